@@ -1,0 +1,32 @@
+/* The front end's entry: preprocessed C in, a typed tree out. */
+#ifndef PARSER_PARSER_H
+#define PARSER_PARSER_H
+
+#include "parser/ast.h"
+#include "parser/directive.h"
+#include "support/diag.h"
+
+struct unit {
+    struct arena *arena;
+    struct diag *diag;
+    struct tokens tokens;
+    symbol_list functions; /* Those with a body, in order. */
+    symbol_list globals;   /* Variables with linkage, in order of first declaration. */
+    VEC(struct directive *) parallel_loops; /* In order, nested ones too. */
+};
+
+/* `preprocessed` is the output of `cc -E -dD -x c FILE` with the user's own options, and without
+ * -P or -C. It must outlive the unit, and have a zero after its `length` bytes. The definitions
+ * that -dD keeps are used to expand the macros in pragmas. The files that its line markers name
+ * are read again, so the working folder must be the same.
+ * Returns null after reporting errors. */
+struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *preprocessed,
+                        size_t length);
+
+/* Whether the same text holds a `#pragma mc`. Much cheaper than parsing it. */
+bool has_mc_pragma(const char *preprocessed, size_t length);
+
+/* The expression as one line of C that means the same in the same scope. */
+const char *expr_text(const struct unit *unit, const struct expr *expr);
+
+#endif

@@ -1,0 +1,125 @@
+#include "support/diag.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Past this many, errors are counted but not shown: they mostly follow from the first. */
+enum { MOST_ERRORS_SHOWN = 50 };
+
+enum { LONGEST_WORD = 63 };
+
+/* Tabs are printed as spaces, so that the caret lines up after the margin. */
+static void show_line(struct loc loc)
+{
+    int length;
+    const char *line = source_line(loc, &length);
+    if (!line)
+        return;
+    int margin = fprintf(stderr, "%5d ", loc.line);
+    fputs("| ", stderr);
+    int width = 0;
+    for (int i = 0; i < length; i++) {
+        if (line[i] == '\t') {
+            width += fprintf(stderr, "%*s", 8 - width % 8, "");
+            continue;
+        }
+        fputc((unsigned char)line[i] < ' ' ? ' ' : line[i], stderr);
+        width += (line[i] & 0xC0) != 0x80;
+    }
+    fprintf(stderr, "\n%*s| %*s\n", margin, "", source_display_column(loc), "^");
+}
+
+PRINTF_LIKE(3, 0)
+static void report(const char *severity, struct loc loc, const char *format, va_list values)
+{
+    if (loc.file)
+        fprintf(stderr, "%s:%d:%d: ", loc.file->name, loc.line, source_display_column(loc));
+    else
+        fputs("mesicc: ", stderr);
+    fprintf(stderr, "%s: ", severity);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    show_line(loc);
+}
+
+PRINTF_LIKE(3, 0)
+static void report_error(struct diag *diag, struct loc loc, const char *format, va_list values)
+{
+    diag->hide_notes = ++diag->error_count > MOST_ERRORS_SHOWN;
+    if (!diag->hide_notes)
+        report("error", loc, format, values);
+    else if (diag->error_count == MOST_ERRORS_SHOWN + 1)
+        fputs("mesicc: note: further errors are not shown\n", stderr);
+}
+
+void diag_error(struct diag *diag, struct loc loc, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    report_error(diag, loc, format, values);
+    va_end(values);
+}
+
+void diag_warning(struct diag *diag, struct loc loc, const char *format, ...)
+{
+    diag->hide_notes = diag->hide_warnings;
+    if (diag->hide_warnings)
+        return;
+    va_list values;
+    va_start(values, format);
+    if (diag->warnings_are_errors)
+        report_error(diag, loc, format, values);
+    else
+        report("warning", loc, format, values);
+    va_end(values);
+}
+
+void diag_note(struct diag *diag, struct loc loc, const char *format, ...)
+{
+    if (diag->hide_notes)
+        return;
+    va_list values;
+    va_start(values, format);
+    report("note", loc, format, values);
+    va_end(values);
+}
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+/* How many letters must be added, dropped, changed or swapped with a neighbour. */
+static int edit_distance(const char *a, int a_length, const char *b, int b_length)
+{
+    int cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (int i = 0; i <= a_length; i++) {
+        for (int j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            cost[i][j] = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                 cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+const char *nearest_spelling(const char *word, const char *const *candidates, int count)
+{
+    int length = (int)strnlen(word, LONGEST_WORD);
+    const char *nearest = NULL;
+    int least = (length + 1) / 3 + 1; /* About one slip in three letters is still a slip. */
+    for (int i = 0; i < count; i++) {
+        int distance =
+            edit_distance(word, length, candidates[i], (int)strnlen(candidates[i], LONGEST_WORD));
+        if (distance < least) {
+            least = distance;
+            nearest = candidates[i];
+        }
+    }
+    return nearest;
+}
