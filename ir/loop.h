@@ -1,0 +1,81 @@
+/* One annotated loop nest in the IR, with all that it takes from the host and gives back.
+ * It is still serial code: kernels are made from it. */
+#ifndef IR_LOOP_H
+#define IR_LOOP_H
+
+#include "ir/ir.h"
+
+/* A scalar that the host passes by value. Its source is one of `host_text` and `place`. */
+struct ir_value {
+    struct ir_var *var;
+    const char *host_text; /* A C expression that is valid where the loop stands. */
+    bool is_exposed;       /* host_text is a variable that a pointer may reach. */
+    /* A place in host memory that no iteration changes, such as m->rows. It is written in terms of
+     * values and arrays that have a smaller `order`. The loop may never have read it. */
+    const struct ir_expr *place;
+    int order;
+};
+
+/* Memory that the loop reaches through `var`, an IR_BUFFER. A variable of the user's that is an
+ * array, a struct, or a scalar that the loop changes, is reached through its address.
+ * The pointer's source is one of `host_text`, `place` (as for a value) and `parent`. */
+struct ir_array {
+    struct ir_var *var;
+    const char *host_text;
+    bool is_exposed;
+    const struct ir_expr *place;
+    int order;
+    /* C expressions for the start and the bytes of its declaration or map clause, or null. */
+    const char *extent_text, *extent_bytes_text;
+    bool is_mapped;
+    bool is_variable; /* It comes home as the launch ends, since host code reads it unguarded. */
+    /* For a linked array (rt/mc_rt.h), whose `var` is the pool. */
+    const struct ir_array *parent;
+    struct ir_var *links;
+    int64_t slot_offset, slot_stride;
+};
+
+/* `op` is IR_ADD, IR_MUL, IR_MIN, IR_MAX, IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR, IR_AND or IR_OR.
+ * A complex sum is a section of two floats for each number. */
+struct ir_reduction {
+    enum ir_op op;
+    struct ir_array *array;     /* The user's variable or array. */
+    const struct ir_type *type; /* Of one element: a number. */
+    /* For a scalar: the local that the body updates in its stead, which no statement declares. */
+    struct ir_var *partial;
+    /* For a section, which the body updates in place: in elements of `type` from the array's
+     * pointer. Both are ir_i64, written in terms of values. */
+    const struct ir_expr *first, *length;
+};
+
+/* A private variable whose serial value is read after the loop. (The host works out the final
+ * indices of the annotated loops.) */
+struct ir_result {
+    struct ir_var *var;     /* A local that no statement declares. */
+    struct ir_array *array; /* The user's variable. */
+    /* Each iteration of the innermost loop of the perfect nest sets it. Otherwise it is a number
+     * whose address is never taken, and the last iteration that assigns it decides. */
+    bool always_set;
+};
+
+struct ir_loop {
+    const char *name; /* Unique in the unit, and fit to start an identifier: `multiply_12`. */
+    struct loc loc;   /* The pragma's. */
+    /* One statement, a parallel IR_FOR, whose bounds use only values. The body of each loop of a
+     * collapsed or directly nested set is exactly the next loop. */
+    ir_block nest;
+    VEC(struct ir_value *) values;
+    VEC(struct ir_array *) arrays;
+    ir_var_list tables;
+    VEC(struct ir_reduction) reductions;
+    VEC(struct ir_result) results;
+    bool has_block_clause;
+    int64_t block[3]; /* The clause's sizes where all are constants; else zeros. */
+    bool prints;
+    /* The first construct that no device can run, such as "a call to 'fwrite'", or null. The nest
+     * then holds what can be said of the loop, for finding races; it is never printed. */
+    const char *obstacle;
+    struct loc obstacle_loc;
+};
+
+#endif

@@ -1,0 +1,53 @@
+/* Looking through IR, and copying it with changes. */
+#ifndef IR_WALK_H
+#define IR_WALK_H
+
+#include "ir/ir.h"
+#include "support/table.h"
+
+/* Searches run parents first, and stop with true as soon as the test gives true. */
+typedef bool ir_expr_test(const struct ir_expr *expr, void *context);
+typedef bool ir_stmt_test(struct ir_stmt *stmt, void *context);
+
+bool ir_any_expr(const struct ir_expr *expr, ir_expr_test *test, void *context); /* Null: false. */
+bool ir_any_own_expr(const struct ir_stmt *stmt, ir_expr_test *test, void *context);
+bool ir_any_stmt(const ir_block *block, ir_stmt_test *test, void *context);
+bool ir_any_expr_in(const ir_block *block, ir_expr_test *test, void *context);
+
+bool ir_equal(const struct ir_expr *a, const struct ir_expr *b);
+bool ir_is_place(const struct ir_expr *expr);
+bool ir_is_int(const struct ir_expr *expr, int64_t value);
+bool ir_mentions(const struct ir_expr *expr, const struct ir_var *var);
+bool ir_block_mentions(const ir_block *block, const struct ir_var *var);
+bool ir_has_stmt(const ir_block *block, enum ir_stmt_kind kind);
+
+/* The variable that a place is part of, or null if it is reached through a pointer. */
+struct ir_var *ir_place_var(const struct ir_expr *place);
+/* The pointer through which a place is reached, or null if it is part of a variable. */
+const struct ir_expr *ir_place_pointer(const struct ir_expr *place);
+/* Whether the block assigns to the variable or a part of it, or takes its address. */
+bool ir_may_change(const ir_block *block, const struct ir_var *var);
+
+/* A copy in which things are replaced. Start one as `{.arena = arena}`. */
+struct ir_rewrite {
+    struct arena *arena;
+    struct table replacements; /* From a variable to the expression that stands for it. */
+    /* Optional. Sees each original expression, parents first, and returns what replaces it, or
+     * null to go on as usual. It may call ir_rewrite_expr on operands. */
+    const struct ir_expr *(*expr)(struct ir_rewrite *rewrite, const struct ir_expr *expr);
+    /* Optional. Returns true if it has appended to `out` what replaces the statement. */
+    bool (*stmt)(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out);
+    bool keeps_vars; /* Otherwise each variable and label that is declared is made anew. */
+    void *context;
+};
+
+void ir_replace(struct ir_rewrite *rewrite, const struct ir_var *var, const struct ir_expr *with);
+const struct ir_expr *ir_rewrite_expr(struct ir_rewrite *rewrite, const struct ir_expr *expr);
+void ir_rewrite_block(struct ir_rewrite *rewrite, const ir_block *block, ir_block *out);
+/* Copies one statement as usual, without showing it to the `stmt` hook. */
+struct ir_stmt *ir_rewrite_stmt(struct ir_rewrite *rewrite, const struct ir_stmt *stmt,
+                                ir_block *out);
+const struct ir_expr *ir_substitute(struct arena *arena, const struct ir_expr *expr,
+                                    const struct ir_var *var, const struct ir_expr *with);
+
+#endif

@@ -1,0 +1,64 @@
+/* A kernel: one way to run a loop on a device. rt/mc_rt.h says how a launch uses these fields. */
+#ifndef KERNEL_KERNEL_H
+#define KERNEL_KERNEL_H
+
+#include "analysis/grid.h"
+
+/* Sizes are ir_i64 in terms of values, or null for none. */
+struct kernel_scratch {
+    struct ir_var *var;
+    const struct ir_expr *bytes_per_block, *bytes_per_thread;
+};
+
+/* The parameters that say which slice of a level a launch covers. */
+struct kernel_level {
+    struct ir_var *first, *count;
+};
+
+struct kernel {
+    const char *name;
+    const char *summary; /* One sentence, for the comment above it. */
+    ir_block body;
+    ir_var_list shared;
+    VEC(struct kernel_scratch) scratch;
+
+    /* What it assumes: an ir_bool that the host evaluates, in terms of values and of arrays'
+     * pointers cast to integers, or null. */
+    const struct ir_expr *suits;
+    bool disjoint; /* So its pointers are `restrict`. */
+    bool strides;
+    bool needs_mma;
+
+    int axis_level[3], block[3], span[3];
+    int widest_x, lanes, min_blocks_per_100_units, blocks_per_unit;
+    int resident_blocks;               /* Registers must allow this many on a unit; or 0. */
+    const struct ir_expr *inner_count; /* Or null. */
+
+    /* Or null. It has the same parameters, and then `blocks` and `threads`. */
+    struct kernel *combine;
+    struct ir_var *blocks, *threads;      /* In a combine kernel. */
+    const struct ir_expr *combine_blocks; /* Likewise. */
+};
+
+struct directive;
+struct footprint;
+struct nest;
+
+/* All that the compiler has made of one outermost annotated loop. */
+struct compiled_loop {
+    const struct nest *nest;
+    struct ir_loop *loop;
+    const struct accesses *accesses; /* This and what follows are set only if it has kernels. */
+    struct grid grid;
+    const struct footprint *footprint;
+    VEC(struct kernel_level) levels;
+    VEC(struct kernel *) kernels; /* Best first; the last assumes nothing. */
+    const char *host_reason;      /* Why it has none. */
+    string_list remarks;          /* What was decided and why, for --explain. */
+};
+
+typedef VEC(struct compiled_loop *) compiled_loop_list;
+
+int64_t kernel_shared_bytes(const struct kernel *kernel);
+
+#endif

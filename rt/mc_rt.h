@@ -1,0 +1,173 @@
+/* What generated host code and libmc say to each other. Users never write these calls.
+ *
+ * This header comes before the user's first line, so it includes nothing: that would settle
+ * feature macros such as _GNU_SOURCE too early. `long` is 64 bits wherever mesicc runs. */
+#ifndef MC_RT_H
+#define MC_RT_H
+
+/* ---- What is known of a loop when it is compiled */
+
+/* The device code of one translation unit. A target that was not built has a null entry. */
+struct mc_module {
+    const void *cuda_fatbin;
+    const char *opencl_source;
+    void *state; /* The runtime's. */
+};
+
+enum {
+    MC_KERNEL_DISJOINT = 1, /* Assumes that no array that it writes overlaps another array. */
+    MC_KERNEL_STRIDES = 2,  /* Strides over its grid, so any number of blocks does all the work. */
+    MC_KERNEL_CUDA_MMA = 4  /* Exists only on CUDA, from compute capability 8.0. */
+};
+
+/* One way to run a loop. Its parameters, in order:
+ *   each level:   the first index of this slice (index_size bytes), then its count (an int);
+ *   each array:   a pointer on CUDA; on OpenCL a buffer and then a long, the distance in bytes
+ *                 from the buffer's start to where the host pointer points (it may be negative);
+ *                 a linked array has two such pointers, its pool and then its links;
+ *   each value:   its bytes;
+ *   each scratch: a pointer or a buffer;
+ *   and for the combine kernel alone, two ints: the blocks that ran, and the threads in each.
+ * A device address equals its host address modulo 16, except in a linked array's links. */
+struct mc_kernel {
+    const char *name;
+    /* Or null. Runs after each slice to fold partial results: min(combine_blocks, a cap) blocks
+     * in x, of any number of threads up to MC_COMBINE_THREADS. It strides over its grid. */
+    const char *combine;
+    unsigned flags;
+    /* The level that x, y and z cover, or -1. z covers the product of its level's count and the
+     * counts of all levels that have no axis. */
+    int axis_level[3];
+    /* The threads of a block that cooperates in a fixed shape, which is used only if the block
+     * rule or clause allows that many. All zero where the launch shapes the block by the rule. */
+    int block[3];
+    int widest_x; /* Where the launch shapes a 2D or 3D block: the most threads in x. */
+    /* Iterations along each axis: of a block if its shape is fixed, else of a thread. */
+    int span[3];
+    int lanes; /* Threads that share one iteration's inner loop; the block rule counts them. */
+    int min_blocks_per_100_units; /* With fewer blocks, a later kernel fills the device better. */
+    int blocks_per_unit;          /* For MC_KERNEL_STRIDES: the most blocks worth starting. */
+    unsigned shared_bytes;        /* Above MC_STATIC_SHARED_BYTES it is dynamic, and CUDA's only. */
+    unsigned exchange_bytes;      /* More local memory, which only OpenCL needs. */
+};
+
+enum { MC_COMBINE_THREADS = 256, MC_STATIC_SHARED_BYTES = 48 * 1024, MC_MAX_SCRATCH = 16 };
+
+enum mc_placement { MC_ANYWHERE, MC_ON_CPU, MC_ON_GPU };
+
+struct mc_loop {
+    const char *file;
+    int line;
+    enum mc_placement placement;
+    const char *host_reason; /* Why it has no kernels, or null. */
+    struct mc_module *module;
+    /* Best first. The last is the plain kernel, which assumes nothing. */
+    const struct mc_kernel *kernels;
+    int kernel_count;
+    int prints;  /* Its kernels call printf or assert: flush before the launch, and wait after. */
+    void *state; /* The runtime's. */
+};
+
+/* ---- What is known at a launch */
+
+/* One loop of the grid, outermost first. Its index is first + step * t for t in [0, count). */
+struct mc_level {
+    long first, step, count;
+    int index_size; /* 4 or 8. */
+};
+
+enum {
+    MC_ARRAY_VARIABLE = 1, /* A variable of the user's that comes home before mc_launch returns. */
+    MC_ARRAY_UNPROVEN = 2, /* Its own accesses may meet across iterations, depending on values. */
+    MC_ARRAY_MAPPED = 4,   /* The extent is a map clause's, so it may be part of a larger object. */
+    MC_ARRAY_LINKED = 8,   /* See below. */
+    MC_ARRAY_WATCHED = 16  /* No parameter: the host has read it into a value. If the loop may
+                              write it, under any name, the loop runs serially. */
+};
+
+/* Memory that the kernel reaches through one pointer.
+ *
+ * A linked array is all that the pointers stored in its parent array point to: the rows of a
+ * `double **`. The runtime puts those objects in one buffer, the pool, and fills a second, the
+ * links, laid out like the parent: where the parent holds a pointer, the links hold its distance
+ * in bytes from the pool pointer, or 0 for null. A parent may itself be linked; its links are
+ * then laid out like its pool. The parent's own bytes are never changed. */
+struct mc_array {
+    const char *name;
+    const volatile void *pointer; /* Null for a linked array. */
+    unsigned flags;
+    /* Where a declaration or a map clause gives the extent; else null and 0. */
+    const volatile void *extent;
+    unsigned long extent_bytes;
+    /* A linked array's parent, which comes earlier, and where its pointers lie in the parent:
+     * at slot_offset from the parent's pointer, and at every multiple of slot_stride from there. */
+    int parent;
+    long slot_offset, slot_stride;
+};
+
+enum {
+    MC_READ = 1,
+    MC_WRITE = 2,
+    MC_ATOMIC = 4,     /* Or a reduction: such accesses to one array may meet. */
+    MC_EXACT = 8,      /* Every byte of the box is accessed; else it is clipped to its object. */
+    MC_UNBOUNDED = 16, /* No box: anywhere in the array's extent or object. */
+    MC_MAY_WRAP = 32   /* Unsigned arithmetic: a box that leaves its object means unbounded. */
+};
+
+/* One dimension of a box: `count` places, `stride` bytes apart. The stride may be 0 or negative. */
+struct mc_extent {
+    long stride, count;
+};
+
+/* A strided box: `size` bytes at offset + the sum of stride * t over all dimensions, from the
+ * array's pointer (for a linked array, from each row's). The iteration with counters t touches
+ * only the part of the box that level_strides gives it; `inner` has the other dimensions. */
+struct mc_access {
+    int array;
+    unsigned flags;
+    long offset, size;
+    const long *level_strides; /* One for each level; null if all are 0. */
+    const struct mc_extent *inner;
+    int inner_count;
+};
+
+struct mc_value {
+    const void *bytes;
+    unsigned long size;
+};
+
+/* Device memory that lives for one launch, and starts with any contents. */
+struct mc_scratch {
+    unsigned long bytes_per_block, bytes_per_thread;
+};
+
+/* What a launch says about one of its loop's kernels. */
+struct mc_choice {
+    int suits;        /* The kernel's assumptions about values and alignment hold. */
+    long inner_count; /* Where kernel.lanes > 1: the spread loop's iterations, or 0 if unknown. */
+    long combine_blocks;
+    const struct mc_scratch *scratch;
+    int scratch_count;
+};
+
+struct mc_launch {
+    struct mc_loop *loop;
+    int declined;  /* The if clause is false. */
+    long block[3]; /* The block clause, or zeros. */
+    const struct mc_level *levels;
+    const struct mc_array *arrays;
+    const struct mc_access *accesses;
+    const struct mc_value *values;
+    const struct mc_choice *choices; /* One for each kernel. */
+    int level_count, array_count, access_count, value_count;
+    int touches_unknown; /* The accesses are not all that the loop touches. */
+    void *state[4];      /* The runtime's. */
+};
+
+/* Starts the loop on a device and returns 0; or makes its data current on the host and returns
+ * how many threads should run it there (1 where order matters), after which the caller runs it
+ * and calls mc_host_finished. Either way errno is kept. */
+int mc_launch(struct mc_launch *launch);
+void mc_host_finished(struct mc_launch *launch);
+
+#endif
