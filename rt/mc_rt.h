@@ -170,4 +170,8 @@ struct mc_launch {
 int mc_launch(struct mc_launch *launch);
 void mc_host_finished(struct mc_launch *launch);
 
+/* Copies the current value of `size` bytes, for a launch site that reads a value before the loop
+ * would. Gives zeros where `source` is null or a small distance from null. */
+void mc_host_load(void *destination, const volatile void *source, unsigned long size);
+
 #endif
