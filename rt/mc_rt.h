@@ -111,7 +111,8 @@ enum {
     MC_ATOMIC = 4,     /* Or a reduction: such accesses to one array may meet. */
     MC_EXACT = 8,      /* Every byte of the box is accessed; else it is clipped to its object. */
     MC_UNBOUNDED = 16, /* No box: anywhere in the array's extent or object. */
-    MC_MAY_WRAP = 32   /* Unsigned arithmetic: a box that leaves its object means unbounded. */
+    MC_MAY_WRAP = 32,  /* Unsigned arithmetic: a box that leaves its object means unbounded. */
+    MC_FENCED = 64     /* The loop's own tests keep it to those bytes that lie in [low, high). */
 };
 
 /* One dimension of a box: `count` places, `stride` bytes apart. The stride may be 0 or negative. */
@@ -121,7 +122,8 @@ struct mc_extent {
 
 /* A strided box: `size` bytes at offset + the sum of stride * t over all dimensions, from the
  * array's pointer (for a linked array, from each row's). The iteration with counters t touches
- * only the part of the box that level_strides gives it; `inner` has the other dimensions. */
+ * only the part of the box that level_strides gives it; `inner` has the other dimensions.
+ * A box whose size or any count is 0 or less is empty, and so is one with low >= high. */
 struct mc_access {
     int array;
     unsigned flags;
@@ -129,6 +131,7 @@ struct mc_access {
     const long *level_strides; /* One for each level; null if all are 0. */
     const struct mc_extent *inner;
     int inner_count;
+    long low, high; /* For MC_FENCED: in bytes, from the same pointer as `offset`. */
 };
 
 struct mc_value {
