@@ -27,6 +27,7 @@ enum {
  *                 a linked array has two such pointers, its pool and then its links;
  *   each value:   its bytes;
  *   each scratch: a pointer or a buffer;
+ *   if the loop asserts: a pointer or a buffer, to a struct mc_failure that starts zeroed;
  *   and for the combine kernel alone, two ints: the blocks that ran, and the threads in each.
  * A device address equals its host address modulo 16, except in a linked array's links. */
 struct mc_kernel {
@@ -53,6 +54,12 @@ struct mc_kernel {
 
 enum { MC_COMBINE_THREADS = 256, MC_STATIC_SHARED_BYTES = 48 * 1024, MC_MAX_SCRATCH = 16 };
 
+/* The first thread whose assertion fails fills this in. The runtime prints it and aborts. */
+struct mc_failure {
+    int failed;
+    char message[508]; /* One line, with no ending. */
+};
+
 enum mc_placement { MC_ANYWHERE, MC_ON_CPU, MC_ON_GPU };
 
 struct mc_loop {
@@ -65,6 +72,7 @@ struct mc_loop {
     const struct mc_kernel *kernels;
     int kernel_count;
     int prints;  /* Its kernels call printf or assert: flush before the launch, and wait after. */
+    int asserts; /* Its kernels take a struct mc_failure. */
     void *state; /* The runtime's. */
 };
 
