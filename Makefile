@@ -1,16 +1,71 @@
+# `make` builds build/mesicc. The other goals are listed in docs/testing.md.
+
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
-WARNINGS = -Wall -Wextra
-COMPILE = $(CC) -std=gnu11 -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) -I. -I$(BUILD) -MMD -MP
+WARNINGS ?= -Wall -Wextra
+LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LIBRARIES = -lisl -ldl -lm
+
+files_in = $(sort $(foreach folder,$(1),$(wildcard $(folder)/*.$(2) $(folder)/*/*.$(2))))
 
 FOLDERS = support lexer parser ir analysis kernel codegen driver
-SOURCES = $(foreach folder,$(FOLDERS),$(wildcard $(folder)/*.c $(folder)/*/*.c))
-OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o)
+SCANNERS = $(call files_in,$(FOLDERS),l)
+GRAMMARS = $(call files_in,$(FOLDERS),y)
+GENERATED = $(SCANNERS:%.l=$(BUILD)/%.lex.c) $(GRAMMARS:%.y=$(BUILD)/%.tab.c)
+OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(call files_in,$(FOLDERS),c)) $(GENERATED:.c=.o)
+RUNTIME_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(call files_in,rt,c))
 
-objects: $(OBJECTS)
+# What mesicc gives to the programs that it builds. It looks for this folder beside itself.
+RUNTIME = $(BUILD)/lib/mesicc
+RUNTIME_FILES = $(RUNTIME)/libmc.a $(RUNTIME)/mc_rt.h
 
-$(BUILD)/%.o: %.c
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all objects install clean
+
+all: $(BUILD)/mesicc $(RUNTIME_FILES)
+
+objects: $(OBJECTS) $(RUNTIME_OBJECTS)
+
+$(BUILD)/mesicc: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(RUNTIME)/libmc.a: $(RUNTIME_OBJECTS)
+	@mkdir -p $(@D)
+	rm -f $@
+	$(AR) qcsD $@ $^
+
+$(RUNTIME)/%: rt/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(BUILD)/rt/%.o: rt/%.c
+	@mkdir -p $(@D)
+	$(COMPILE) -fPIC -pthread -c $< -o $@
+
+$(BUILD)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
--include $(OBJECTS:.o=.d)
+$(GENERATED:.c=.o): %.o: %.c | $(GENERATED)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/%.lex.c $(BUILD)/%.lex.h: %.l
+	@mkdir -p $(@D)
+	flex --header-file=$(BUILD)/$*.lex.h -o $(BUILD)/$*.lex.c $<
+
+$(BUILD)/%.tab.c $(BUILD)/%.tab.h: %.y
+	@mkdir -p $(@D)
+	bison -Wall -d -o $(BUILD)/$*.tab.c $<
+
+install: all
+	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/bin" $(BUILD)/mesicc
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib/mesicc" $(RUNTIME_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
