@@ -1,0 +1,26 @@
+/* Dependences between the iterations of a loop, found with isl.
+ *
+ * A race is an error only where it is proved: two accesses that certainly run meet in different
+ * iterations, for all values of the loop's parameters that give it enough iterations. Whatever
+ * merely may meet is trusted, since the pragma promises that it does not. */
+#ifndef ANALYSIS_DEPENDENCE_H
+#define ANALYSIS_DEPENDENCE_H
+
+#include "analysis/access.h"
+#include "analysis/nest.h"
+
+/* Reports proved races in every parallel IR_FOR, and map clauses whose direction the accesses
+ * contradict. Returns false if it reported any. */
+bool check_dependences(struct unit *unit, const struct nest *nest, const struct accesses *accesses);
+
+/* Whether accesses to the array meet across the iterations of a parallel loop for some values of
+ * the parameters, as in a[i] = a[i + k]. False where only the contents of memory decide. */
+bool array_is_unproven(const struct accesses *accesses, const struct ir_array *array);
+
+/* Whether it is proved that no two iterations of `loop`, an IR_FOR, touch the same byte of an
+ * array with one of them writing, given that distinct arrays do not overlap. Locals are the
+ * caller's concern. Appends the invariant ir_bool expressions that the proof assumes. */
+bool iterations_are_independent(const struct accesses *accesses, const struct ir_stmt *loop,
+                                ir_expr_list *assumptions);
+
+#endif
