@@ -25,11 +25,11 @@ struct access {
     const struct ir_expr *row;
     bool may_wrap;   /* The offset is right only if no unsigned or narrowed value wrapped. */
     loop_list loops; /* The IR_FORs around it, outermost first. */
-    /* Conditions that hold wherever it runs, with locals seen through; `if (c) continue;` gives
-     * the rest of its block !c. */
+    /* Stable conditions that hold wherever it runs, with locals seen through; `if (c) continue;`
+     * gives the rest of its block !c. */
     ir_expr_list guards;
     /* It runs in exactly those iterations of `loops` where all `guards` hold: no while, switch,
-     * break or goto has a say. */
+     * break, goto or test of memory has a say. */
     bool guards_are_all;
 };
 
@@ -49,6 +49,8 @@ const struct ir_expr *see_through(const struct accesses *accesses, const struct 
 /* An integer expression of the loop as a polynomial. Sets *may_wrap (if given), never clears it. */
 struct poly poly_of(const struct accesses *accesses, const struct ir_expr *expr, bool *may_wrap);
 
+/* Whether it reads neither memory nor a local that changes, and so keeps its value. */
+bool is_stable(const struct accesses *accesses, const struct ir_expr *expr);
 /* Whether it depends on values alone, so that the host can compute it. */
 bool is_invariant(const struct ir_expr *expr);
 bool poly_is_invariant(struct poly a);
@@ -59,5 +61,7 @@ bool array_is_written(const struct accesses *accesses, const struct ir_array *ar
 
 /* The iterations of an IR_FOR, as an ir_i64 that is never negative, with locals seen through. */
 const struct ir_expr *trip_count(const struct accesses *accesses, const struct ir_stmt *loop);
+const struct ir_expr *signed_step(const struct accesses *accesses, const struct ir_stmt *loop);
+bool counts_up(const struct ir_stmt *loop);
 
 #endif

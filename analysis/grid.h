@@ -21,4 +21,8 @@ struct grid {
 
 struct grid find_grid(const struct accesses *accesses);
 
+/* False if the host cannot bound the loop's iterations. */
+bool find_level(const struct accesses *accesses, const struct ir_stmt *loop,
+                struct grid_level *level);
+
 #endif

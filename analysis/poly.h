@@ -1,5 +1,5 @@
 /* Polynomials with integer coefficients, whose unknowns ("atoms") are IR expressions.
- * They are immutable, and equal ones have equal terms. A coefficient wraps modulo 2^64. */
+ * They are immutable, and no two terms have the same atoms. A coefficient wraps modulo 2^64. */
 #ifndef ANALYSIS_POLY_H
 #define ANALYSIS_POLY_H
 
@@ -14,6 +14,7 @@ struct poly {
     VEC(struct poly_term) terms;
 };
 
+struct poly poly_of_term(struct arena *arena, struct poly_term term);
 struct poly poly_constant(struct arena *arena, int64_t value);
 struct poly poly_atom(struct arena *arena, const struct ir_expr *atom);
 struct poly poly_add(struct arena *arena, struct poly a, struct poly b);

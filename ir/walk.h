@@ -28,6 +28,13 @@ const struct ir_expr *ir_place_pointer(const struct ir_expr *place);
 /* Whether the block assigns to the variable or a part of it, or takes its address. */
 bool ir_may_change(const ir_block *block, const struct ir_var *var);
 
+/* The ways in which control may leave a block other than by its end. */
+enum { IR_BREAKS = 1, IR_CONTINUES = 2, IR_JUMPS = 4 };
+unsigned ir_exits(const ir_block *block);
+
+/* A view of the statements in [first, end). */
+ir_block ir_slice(const ir_block *block, int first, int end);
+
 /* A copy in which things are replaced. Start one as `{.arena = arena}`. */
 struct ir_rewrite {
     struct arena *arena;
@@ -39,6 +46,7 @@ struct ir_rewrite {
     bool (*stmt)(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out);
     bool keeps_vars; /* Otherwise each variable and label that is declared is made anew. */
     void *context;
+    int depth; /* Of calls to ir_rewrite_block. */
 };
 
 void ir_replace(struct ir_rewrite *rewrite, const struct ir_var *var, const struct ir_expr *with);

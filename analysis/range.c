@@ -1,0 +1,206 @@
+#include "analysis/range.h"
+
+#include "ir/build.h"
+#include "ir/walk.h"
+
+static struct range constant_range(struct arena *arena, int64_t low, int64_t high)
+{
+    return (struct range){ir_int(arena, &ir_i64, low), ir_int(arena, &ir_i64, high)};
+}
+
+static struct range bound_by_bound(struct arena *arena, enum ir_op op, struct range a,
+                                   struct range b)
+{
+    return (struct range){ir_binary(arena, op, a.low, b.low), ir_binary(arena, op, a.high, b.high)};
+}
+
+static struct range hull(struct arena *arena, struct range a, struct range b)
+{
+    return (struct range){ir_binary(arena, IR_MIN, a.low, b.low),
+                          ir_binary(arena, IR_MAX, a.high, b.high)};
+}
+
+/* `a op factor`, for an operator that is monotonic in its left operand. */
+static struct range scaled(struct arena *arena, enum ir_op op, struct range a,
+                           const struct ir_expr *factor)
+{
+    const struct ir_expr *x = ir_binary(arena, op, a.low, factor),
+                         *y = ir_binary(arena, op, a.high, factor);
+    if (factor->kind == IR_INT)
+        return factor->integer < 0 ? (struct range){y, x} : (struct range){x, y};
+    return (struct range){ir_binary(arena, IR_MIN, x, y), ir_binary(arena, IR_MAX, x, y)};
+}
+
+static struct range product(struct arena *arena, struct range a, struct range b)
+{
+    if (ir_equal(a.low, a.high))
+        return scaled(arena, IR_MUL, b, a.low);
+    if (ir_equal(b.low, b.high))
+        return scaled(arena, IR_MUL, a, b.low);
+    return hull(arena, scaled(arena, IR_MUL, a, b.low), scaled(arena, IR_MUL, a, b.high));
+}
+
+static bool index_range(const struct accesses *accesses, const struct ir_stmt *loop,
+                        struct range *range)
+{
+    struct arena *arena = accesses->arena;
+    struct range first, limit;
+    if (!expr_range(accesses, loop->value, &first) || !expr_range(accesses, loop->limit, &limit))
+        return false;
+    if (counts_up(loop))
+        *range = (struct range){first.low,
+                                ir_binary_int(arena, IR_SUB, limit.high, loop->compare == IR_LT)};
+    else
+        *range = (struct range){ir_binary_int(arena, IR_ADD, limit.low, loop->compare == IR_GT),
+                                first.high};
+    return true;
+}
+
+static bool remainder_range(const struct accesses *accesses, const struct ir_expr *expr,
+                            struct range *range)
+{
+    struct arena *arena = accesses->arena;
+    struct range left, right;
+    if (!expr_range(accesses, expr->operands[1], &right))
+        return false;
+    const struct ir_expr *magnitude =
+        ir_binary(arena, IR_MAX, right.high, ir_unary(arena, IR_NEGATE, right.low));
+    range->high = ir_binary_int(arena, IR_SUB, magnitude, 1);
+    range->low = ir_unary(arena, IR_NEGATE, range->high);
+    if (!expr->type->is_signed)
+        range->low = ir_int(arena, &ir_i64, 0);
+    else if (expr_range(accesses, expr->operands[0], &left))
+        range->low =
+            ir_binary(arena, IR_MAX, range->low, ir_binary_int(arena, IR_MIN, left.low, 0));
+    return true;
+}
+
+static bool binary_range(const struct accesses *accesses, const struct ir_expr *expr,
+                         struct range *range)
+{
+    struct arena *arena = accesses->arena;
+    const struct ir_expr *right = expr->operands[1];
+    const bool by_positive = right->kind == IR_INT && right->integer > 0;
+    if (expr->op == IR_MOD)
+        return remainder_range(accesses, expr, range);
+    if (expr->op == IR_BIT_AND && by_positive) {
+        *range = constant_range(arena, 0, right->integer);
+        return true;
+    }
+    struct range a, b;
+    if (!expr_range(accesses, expr->operands[0], &a) || !expr_range(accesses, right, &b))
+        return false;
+    if (expr->op == IR_MIN || expr->op == IR_MAX)
+        *range = bound_by_bound(arena, expr->op, a, b);
+    else if ((expr->op == IR_DIV || expr->op == IR_SHR) && by_positive)
+        *range = scaled(arena, expr->op, a, b.low);
+    else
+        return false;
+    return true;
+}
+
+static bool atom_range(const struct accesses *accesses, const struct ir_expr *atom,
+                       struct range *range)
+{
+    struct arena *arena = accesses->arena;
+    struct range a, b;
+    if (atom->kind == IR_VAR) {
+        const struct ir_stmt *loop = table_get(&accesses->indices, atom->var);
+        const struct ir_expr *loaded = table_get(&accesses->loaded, atom->var);
+        if (loop)
+            return index_range(accesses, loop, range);
+        if (loaded && !ir_mentions(loaded, atom->var) && expr_range(accesses, loaded, range))
+            return true;
+    }
+    if (atom->kind == IR_BINARY && atom->operands[0]->type->kind == IR_INTEGER &&
+        binary_range(accesses, atom, range))
+        return true;
+    if (atom->kind == IR_SELECT && expr_range(accesses, atom->operands[1], &a) &&
+        expr_range(accesses, atom->operands[2], &b)) {
+        *range = hull(arena, a, b);
+        return true;
+    }
+    if (atom->type->kind == IR_BOOL ||
+        (atom->kind == IR_CAST && atom->operands[0]->type->kind == IR_BOOL)) {
+        *range = constant_range(arena, 0, 1);
+        return true;
+    }
+    if (atom->type->kind != IR_INTEGER || atom->type->size > 2)
+        return false;
+    const int64_t values = INT64_C(1) << 8 * atom->type->size;
+    *range = atom->type->is_signed ? constant_range(arena, -values / 2, values / 2 - 1)
+                                   : constant_range(arena, 0, values - 1);
+    return true;
+}
+
+bool poly_range(const struct accesses *accesses, struct poly value, struct range *range)
+{
+    struct arena *arena = accesses->arena;
+    struct poly fixed = {0};
+    *range = constant_range(arena, 0, 0);
+    VEC_EACH (term, value.terms) {
+        struct poly_term factor = {.coefficient = term->coefficient};
+        struct range varying = constant_range(arena, 1, 1), part;
+        VEC_EACH (atom, term->atoms) {
+            if (is_invariant(*atom))
+                VEC_PUSH(arena, factor.atoms, *atom);
+            else if (atom_range(accesses, *atom, &part))
+                varying = product(arena, varying, part);
+            else
+                return false;
+        }
+        if (factor.atoms.count == term->atoms.count) {
+            fixed = poly_add(arena, fixed, poly_of_term(arena, factor));
+            continue;
+        }
+        part =
+            scaled(arena, IR_MUL, varying, poly_expr(arena, poly_of_term(arena, factor), &ir_i64));
+        *range = bound_by_bound(arena, IR_ADD, *range, part);
+    }
+    const struct ir_expr *offset = poly_expr(arena, fixed, &ir_i64);
+    *range = bound_by_bound(arena, IR_ADD, *range, (struct range){offset, offset});
+    return true;
+}
+
+/* A value that left its type's range has wrapped, and may then be anything in that range. */
+static struct range unless_wrapped(struct arena *arena, struct range range,
+                                   const struct ir_type *type)
+{
+    const int64_t least = type->is_signed ? INT32_MIN : 0;
+    const int64_t most = type->is_signed ? INT32_MAX : UINT32_MAX;
+    const struct ir_expr *fits =
+        ir_binary(arena, IR_AND, ir_binary_int(arena, IR_GE, range.low, least),
+                  ir_binary_int(arena, IR_LE, range.high, most));
+    const struct range all = constant_range(arena, least, most);
+    return (struct range){ir_select(arena, fits, range.low, all.low),
+                          ir_select(arena, fits, range.high, all.high)};
+}
+
+bool expr_range(const struct accesses *accesses, const struct ir_expr *value, struct range *range)
+{
+    struct arena *arena = accesses->arena;
+    value = see_through(accesses, value);
+    if (is_invariant(value)) {
+        range->low = range->high = ir_cast(arena, &ir_i64, value);
+        return true;
+    }
+    if (value->kind == IR_CAST && value->type->size == 8 &&
+        value->operands[0]->type->kind == IR_INTEGER)
+        return expr_range(accesses, value->operands[0], range);
+    if (value->kind == IR_BINARY && value->type->size == 8 &&
+        (value->op == IR_ADD || value->op == IR_SUB)) {
+        struct range a, b;
+        if (!expr_range(accesses, value->operands[0], &a) ||
+            !expr_range(accesses, value->operands[1], &b))
+            return false;
+        *range = bound_by_bound(arena, value->op, a,
+                                value->op == IR_ADD ? b : (struct range){b.high, b.low});
+        return true;
+    }
+    bool may_wrap = false;
+    if (!poly_range(accesses, poly_of(accesses, value, &may_wrap), range))
+        return false;
+    if (may_wrap)
+        *range = unless_wrapped(arena, *range, value->type);
+    return !may_wrap || value->type->size == 4;
+}
