@@ -1,0 +1,1 @@
+"""Tests that use the command as a person would."""

@@ -1,0 +1,148 @@
+"""The ways in which one program is tested. Each takes the options of one of its builds."""
+
+import difflib
+import shutil
+from pathlib import Path
+
+from harness.compare import check_messages, check_on_device, check_output, check_profile
+from harness.program import Program
+from harness.sandbox import (
+    ROOT,
+    Env,
+    Sandbox,
+    Skip,
+    Word,
+    excerpt,
+    expect,
+    expect_text,
+    require,
+    target_option,
+)
+
+COMMON_FLAGS = ["-O2", "-pthread", "-lm"]
+SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# Test programs, and the OpenCL libraries, leave memory to the end of the process.
+IGNORE_LEAKS = {"ASAN_OPTIONS": "detect_leaks=0"}
+
+
+def serial_runs(program: Program, flags: list[str], box: Sandbox) -> list[tuple[list[str], str]]:
+    """Each list of arguments, with what the serial build prints for it."""
+    for_cc = [flag for flag in flags if not flag.startswith("--")]
+    box.run("cc", "-w", "-x", "c", *program.sources, "-o", "serial", *COMMON_FLAGS, *for_cc)
+    return [
+        (args, box.run("./serial", *args, env=program.env()).stdout)
+        for args in program.word_lists("ARGS")
+    ]
+
+
+def build(program: Program, mesicc: Path, options: list[str], box: Sandbox) -> str:
+    result = box.run(mesicc, *program.sources, "-o", "built", "--explain", *COMMON_FLAGS, *options)
+    check_messages(program, result.stderr)
+    return result.stdout
+
+
+def devices_for(program: Program, box: Sandbox) -> list[str]:
+    devices = [device for device in box.settings.devices if program.runs_on(device)]
+    if not devices:
+        raise Skip("written for other devices")
+    return devices
+
+
+def sanitized_mesicc(box: Sandbox) -> Path:
+    if not box.settings.sanitized:
+        raise Skip("no --sanitized build was given")
+    return box.settings.sanitized
+
+
+def run_everywhere(program: Program, flags: list[str], box: Sandbox, env: Env) -> None:
+    failures = program.said("FAILS")
+    for args, serial in serial_runs(program, flags, box):
+        for device in devices_for(program, box):
+            if failures and device != "cpu":
+                result = box.attempt("./built", *args, env=env | {"MC_DEVICE": device})
+                expect(result.returncode != 0, f"it does not fail on {device}")
+                for remark in failures:
+                    expect_text(result.stderr, remark.text)
+                continue
+            output, profile = box.profiled(device, "./built", *args, env=env)
+            check_output(" ".join(["on", device, *args]), serial, output)
+            if device != "cpu" and not program.said("HOST"):
+                check_on_device(device, profile)
+            if device != "cpu" or program.word_lists("DEVICES") == [["cpu"]]:
+                for remark in program.said("PROFILE"):
+                    check_profile(device, remark, profile)
+
+
+def against_serial(program: Program, flags: list[str], box: Sandbox) -> None:
+    # With a device among the targets, warnings and explanations are the same in every run.
+    target = target_option([*devices_for(program, box), "opencl"])
+    explanation = build(program, box.settings.mesicc, [target, *flags], box)
+    for remark in program.said("EXPLAIN"):
+        expect_text(explanation, remark.text)
+    run_everywhere(program, flags, box, program.env())
+
+
+def on_oclgrind(program: Program, flags: list[str], box: Sandbox) -> None:
+    library = Path(require("oclgrind")).parents[1] / "lib/oclgrind/liboclgrind-rt-icd.so"
+    log = box.folder / "oclgrind.log"
+    env = {"OCL_ICD_VENDORS": str(library), "OCLGRIND_DATA_RACES": "1", "OCLGRIND_LOG": str(log)}
+    build(program, box.settings.mesicc, ["--target=opencl", *flags], box)
+    args, serial = serial_runs(program, flags, box)[0]
+    output, profile = box.profiled("opencl", "./built", *args, env=program.env() | env)
+    report = log.read_text(errors="replace") if log.exists() else ""
+    expect(not report.strip(), f"Oclgrind reports:\n{excerpt(report)}")
+    check_output("on Oclgrind", serial, output)
+    if not program.said("HOST"):
+        check_on_device("Oclgrind", profile)
+
+
+def under_sanitizers(program: Program, flags: list[str], box: Sandbox) -> None:
+    target = target_option([*devices_for(program, box), "opencl"])
+    build(program, sanitized_mesicc(box), [target, *SANITIZERS, *flags], box)
+    run_everywhere(program, flags, box, program.env() | IGNORE_LEAKS)
+
+
+def through_nvcc(program: Program, flags: list[str], box: Sandbox) -> None:
+    """The emitted CUDA compiles without a warning. The sanitized compiler emits it, if given."""
+    mesicc = box.settings.sanitized or box.settings.mesicc
+    box.run(mesicc, "--target=cuda,opencl", "--emit=out", "--explain", *program.sources, *flags)
+    nvcc = require("nvcc")
+    for source in sorted((box.folder / "out").glob("*.cu")):
+        said = box.run(nvcc, "-cubin", "-arch=sm_90", source, "-o", "out/cubin").stderr
+        expect(not said, f"nvcc says:\n{excerpt(said)}")
+
+
+def is_diagnosed(program: Program, flags: list[str], box: Sandbox) -> None:
+    expect(program.said("ERROR", "WARNING"), "it expects no message")
+    mesicc = box.settings.sanitized or box.settings.mesicc
+    result = box.attempt(mesicc, "--target=opencl", "-c", *program.sources, *flags)
+    refused = bool(program.said("ERROR"))
+    crashed = "Sanitizer" in result.stderr or "runtime error" in result.stderr
+    status = f"mesicc exits {result.returncode}:\n{excerpt(result.stderr)}"
+    expect(result.returncode == refused and not crashed, status)
+    expect(bool(box.files()) != refused, f"the output files are {sorted(box.files())}")
+    check_messages(program, result.stderr)
+
+
+def matches_golden(program: Program, flags: list[str], box: Sandbox) -> None:
+    shutil.copy(program.path, box.folder)
+    box.mesicc("--target=cuda,opencl", "--emit=out", program.path.name, *flags)
+    for suffix in (".cu", ".cl", ".host.c"):
+        golden = program.path.with_suffix(suffix)
+        actual = (box.folder / "out" / golden.name).read_text()
+        if box.settings.renew:
+            golden.write_text(actual)
+        change = difflib.unified_diff(golden.read_text().split("\n"), actual.split("\n"), n=1)
+        text = "\n".join(change)
+        expect(not text, f"{golden.name} differs (`make golden` renews it):\n{excerpt(text)}")
+
+
+def unit_passes(source: Path, box: Sandbox) -> None:
+    """Each mock beside it, such as mock/libcuda.c, stands in for the library of that name."""
+    for mock in sorted((source.parent / "mock").glob("*.c")):
+        box.run("cc", "-shared", "-fPIC", f"-I{ROOT}", mock, "-o", f"{mock.stem}.so.1")
+    compiler: list[Word] = [box.settings.mesicc]
+    if box.settings.sanitized:
+        compiler = [box.settings.sanitized, *SANITIZERS]
+    box.run(*compiler, "-D_GNU_SOURCE", f"-I{ROOT}", source, "-o", "unit")
+    box.run("./unit", env=IGNORE_LEAKS | {"LD_LIBRARY_PATH": str(box.folder)})
