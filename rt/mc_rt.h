@@ -5,6 +5,8 @@
 #ifndef MC_RT_H
 #define MC_RT_H
 
+#include "mc_guard.h"
+
 /* ---- What is known of a loop when it is compiled */
 
 /* The device code of one translation unit. A target that was not built has a null entry. */

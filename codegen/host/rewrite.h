@@ -1,0 +1,38 @@
+/* Edits to a unit, made by token and printed as the user's own text.
+ *
+ * Comments, macros and layout are kept, and `#line` marks keep every token on its line, so
+ * __FILE__, __LINE__ and the C compiler's messages stay true. A macro invocation with an edit
+ * inside is printed expanded. An edit in a header prints the whole unit from its preprocessed
+ * text. Either way the caller sees no difference. */
+#ifndef CODEGEN_HOST_REWRITE_H
+#define CODEGEN_HOST_REWRITE_H
+
+#include "parser/parser.h"
+#include "support/text.h"
+
+struct rewrite;
+
+struct rewrite *rewrite_new(const struct unit *unit);
+
+/* New text may have several lines; those after the first are indented like the token's line.
+ * Later edits go outside earlier ones at the same token, so edit the inner construct first.
+ * Nothing adds braces: text that stands for a statement must be one statement. */
+void rewrite_before(struct rewrite *rewrite, int token, const char *text);
+void rewrite_after(struct rewrite *rewrite, int token, const char *text);
+void rewrite_wrap(struct rewrite *rewrite, struct token_range range, const char *before,
+                  const char *after);
+
+/* Drops the tokens and the earlier edits between them. What was put before the first and after
+ * the last stays. Preprocessor lines among them (`#if`, `#define`) stay too, after the new text.
+ * A `#pragma mc` line that no edit replaces is printed as a comment. */
+void rewrite_replace(struct rewrite *rewrite, struct token_range range, const char *text);
+
+/* The tokens with the edits among them, macros expanded, as one line unless an edit has more.
+ * It includes what was put before the first and after the last. Pragmas are left out. */
+const char *rewrite_text(const struct rewrite *rewrite, struct token_range range);
+
+/* Prints the whole unit. Compile it with the user's own options, and with `-iquote` for the
+ * folder of the source. */
+void rewrite_print(const struct rewrite *rewrite, struct text *out);
+
+#endif

@@ -1,0 +1,166 @@
+/* What host code tells libmc, so that neither side ever works on stale data.
+ *
+ * Only memory whose end the runtime sees may stay on a device after mc_launch returns: wrapped
+ * allocations, private mappings, and the variables declared here as MC_RESIDENT. Host code
+ * touches every other variable unguarded, even where a launch names its extent.
+ *
+ * Guards are hoisted above the conditions that protect an access, so any address and any count
+ * is allowed: null, freed, far outside an object. A guard concerns only what a device holds.
+ * Each keeps errno, and may be called from any thread. Like mc_rt.h, this includes nothing. */
+#ifndef MC_GUARD_H
+#define MC_GUARD_H
+
+#define MC_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#define MC_IS_SET(flag) __builtin_expect(__atomic_load_n(&(flag), __ATOMIC_ACQUIRE), 0)
+
+/* ---- Guards */
+
+enum mc_use {
+    MC_HOST_READS,  /* Bring it home. Device copies stay valid. */
+    MC_HOST_WRITES, /* It may be read, and written in part: bring it home, then distrust copies. */
+    MC_HOST_OVERWRITES /* Every byte is written before any is read: only distrust copies. */
+};
+
+extern int mc_device_is_newer; /* Some byte is current only on a device, or on its way home. */
+extern int mc_device_has_copy; /* That, or some device copy is trusted or still being made. */
+
+/* `size` bytes at start + the sum of stride * t, for each t in [0, count) of each dimension.
+ * `shape` holds a stride (of any sign) and a count for each. A size or count below 1 means none. */
+void mc_guard_box(enum mc_use use, const volatile void *start, long size, int dimensions,
+                  const long *shape);
+/* The object that `pointer` points into. For a pointer just outside objects (one past the end,
+ * or `a - 1` for counting from 1) that is every object that it could have come from. */
+void mc_guard_object(enum mc_use use, const volatile void *pointer);
+void mc_guard_all(enum mc_use use);
+
+MC_INLINE int mc_needs_guard(enum mc_use use)
+{
+    return use == MC_HOST_READS ? MC_IS_SET(mc_device_is_newer) : MC_IS_SET(mc_device_has_copy);
+}
+
+/* The arguments of these are evaluated only while a device holds something. */
+#define MC_GUARD(use, call, ...) (mc_needs_guard(use) ? call(use, __VA_ARGS__) : (void)0)
+#define MC_SHAPE(...)                                         \
+    sizeof((long[]){__VA_ARGS__}) / sizeof(long[2]), (long[]) \
+    {                                                         \
+        __VA_ARGS__                                           \
+    }
+
+#define mc_read(start, size) MC_GUARD(MC_HOST_READS, mc_guard_box, start, size, 0, 0)
+#define mc_write(start, size) MC_GUARD(MC_HOST_WRITES, mc_guard_box, start, size, 0, 0)
+#define mc_overwrite(start, size) MC_GUARD(MC_HOST_OVERWRITES, mc_guard_box, start, size, 0, 0)
+#define mc_read_box(start, size, ...) \
+    MC_GUARD(MC_HOST_READS, mc_guard_box, start, size, MC_SHAPE(__VA_ARGS__))
+#define mc_write_box(start, size, ...) \
+    MC_GUARD(MC_HOST_WRITES, mc_guard_box, start, size, MC_SHAPE(__VA_ARGS__))
+#define mc_read_object(pointer) MC_GUARD(MC_HOST_READS, mc_guard_object, pointer)
+#define mc_write_object(pointer) MC_GUARD(MC_HOST_WRITES, mc_guard_object, pointer)
+#define mc_read_all() (mc_needs_guard(MC_HOST_READS) ? mc_guard_all(MC_HOST_READS) : (void)0)
+#define mc_write_all() (mc_needs_guard(MC_HOST_WRITES) ? mc_guard_all(MC_HOST_WRITES) : (void)0)
+
+/* An lvalue, guarded where it is evaluated. */
+#define MC_LOAD(...) MC_PLACE(mc_read, __VA_ARGS__)
+#define MC_STORE(...) MC_PLACE(mc_write, __VA_ARGS__)
+#define MC_PLACE(guard, ...)                \
+    (*__extension__({                       \
+        __auto_type mc_at = &(__VA_ARGS__); \
+        guard(mc_at, sizeof *mc_at);        \
+        mc_at;                              \
+    }))
+
+/* For the arguments of a hoisted guard: a load that cannot fault. Returns `place`, made current,
+ * if its `size` bytes (at most 8) lie in a known object or in the live part of this thread's stack.
+ * Otherwise returns the address of zeros, having done mc_write_all unless `place` is near null. */
+const void *mc_peek(const volatile void *place, long size);
+#define MC_PEEK(type, place) (*(type const *)mc_peek(place, sizeof(type)))
+#define MC_AT(pointer, bytes) ((const void *)((unsigned long)(pointer) + (unsigned long)(bytes)))
+
+/* The C library keeps this pointer (setvbuf, strtok). As mc_write_object, and from now on the
+ * object is MC_TRANSIENT. */
+void mc_lend_object(const volatile void *pointer);
+
+/* Waits for every launch. It comes before a clock reading, so that timers tell the truth. */
+void mc_wait(void);
+
+/* ---- Code that mesicc did not compile */
+
+/* Such code has run, so there may be exit handlers that read anything. */
+extern int mc_foreign_code_ran;
+
+/* Before a call to it, and before a return to it. */
+MC_INLINE void mc_unknown_code(void)
+{
+    if (!__atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED))
+        __atomic_store_n(&mc_foreign_code_ran, 1, __ATOMIC_RELAXED);
+    mc_write_all();
+}
+
+/* As `main` returns, and in the wrapper of `exit`: does mc_write_all if anything of the user's
+ * may still run, that is if foreign code ran or the program has destructors. */
+void mc_exiting(void);
+
+/* A function `f` that mesicc compiled has a second entry, mc_entry_f, for callers that guard
+ * themselves. It leaves data on the device. Where it is missing, `f` is unknown code. */
+#define MC_CALL(f)                                                     \
+    (__extension__({                                                   \
+        extern __typeof__(f) mc_entry_##f __attribute__((__weak__));   \
+        __typeof__(f) *mc_entry = mc_entry_##f;                        \
+        mc_entry ? mc_entry : (mc_unknown_code(), (__typeof__(f) *)f); \
+    }))
+
+/* Set by the second entry of a function that launches, and cleared at once by the function. */
+extern __thread int mc_caller_is_known;
+
+MC_INLINE int mc_take_caller(void)
+{
+    int is_known = mc_caller_is_known;
+    mc_caller_is_known = 0;
+    return is_known;
+}
+
+MC_INLINE void mc_return_to(const int *caller_is_known)
+{
+    if (!*caller_is_known)
+        mc_unknown_code();
+}
+
+MC_INLINE void mc_return_from_main(const int *unused)
+{
+    (void)unused;
+    mc_exiting();
+}
+
+#define MC_ON_EXIT(function) __attribute__((__cleanup__(function), __unused__))
+#define MC_ANY_CALLER const int mc_caller MC_ON_EXIT(mc_return_to) = mc_take_caller()
+#define MC_MAIN const int mc_main MC_ON_EXIT(mc_return_from_main) = 0
+
+/* ---- Variables as objects */
+
+enum mc_residence {
+    MC_RESIDENT, /* Host code guards it, so it may stay on a device. */
+    MC_TRANSIENT /* Only its extent is declared: it comes home, and is forgotten, at each launch. */
+};
+
+/* The linker gathers these in the section mc_statics. Several units may declare one variable. */
+struct mc_static {
+    const volatile void *start;
+    unsigned long size;
+    long residence;
+};
+
+#define MC_STATIC(name, residence)                                 \
+    static const struct mc_static mc_static_##name __attribute__(( \
+        __used__, __section__("mc_statics"), __aligned__(8))) = {&name, sizeof name, residence}
+
+/* Each thread's locals form a stack. Leaving one drops it, with its device copies, and all that
+ * were entered after it, which only a longjmp leaves behind. Entering one drops any that it
+ * overlaps. The address is an integer because the variable may hold no value yet.
+ * Both are cheap for a local that no launch has used. */
+long mc_enter_local(unsigned long start, unsigned long size, enum mc_residence residence);
+void mc_leave_local(const long *entered);
+
+#define MC_LOCAL(name, residence)                           \
+    const long mc_local_##name MC_ON_EXIT(mc_leave_local) = \
+        mc_enter_local((unsigned long)&name, sizeof name, residence)
+
+#endif
