@@ -10,8 +10,9 @@ struct ir_value {
     struct ir_var *var;
     const char *host_text; /* A C expression that is valid where the loop stands. */
     bool is_exposed;       /* host_text is a variable that a pointer may reach. */
-    /* A place in host memory that no iteration changes, such as m->rows. It is written in terms of
-     * values and arrays that have a smaller `order`. The loop may never have read it. */
+    /* A place in host memory that no iteration changes, such as m->rows, or an expression that
+     * reads no memory, such as an array's host address. It is written in terms of values and
+     * arrays that have a smaller `order`. The loop may never have read it. */
     const struct ir_expr *place;
     int order;
 };
@@ -25,6 +26,7 @@ struct ir_array {
     bool is_exposed;
     const struct ir_expr *place;
     int order;
+    const char *spelling; /* For messages, where that is not var's name: `m->values`, `a[]`. */
     /* C expressions for the start and the bytes of its declaration or map clause, or null. */
     const char *extent_text, *extent_bytes_text;
     bool is_mapped;
@@ -66,6 +68,9 @@ struct ir_loop {
     ir_block nest;
     VEC(struct ir_value *) values;
     VEC(struct ir_array *) arrays;
+    /* No kernel takes these: the host needs them to find the `place` of another. */
+    VEC(struct ir_value *) host_values;
+    VEC(struct ir_array *) host_arrays;
     ir_var_list tables;
     VEC(struct ir_reduction) reductions;
     VEC(struct ir_result) results;
