@@ -15,10 +15,20 @@ struct kernel_level {
     struct ir_var *first, *count;
 };
 
+/* The parameters that say which bytes of an array may be read: two ir_i64. */
+struct kernel_bounds {
+    const struct ir_array *array;
+    struct ir_var *low, *high;
+};
+
 struct kernel {
     const char *name;
     const char *summary; /* One sentence, for the comment above it. */
     ir_block body;
+    /* Or null: the grid that it covers, where that is not its loop's. */
+    const struct grid *grid;
+    VEC(struct kernel_level) levels;  /* One for each level of its grid. */
+    VEC(struct kernel_bounds) bounds; /* In the order of the loop's arrays; among its first 64. */
     ir_var_list shared;
     VEC(struct kernel_scratch) scratch;
 
@@ -51,7 +61,6 @@ struct compiled_loop {
     const struct accesses *accesses; /* This and what follows are set only if it has kernels. */
     struct grid grid;
     const struct footprint *footprint;
-    VEC(struct kernel_level) levels;
     VEC(struct kernel *) kernels; /* Best first; the last assumes nothing. */
     const char *host_reason;      /* Why it has none. */
     string_list remarks;          /* What was decided and why, for --explain. */

@@ -23,12 +23,15 @@ enum {
 };
 
 /* One way to run a loop. Its parameters, in order:
- *   each level:   the first index of this slice (index_size bytes), then its count (an int);
+ *   each level (its choice's, if that has any):
+ *                 the first index of this slice (index_size bytes), then its count (an int);
  *   each array:   a pointer on CUDA; on OpenCL a buffer and then a long, the distance in bytes
  *                 from the buffer's start to where the host pointer points (it may be negative);
  *                 a linked array has two such pointers, its pool and then its links;
  *   each value:   its bytes;
  *   each scratch: a pointer or a buffer;
+ *   each bounded array: two longs, low and high: the bytes in [low, high) from the array's
+ *                 pointer lie in its buffer, whatever they hold (0 and 0 if it has none);
  *   if the loop asserts: a pointer or a buffer, to a struct mc_failure that starts zeroed;
  *   and for the combine kernel alone, two ints: the blocks that ran, and the threads in each.
  * A device address equals its host address modulo 16, except in a linked array's links. */
@@ -39,7 +42,7 @@ struct mc_kernel {
     const char *combine;
     unsigned flags;
     /* The level that x, y and z cover, or -1. z covers the product of its level's count and the
-     * counts of all levels that have no axis. */
+     * counts of all levels that have no axis; slices cut those levels before z's own. */
     int axis_level[3];
     /* The threads of a block that cooperates in a fixed shape, which is used only if the block
      * rule or clause allows that many. All zero where the launch shapes the block by the rule. */
@@ -51,6 +54,7 @@ struct mc_kernel {
     int min_blocks_per_100_units; /* With fewer blocks, a later kernel fills the device better. */
     int blocks_per_unit;          /* For MC_KERNEL_STRIDES: the most blocks worth starting. */
     unsigned shared_bytes;        /* Above MC_STATIC_SHARED_BYTES it is dynamic, and CUDA's only. */
+    unsigned long bounded_arrays; /* A bit for each array that it may read ahead of the loop. */
     unsigned exchange_bytes;      /* More local memory, which only OpenCL needs. */
 };
 
@@ -158,6 +162,10 @@ struct mc_scratch {
 struct mc_choice {
     int suits;        /* The kernel's assumptions about values and alignment hold. */
     long inner_count; /* Where kernel.lanes > 1: the spread loop's iterations, or 0 if unknown. */
+    /* Or null: the kernel's own grid, which may have more levels than the loop's, or start early.
+     * Slices and the block rule follow it. Accesses still go by the launch's levels. */
+    const struct mc_level *levels;
+    int level_count;
     long combine_blocks;
     const struct mc_scratch *scratch;
     int scratch_count;
