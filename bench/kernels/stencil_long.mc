@@ -1,0 +1,25 @@
+// A five-point stencil with long indices.
+// Usage: stencil_long [n] [repeats]
+// BENCH: gpu=16384 cpu=4096 power=2 plain=jacobi2d
+// ARGS: 133 2
+#include "../workload.h"
+
+static void relax(long n, const float *u, float *v)
+{
+#pragma mc parallel for collapse(2)
+    for (long i = 1; i < n - 1; i++)
+        for (long j = 1; j < n - 1; j++)
+            v[i * n + j] = 0.2f * (u[i * n + j] + u[i * n + j - 1] + u[i * n + j + 1] +
+                                   u[(i - 1) * n + j] + u[(i + 1) * n + j]);
+}
+
+int main(int argc, char **argv)
+{
+    int n = argument(argc, argv, 1, 16384), repeats = argument(argc, argv, 2, 20);
+    size_t count = (size_t)n * n;
+    float *u = random_floats(count), *v = calloc(count, sizeof *v);
+    start_timing();
+    for (int r = 0; r < repeats; r++)
+        relax(n, u, v);
+    REPORT(v, count);
+}
