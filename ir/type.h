@@ -37,6 +37,7 @@ struct ir_type {
      * Fields may leave gaps, or be misaligned (packed); those of a union all have offset 0. */
     const char *name;
     bool is_union;
+    bool has_bit_fields; /* So its gaps hold data. */
     VEC(struct ir_field) fields;
 };
 

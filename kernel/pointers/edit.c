@@ -1,0 +1,170 @@
+#include "kernel/pointers/edit.h"
+
+#include "ir/build.h"
+#include "ir/walk.h"
+
+static bool is_part_of_operand(const struct ir_expr *place)
+{
+    return place->kind == IR_MEMBER ||
+           (place->kind == IR_INDEX && place->operands[0]->type->kind != IR_POINTER);
+}
+
+static const struct ir_expr *edit_place(const struct editor *editor, const struct ir_expr *place);
+
+static const struct ir_expr *edit_operands(const struct editor *editor, const struct ir_expr *expr)
+{
+    bool names_place =
+        expr->kind == IR_ADDRESS || expr->kind == IR_LINK || is_part_of_operand(expr);
+    const struct ir_expr *operands[IR_MAX_OPERANDS];
+    bool changed = false;
+    for (int i = 0; i < expr->operand_count; i++) {
+        const struct ir_expr *operand = expr->operands[i];
+        operands[i] = i == 0 && names_place && ir_is_place(operand) ? edit_place(editor, operand)
+                                                                    : edit_value(editor, operand);
+        changed |= operands[i] != operand;
+    }
+    return changed ? ir_rebuild(editor->arena, expr, operands) : expr;
+}
+
+static const struct ir_expr *edit_place(const struct editor *editor, const struct ir_expr *place)
+{
+    place = edit_operands(editor, place);
+    return editor->place ? editor->place(editor->context, place) : place;
+}
+
+const struct ir_expr *edit_value(const struct editor *editor, const struct ir_expr *expr)
+{
+    if (!expr)
+        return NULL;
+    expr = ir_is_place(expr) ? edit_place(editor, expr) : edit_operands(editor, expr);
+    return editor->value ? editor->value(editor->context, expr) : expr;
+}
+
+void edit_block(const struct editor *editor, ir_block *block)
+{
+    ir_block out = {0};
+    VEC_EACH (each, *block) {
+        struct ir_stmt *stmt = *each;
+        if (stmt->target)
+            stmt->target = edit_place(editor, stmt->target);
+        stmt->value = edit_value(editor, stmt->value);
+        stmt->limit = edit_value(editor, stmt->limit);
+        stmt->step = edit_value(editor, stmt->step);
+        VEC_EACH (argument, stmt->arguments)
+            *argument = edit_value(editor, *argument);
+        if (!editor->stmt || !editor->stmt(editor->context, stmt, &out))
+            VEC_PUSH(editor->arena, out, stmt);
+        edit_block(editor, &stmt->body);
+        edit_block(editor, &stmt->otherwise);
+    }
+    *block = out;
+}
+
+const struct ir_expr *place_set_by(struct arena *arena, const struct ir_stmt *stmt)
+{
+    if (!stmt->value)
+        return NULL;
+    return stmt->kind == IR_DECLARE ? ir_use(arena, stmt->var) : stmt->target;
+}
+
+/* ---- Locals that are set once */
+
+struct setting_count {
+    struct arena *arena;
+    struct table unset, set_once;
+};
+
+static void note_change(struct setting_count *count, const struct ir_expr *place, bool is_whole)
+{
+    const struct ir_var *var = ir_place_var(place);
+    if (!var)
+        return;
+    bool is_first = is_whole && table_get(&count->unset, var);
+    table_put(count->arena, &count->set_once, var, is_first ? var : NULL);
+    table_put(count->arena, &count->unset, var, NULL);
+}
+
+static bool count_address(const struct ir_expr *expr, void *context)
+{
+    if (expr->kind == IR_ADDRESS)
+        note_change(context, expr->operands[0], false);
+    return false;
+}
+
+static bool count_settings(struct ir_stmt *stmt, void *context)
+{
+    struct setting_count *count = context;
+    if (stmt->kind == IR_DECLARE)
+        table_put(count->arena, &count->unset, stmt->var, stmt->var);
+    if (stmt->kind == IR_FOR)
+        table_put(count->arena, &count->set_once, stmt->var, stmt->var);
+    const struct ir_expr *place = place_set_by(count->arena, stmt);
+    if (place)
+        note_change(count, place, place->kind == IR_VAR && stmt->kind != IR_ATOMIC);
+    return ir_any_own_expr(stmt, count_address, count);
+}
+
+struct table find_locals_set_once(struct arena *arena, const ir_block *block)
+{
+    struct setting_count count = {.arena = arena};
+    ir_any_stmt(block, count_settings, &count);
+    return count.set_once;
+}
+
+/* ---- Types and places */
+
+bool holds_pointers(const struct ir_type *type)
+{
+    type = without_arrays(type);
+    VEC_EACH (field, type->fields)
+        if (holds_pointers(field->type))
+            return true;
+    return type->kind == IR_POINTER;
+}
+
+const struct ir_type *without_arrays(const struct ir_type *type)
+{
+    while (type->kind == IR_ARRAY)
+        type = type->element;
+    return type;
+}
+
+const struct ir_type *with_element(struct arena *arena, const struct ir_type *type,
+                                   const struct ir_type *element)
+{
+    if (type->kind != IR_ARRAY)
+        return element;
+    return ir_array_of(arena, with_element(arena, type->element, element), type->length);
+}
+
+bool is_pointer_local(const struct ir_var *var)
+{
+    return var->storage == IR_LOCAL && without_arrays(var->type)->kind == IR_POINTER;
+}
+
+struct ir_var *pointer_local_of(const struct ir_expr *place)
+{
+    struct ir_var *var = ir_is_place(place) ? ir_place_var(place) : NULL;
+    return var && is_pointer_local(var) ? var : NULL;
+}
+
+bool is_stored_pointer(const struct ir_expr *expr)
+{
+    return expr->type->kind == IR_POINTER && ir_is_place(expr) && expr->kind != IR_VAR &&
+           !pointer_local_of(expr);
+}
+
+const struct ir_expr *same_element_of(struct arena *arena, const struct ir_expr *place,
+                                      struct ir_var *var)
+{
+    if (place->kind == IR_VAR)
+        return ir_use(arena, var);
+    return ir_index(arena, same_element_of(arena, place->operands[0], var), place->operands[1]);
+}
+
+const struct ir_expr *last_member(const struct ir_expr *place)
+{
+    while (place->kind == IR_INDEX && is_part_of_operand(place))
+        place = place->operands[0];
+    return place->kind == IR_MEMBER ? place : NULL;
+}

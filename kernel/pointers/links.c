@@ -1,0 +1,65 @@
+/* Row tables: a pointer that is read from one of the loop's arrays goes through that array's links.
+ *
+ * All that one field of one array points to is a linked array (rt/mc_rt.h), so the rows of a
+ * `float ***` make a chain of two. A list or a tree would make an endless chain: there the place
+ * that is read may lie in several arrays, and it is left for check.c to refuse. */
+#include "ir/build.h"
+#include "kernel/pointers/edit.h"
+#include "kernel/pointers/steps.h"
+
+static struct row_table *new_row_table(struct resolver *resolver, const struct ir_array *parent,
+                                       const struct ir_expr *slot)
+{
+    struct arena *arena = resolver->arena;
+    const struct ir_expr *member = last_member(slot);
+    const char *parent_spelling = parent->spelling ? parent->spelling : parent->var->name;
+    struct row_table *table = NEW(arena, struct row_table);
+    struct ir_array *rows = table->rows = NEW(arena, struct ir_array);
+    table->field = member ? member->field : NULL;
+    rows->parent = parent;
+    rows->spelling = arena_format(arena, "%s[]%s%s", parent_spelling, member ? "." : "",
+                                  member ? member->field->name : "");
+    const char *name =
+        arena_format(arena, "%s_%s", parent->var->name, member ? member->field->name : "rows");
+    rows->var = ir_new_var(arena, IR_BUFFER, name, slot->type);
+    rows->links = ir_new_var(arena, IR_BUFFER, arena_format(arena, "%s_links", name),
+                             ir_pointer_to(arena, &ir_i64));
+    rows->var->target_space = rows->links->target_space = SPACE_GLOBAL;
+    VEC_PUSH(arena, resolver->loop->arrays, rows);
+    VEC_PUSH(arena, resolver->row_tables, table);
+    return table;
+}
+
+struct row_table *row_table_of(struct resolver *resolver, const struct ir_expr *slot)
+{
+    struct pointee holder = pointee_of_place(resolver, slot);
+    if (holder.is_unknown || holder.targets.count != 1)
+        return NULL;
+    const struct ir_array *parent = array_of_var(resolver->loop, holder.targets.items[0]);
+    if (!parent)
+        return NULL;
+    const struct ir_expr *member = last_member(slot);
+    VEC_EACH (table, resolver->row_tables)
+        if ((*table)->rows->parent == parent && (*table)->field == (member ? member->field : NULL))
+            return *table;
+    return new_row_table(resolver, parent, slot);
+}
+
+static const struct ir_expr *link(void *context, const struct ir_expr *expr)
+{
+    struct resolver *resolver = context;
+    struct row_table *table = is_stored_pointer(expr) ? row_table_of(resolver, expr) : NULL;
+    if (!table)
+        return expr;
+    pointee_join(resolver->arena, &table->slots, pointee_of_place(resolver, expr));
+    struct ir_array *rows = table->rows;
+    rows->slot_stride = table->slots.modulus ? table->slots.modulus : expr->type->size;
+    rows->slot_offset = table->slots.offset % rows->slot_stride;
+    return ir_link(resolver->arena, rows->var, expr);
+}
+
+void link_row_tables(struct resolver *resolver)
+{
+    struct editor editor = {.arena = resolver->arena, .value = link, .context = resolver};
+    edit_block(&editor, &resolver->loop->nest);
+}
