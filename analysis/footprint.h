@@ -9,7 +9,7 @@ struct box_dimension {
     const struct ir_expr *stride, *count;
 };
 
-/* An mc_access. Its expressions are ir_i64 in terms of values, in bytes, and never trap. */
+/* An mc_access. Its expressions are ir_i64 in terms of values, and count bytes. */
 struct box {
     const struct ir_array *array;
     bool reads, writes, is_atomic, is_exact, may_wrap;

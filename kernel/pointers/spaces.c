@@ -195,7 +195,7 @@ static void assign_tagged(struct separator *separator, const struct ir_expr *pla
     struct arena *arena = separator->arena;
     const struct tagged_pointer *tagged = tagged_of(separator, place);
     ir_assign(arena, out, same_element_of(arena, place, tagged->tag), tag_of(separator, value));
-    for (enum ir_space space = 0; space < SPACE_COUNT; space++)
+    for (enum ir_space space = SPACE_PRIVATE; space <= SPACE_CONSTANT; space++)
         if (tagged->in_space[space])
             ir_assign(arena, out, same_element_of(arena, place, tagged->in_space[space]),
                       pointer_in(separator, value, space));

@@ -1,0 +1,252 @@
+/* The box of one access.
+ *
+ * From the innermost loop outwards, an index with a fixed stride becomes a dimension, and its first
+ * value joins the offset. That is exact where the loop's count is fixed too. Each term that still
+ * varies after that becomes a dimension as long as its range, and the box is no longer exact. */
+#include "analysis/footprint/shape.h"
+
+#include "analysis/footprint/extreme.h"
+#include "analysis/range.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+/* Stands for no bound, and is safe to add an address to. */
+static const int64_t far_away = INT64_C(1) << 60;
+
+struct builder {
+    const struct accesses *accesses;
+    struct arena *arena;
+    const struct access *access;
+    struct shape shape;
+    struct poly offset; /* What is not yet a dimension. */
+    bool is_ragged;     /* Its corners may lie beyond anything that the access reaches. */
+};
+
+static void require(struct builder *builder, const struct ir_expr *condition)
+{
+    builder->shape.when = ir_binary(builder->arena, IR_AND, builder->shape.when, condition);
+}
+
+/* A term as an invariant factor times the product of the atoms that vary. */
+static void split_term(struct arena *arena, const struct poly_term *term, struct poly *factor,
+                       struct poly *varying)
+{
+    struct poly_term fixed = {.coefficient = term->coefficient}, others = {.coefficient = 1};
+    VEC_EACH (atom, term->atoms) {
+        struct poly_term *part = is_invariant(*atom) ? &fixed : &others;
+        VEC_PUSH(arena, part->atoms, *atom);
+    }
+    *factor = poly_of_term(arena, fixed);
+    *varying = poly_of_term(arena, others);
+}
+
+/* The invariant multiple of the index in the offset. It may be in other terms as well. */
+static struct poly stride_of(struct builder *builder, struct poly index)
+{
+    struct poly stride = {0}, factor, varying;
+    VEC_EACH (term, builder->offset.terms) {
+        split_term(builder->arena, term, &factor, &varying);
+        if (poly_equal(varying, index))
+            stride = poly_add(builder->arena, stride, factor);
+    }
+    return stride;
+}
+
+/* ---- Loops */
+
+/* The iterations from the loop's start to `limit`, if they are always the same; else null. */
+static const struct ir_expr *fixed_count(struct builder *builder, const struct ir_stmt *loop,
+                                         const struct ir_expr *limit)
+{
+    struct arena *arena = builder->arena;
+    struct ir_stmt moved = *loop;
+    moved.limit = limit;
+    const struct ir_expr *count = trip_count(builder->accesses, &moved);
+    if (is_invariant(count))
+        return count;
+    bool may_wrap = false;
+    struct poly distance = poly_sub(arena, poly_of(builder->accesses, limit, &may_wrap),
+                                    poly_of(builder->accesses, loop->value, &may_wrap));
+    moved.value = ir_int(arena, &ir_i64, 0);
+    moved.limit = poly_expr(arena, distance, &ir_i64);
+    count = trip_count(builder->accesses, &moved);
+    return is_invariant(count) && !may_wrap ? count : NULL;
+}
+
+/* Whether it is min(a, b), or `a < b ? a : b` in any of its spellings. */
+static bool is_minimum(const struct ir_expr *expr, const struct ir_expr *operands[2])
+{
+    const struct ir_expr *test = expr->kind == IR_SELECT ? expr->operands[0] : expr;
+    if (test->kind != IR_BINARY)
+        return false;
+    operands[0] = test->operands[0];
+    operands[1] = test->operands[1];
+    if (expr == test)
+        return expr->op == IR_MIN;
+    bool is_reversed = test->op == IR_GT || test->op == IR_GE;
+    return test->op >= IR_LT && test->op <= IR_GE &&
+           ir_equal(expr->operands[1], operands[is_reversed]) &&
+           ir_equal(expr->operands[2], operands[!is_reversed]);
+}
+
+/* The most iterations of a blocked loop, which ends at min(first + length, n); or null. */
+static const struct ir_expr *block_length(struct builder *builder, const struct ir_stmt *loop)
+{
+    const struct ir_expr *limit = see_through(builder->accesses, loop->limit), *ends[2];
+    if (!counts_up(loop) || !is_minimum(limit, ends))
+        return NULL;
+    const struct ir_expr *count = fixed_count(builder, loop, ends[0]);
+    return count ? count : fixed_count(builder, loop, ends[1]);
+}
+
+/* Writes the index as first + step * t, and returns the stride of t. */
+static struct poly count_from_zero(struct builder *builder, const struct ir_stmt *loop,
+                                   struct poly index, struct poly stride)
+{
+    struct arena *arena = builder->arena;
+    const struct accesses *accesses = builder->accesses;
+    if (stride.terms.count == 0)
+        return stride;
+    struct poly first = poly_of(accesses, loop->value, &builder->shape.may_wrap);
+    builder->offset =
+        poly_add(arena, builder->offset, poly_mul(arena, stride, poly_sub(arena, first, index)));
+    const struct ir_expr *step = signed_step(accesses, loop);
+    return poly_mul(arena, stride,
+                    step->kind == IR_INT ? poly_constant(arena, step->integer)
+                                         : poly_atom(arena, step));
+}
+
+static void add_dimension(struct builder *builder, struct poly stride, const struct ir_expr *count)
+{
+    if (!ir_is_int(count, 1))
+        VEC_PUSH(builder->arena, builder->shape.inner, (struct shape_dimension){stride, count});
+}
+
+static void add_loop(struct builder *builder, const struct grid *grid, int depth)
+{
+    struct arena *arena = builder->arena;
+    const struct ir_stmt *loop = builder->access->loops.items[depth];
+    struct poly index = poly_atom(arena, ir_use(arena, loop->var));
+    struct poly stride = stride_of(builder, index);
+    bool is_level = depth < grid->levels.count;
+    const struct ir_expr *count = fixed_count(builder, loop, loop->limit);
+    if (!count || (is_level && grid->levels.items[depth].is_ragged)) {
+        builder->shape.is_exact = false;
+        builder->is_ragged |= stride.terms.count > 0;
+    }
+    if (!is_invariant(signed_step(builder->accesses, loop)))
+        return;
+    if (is_level) {
+        builder->shape.level_strides.items[depth] = count_from_zero(builder, loop, index, stride);
+        return;
+    }
+    count = count ? count : block_length(builder, loop);
+    if (count && stride.terms.count > 0)
+        add_dimension(builder, count_from_zero(builder, loop, index, stride), count);
+    else if (count)
+        require(builder, ir_binary_int(arena, IR_GT, count, 0));
+}
+
+/* ---- What loops do not account for */
+
+static const struct ir_expr *bound_of(struct builder *builder, struct poly value, enum side side)
+{
+    struct extreme extreme = find_extreme(builder->accesses, builder->access, value, side);
+    struct range range;
+    if (extreme.value && ir_is_int(extreme.assumes, true))
+        return extreme.value;
+    if (!poly_range(builder->accesses, value, &range))
+        return NULL;
+    return side == LEAST ? range.low : range.high;
+}
+
+static bool add_varying_terms(struct builder *builder)
+{
+    struct arena *arena = builder->arena;
+    struct poly fixed = {0}, factor, varying;
+    VEC_EACH (term, builder->offset.terms) {
+        split_term(arena, term, &factor, &varying);
+        if (!poly_is_constant(varying, NULL)) {
+            const struct ir_expr *low = bound_of(builder, varying, LEAST);
+            const struct ir_expr *high = bound_of(builder, varying, GREATEST);
+            if (!low || !high)
+                return false;
+            builder->shape.is_exact = false;
+            add_dimension(builder, factor,
+                          ir_binary_int(arena, IR_ADD, ir_binary(arena, IR_SUB, high, low), 1));
+            factor = poly_mul(arena, factor,
+                              low->kind == IR_INT ? poly_constant(arena, low->integer)
+                                                  : poly_atom(arena, low));
+        }
+        fixed = poly_add(arena, fixed, factor);
+    }
+    builder->shape.start = poly_constant_term(fixed);
+    builder->shape.origin = poly_sub(arena, fixed, poly_constant(arena, builder->shape.start));
+    return true;
+}
+
+static const struct ir_expr *fence_post(struct builder *builder, struct extreme extreme,
+                                        enum side side)
+{
+    const struct ir_expr *none = ir_int(builder->arena, &ir_i64, side * far_away);
+    if (!extreme.value || !(extreme.used_guard || builder->is_ragged))
+        return none;
+    return ir_select(builder->arena, extreme.assumes, extreme.value, none);
+}
+
+/* The runtime clips a box to its object, but cannot see where every object ends. */
+static void add_fence(struct builder *builder)
+{
+    const struct access *access = builder->access;
+    if (access->array->extent_text || (!builder->is_ragged && access->guards.count == 0))
+        return;
+    struct poly end =
+        poly_add(builder->arena, access->offset, poly_constant(builder->arena, access->size));
+    const struct ir_expr *low =
+        fence_post(builder, find_extreme(builder->accesses, access, access->offset, LEAST), LEAST);
+    const struct ir_expr *high =
+        fence_post(builder, find_extreme(builder->accesses, access, end, GREATEST), GREATEST);
+    if (!ir_is_int(low, -far_away) || !ir_is_int(high, far_away)) {
+        builder->shape.low = low;
+        builder->shape.high = high;
+    }
+}
+
+struct shape shape_of_access(const struct accesses *accesses, const struct grid *grid,
+                             const struct access *access)
+{
+    struct arena *arena = accesses->arena;
+    struct shape unbounded = {
+        .access = access,
+        .reads = !access->writes || access->is_atomic,
+        .writes = access->writes,
+        .is_unbounded = true,
+        .when = ir_int(arena, &ir_bool, true),
+    };
+    if (!access->has_offset)
+        return unbounded;
+
+    struct builder builder = {accesses, arena, access, unbounded, access->offset, false};
+    struct shape *shape = &builder.shape;
+    shape->is_unbounded = false;
+    shape->size = access->size;
+    shape->may_wrap = access->may_wrap;
+    /* A linked array's box is laid over every row, and not each of them need be accessed. */
+    shape->is_exact =
+        access->guards_are_all && !access->row && access->loops.count >= grid->levels.count;
+    for (int level = 0; level < grid->levels.count; level++)
+        VEC_PUSH(arena, shape->level_strides, (struct poly){0});
+    VEC_EACH (guard, access->guards) {
+        if (is_invariant(*guard))
+            require(&builder, *guard);
+        else
+            shape->is_exact = false;
+    }
+    for (int depth = access->loops.count - 1; depth >= 0; depth--)
+        add_loop(&builder, grid, depth);
+    if (!add_varying_terms(&builder))
+        return unbounded;
+    if (!shape->is_exact)
+        add_fence(&builder);
+    return *shape;
+}
