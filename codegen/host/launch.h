@@ -7,6 +7,7 @@
 #include "support/text.h"
 
 struct rewrite;
+struct unit;
 
 /* The loop's file-scope tables. They go after `#include "mc_rt.h"` and the definition of
  * `static struct mc_module mc_module` (needed only if some loop has kernels), and before the
@@ -14,6 +15,7 @@ struct rewrite;
 void print_loop_tables(struct text *out, const struct compiled_loop *compiled);
 
 /* Replaces the loop, with its pragma, by one compound statement. */
-void write_launch(struct rewrite *rewrite, const struct compiled_loop *compiled);
+void write_launch(struct rewrite *rewrite, const struct unit *unit,
+                  const struct compiled_loop *compiled);
 
 #endif
