@@ -195,4 +195,40 @@ void mc_host_finished(struct mc_launch *launch);
  * would. Gives zeros where `source` is null or a small distance from null. */
 void mc_host_load(void *destination, const volatile void *source, unsigned long size);
 
+/* ---- For writing a launch */
+
+#define MC_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+MC_INLINE long mc_min(long mc_a, long mc_b)
+{
+    return mc_a < mc_b ? mc_a : mc_b;
+}
+
+MC_INLINE long mc_max(long mc_a, long mc_b)
+{
+    return mc_a > mc_b ? mc_a : mc_b;
+}
+
+/* These never trap: a launch works out subscripts that its loop might never have reached. */
+MC_INLINE long mc_quotient(long mc_a, long mc_b)
+{
+    return mc_b == 0 ? 0 : mc_b == -1 ? (long)-(unsigned long)mc_a : mc_a / mc_b;
+}
+
+MC_INLINE long mc_remainder(long mc_a, long mc_b)
+{
+    return mc_b == 0 || mc_b == -1 ? 0 : mc_a % mc_b;
+}
+
+/* Gives a map clause's section to the array, if the clause names the array's pointer. */
+MC_INLINE void mc_map(struct mc_array *mc_array, const volatile void *mc_base, long mc_offset,
+                      long mc_bytes)
+{
+    if (mc_array->pointer != mc_base || !mc_base)
+        return;
+    mc_array->flags |= MC_ARRAY_MAPPED;
+    mc_array->extent = MC_AT(mc_base, mc_offset);
+    mc_array->extent_bytes = (unsigned long)mc_max(mc_bytes, 0);
+}
+
 #endif
