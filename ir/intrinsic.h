@@ -36,4 +36,19 @@ const struct intrinsic *find_intrinsic(const char *name);
  * function (an IR_STRING). */
 #define IR_ASSERT_FAIL "assert_fail"
 
+/* Arguments: an address in shared memory, one in global memory, and a constant 4, 8 or 16. Starts a
+ * copy of that many bytes, to which both addresses are aligned. */
+#define IR_COPY_ASYNC "copy_async"
+/* No arguments. Makes a group of the copies that the thread has started since the last group. */
+#define IR_COMMIT_COPIES "commit_copies"
+/* Argument: a constant. Waits until at most that many of the thread's latest groups are unfinished.
+ * Other threads see the bytes only after a barrier. */
+#define IR_AWAIT_COPIES "await_copies"
+
+/* A warp adds the product of a 16x4 and a 4x8 matrix of doubles to a 16x8 one, as PTX's mma.m16n8k4
+ * does. Arguments: four places of the sum, two values of the first factor and one of the second.
+ * Only in a kernel that needs_mma. */
+#define IR_MMA_F64 "mma_f64"
+enum { IR_MMA_PLACES = 4 };
+
 #endif

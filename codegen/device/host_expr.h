@@ -1,7 +1,7 @@
 /* IR as host C, for the sizes and conditions that a launch works out.
  *
  * The text needs no header and declares nothing. It names no record: a field is reached by its
- * offset, and a pointer to anything but a number or a pointer is a `char *`. */
+ * offset, and a pointer to anything but a number is a `void *`. */
 #ifndef CODEGEN_DEVICE_HOST_EXPR_H
 #define CODEGEN_DEVICE_HOST_EXPR_H
 

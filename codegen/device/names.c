@@ -1,0 +1,132 @@
+/* Names in device code: the user's, changed only where they must be.
+ *
+ * A name is the same in every dialect, and hides no other name that is in scope. */
+#include "codegen/device/printer.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <string.h>
+
+/* Each word has a space on either side. */
+static const char *const reserved_words[] = {
+    /* C, whose keywords a pass may choose as a name, and its GNU forms. */
+    " asm auto break case char const continue default do double else enum extern float for goto if"
+    " inline int long register restrict return short signed sizeof static struct switch typedef"
+    " typeof union unsigned void volatile while defined ",
+    /* C++. */
+    " alignas alignof and and_eq bitand bitor bool catch char8_t char16_t char32_t class co_await"
+    " co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete"
+    " dynamic_cast explicit export false friend mutable namespace new noexcept not not_eq nullptr"
+    " operator or or_eq private protected public reinterpret_cast requires static_assert"
+    " static_cast template this thread_local throw true try typeid typename using virtual wchar_t"
+    " xor xor_eq ",
+    /* CUDA, and the macros of the headers that it includes. */
+    " blockDim blockIdx gridDim threadIdx warpSize errno linux math_errhandling stderr stdin stdout"
+    " unix mesicc ",
+    /* OpenCL C. */
+    " complex constant event_t generic global imaginary kernel local pipe ptrdiff_t read_only"
+    " read_write sampler_t size_t intptr_t uintptr_t uniform vec_step write_only kernel_exec ",
+    /* What the printer itself writes. */
+    " INFINITY NAN NULL barrier fmax fmaxf fmin fminf max min printf llabs get_group_id"
+    " get_local_id get_local_size get_num_groups atomicAdd atomicAnd atomicExch"
+    " atomicMax atomicMin atomicOr atomicSub atomicXor atomic_add atomic_and atomic_max atomic_min"
+    " atomic_or atomic_sub atomic_xchg atomic_xor atom_add atom_sub atom_xchg ",
+};
+
+/* Alone or before a number of lanes, these are types. */
+static const char vector_stems[] = " bool char uchar short ushort int uint long ulong half float"
+                                   " double longlong ulonglong ";
+
+/* Families of built-in names, and the prelude's own. */
+static const char *const reserved_prefixes[] = {
+    "mc_", "MC_", "CLK_", "cl_", "as_", "image1d_", "image2d_", "image3d_",
+};
+
+static bool lists(struct arena *arena, const char *words, const char *name, size_t length)
+{
+    return strstr(words, arena_format(arena, " %.*s ", (int)length, name));
+}
+
+static bool is_reserved(struct arena *arena, const char *name)
+{
+    const size_t length = strlen(name);
+    for (int at = 0; at < COUNT_OF(reserved_words); at++)
+        if (lists(arena, reserved_words[at], name, length))
+            return true;
+    for (int at = 0; at < COUNT_OF(reserved_prefixes); at++)
+        if (!strncmp(name, reserved_prefixes[at], strlen(reserved_prefixes[at])))
+            return true;
+    const size_t stem = strcspn(name, "0123456789");
+    if (stem + strspn(name + stem, "0123456789") == length &&
+        lists(arena, vector_stems, name, stem))
+        return true;
+    return find_intrinsic(name);
+}
+
+/* Headers that the device's compiler includes by itself define thousands of such names. */
+static bool may_be_macro(const char *name)
+{
+    if (!strncmp(name, "cuda", strlen("cuda")))
+        return true;
+    const bool has_capitals = isupper((unsigned char)name[0]) && name[1] &&
+                              (isupper((unsigned char)name[1]) || name[1] == '_');
+    return has_capitals && strlen(name) >= 3;
+}
+
+/* Only letters, digits and underscores of ASCII, and nothing that C keeps for compilers. */
+static const char *in_plain_letters(struct arena *arena, const char *name)
+{
+    struct text out = {.arena = arena};
+    if (!*name || isdigit((unsigned char)*name) ||
+        (*name == '_' && !islower((unsigned char)name[1])))
+        text_print(&out, "v");
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if (*at < 0x80) {
+            text_print(&out, "%c", isalnum(*at) ? *at : '_');
+            continue;
+        }
+        unsigned point = *at & (*at >= 0xf0 ? 0x07 : *at >= 0xe0 ? 0x0f : 0x1f);
+        while ((at[1] & 0xc0) == 0x80)
+            point = point << 6 | (*++at & 0x3f);
+        text_print(&out, "u%04x", point);
+    }
+    return text_string(&out);
+}
+
+const char *take_name(struct printer *printer, struct name_set *set, const char *wanted)
+{
+    struct arena *arena = printer->arena;
+    const char *plain = in_plain_letters(arena, wanted);
+    const char *name = is_reserved(arena, plain) ? arena_format(arena, "%s_", plain) : plain;
+    for (int copy = 2; table_get_text(&set->taken, name, strlen(name)); copy++)
+        name = arena_format(arena, "%s_%d", plain, copy);
+    table_put_text(arena, &set->taken, name, strlen(name), name);
+    VEC_PUSH(arena, set->order, name);
+    if (may_be_macro(name) && is_first_time(printer, name))
+        text_line(&printer->undefinitions, "#undef %s", name);
+    return name;
+}
+
+void release_names(struct printer *printer, struct name_set *set, int kept)
+{
+    for (; set->order.count > kept; set->order.count--) {
+        const char *name = VEC_LAST(set->order);
+        table_put_text(printer->arena, &set->taken, name, strlen(name), NULL);
+    }
+}
+
+const char *bind_var(struct printer *printer, const struct ir_var *var)
+{
+    const char *name = take_name(printer, &printer->variables, var->name);
+    table_put(printer->arena, &printer->names, var, name);
+    return name;
+}
+
+const char *var_name(struct printer *printer, const struct ir_var *var)
+{
+    if (printer->namer)
+        return printer->namer(var, printer->namer_context);
+    const char *name = table_get(&printer->names, var);
+    assert(name && "a kernel uses a variable that it does not declare");
+    return name;
+}

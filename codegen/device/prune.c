@@ -1,0 +1,195 @@
+#include "codegen/device/prune.h"
+
+#include "codegen/device/usage.h"
+#include "ir/build.h"
+#include "ir/intrinsic.h"
+#include "ir/walk.h"
+
+struct pruner {
+    struct arena *arena;
+    struct table needed;       /* Variables and labels. */
+    const struct ir_var *sink; /* What the statement in hand sets: reading that is no need. */
+    bool may_return, has_changed;
+};
+
+static bool note_read(const struct ir_expr *expr, void *context)
+{
+    struct pruner *pruner = context;
+    if (expr->kind == IR_VAR && expr->var != pruner->sink)
+        table_put(pruner->arena, &pruner->needed, expr->var, expr);
+    return false;
+}
+
+static bool note_needs(struct ir_stmt *stmt, void *context)
+{
+    struct pruner *pruner = context;
+    pruner->sink = stmt->kind == IR_ASSIGN ? ir_place_var(stmt->target) : NULL;
+    if (stmt->kind == IR_GOTO)
+        table_put(pruner->arena, &pruner->needed, stmt->var, stmt);
+    return ir_any_own_expr(stmt, note_read, pruner);
+}
+
+static bool is_needed(const struct pruner *pruner, const struct ir_var *var)
+{
+    return !var || table_get(&pruner->needed, var);
+}
+
+static bool has_open_case(const ir_block *block)
+{
+    VEC_EACH (each, *block) {
+        const struct ir_stmt *stmt = *each;
+        if (stmt->kind == IR_CASE || (stmt->kind != IR_SWITCH && (has_open_case(&stmt->body) ||
+                                                                  has_open_case(&stmt->otherwise))))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a jump from outside may land in the statement. */
+static bool has_entry(struct ir_stmt *stmt)
+{
+    const ir_block alone = {.items = &stmt, .count = 1};
+    return ir_has_stmt(&alone, IR_LABEL) || has_open_case(&alone);
+}
+
+static bool has_default(const ir_block *cases)
+{
+    VEC_EACH (stmt, *cases)
+        if ((*stmt)->kind == IR_CASE && !(*stmt)->value)
+            return true;
+    return false;
+}
+
+/* Whether control may leave a pruned block at its end. */
+static bool falls_through(const ir_block *block)
+{
+    int at = block->count - 1;
+    while (at >= 0 && block->items[at]->kind == IR_COMMENT)
+        at--;
+    if (at < 0)
+        return true;
+    const struct ir_stmt *last = block->items[at];
+    switch (last->kind) {
+    case IR_BREAK:
+    case IR_CONTINUE:
+    case IR_GOTO:
+    case IR_RETURN:
+        return false;
+    case IR_BLOCK:
+        return falls_through(&last->body);
+    case IR_IF:
+        return falls_through(&last->body) || falls_through(&last->otherwise);
+    case IR_WHILE:
+        return !ir_is_int(last->value, 1) || ir_exits(&last->body) & IR_BREAKS;
+    case IR_SWITCH:
+        return !has_default(&last->body) || falls_through(&last->body) ||
+               ir_exits(&last->body) & IR_BREAKS;
+    default:
+        return true;
+    }
+}
+
+static bool does_nothing(const ir_block *block)
+{
+    VEC_EACH (stmt, *block)
+        if ((*stmt)->kind != IR_COMMENT)
+            return false;
+    return true;
+}
+
+static bool declares(const ir_block *block)
+{
+    VEC_EACH (stmt, *block)
+        if (stmt_declares(*stmt))
+            return true;
+    return false;
+}
+
+static bool is_idle(const struct pruner *pruner, struct ir_stmt *stmt, const struct ir_stmt *next)
+{
+    switch (stmt->kind) {
+    case IR_DECLARE:
+    case IR_EXCHANGE:
+    case IR_LABEL:
+        return !is_needed(pruner, stmt->var);
+    case IR_ASSIGN:
+        return !is_needed(pruner, ir_place_var(stmt->target)) ||
+               ir_equal(stmt->target, stmt->value);
+    case IR_GOTO:
+        return next && next->kind == IR_LABEL && next->var == stmt->var;
+    case IR_BLOCK:
+    case IR_IF:
+    case IR_FOR:
+    case IR_SWITCH:
+        return does_nothing(&stmt->body) && does_nothing(&stmt->otherwise);
+    case IR_WHILE:
+        return ir_is_int(stmt->value, 0) && !has_entry(stmt);
+    default:
+        return false;
+    }
+}
+
+/* Appends what the statement is in plainer terms, if it has such a form. */
+static bool simplify(struct pruner *pruner, struct ir_stmt *stmt, ir_block *out)
+{
+    struct arena *arena = pruner->arena;
+    if (stmt->kind == IR_IF && stmt->value->kind == IR_INT && !has_entry(stmt)) {
+        const ir_block taken = stmt->value->integer ? stmt->body : stmt->otherwise;
+        ir_add(arena, out, (struct ir_stmt){.kind = IR_BLOCK, .body = taken});
+    } else if (stmt->kind == IR_IF && does_nothing(&stmt->body)) {
+        ir_if(arena, out, ir_unary(arena, IR_NOT, stmt->value))->body = stmt->otherwise;
+    } else if (stmt->kind == IR_BLOCK && !declares(&stmt->body)) {
+        ir_append(arena, out, &stmt->body);
+    } else if (stmt->kind == IR_ATOMIC && place_space(stmt->target) == SPACE_PRIVATE) {
+        ir_add(arena, out,
+               (struct ir_stmt){.kind = IR_DECLARE, .var = stmt->var, .value = stmt->target});
+        if (stmt->value)
+            ir_assign(arena, out, stmt->target, stmt->value);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static ir_block prune_block(struct pruner *pruner, const ir_block *block, bool is_reached)
+{
+    ir_block out = {0};
+    for (int at = 0; at < block->count; at++) {
+        struct ir_stmt *stmt = block->items[at];
+        const struct ir_stmt *next = at + 1 < block->count ? block->items[at + 1] : NULL;
+        if (is_idle(pruner, stmt, next)) {
+            pruner->has_changed = true;
+        } else if (!is_reached && !has_entry(stmt)) {
+            /* Code after a later label may still use the variable. */
+            if (stmt_declares(stmt))
+                ir_add(pruner->arena, &out, (struct ir_stmt){.kind = IR_DECLARE, .var = stmt->var});
+            pruner->has_changed |= stmt->kind != IR_DECLARE || stmt->value;
+        } else if (simplify(pruner, stmt, &out)) {
+            pruner->has_changed = is_reached = true;
+        } else {
+            struct ir_stmt *copy = ir_add(pruner->arena, &out, *stmt);
+            copy->body = prune_block(pruner, &stmt->body, stmt->kind != IR_SWITCH);
+            copy->otherwise = prune_block(pruner, &stmt->otherwise, true);
+            if (pruner->may_return && is_effect(stmt, IR_ASSERT_FAIL) &&
+                !(next && next->kind == IR_RETURN))
+                ir_add(pruner->arena, &out, (struct ir_stmt){.kind = IR_RETURN});
+            is_reached = falls_through(&out);
+        }
+    }
+    return out;
+}
+
+ir_block prune_body(struct arena *arena, const ir_block *body)
+{
+    struct pruner pruner = {.arena = arena, .may_return = !synchronises(body)};
+    ir_block pruned = *body;
+    do {
+        pruner.needed = (struct table){0};
+        pruner.has_changed = false;
+        ir_any_stmt(&pruned, note_needs, &pruner);
+        while (pruned.count == 1 && pruned.items[0]->kind == IR_BLOCK)
+            pruned = pruned.items[0]->body;
+        pruned = prune_block(&pruner, &pruned, true);
+    } while (pruner.has_changed);
+    return pruned;
+}

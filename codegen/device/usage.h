@@ -1,0 +1,43 @@
+/* How a kernel uses its variables and pointers, which decides how they are declared. */
+#ifndef CODEGEN_DEVICE_USAGE_H
+#define CODEGEN_DEVICE_USAGE_H
+
+#include "ir/ir.h"
+#include "support/table.h"
+
+struct var_usage {
+    bool is_mentioned;
+    bool is_changed;         /* After its declaration; or its address is taken. */
+    bool is_exposed;         /* Its address is taken, or an atomic declares it. */
+    bool is_written_through; /* Of a pointer: perhaps by way of a copy. */
+    bool is_indexed;         /* Of a pointer: by something other than zero. */
+    bool is_bypassed;        /* A jump enters its scope, so C++ allows it no initialiser. */
+    bool is_unset;           /* While its statements are surveyed: nothing above has set it. */
+    const struct ir_expr *first_value;
+};
+
+struct usage {
+    struct arena *arena;
+    struct table vars;
+    VEC(const struct ir_type *) punned; /* Numbers that casts read out of other types. */
+    int64_t private_align;              /* The most that a cast expects of private memory. */
+    bool reads_unset;                   /* Some variable is read above all that sets it. */
+};
+
+void survey_usage(struct usage *usage, const ir_block *body);
+struct var_usage *usage_of(struct usage *usage, const struct ir_var *var);
+
+/* Whether a pointer is held as an integer, as all are but those in plain variables. Memory may
+ * hold the host's pointers, and OpenCL cannot say which address space a stored pointer has. */
+bool is_stored_pointer(struct usage *usage, const struct ir_expr *expr);
+/* Whether a pointer leads only to memory that the kernel never changes through it. */
+bool is_read_only(struct usage *usage, const struct ir_expr *pointer);
+
+enum ir_space pointer_space(const struct ir_expr *pointer);
+enum ir_space place_space(const struct ir_expr *place);
+
+bool stmt_declares(const struct ir_stmt *stmt); /* A variable, for the rest of its block. */
+bool is_effect(const struct ir_stmt *stmt, const char *name);
+bool synchronises(const ir_block *body);
+
+#endif
