@@ -1,0 +1,51 @@
+/* The steps of analyse_nest, one for each file of this folder. */
+#ifndef ANALYSIS_NEST_CHECK_H
+#define ANALYSIS_NEST_CHECK_H
+
+#include "analysis/nest/flow.h"
+
+typedef VEC(const struct directive *) directive_list;
+
+struct checker {
+    struct unit *unit;
+    struct arena *arena;
+    struct diag *diag;
+    struct nest *nest;
+    directive_list merged; /* Those that gave the levels, outermost first. */
+    directive_list deeper; /* The others inside. */
+    const struct flow *flow;
+    const struct flow *function_flow; /* Made when liveness first needs it. */
+};
+
+/* Fills in the levels and the body, and sorts the directives. False after an error. */
+bool find_levels(struct checker *checker);
+
+/* Reports jumps out of the nest and into it. */
+void check_jumps(struct checker *checker);
+
+/* Gives each variable its role, and reports those that carry a value between iterations. */
+void assign_roles(struct checker *checker);
+
+/* The reduction clause that covers the variable in this nest, or null. */
+const struct reduction_clause *reduction_of(const struct checker *checker,
+                                            const struct symbol *symbol);
+bool lists(clause_items items, const struct symbol *symbol);
+
+/* Checks that these events are all updates by the clause's operator, and describes the variable. */
+void make_reduction(struct checker *checker, struct nest_variable *variable,
+                    const struct reduction_clause *clause, event_list events);
+
+/* Whether an array or struct with these events is working space, which each iteration fills at
+ * the same places and then reads. */
+bool is_scratch(const struct flow *flow, event_list events);
+/* Whether each iteration writes all of it before reading any. */
+bool is_overwritten(const struct flow *flow, event_list events);
+/* Whether the last iteration writes every byte that any iteration does. */
+bool last_iteration_decides(const struct flow *flow, event_list events);
+
+/* Whether the value that the variable has after the nest may be read. */
+bool is_live_after(struct checker *checker, const struct symbol *symbol);
+/* Whether the variable may have been given a value, other than as working space. */
+bool may_hold_value(struct checker *checker, const struct symbol *symbol);
+
+#endif

@@ -1,0 +1,85 @@
+#include "analysis/nest/check.h"
+
+#include "analysis/nest/syntax.h"
+
+const struct nest_variable *nest_variable(const struct nest *nest, const struct symbol *symbol)
+{
+    VEC_EACH (variable, nest->variables)
+        if (variable->symbol == symbol)
+            return variable;
+    return NULL;
+}
+
+static bool writes_to_stderr(const struct expr *call)
+{
+    VEC_EACH (argument, call->call.arguments) {
+        const struct symbol *variable = named_variable(*argument);
+        if (variable && is_one_of(variable->name, "stderr"))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the result of the call, or what it prints, depends on the calls before it. */
+static bool keeps_order(const struct expr *call)
+{
+    return is_one_of(library_callee(call),
+                     "printf fprintf vprintf vfprintf dprintf puts fputs putchar putc fputc fwrite "
+                     "write scanf fscanf getchar getc fgetc fgets getline fread read fseek lseek "
+                     "rand srand random srandom drand48 lrand48 mrand48 srand48 strtok "
+                     "localtime gmtime") &&
+           !writes_to_stderr(call);
+}
+
+/* A thread's copy of a variable is a local, which neither a callee nor another file can name. */
+static bool needs_one_thread(const struct checker *checker)
+{
+    VEC_EACH (call, checker->flow->library_calls)
+        if (keeps_order(*call))
+            return true;
+    VEC_EACH (variable, checker->nest->variables) {
+        const struct symbol *symbol = variable->symbol;
+        bool is_copied = variable->role >= ROLE_INDEX;
+        bool is_seen_elsewhere = variable->named_by_callee ||
+                                 (symbol->linkage != LINKAGE_NONE && checker->flow->calls_unknown);
+        if (symbol->storage == STORAGE_THREAD ||
+            (is_copied &&
+             (is_seen_elsewhere ||
+              (symbol->declaration && stmt_contains(checker->nest->body, symbol->declaration)))))
+            return true;
+    }
+    return checker->nest->serial_reason;
+}
+
+static symbol_list section_pointers(const struct checker *checker, symbol_list pointers,
+                                    const struct directive *directive)
+{
+    VEC_EACH (reduction, directive->reductions)
+        if (reduction->item.length && reduction->item.symbol->type->kind == TYPE_POINTER)
+            VEC_PUSH(checker->arena, pointers, reduction->item.symbol);
+    return pointers;
+}
+
+const struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
+{
+    struct nest *nest = NEW(unit->arena, struct nest);
+    *nest = (struct nest){.directive = directive, .function = directive->function};
+    struct checker checker = {.unit = unit, .arena = unit->arena, .diag = unit->diag, .nest = nest};
+    int errors = unit->diag->error_count;
+    if (!find_levels(&checker))
+        return NULL;
+
+    symbol_list pointers = {0};
+    VEC_EACH (merged, checker.merged)
+        pointers = section_pointers(&checker, pointers, *merged);
+    checker.flow = iteration_flow(unit->arena, nest, pointers);
+    check_jumps(&checker);
+    assign_roles(&checker);
+    nest->needs_one_thread = needs_one_thread(&checker);
+
+    /* Each of the next annotated loops down is a nest to check; it checks those inside it. */
+    VEC_EACH (deeper, checker.deeper)
+        if (unit->diag->error_count == errors && !stmt_contains(nest->body, (*deeper)->outer->stmt))
+            analyse_nest(unit, *deeper);
+    return unit->diag->error_count == errors ? nest : NULL;
+}

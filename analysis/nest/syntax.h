@@ -1,0 +1,40 @@
+/* Small questions about the shape of the tree, which the checks of a nest share. */
+#ifndef ANALYSIS_NEST_SYNTAX_H
+#define ANALYSIS_NEST_SYNTAX_H
+
+#include "parser/ast.h"
+
+/* Without the conversions around it, written or implied. */
+struct expr *without_conversions(const struct expr *expr);
+
+/* The variable that it names, under implied conversions; else null. */
+struct symbol *named_variable(const struct expr *expr);
+
+/* Whether the two are spelled alike, apart from parentheses and implied conversions. */
+bool same_expr(const struct expr *a, const struct expr *b);
+
+/* Whether `part` is spelled anywhere in `expr`. */
+bool contains_expr(const struct expr *expr, const struct expr *part);
+
+bool expr_names(const struct expr *expr, const struct symbol *symbol);
+bool stmt_names(const struct stmt *stmt, const struct symbol *symbol);
+
+/* Whether it assigns to the variable, or takes the address of the whole. */
+bool stmt_may_change(const struct stmt *stmt, const struct symbol *variable);
+
+/* The one statement inside any braces, or the braces themselves if they hold more. */
+struct stmt *without_braces(const struct stmt *stmt);
+
+/* The comparison that holds with the operands swapped, and the one that holds when it fails. */
+enum op swapped_comparison(enum op op);
+enum op negated_comparison(enum op op);
+
+/* The name of the C library's function that a call names, without any `__builtin_`; else "". */
+const char *library_callee(const struct expr *call);
+
+bool is_setjmp(const struct expr *call);
+
+/* Whether `word` is one of the space-separated `words`. */
+bool is_one_of(const char *word, const char *words);
+
+#endif
