@@ -19,12 +19,12 @@ RUNTIME_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(call files_in,rt,c))
 
 # What mesicc gives to the programs that it builds. It looks for this folder beside itself.
 RUNTIME = $(BUILD)/lib/mesicc
-RUNTIME_FILES = $(RUNTIME)/libmc.a $(RUNTIME)/mc_rt.h
+RUNTIME_FILES = $(RUNTIME)/libmc.a $(patsubst rt/%,$(RUNTIME)/%,$(wildcard rt/mc_*.h))
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all objects install clean
+.PHONY: all objects install clean ready sanitized demo test test-gpu golden bench
 
 all: $(BUILD)/mesicc $(RUNTIME_FILES)
 
@@ -44,7 +44,7 @@ $(RUNTIME)/%: rt/%
 
 $(BUILD)/rt/%.o: rt/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) -fPIC -pthread -c $< -o $@
+	$(COMPILE) -fPIC -fopenmp -c $< -o $@
 
 $(BUILD)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
@@ -67,5 +67,39 @@ install: all
 
 clean:
 	rm -rf $(BUILD)
+
+# ---- Trying it. With MESICC=PATH, these use that compiler and build nothing.
+
+MESICC ?= $(BUILD)/mesicc
+DEVICES ?= cuda
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+SUBMAKE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+ready:
+ifeq ($(MESICC),$(BUILD)/mesicc)
+	@scripts/setup build
+	@$(MAKE) -s $(SUBMAKE) all
+endif
+
+sanitized: ready
+	@$(MAKE) -s $(SUBMAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O0 -g $(SANITIZERS)' all
+
+demo: ready
+	@mkdir -p $(BUILD)
+	$(MESICC) --explain samples/matmul.mc -o $(BUILD)/matmul
+	MC_PROFILE=1 $(BUILD)/matmul
+
+test: sanitized
+	@scripts/setup test
+	tests/run.py --mesicc $(MESICC) --sanitized $(BUILD)/sanitized/mesicc $(TESTS)
+
+test-gpu: ready
+	tests/run.py --mesicc $(MESICC) --devices $(DEVICES) --kinds run,command $(TESTS)
+
+golden: ready
+	tests/run.py --mesicc $(MESICC) --kinds golden --renew
+
+bench: ready
+	bench/run.py --mesicc $(MESICC) --out $(BUILD)/bench $(BENCH)
 
 -include $(OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)

@@ -1,0 +1,154 @@
+#include "driver/build.h"
+
+#include "driver/files.h"
+#include "driver/toolchain.h"
+#include "driver/translate.h"
+#include "driver/words.h"
+
+#include <string.h>
+
+static bool write_text(struct job *job, const char *path, const char *text)
+{
+    return write_file(job->diag, path, text, strlen(text));
+}
+
+static bool only_preprocess(struct job *job, const struct input *input)
+{
+    const char *output = job->options->output ? job_output(job, job->options->output) : "-";
+    string_list command = cc_command(job);
+    if (!output || !push_dependency_flags(job, &command, input))
+        return false;
+    PUSH_WORDS(job->arena, &command, "-E", "-x", input->language, input->path, "-o", output);
+    return job_run(job, command, NULL);
+}
+
+static bool compile_unchanged(struct job *job, const struct input *input, const char *output)
+{
+    enum goal goal = job->options->goal;
+    const char *step = goal == GOAL_CHECK ? "-fsyntax-only" : goal == GOAL_ASSEMBLY ? "-S" : "-c";
+    string_list command = cc_command(job);
+    if (input->kind == INPUT_FOREIGN && !push_dependency_flags(job, &command, input))
+        return false;
+    PUSH_WORDS(job->arena, &command, step, "-x", input->language, input->path, "-o", output);
+    return job_run(job, command, NULL);
+}
+
+static bool compile_cuda(struct job *job, const struct translation *translation)
+{
+    const char *nvcc = find_nvcc(job->arena);
+    if (!nvcc) {
+        JOB_ERROR(job, "the cuda target needs nvcc, which is not on the PATH; install the CUDA "
+                       "toolkit, or build with --target=opencl,cpu");
+        return false;
+    }
+    /* nvcc hands its file names to a shell, so none of them is the user's. */
+    const char *source = job_scratch(job, "kernels.cu");
+    string_list architectures = choose_architectures(job, nvcc), command = {0};
+    if (!architectures.count || !write_text(job, source, translation->cuda))
+        return false;
+    PUSH_WORDS(job->arena, &command, nvcc, source, "-o", translation->embedded.cuda_fatbin);
+    push_list(job->arena, &command, nvcc_flags(job, architectures));
+    if (job_run(job, command, NULL))
+        return true;
+    JOB_ERROR(job,
+              "nvcc failed on the kernels of '%s'; --emit shows them, and --target=opencl,cpu "
+              "builds without them",
+              translation->input->path);
+    return false;
+}
+
+static bool compile_translation(struct job *job, const struct translation *translation,
+                                const char *output)
+{
+    struct arena *arena = job->arena;
+    const struct device_files *embedded = &translation->embedded;
+    const char *path = translation->input->path, *folder = path_folder(arena, path);
+    const char *host = job_scratch(job, arena_format(arena, "%s.host.c", path_stem(arena, path)));
+    const char *runtime = find_runtime(job);
+    if (!runtime || !write_text(job, host, translation->host))
+        return false;
+    if (embedded->opencl_source && !write_text(job, embedded->opencl_source, translation->opencl))
+        return false;
+    if (embedded->cuda_fatbin && !compile_cuda(job, translation))
+        return false;
+
+    /* The source's folder is searched before any that the user names, as it is by cc. */
+    string_list cc = cc_command(job), command = {0};
+    PUSH_WORDS(arena, &command, cc.items[0], "-iquote", runtime, "-iquote", folder);
+    push_list(arena, &command, job->options->flags);
+    push_list(arena, &command, host_flags(job));
+    PUSH_WORDS(arena, &command, arena_format(arena, "-ffile-prefix-map=%s=.", job->scratch_folder),
+               "-c", host, "-o", output);
+    return job_run(job, command, NULL);
+}
+
+static bool compile(struct job *job, const struct input *input, const char *output)
+{
+    struct device_files names = {job_scratch(job, "kernels.fatbin"),
+                                 job_scratch(job, "kernels.cl")};
+    const struct translation *translation = output ? translate(job, input, names) : NULL;
+    if (!translation)
+        return false;
+    if (!translation->host)
+        return compile_unchanged(job, input, output);
+    if (job->options->goal == GOAL_ASSEMBLY) {
+        JOB_ERROR(job, "-S cannot hold the kernels of '%s'; use --emit=DIR to read its code",
+                  input->path);
+        return false;
+    }
+    return job->options->goal == GOAL_CHECK || compile_translation(job, translation, output);
+}
+
+/* Where a source's object or assembly is written. Null after an error. */
+static const char *place_for(struct job *job, const struct input *input)
+{
+    const struct options *options = job->options;
+    struct arena *arena = job->arena;
+    const char *stem = path_stem(arena, input->path);
+    if (options->goal == GOAL_LINK || options->goal == GOAL_CHECK)
+        return job_scratch(job,
+                           arena_format(arena, "%td-%s.o", input - options->inputs.items, stem));
+    const char *usual = arena_format(arena, options->goal == GOAL_OBJECT ? "%s.o" : "%s.s", stem);
+    return job_output(job, options->output ? options->output : usual);
+}
+
+/* Libraries follow all objects, so that -lm may stand anywhere on the command line. */
+static bool link_program(struct job *job, string_list objects, const char *output)
+{
+    const char *runtime = find_runtime(job);
+    if (!runtime)
+        return false;
+    string_list command = cc_command(job);
+    push_list(job->arena, &command, objects);
+    push_list(job->arena, &command, job->options->link_flags);
+    if (!job->options->partial_link) {
+        PUSH_WORDS(job->arena, &command, arena_format(job->arena, "%s/libmc.a", runtime));
+        push_list(job->arena, &command, runtime_link_flags(job->arena));
+    }
+    PUSH_WORDS(job->arena, &command, "-o", output);
+    return job_run(job, command, NULL);
+}
+
+bool build(struct job *job)
+{
+    const struct options *options = job->options;
+    const char *program = NULL;
+    if (options->goal == GOAL_LINK) {
+        program = job_output(job, options->output ? options->output : "a.out");
+        if (!program)
+            return false;
+    }
+    bool succeeded = true;
+    string_list objects = {0};
+    VEC_EACH (input, options->inputs) {
+        if (options->goal == GOAL_PREPROCESS) {
+            succeeded &= only_preprocess(job, input);
+        } else if (is_source(input)) {
+            VEC_PUSH(job->arena, objects, place_for(job, input));
+            succeeded &= compile(job, input, VEC_LAST(objects));
+        } else if (input->kind == INPUT_OBJECT) {
+            VEC_PUSH(job->arena, objects, input->path);
+        }
+    }
+    return succeeded && (!program || link_program(job, objects, program));
+}

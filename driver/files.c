@@ -1,0 +1,93 @@
+#include "driver/files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *path_folder(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return !slash ? "." : slash == path ? "/" : arena_strndup(arena, path, slash - path);
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_stem(struct arena *arena, const char *path)
+{
+    return path_without_suffix(arena, path_name(path));
+}
+
+const char *path_without_suffix(struct arena *arena, const char *path)
+{
+    const char *name = path_name(path), *dot = strrchr(name, '.');
+    return dot && dot != name ? arena_strndup(arena, path, dot - path) : path;
+}
+
+const char *path_absolute(struct arena *arena, const char *path)
+{
+    char buffer[PATH_MAX];
+    const char *start = path[0] != '/' && getcwd(buffer, sizeof buffer) ? buffer : "";
+    const char *result = "";
+    for (char *rest = arena_format(arena, "%s/%s", start, path); rest;) {
+        const char *part = strsep(&rest, "/"), *slash = strrchr(result, '/');
+        if (strcmp(part, "..") == 0)
+            result = slash ? arena_strndup(arena, result, slash - result) : result;
+        else if (*part && strcmp(part, ".") != 0)
+            result = arena_format(arena, "%s/%s", result, part);
+    }
+    return result;
+}
+
+const char *why_unreadable(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return strerror(errno);
+    if (S_ISFIFO(status.st_mode))
+        return "it is a pipe, and a source is read more than once";
+    return S_ISDIR(status.st_mode) ? strerror(EISDIR) : NULL;
+}
+
+bool is_same_file(const char *path, const char *other)
+{
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool report_errno(struct diag *diag, const char *verb, const char *path)
+{
+    diag_error(diag, (struct loc){0}, "cannot %s '%s': %s", verb, path, strerror(errno));
+    return false;
+}
+
+const struct source *read_file(struct arena *arena, struct diag *diag, const char *path)
+{
+    const struct source *file = source_read(arena, path);
+    return file->text || report_errno(diag, "read", path) ? file : NULL;
+}
+
+bool write_file(struct diag *diag, const char *path, const char *bytes, size_t length)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return report_errno(diag, "write", path);
+    bool written = fwrite(bytes, 1, length, file) == length;
+    return (fclose(file) == 0 && written) || report_errno(diag, "write", path);
+}
+
+bool make_folders(struct arena *arena, struct diag *diag, const char *path)
+{
+    const char *parent = path_folder(arena, path);
+    if (access(parent, F_OK) != 0 && strcmp(parent, path) != 0 &&
+        !make_folders(arena, diag, parent))
+        return false;
+    return mkdir(path, 0777) == 0 || errno == EEXIST || report_errno(diag, "create", path);
+}

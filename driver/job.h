@@ -1,0 +1,43 @@
+/* One run of the command, and all that it does to the world: it starts tools, and makes files.
+ *
+ * Nothing is ever half written. Intermediate files lie in a private folder. An output is written
+ * under another name beside its destination, and all are renamed once every step has succeeded.
+ * Whatever else ends the run, an error or a signal, removes both kinds. */
+#ifndef DRIVER_JOB_H
+#define DRIVER_JOB_H
+
+#include "driver/options.h"
+
+#include <signal.h>
+
+struct output {
+    const char *path, *draft;
+};
+
+struct job {
+    struct arena *arena;
+    struct diag *diag;
+    const struct options *options;
+    const char *scratch_folder;
+    VEC(struct output) outputs;
+    volatile sig_atomic_t tool; /* The process that is running, or 0. */
+};
+
+#define JOB_ERROR(job, ...) diag_error((job)->diag, (struct loc){0}, __VA_ARGS__)
+
+/* A job that has started must be finished. job_finish keeps the outputs only if `succeeded`, and
+ * says whether they are in place. */
+bool job_start(struct job *job);
+bool job_finish(struct job *job, bool succeeded);
+
+/* An absolute path in the private folder. */
+const char *job_scratch(const struct job *job, const char *name);
+
+/* Where to write what will become `path`. Null after an error, as when `path` is an input. */
+const char *job_output(struct job *job, const char *path);
+
+/* Runs a tool, without a shell, and waits for it. A tool that fails has said why itself.
+ * What it prints goes to the file `capture`, unless that is null. */
+bool job_run(struct job *job, string_list command, const char *capture);
+
+#endif

@@ -1,0 +1,63 @@
+/* The mesicc command. */
+#include "driver/build.h"
+#include "driver/emit.h"
+
+#include <stdio.h>
+#include <sys/resource.h>
+
+static const char version[] = "mesicc 0.1.0\n";
+
+static const char help[] =
+    "Usage: mesicc [options] file...\n"
+    "Builds C whose loops are marked '#pragma mc parallel for' for CUDA, OpenCL and CPU threads.\n"
+    "Files are .mc and .c sources, objects and libraries.\n"
+    "\n"
+    "  -o FILE  -c  -E      As in cc. So are -I -D -U -L -l -O -g -std= -W... -MMD and the rest.\n"
+    "  --target=LIST        Any of cuda, opencl and cpu, with commas. Default: all that can be\n"
+    "                       built here; cuda needs nvcc.\n"
+    "  --arch=sm_NN         The CUDA architecture. Default: the GPU present, else any GPU.\n"
+    "  --explain            Says how each loop runs, what is staged, and where data moves.\n"
+    "  --emit=DIR           Writes NAME.host.c, NAME.cu, NAME.cl and a Makefile there, and stops.\n"
+    "  --shared-mem=BYTES   The most shared memory that a block may use. 0 turns staging off.\n"
+    "  --stage=auto|always  Stages arrays where it pays (the default), or wherever they are "
+    "reused.\n"
+    "  --direct             One thread for each iteration, and no optimising passes.\n"
+    "  --require-gpu        A loop that cannot run on a GPU is an error.\n"
+    "  -ffast-math          Allows faster and less exact arithmetic, in kernels too.\n"
+    "  -v                   Shows the commands that are run.\n"
+    "  --help  --version\n"
+    "\n"
+    "A built program reads MC_DEVICE (cuda, opencl or cpu) and MC_PROFILE (1, or a JSON file).\n";
+
+/* Trees are walked by recursion, and generated C has very long expressions. */
+static void deepen_stack(void)
+{
+    const rlim_t wanted = 100 << 20;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < wanted) {
+        limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+        setrlimit(RLIMIT_STACK, &limit);
+    }
+}
+
+static bool run(struct arena *arena, int argc, char **argv)
+{
+    struct diag diag = {0};
+    struct options options = read_options(arena, &diag, argc, argv);
+    if (diag.error_count)
+        return false;
+    if (options.help || options.version)
+        return fputs(options.help ? help : version, stdout) >= 0 && fflush(stdout) == 0;
+    struct job job = {.arena = arena, .diag = &diag, .options = &options};
+    return job_start(&job) &&
+           job_finish(&job, options.goal == GOAL_EMIT ? emit(&job) : build(&job));
+}
+
+int main(int argc, char **argv)
+{
+    deepen_stack();
+    struct arena *arena = arena_new();
+    bool succeeded = run(arena, argc, argv);
+    arena_free(arena);
+    return succeeded ? 0 : 1;
+}

@@ -1,0 +1,52 @@
+/* The command line. mesicc's own options are checked here; all others are cc's, and are only
+ * sorted by the step that needs them. */
+#ifndef DRIVER_OPTIONS_H
+#define DRIVER_OPTIONS_H
+
+#include "kernel/compile.h"
+#include "support/diag.h"
+
+enum goal { GOAL_LINK, GOAL_OBJECT, GOAL_ASSEMBLY, GOAL_CHECK, GOAL_PREPROCESS, GOAL_EMIT };
+
+enum target { TARGET_CUDA = 1, TARGET_OPENCL = 2, TARGET_CPU = 4 };
+
+enum input_kind {
+    INPUT_MC,      /* Always translated, so that its functions guard their own data. */
+    INPUT_C,       /* Translated only if it holds an annotation. */
+    INPUT_FOREIGN, /* A source in another of cc's languages. */
+    INPUT_OBJECT,
+    INPUT_LIBRARY
+};
+
+struct input {
+    const char *path;
+    enum input_kind kind;
+    const char *language; /* For cc's -x. */
+};
+
+/* In the lists of flags, one that takes a value (-I, -l) is always two words. */
+struct options {
+    enum goal goal;
+    bool help, version, verbose, explain;
+    const char *output, *emit_folder; /* Each may be null. */
+    unsigned targets;                 /* 0 for the default. */
+    const char *arch;                 /* The NN of sm_NN, or null. */
+    struct kernel_options kernel;
+    VEC(struct input) inputs;
+
+    string_list flags;      /* For every run of cc. */
+    string_list link_flags; /* With the libraries among the inputs, in order. */
+    bool optimises, asks_warnings, uses_openmp, partial_link;
+    const char *abi_flag; /* One that changes C's types in a way that kernels do not follow. */
+
+    bool writes_dependencies, names_dependency_target;
+    const char *dependency_file; /* Or null. */
+    string_list dependency_flags;
+};
+
+/* Errors go to `diag`, which also takes -w and -Werror. */
+struct options read_options(struct arena *arena, struct diag *diag, int argc, char **argv);
+
+bool is_source(const struct input *input);
+
+#endif

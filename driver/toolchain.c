@@ -1,0 +1,169 @@
+#include "driver/toolchain.h"
+
+#include "driver/files.h"
+#include "driver/words.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+string_list cc_command(const struct job *job)
+{
+    /* Not $CC, which names mesicc itself under `make CC=mesicc`. */
+    const char *chosen = getenv("MESICC_CC");
+    string_list command = {0};
+    PUSH_WORDS(job->arena, &command, chosen && *chosen ? chosen : "cc");
+    push_list(job->arena, &command, job->options->flags);
+    return command;
+}
+
+const char *find_nvcc(struct arena *arena)
+{
+    const char *chosen = getenv("MESICC_NVCC"), *path = getenv("PATH");
+    if (chosen)
+        return *chosen ? chosen : NULL;
+    for (char *rest = arena_format(arena, "%s:/usr/local/cuda/bin", path ? path : ""); rest;) {
+        const char *candidate = arena_format(arena, "%s/nvcc", strsep(&rest, ":"));
+        if (access(candidate, X_OK) == 0)
+            return candidate;
+    }
+    return NULL;
+}
+
+const char *find_runtime(const struct job *job)
+{
+    static const char *const places[] = {"lib/mesicc", "../lib/mesicc"}; /* Built; installed. */
+    char self[PATH_MAX];
+    if (!realpath("/proc/self/exe", self)) {
+        report_errno(job->diag, "read", "/proc/self/exe");
+        return NULL;
+    }
+    const char *home = path_folder(job->arena, self);
+    for (int at = 0; at < COUNT_OF(places); at++) {
+        const char *folder = arena_format(job->arena, "%s/%s", home, places[at]);
+        if (access(arena_format(job->arena, "%s/libmc.a", folder), R_OK) == 0)
+            return path_absolute(job->arena, folder);
+    }
+    JOB_ERROR(job, "cannot find lib/mesicc/libmc.a in '%s' or above it; 'make install' copies both",
+              home);
+    return NULL;
+}
+
+string_list host_flags(const struct job *job)
+{
+    /* cc has already warned about the user's own text. Link-time optimisation would assemble the
+     * file again, when the device code that it embeds is gone. */
+    string_list flags = {0};
+    PUSH_WORDS(job->arena, &flags, "-w", "-fno-lto", "-fopenmp");
+    if (!job->options->uses_openmp)
+        PUSH_WORDS(job->arena, &flags, "-U_OPENMP");
+    if (!job->options->optimises)
+        PUSH_WORDS(job->arena, &flags, "-O2");
+    return flags;
+}
+
+string_list runtime_link_flags(struct arena *arena)
+{
+    string_list flags = {0};
+    PUSH_WORDS(arena, &flags, "-fopenmp", "-pthread", "-ldl", "-lm");
+#define MC_WRAPPED(name) PUSH_WORDS(arena, &flags, "-Wl,--wrap=" #name);
+#include "rt/wrapped.def"
+#undef MC_WRAPPED
+    return flags;
+}
+
+string_list nvcc_flags(const struct job *job, string_list architectures)
+{
+    struct arena *arena = job->arena;
+    string_list flags = {0};
+    PUSH_WORDS(arena, &flags, "-fatbin", "-Wno-deprecated-gpu-targets");
+    if (job->options->kernel.fast_math)
+        PUSH_WORDS(arena, &flags, "--use_fast_math");
+    if (architectures.count > 1)
+        PUSH_WORDS(arena, &flags, "--threads=0");
+    /* Machine code for each, and PTX, which the driver compiles for any later GPU. */
+    VEC_EACH (name, architectures)
+        PUSH_WORDS(arena, &flags,
+                   arena_format(arena, "-gencode=arch=compute_%s,code=[sm_%s,compute_%s]", *name,
+                                *name, *name));
+    return flags;
+}
+
+string_list portable_architectures(struct arena *arena, const char *oldest)
+{
+    string_list names = {0};
+    PUSH_WORDS(arena, &names, "80", "90");
+    if (!has_word(names, oldest))
+        PUSH_WORDS(arena, &names, oldest);
+    return names;
+}
+
+static string_list present_architectures(struct arena *arena)
+{
+    enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 }; /* Of CUdevice_attribute. */
+    string_list names = {0};
+    void *cuda = dlopen("libcuda.so.1", RTLD_LAZY);
+    if (!cuda)
+        return names;
+    int (*start)(unsigned flags) = dlsym(cuda, "cuInit");
+    int (*get_device)(int *device, int ordinal) = dlsym(cuda, "cuDeviceGet");
+    int (*get)(int *value, int attribute, int device) = dlsym(cuda, "cuDeviceGetAttribute");
+    if (!start || !get_device || !get || start(0) != 0)
+        return names;
+    int device, major, minor;
+    for (int ordinal = 0; get_device(&device, ordinal) == 0; ordinal++) {
+        if (get(&major, CAPABILITY_MAJOR, device) != 0 ||
+            get(&minor, CAPABILITY_MINOR, device) != 0)
+            continue;
+        const char *name = arena_format(arena, "%d%d", major, minor);
+        if (!has_word(names, name))
+            PUSH_WORDS(arena, &names, name);
+    }
+    return names;
+}
+
+/* Oldest first. */
+static string_list supported_architectures(struct job *job, const char *nvcc)
+{
+    string_list command = {0}, names = {0};
+    PUSH_WORDS(job->arena, &command, nvcc, "--list-gpu-arch");
+    const char *path = job_scratch(job, "architectures");
+    const char *list = job_run(job, command, path) ? source_read(job->arena, path)->text : NULL;
+    while (list && (list = strstr(list, "compute_"))) {
+        list += strlen("compute_");
+        PUSH_WORDS(job->arena, &names, arena_strndup(job->arena, list, strcspn(list, "\n")));
+    }
+    if (!names.count)
+        JOB_ERROR(job, "'%s' lists no GPU architectures; --target=opencl,cpu builds without it",
+                  nvcc);
+    return names;
+}
+
+string_list choose_architectures(struct job *job, const char *nvcc)
+{
+    struct arena *arena = job->arena;
+    string_list supported = supported_architectures(job, nvcc), chosen = {0};
+    const char *asked = job->options->arch;
+    if (!supported.count)
+        return chosen;
+    if (asked) {
+        if (has_word(supported, arena_strndup(arena, asked, strcspn(asked, "af"))))
+            PUSH_WORDS(arena, &chosen, asked);
+        else
+            JOB_ERROR(job, "--arch=sm_%s is unknown to this nvcc, which has sm_NN for NN in: %s",
+                      asked, shell_line(arena, supported));
+        return chosen;
+    }
+    string_list wanted = present_architectures(arena);
+    bool known = wanted.count > 0;
+    VEC_EACH (name, wanted)
+        known &= has_word(supported, *name);
+    if (!known)
+        wanted = portable_architectures(arena, supported.items[0]);
+    VEC_EACH (name, wanted)
+        if (has_word(supported, *name))
+            PUSH_WORDS(arena, &chosen, *name);
+    return chosen;
+}

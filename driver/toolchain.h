@@ -1,0 +1,30 @@
+/* The tools and files that a build uses, and the flags that they need from us. A direct build and
+ * an emitted Makefile both take them from here, so that they make the same program. */
+#ifndef DRIVER_TOOLCHAIN_H
+#define DRIVER_TOOLCHAIN_H
+
+#include "driver/job.h"
+
+/* cc with the user's flags. */
+string_list cc_command(const struct job *job);
+
+/* Null if it is not installed. */
+const char *find_nvcc(struct arena *arena);
+
+/* The folder of libmc.a and its headers. Null after an error. */
+const char *find_runtime(const struct job *job);
+
+/* These follow the user's flags: for a host file, and for the link, after libmc.a. */
+string_list host_flags(const struct job *job);
+string_list runtime_link_flags(struct arena *arena);
+
+/* nvcc's flags for these architectures, each the NN of sm_NN. */
+string_list nvcc_flags(const struct job *job, string_list architectures);
+
+/* With `oldest`, these serve every GPU, and each with the instructions that kernels use on it. */
+string_list portable_architectures(struct arena *arena, const char *oldest);
+
+/* --arch; else those of the GPUs present; else the portable ones. Empty after an error. */
+string_list choose_architectures(struct job *job, const char *nvcc);
+
+#endif

@@ -1,0 +1,131 @@
+#include "driver/translate.h"
+
+#include "codegen/device/device_file.h"
+#include "driver/files.h"
+#include "driver/toolchain.h"
+#include "driver/words.h"
+
+#include <stdio.h>
+
+bool push_dependency_flags(struct job *job, string_list *command, const struct input *input)
+{
+    const struct options *options = job->options;
+    struct arena *arena = job->arena;
+    const char *file = options->dependency_file;
+    push_list(arena, command, options->dependency_flags);
+    if (options->writes_dependencies) {
+        /* cc would name both after the temporary file that it writes. */
+        const char *object = arena_format(arena, "%s.o", path_stem(arena, input->path));
+        const char *target = options->output ? options->output : object;
+        if (!options->names_dependency_target)
+            PUSH_WORDS(arena, command, "-MQ", target);
+        const char *namesake = options->inputs.count == 1 ? target : object;
+        if (!file)
+            file = arena_format(arena, "%s.d", path_without_suffix(arena, namesake));
+    }
+    if (!file)
+        return true;
+    const char *draft = job_output(job, file);
+    if (draft)
+        PUSH_WORDS(arena, command, "-MF", draft);
+    return draft != NULL;
+}
+
+static const struct source *preprocess(struct job *job, const struct input *input)
+{
+    const char *path = job_scratch(job, "preprocessed");
+    string_list command = cc_command(job);
+    /* The same macros as the host file will see. Warnings come later, once. */
+    push_list(job->arena, &command, host_flags(job));
+    PUSH_WORDS(job->arena, &command, "-E", "-dD", "-x", "c", input->path, "-o", path);
+    if (!push_dependency_flags(job, &command, input) || !job_run(job, command, NULL))
+        return NULL;
+    return read_file(job->arena, job->diag, path);
+}
+
+/* cc judges the user's own file, so its messages are those of the serial build, and the analyses
+ * see only valid C. Many of the warnings that must be asked for need code to be generated. */
+static bool passes_cc(struct job *job, const struct input *input)
+{
+    string_list command = cc_command(job);
+    PUSH_WORDS(job->arena, &command, "-Wno-unknown-pragmas", "-x", "c", input->path, "-o",
+               job_scratch(job, "checked.s"), job->options->asks_warnings ? "-S" : "-fsyntax-only");
+    return job_run(job, command, NULL);
+}
+
+static void explain(struct job *job, compiled_loop_list loops, const char *data_movement)
+{
+    struct text out = {.arena = job->arena};
+    VEC_EACH (compiled, loops) {
+        struct loc loc = (*compiled)->loop->loc;
+        text_line(&out, "%s:%d: parallel loop", loc.file->name, loc.line);
+        out.indent++;
+        explain_loop(&out, *compiled);
+        out.indent--;
+    }
+    printf("%s%s", text_string(&out), data_movement);
+    fflush(stdout);
+}
+
+static unsigned targets_of(const struct job *job)
+{
+    /* The OpenCL driver compiles its kernels when the program runs, so they need no tool here. */
+    if (job->options->targets)
+        return job->options->targets;
+    return TARGET_CPU | TARGET_OPENCL | (find_nvcc(job->arena) ? TARGET_CUDA : 0);
+}
+
+static void generate(struct job *job, struct unit *unit, struct translation *result,
+                     struct device_files names)
+{
+    unsigned targets = targets_of(job);
+    struct kernel_options options = job->options->kernel;
+    options.cpu_only = targets == TARGET_CPU;
+    int errors_before = job->diag->error_count;
+    compiled_loop_list loops = compile_loops(unit, &options);
+    if (job->diag->error_count > errors_before)
+        return;
+
+    bool has_kernels = false;
+    VEC_EACH (compiled, loops)
+        has_kernels |= (*compiled)->kernels.count > 0;
+    const char *name = path_name(result->input->path);
+    if (targets & TARGET_CUDA) {
+        result->cuda = print_device_file(job->arena, &loops, &cuda_dialect, name);
+        result->embedded.cuda_fatbin = has_kernels ? names.cuda_fatbin : NULL;
+    }
+    if (targets & TARGET_OPENCL) {
+        result->opencl = print_device_file(job->arena, &loops, &opencl_dialect, name);
+        result->embedded.opencl_source = has_kernels ? names.opencl_source : NULL;
+    }
+    struct host_file host = write_host_file(unit, loops, result->embedded);
+    result->host = host.text;
+    if (job->options->explain)
+        explain(job, loops, host.data_movement);
+}
+
+const struct translation *translate(struct job *job, const struct input *input,
+                                    struct device_files names)
+{
+    struct translation *result = NEW(job->arena, struct translation);
+    result->input = input;
+    if (input->kind == INPUT_FOREIGN)
+        return result;
+    const struct source *text = result->preprocessed = preprocess(job, input);
+    if (!text)
+        return NULL;
+    if (input->kind == INPUT_C && !has_mc_pragma(text->text, text->length))
+        return result;
+
+    if (job->options->abi_flag) {
+        JOB_ERROR(job, "'%s' changes C's types, which kernels cannot follow; build '%s' without it",
+                  job->options->abi_flag, input->path);
+        return NULL;
+    }
+    int errors_before = job->diag->error_count;
+    struct unit *unit = parse_unit(job->arena, job->diag, text->text, text->length);
+    if (!unit || !passes_cc(job, input))
+        return NULL;
+    generate(job, unit, result, names);
+    return job->diag->error_count > errors_before ? NULL : result;
+}

@@ -1,0 +1,55 @@
+#include "driver/words.h"
+
+#include "support/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+void push_words(struct arena *arena, string_list *list, const char *const *words)
+{
+    for (; *words; words++)
+        VEC_PUSH(arena, *list, *words);
+}
+
+void push_list(struct arena *arena, string_list *list, string_list more)
+{
+    VEC_EACH (word, more)
+        VEC_PUSH(arena, *list, *word);
+}
+
+bool has_word(string_list list, const char *word)
+{
+    VEC_EACH (each, list)
+        if (strcmp(*each, word) == 0)
+            return true;
+    return false;
+}
+
+static bool is_alphanumeric_or(const char *word, const char *others)
+{
+    for (const char *at = word; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr(others, *at))
+            return false;
+    return *word != '\0';
+}
+
+bool is_plain_word(const char *word)
+{
+    return word[0] != '-' && is_alphanumeric_or(word, "_-+./");
+}
+
+const char *shell_line(struct arena *arena, string_list words)
+{
+    struct text line = {.arena = arena};
+    VEC_EACH (word, words) {
+        const char *quote = is_alphanumeric_or(*word, "_-+./,=:") ? "" : "'";
+        text_print(&line, "%s%s", line.length ? " " : "", quote);
+        for (const char *at = *word; *at; at++)
+            if (*at == '\'')
+                text_print(&line, "'\\''");
+            else
+                text_append(&line, at, 1);
+        text_print(&line, "%s", quote);
+    }
+    return text_string(&line);
+}
