@@ -106,10 +106,11 @@ def chart(machine: str, rows: list[Row]) -> str | None:
         parts.append(f'<text x="{x}" y="{bottom + 16}" text-anchor="middle">{percent}%</text>')
     for number, row in enumerate(rows):
         y = top + pitch * number
-        parts.append(f'<text x="{left - 8}" y="{y + pitch // 2}" text-anchor="end">{row.name}</text>')
+        parts.append(f'<text x="{left - 8}" y="{y + bar + 4}" text-anchor="end">{row.name}</text>')
         for index, (column, _, colour) in enumerate(series):
             share = row.times[base] / row.times.get(column, math.inf)
             width, at = round(unit * min(share, 1.3), 1), y + bar * index
             parts.append(f'<path d="M{left} {at}h{width}v{bar - 1}h-{width}z" fill="{colour}"/>')
-            parts.append(f'<text x="{left + width + 4}" y="{at + 7}" font-size="9">{share:.0%}</text>')
+            end = left + round(width) + 4
+            parts.append(f'<text x="{end}" y="{at + 7}" font-size="9">{share:.0%}</text>')
     return "\n".join([*parts, "</svg>\n"])

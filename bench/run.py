@@ -78,7 +78,7 @@ def measure_programs(bench: Bench, programs: list[Program]) -> list[Row]:
         list(pool.map(bench.build, programs, rows))
         work = [(program, row) for program, row in zip(programs, rows) if not row.failures]
         if options.awkward:
-            more = [(p, Row(p.name, n, row.size)) for p, row in work for n in awkward_sizes(row.size)]
+            more = [(p, Row(p.name, n, r.size)) for p, r in work for n in awkward_sizes(r.size)]
             rows += [row for _, row in more]
             work += more
     with ThreadPoolExecutor(1 if bench.on_cpu else options.jobs) as pool:

@@ -73,7 +73,7 @@ def check_profile(device: str, remark: Remark, profile: Profile) -> None:
 
 
 def check_messages(program: Program, stderr: str) -> None:
-    """Each expected message stands at its line, above that line and a caret. No other error does."""
+    """Each expected message comes with its source line and a caret, and no other error comes."""
     messages = list(MESSAGE.finditer(stderr))
     expected = program.said("ERROR", "WARNING", "NOTE")
 

@@ -41,7 +41,9 @@ def tests_of(program: Program) -> Iterator[Test]:
         yield make_test("run", checks.against_serial, program, flags)
         yield make_test("nvcc", checks.through_nvcc, program, flags)
         if program.said("OCLGRIND"):
-            for more in [[], *filter(None, program.word_lists("OCLGRIND"))]:
+            yield make_test("oclgrind", checks.on_oclgrind, program, flags)
+        for more in program.word_lists("OCLGRIND"):
+            if more:
                 yield make_test("oclgrind", checks.on_oclgrind, program, flags + more)
         if program.said("SANITIZE"):
             yield make_test("sanitize", checks.under_sanitizers, program, flags)
