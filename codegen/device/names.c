@@ -73,6 +73,22 @@ static bool may_be_macro(const char *name)
     return has_capitals && strlen(name) >= 3;
 }
 
+static void spell_letter(struct text *out, unsigned point)
+{
+    static const char *const greek[] = {
+        "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
+        "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
+        "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
+    enum { CAPITAL_ALPHA = 0x391, ALPHA = 0x3b1 };
+    if (point - ALPHA < COUNT_OF(greek))
+        text_print(out, "%s", greek[point - ALPHA]);
+    else if (point - CAPITAL_ALPHA < COUNT_OF(greek))
+        text_print(out, "%c%s", toupper(*greek[point - CAPITAL_ALPHA]),
+                   greek[point - CAPITAL_ALPHA] + 1);
+    else
+        text_print(out, "u%04x", point);
+}
+
 /* Only letters, digits and underscores of ASCII, and nothing that C keeps for compilers. */
 static const char *in_plain_letters(struct arena *arena, const char *name)
 {
@@ -88,7 +104,7 @@ static const char *in_plain_letters(struct arena *arena, const char *name)
         unsigned point = *at & (*at >= 0xf0 ? 0x07 : *at >= 0xe0 ? 0x0f : 0x1f);
         while ((at[1] & 0xc0) == 0x80)
             point = point << 6 | (*++at & 0x3f);
-        text_print(&out, "u%04x", point);
+        spell_letter(&out, point);
     }
     return text_string(&out);
 }

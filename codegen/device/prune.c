@@ -23,7 +23,7 @@ static bool note_read(const struct ir_expr *expr, void *context)
 static bool note_needs(struct ir_stmt *stmt, void *context)
 {
     struct pruner *pruner = context;
-    pruner->sink = stmt->kind == IR_ASSIGN ? ir_place_var(stmt->target) : NULL;
+    pruner->sink = stmt->kind == IR_ASSIGN ? enclosing_var(stmt->target) : NULL;
     if (stmt->kind == IR_GOTO)
         table_put(pruner->arena, &pruner->needed, stmt->var, stmt);
     return ir_any_own_expr(stmt, note_read, pruner);
@@ -113,7 +113,7 @@ static bool is_idle(const struct pruner *pruner, struct ir_stmt *stmt, const str
     case IR_LABEL:
         return !is_needed(pruner, stmt->var);
     case IR_ASSIGN:
-        return !is_needed(pruner, ir_place_var(stmt->target)) ||
+        return !is_needed(pruner, enclosing_var(stmt->target)) ||
                ir_equal(stmt->target, stmt->value);
     case IR_GOTO:
         return next && next->kind == IR_LABEL && next->var == stmt->var;

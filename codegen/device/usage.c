@@ -52,6 +52,14 @@ static const struct ir_expr *origin_of(const struct ir_expr *pointer)
     return pointer;
 }
 
+const struct ir_var *enclosing_var(const struct ir_expr *place)
+{
+    if (ir_place_var(place))
+        return ir_place_var(place);
+    const struct ir_expr *origin = origin_of(ir_place_pointer(place));
+    return origin->kind == IR_ADDRESS ? ir_place_var(origin->operands[0]) : NULL;
+}
+
 /* The variable that holds the pointer at a place, as far as that is known; or null. */
 static const struct ir_var *holder_of(const struct ir_expr *place)
 {

@@ -36,6 +36,9 @@ bool is_read_only(struct usage *usage, const struct ir_expr *pointer);
 enum ir_space pointer_space(const struct ir_expr *pointer);
 enum ir_space place_space(const struct ir_expr *place);
 
+/* The variable that a place lies in, perhaps through a cast of its address; or null. */
+const struct ir_var *enclosing_var(const struct ir_expr *place);
+
 bool stmt_declares(const struct ir_stmt *stmt); /* A variable, for the rest of its block. */
 bool is_effect(const struct ir_stmt *stmt, const char *name);
 bool synchronises(const ir_block *body);
