@@ -98,7 +98,8 @@ static void generate(struct job *job, struct unit *unit, struct translation *res
         result->opencl = print_device_file(job->arena, &loops, &opencl_dialect, name);
         result->embedded.opencl_source = has_kernels ? names.opencl_source : NULL;
     }
-    struct host_file host = write_host_file(unit, loops, result->embedded);
+    struct host_file host =
+        write_host_file(unit, loops, result->embedded, job->options->uses_openmp);
     result->host = host.text;
     if (job->options->explain)
         explain(job, loops, host.data_movement);

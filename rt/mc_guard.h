@@ -74,6 +74,11 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
 const void *mc_peek(const volatile void *place, long size);
 #define MC_PEEK(type, place) (*(type const *)mc_peek(place, sizeof(type)))
 #define MC_AT(pointer, bytes) ((const void *)((unsigned long)(pointer) + (unsigned long)(bytes)))
+/* The same for a variable that no device holds, at any offset. */
+#define MC_PEEK_IN(type, variable, offset)                           \
+    ((unsigned long)(offset) <= sizeof variable - sizeof(type)       \
+         ? *(type const *)((const char *)&variable + (long)(offset)) \
+         : (type)0)
 
 /* The C library keeps this pointer (setvbuf, strtok). As mc_write_object, and from now on the
  * object is MC_TRANSIENT. */
@@ -108,8 +113,12 @@ void mc_exiting(void);
         mc_entry ? mc_entry : (mc_unknown_code(), (__typeof__(f) *)f); \
     }))
 
-/* Set by the second entry of a function that launches, and cleared at once by the function. */
+#define MC_SAME_ENTRY(f) extern __typeof__(f) mc_entry_##f __attribute__((__alias__(#f)))
+
+/* Set for a function that launches, by its second entry or by a caller in its own file, and
+ * cleared at once by the function. */
 extern __thread int mc_caller_is_known;
+#define MC_CALL_HERE(f) (mc_caller_is_known = 1, f)
 
 MC_INLINE int mc_take_caller(void)
 {
@@ -130,8 +139,15 @@ MC_INLINE void mc_return_from_main(const int *unused)
     mc_exiting();
 }
 
+MC_INLINE void mc_before_cleanup(const void *unused)
+{
+    (void)unused;
+    mc_unknown_code();
+}
+
 #define MC_ON_EXIT(function) __attribute__((__cleanup__(function), __unused__))
 #define MC_ANY_CALLER const int mc_caller MC_ON_EXIT(mc_return_to) = mc_take_caller()
+#define MC_BEFORE_CLEANUP(name) *name MC_ON_EXIT(mc_before_cleanup)
 #define MC_MAIN const int mc_main MC_ON_EXIT(mc_return_from_main) = 0
 
 /* ---- Variables as objects */

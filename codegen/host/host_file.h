@@ -22,8 +22,9 @@ struct host_file {
     const char *data_movement;
 };
 
-/* Every `.mc` file needs this, with or without loops. */
+/* Every `.mc` file needs this, with or without loops. The host file is compiled with OpenMP for
+ * the sake of its CPU loops; `keeps_openmp` says that the user asked for that too. */
 struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
-                                 struct device_files files);
+                                 struct device_files files, bool keeps_openmp);
 
 #endif

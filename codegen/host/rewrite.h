@@ -22,17 +22,24 @@ void rewrite_after(struct rewrite *rewrite, int token, const char *text);
 void rewrite_wrap(struct rewrite *rewrite, struct token_range range, const char *before,
                   const char *after);
 
+/* As rewrite_before, but in front of any pragma that belongs to the statement, like `GCC unroll`.
+ */
+void rewrite_before_statement(struct rewrite *rewrite, int token, const char *text);
+
 /* Drops the tokens and the earlier edits between them. What was put before the first and after
  * the last stays. Preprocessor lines among them (`#if`, `#define`) stay too, after the new text.
- * A `#pragma mc` line that no edit replaces is printed as a comment. */
+ * A `#pragma mc` line that no edit touches stays, and means nothing to the C compiler. */
 void rewrite_replace(struct rewrite *rewrite, struct token_range range, const char *text);
 
 /* The tokens with the edits among them, macros expanded, as one line unless an edit has more.
  * It includes what was put before the first and after the last. Pragmas are left out. */
 const char *rewrite_text(const struct rewrite *rewrite, struct token_range range);
 
-/* Prints the whole unit. Compile it with the user's own options, and with `-iquote` for the
- * folder of the source. */
-void rewrite_print(const struct rewrite *rewrite, struct text *out);
+/* Returns rewrite_text, for use elsewhere, and leaves only `stand_in` in its place. */
+const char *rewrite_take(struct rewrite *rewrite, struct token_range range, const char *stand_in);
+
+/* Prints the whole unit, without the user's own `#pragma omp` lines unless it `keeps_openmp`.
+ * Compile it with the user's own options, and with `-iquote` for the folder of the source. */
+void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, struct text *out);
 
 #endif

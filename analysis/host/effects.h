@@ -1,0 +1,49 @@
+/* What a stretch of host code that launches nothing may touch, said in terms that can be evaluated
+ * just before it: boxes where subscripts are affine, else objects, else everything.
+ *
+ * The stretch is interpreted once over symbolic values, callees included. Conditions are ignored,
+ * so the result may name more than is touched, and none of its formulas can fault. */
+#ifndef ANALYSIS_HOST_EFFECTS_H
+#define ANALYSIS_HOST_EFFECTS_H
+
+#include "analysis/host/program.h"
+#include "analysis/host/value.h"
+
+/* Among the first three, each covers those before it. */
+enum use { USE_NONE, USE_READ, USE_WRITE, USE_OVERWRITE, USE_KEEP };
+
+struct touch {
+    enum use use;
+    struct base base;
+    struct affine offset; /* Unknown for the whole object. */
+    struct amount size;
+};
+
+struct effects {
+    VEC(struct touch) touches;
+    enum use everything;
+    struct loc everything_loc; /* The access that could not be followed. */
+    unsigned reach;
+};
+
+/* Each says what holds just before `where`, a statement of `function`. */
+struct effects loop_effects(const struct host_program *program, const struct symbol *function,
+                            const struct stmt *where);
+
+/* Of the bounds and clauses of an annotated loop. Its body is the runtime's to guard. */
+struct effects header_effects(const struct host_program *program, const struct symbol *function,
+                              const struct stmt *where);
+
+/* Of a call to a library function or to one with a body, apart from evaluating the arguments.
+ * An argument with a name in `held` is taken to lie in a variable of that name. */
+struct effects call_effects(const struct host_program *program, const struct symbol *function,
+                            const struct stmt *where, const struct expr *call,
+                            const char *const *held);
+
+/* Of a function's body, just inside another function that has the same parameters. */
+struct effects body_effects(const struct host_program *program, const struct symbol *function);
+
+/* Adds to the effects, merging with what they hold. */
+void add_touch(struct arena *arena, struct effects *effects, struct touch touch);
+
+#endif

@@ -1,0 +1,131 @@
+#include "analysis/host/library.h"
+
+#include <string.h>
+
+/* Each also stands for its float and long double versions. */
+static const struct library_function mathematics = {
+    " acos acosh asin asinh atan atan2 atanh cabs cacos cacosh carg casin casinh catan catanh cbrt "
+    "ccos ccosh ceil cexp cimag clog conj copysign cos cosh cpow cproj creal csin csinh csqrt ctan "
+    "ctanh erf erfc exp exp10 exp2 expm1 fabs fdim finite floor fma fmax fmin fmod frexp gamma "
+    "hypot ilogb isinf isnan j0 j1 jn ldexp lgamma llrint llround log log10 log1p log2 logb lrint "
+    "lround modf nan nearbyint nextafter nexttoward pow remainder remquo rint round scalbln scalbn "
+    "sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn __finite __fpclassify __isinf __isnan "
+    "__signbit ",
+    .roles = "",
+};
+
+static const struct library_function functions[] = {
+    /* Their prototypes say it all. */
+    {" _Exit _exit _setjmp _tolower _toupper __assert_fail __bswap_16 __bswap_32 __bswap_64 "
+     "__ctype_b_loc __ctype_get_mb_cur_max __ctype_tolower_loc __ctype_toupper_loc "
+     "__errno_location __sigsetjmp __uint16_identity __uint32_identity __uint64_identity abort abs "
+     "access alloca asctime atof atoi atol atoll chdir clearerr close ctime difftime div drand48 "
+     "dprintf erand48 fclose fdopen feclearexcept fegetround feof ferror fesetround fetestexcept "
+     "fflush ffs fgetc fgetpos fileno fopen fprintf fputc fputs freopen fseek fseeko fsetpos fstat "
+     "fsync ftell ftello ftruncate getc getc_unlocked getchar getchar_unlocked getenv gethostname "
+     "getpagesize getpid getrlimit gmtime htonl htons imaxabs isalnum isalpha isatty isblank "
+     "iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit jrand48 labs ldiv "
+     "llabs lldiv localtime lrand48 lseek mkdir mkstemp mktime mrand48 nanosleep nrand48 ntohl "
+     "ntohs omp_get_max_threads omp_get_num_procs omp_get_num_threads omp_get_thread_num "
+     "omp_set_num_threads open perror printf pthread_equal pthread_self putc putc_unlocked putchar "
+     "putchar_unlocked puts rand rand_r random remove rename rewind sched_yield setenv setjmp "
+     "setlocale sleep sprintf srand srand48 srandom stat strcasecmp strcmp strcoll strcspn strdup "
+     "strerror strftime strlen strncasecmp strncmp strndup strnlen strspn strtod strtof strtoimax "
+     "strtol strtold strtoll strtoul strtoull strtoumax sysconf tmpfile tolower toupper ungetc "
+     "unlink usleep wcscmp wcslen wprintf ",
+     .roles = ""},
+    {" fgets gmtime_r localtime_r memchr memrchr stpcpy strcat strchr strcpy strncat strncpy "
+     "strpbrk strrchr strstr wcscpy ",
+     .roles = "", .returns_argument = true},
+    /* The runtime sees these calls itself. */
+    {" aligned_alloc calloc exit free malloc memalign mmap munmap realloc reallocarray valloc ",
+     .roles = "------"},
+    {" posix_memalign ", .roles = "w--"},
+    {" constant_p object_size prefetch va_copy va_end va_start ", .roles = "---"},
+    {" assume_aligned expect ", .roles = "---", .returns_argument = true},
+    {" memcpy memmove mempcpy ", .roles = "FRn", .returns_argument = true},
+    {" memset ", .roles = "F-n", .returns_argument = true},
+    {" bzero ", .roles = "Fn"},
+    {" memcmp ", .roles = "RRn"},
+    {" fread ", .roles = "Wnn-"},
+    {" fwrite ", .roles = "Rnn-"},
+    {" pread read ", .roles = "-Wn"},
+    {" pwrite write ", .roles = "-Rn"},
+    {" snprintf ", .roles = "Wn"},
+    {" vprintf ", .roles = "rp"},
+    {" vfprintf ", .roles = "-rp"},
+    {" vsprintf ", .roles = "wrp"},
+    {" vsnprintf ", .roles = "Wnrp"},
+    {" fscanf scanf sscanf ", .roles = "", .scans = true},
+    {" fmemopen putenv strtok strtok_r ", .roles = "k"},
+    {" setbuf setvbuf ", .roles = "-k"},
+    {" __rdtsc __rdtscp clock clock_gettime getrusage gettimeofday ia32_rdtsc ia32_rdtscp "
+     "omp_get_wtime time times timespec_get ",
+     .roles = "", .reads_clock = true},
+};
+
+static const struct library_function atomic_builtin = {.roles = "", .synchronises = true};
+static const struct library_function plain_builtin = {.roles = "", .returns_argument = true};
+
+static bool is_listed(const struct library_function *function, const char *name, size_t length)
+{
+    const char *end = function->names + strlen(function->names);
+    for (const char *at = function->names; (at = memmem(at, end - at, name, length)); at++)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
+}
+
+static const char *after_prefix(const char *name, const char *prefix)
+{
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}
+
+const struct library_function *find_library_function(const struct symbol *function)
+{
+    if (function->body || (!function->in_system_header && !function->is_builtin))
+        return NULL;
+    const char *builtin = after_prefix(function->name, "__builtin_");
+    if (function->is_builtin && !builtin)
+        return &atomic_builtin;
+
+    const char *name = builtin ? builtin : function->name;
+    size_t length = strlen(name);
+    for (int i = 0; i < COUNT_OF(functions); i++)
+        if (is_listed(&functions[i], name, length))
+            return &functions[i];
+    if (is_listed(&mathematics, name, length) ||
+        (length > 1 && strchr("fl", name[length - 1]) && is_listed(&mathematics, name, length - 1)))
+        return &mathematics;
+    bool is_intrinsic = builtin || after_prefix(name, "_mm");
+    return is_intrinsic && !strstr(name, "longjmp") ? &plain_builtin : NULL;
+}
+
+enum argument_role printed_role(const struct type *type)
+{
+    if (type->kind != TYPE_POINTER)
+        return ROLE_NONE;
+    const struct type *target = type->base;
+    if (target->kind == TYPE_CHAR || target->kind == TYPE_UCHAR || target->kind == TYPE_VOID)
+        return ROLE_READS;
+    return type_is_integer(target) ? ROLE_WRITES : ROLE_NONE; /* For %n; else it is for %p. */
+}
+
+static bool is_stream(const struct type *type)
+{
+    return type->tag && type->tag->name && strcmp(type->tag->name, "_IO_FILE") == 0;
+}
+
+enum argument_role argument_role(const struct library_function *function, const struct expr *call,
+                                 int index)
+{
+    if (index < (int)strlen(function->roles))
+        return function->roles[index];
+    const struct type *type = call->call.arguments.items[index]->type;
+    if (type->kind != TYPE_POINTER || is_stream(type->base))
+        return ROLE_NONE;
+    const struct type *signature = call->call.callee->type->base;
+    if (signature->parameters.count > 0 && index >= signature->parameters.count)
+        return function->scans ? ROLE_WRITES : printed_role(type);
+    return type->base->qualifiers & QUALIFIER_CONST ? ROLE_READS : ROLE_WRITES;
+}

@@ -1,0 +1,41 @@
+/* What the C library's functions do to the program's memory. One that is not listed is unknown
+ * code, which is the right answer for any that calls back (qsort), reaches further (fork,
+ * longjmp) or lets another thread go on (locks, joins). */
+#ifndef ANALYSIS_HOST_LIBRARY_H
+#define ANALYSIS_HOST_LIBRARY_H
+
+#include "parser/ast.h"
+
+/* What a function does with one argument. */
+enum argument_role {
+    ROLE_NONE = '-',
+    ROLE_READS = 'r', /* Anywhere in the object that it points into. */
+    ROLE_WRITES = 'w',
+    ROLE_READS_BYTES = 'R', /* As many as the product of the ROLE_SIZE arguments. */
+    ROLE_WRITES_BYTES = 'W',
+    ROLE_FILLS_BYTES = 'F', /* Writes every one of them. */
+    ROLE_SIZE = 'n',
+    ROLE_KEEPS = 'k',  /* Later calls use the pointer too. */
+    ROLE_PRINTS = 'p', /* A va_list, of arguments like printf's. */
+};
+
+struct library_function {
+    const char *names; /* Each between spaces. */
+    /* A role for each argument. For those after its end, their types decide. */
+    const char *roles;
+    bool returns_argument; /* A pointer result may point into an argument's object. */
+    bool scans;            /* Variable arguments are written, as by scanf, rather than printed. */
+    bool reads_clock;
+    bool synchronises; /* Other threads may go on to use what this one has computed. */
+};
+
+/* Null if the function is not the library's, or is not listed. */
+const struct library_function *find_library_function(const struct symbol *function);
+
+enum argument_role argument_role(const struct library_function *function, const struct expr *call,
+                                 int index);
+
+/* What printf may do with a variable argument of this type. */
+enum argument_role printed_role(const struct type *type);
+
+#endif

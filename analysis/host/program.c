@@ -1,0 +1,301 @@
+#include "analysis/host/program.h"
+
+#include "analysis/host/escape.h"
+#include "parser/constant.h"
+#include "parser/walk.h"
+
+#include <string.h>
+
+struct host_function *host_function(const struct host_program *program, const struct symbol *symbol)
+{
+    return table_get(&program->functions, symbol);
+}
+
+bool is_main_function(const struct symbol *function)
+{
+    return function->linkage == LINKAGE_EXTERNAL && strcmp(function->name, "main") == 0;
+}
+
+struct expr *changed_lvalue(const struct expr *expr)
+{
+    if (expr->kind == EXPR_ASSIGN)
+        return expr->assign.target;
+    return expr->kind == EXPR_INCREMENT ? expr->increment.target : NULL;
+}
+
+bool declares_cleanup(const struct stmt *stmt)
+{
+    if (stmt->kind == STMT_DECLARATION)
+        VEC_EACH (symbol, stmt->declared)
+            if ((*symbol)->cleanup)
+                return true;
+    return false;
+}
+
+bool is_parallel_loop(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_DIRECTIVE && stmt->directive->kind == DIRECTIVE_PARALLEL_FOR;
+}
+
+struct callee find_callee(const struct host_program *program, const struct expr *call)
+{
+    const struct symbol *symbol = expr_called_function(call);
+    struct callee callee = {.kind = CALLEE_UNKNOWN, .symbol = symbol};
+    if (!symbol)
+        return callee;
+    /* The linker may bind these names to other bodies. */
+    bool is_rebound = symbol->is_weak || symbol->is_alias || symbol->link_name;
+    /* A call may have declared it, and then the host file cannot name it first. */
+    bool may_be_implicit = !symbol->type->has_prototype && symbol->type->base->kind == TYPE_INT;
+    if ((callee.library = table_get(&program->library, symbol)))
+        callee.kind = CALLEE_LIBRARY;
+    else if (!is_rebound && (callee.function = host_function(program, symbol)))
+        callee.kind = CALLEE_DEFINED;
+    else if (!is_rebound && !may_be_implicit && !symbol->in_system_header && !symbol->is_builtin)
+        callee.kind = CALLEE_EXTERNAL;
+    return callee;
+}
+
+/* ---- Reach */
+
+struct reach_search {
+    const struct host_program *program;
+    unsigned reach;
+};
+
+unsigned callee_reach(const struct host_program *program, const struct expr *call)
+{
+    struct callee callee = find_callee(program, call);
+    switch (callee.kind) {
+    case CALLEE_DEFINED:
+        return callee.function->reach;
+    case CALLEE_LIBRARY:
+        return (callee.library->reads_clock ? REACH_CLOCK : 0) |
+               (callee.library->synchronises ? REACH_THREADS : 0);
+    case CALLEE_EXTERNAL:
+        return REACH_LAUNCH | REACH_UNKNOWN;
+    default:
+        return REACH_UNKNOWN;
+    }
+}
+
+static bool add_expr_reach(struct expr *expr, void *context)
+{
+    struct reach_search *search = context;
+    const struct expr *target = changed_lvalue(expr);
+    if (target && (target->type->qualifiers & QUALIFIER_ATOMIC))
+        search->reach |= REACH_THREADS;
+    if (expr->kind == EXPR_CALL)
+        search->reach |= callee_reach(search->program, expr);
+    return true;
+}
+
+static bool add_stmt_reach(struct stmt *stmt, void *context)
+{
+    struct reach_search *search = context;
+    if (is_parallel_loop(stmt))
+        search->reach |= REACH_LAUNCH;
+    if (stmt->kind == STMT_ASM || declares_cleanup(stmt))
+        search->reach |= REACH_UNKNOWN;
+    return true;
+}
+
+unsigned expr_reach(const struct host_program *program, const struct expr *expr)
+{
+    struct reach_search search = {.program = program};
+    walk_expr(&(struct visitor){add_expr_reach, add_stmt_reach, &search}, expr);
+    return search.reach;
+}
+
+unsigned stmt_reach(const struct host_program *program, const struct stmt *stmt)
+{
+    struct reach_search search = {.program = program};
+    walk_stmt(&(struct visitor){add_expr_reach, add_stmt_reach, &search}, stmt);
+    return search.reach;
+}
+
+static void find_reaches(const struct host_program *program)
+{
+    for (bool grew = true; grew;) {
+        grew = false;
+        VEC_EACH (symbol, program->unit->functions) {
+            struct host_function *function = host_function(program, *symbol);
+            unsigned reach = stmt_reach(program, (*symbol)->body);
+            grew |= reach != function->reach;
+            function->reach = reach;
+        }
+    }
+}
+
+/* ---- What one look at each body shows */
+
+struct survey {
+    struct host_program *program;
+    struct host_function *function;
+};
+
+static void note_assigned(struct host_program *program, const struct expr *lvalue)
+{
+    const struct symbol *variable = lvalue ? expr_root_variable(lvalue) : NULL;
+    if (variable)
+        table_put(program->unit->arena, &program->assigned, variable, variable);
+}
+
+static bool survey_expr(struct expr *expr, void *context)
+{
+    struct host_program *program = ((struct survey *)context)->program;
+    note_assigned(program, changed_lvalue(expr));
+    const struct symbol *called = expr->kind == EXPR_CALL ? expr_called_function(expr) : NULL;
+    if (!called || table_get(&program->library, called))
+        return true;
+    const struct library_function *library = find_library_function(called);
+    if (library)
+        table_put(program->unit->arena, &program->library, called, library);
+    else if (host_function(program, called))
+        host_function(program, called)->is_called = true;
+    return true;
+}
+
+static void note_jump(const struct survey *survey, int from, const struct stmt *target)
+{
+    VEC_PUSH(survey->program->unit->arena, survey->function->jumps,
+             (struct jump){from, target->tokens.first});
+}
+
+static bool survey_stmt(struct stmt *stmt, void *context)
+{
+    struct survey *survey = context;
+    if (stmt->kind == STMT_GOTO) {
+        note_jump(survey, stmt->tokens.first, stmt->jump.target);
+    } else if (stmt->kind == STMT_LABEL && stmt->label.is_address_taken) {
+        note_jump(survey, -1, stmt);
+    } else if (stmt->kind == STMT_SWITCH) {
+        VEC_EACH (option, stmt->choice.cases)
+            note_jump(survey, stmt->tokens.first, *option);
+    } else if (stmt->kind == STMT_ASM) {
+        VEC_EACH (output, stmt->assembly.outputs)
+            note_assigned(survey->program, *output);
+    } else if (stmt->kind == STMT_DECLARATION) {
+        VEC_EACH (symbol, stmt->declared)
+            if ((*symbol)->cleanup && host_function(survey->program, (*symbol)->cleanup))
+                host_function(survey->program, (*symbol)->cleanup)->has_unknown_callers = true;
+    }
+    return true;
+}
+
+bool is_jumped_into(const struct host_function *function, struct token_range range)
+{
+    VEC_EACH (jump, function->jumps)
+        if (jump->to >= range.first && jump->to <= range.last &&
+            (jump->from < range.first || jump->from > range.last))
+            return true;
+    return false;
+}
+
+/* ---- Which functions guard themselves */
+
+/* `do { if (...) ... } while (0)` is no loop, and what it touches is better guarded if it does. */
+static bool is_wrapped_condition(const struct stmt *stmt)
+{
+    bool repeats;
+    if (stmt->kind != STMT_DO || !const_truth(stmt->loop.condition, &repeats) || repeats ||
+        stmt->loop.body->kind != STMT_BLOCK)
+        return false;
+    VEC_EACH (inner, stmt->loop.body->block)
+        if ((*inner)->kind == STMT_IF)
+            return true;
+    return false;
+}
+
+bool is_guarded_once(const struct host_program *program, const struct host_function *function,
+                     const struct stmt *stmt)
+{
+    bool is_loop = stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+    return is_loop && !is_wrapped_condition(stmt) && !(stmt_reach(program, stmt) & REACH_LAUNCH) &&
+           !is_jumped_into(function, stmt->tokens);
+}
+
+struct call_search {
+    const struct host_program *program;
+    const struct host_function *function;
+    bool in_parallel_loop;
+};
+
+static void summarise(const struct host_program *program, struct host_function *function,
+                      bool in_parallel_loop);
+
+static bool summarise_callee(struct expr *expr, void *context)
+{
+    const struct call_search *search = context;
+    struct host_function *function =
+        expr->kind == EXPR_CALL ? find_callee(search->program, expr).function : NULL;
+    if (function)
+        summarise(search->program, function, search->in_parallel_loop);
+    return true;
+}
+
+static void summarise_callees(const struct host_program *program, const struct stmt *stmt,
+                              bool in_parallel_loop)
+{
+    struct call_search search = {.program = program, .in_parallel_loop = in_parallel_loop};
+    walk_stmt(&(struct visitor){.expr = summarise_callee, .context = &search}, stmt);
+}
+
+/* Takes the guards out of a function and its callees, if its callers can do without them. */
+static void summarise(const struct host_program *program, struct host_function *function,
+                      bool in_parallel_loop)
+{
+    bool launches = function->reach & REACH_LAUNCH;
+    bool loses_guards = function->guards_itself && !launches;
+    bool enters_loop = in_parallel_loop && !function->runs_in_parallel_loop;
+    function->guards_itself &= !loses_guards;
+    function->runs_in_parallel_loop |= enters_loop;
+    function->has_unknown_callers |= enters_loop && launches;
+    if (loses_guards || enters_loop)
+        summarise_callees(program, function->symbol->body, in_parallel_loop);
+}
+
+static bool summarise_in_loops(struct stmt *stmt, void *context)
+{
+    const struct call_search *search = context;
+    if (!is_parallel_loop(stmt) && !is_guarded_once(search->program, search->function, stmt))
+        return true;
+    summarise_callees(search->program, stmt, is_parallel_loop(stmt));
+    return false;
+}
+
+static void choose_guarding(const struct host_program *program, struct host_function *function)
+{
+    const struct symbol *symbol = function->symbol;
+    bool is_exported = symbol->linkage == LINKAGE_EXTERNAL && !symbol->is_inline_only;
+    function->has_unknown_callers |= is_exported || symbol->is_address_taken ||
+                                     symbol->is_constructor || symbol->is_destructor ||
+                                     symbol->link_name;
+    /* Unknown callers need no guards, a header is better left unedited, and only a call shows
+     * what variable arguments point to. */
+    if ((!is_exported && !function->is_called) || symbol->type->is_variadic ||
+        !program->unit->tokens.items[symbol->token].in_main_file)
+        summarise(program, function, false);
+    struct call_search search = {.program = program, .function = function};
+    walk_stmt(&(struct visitor){.stmt = summarise_in_loops, .context = &search}, symbol->body);
+}
+
+const struct host_program *analyse_host_program(const struct unit *unit)
+{
+    struct host_program *program = NEW(unit->arena, struct host_program);
+    program->unit = unit;
+    VEC_EACH (symbol, unit->functions) {
+        struct host_function *function = NEW(unit->arena, struct host_function);
+        *function = (struct host_function){.symbol = *symbol, .guards_itself = true};
+        table_put(unit->arena, &program->functions, *symbol, function);
+    }
+    VEC_EACH (symbol, unit->functions) {
+        struct survey survey = {program, host_function(program, *symbol)};
+        walk_stmt(&(struct visitor){survey_expr, survey_stmt, &survey}, (*symbol)->body);
+    }
+    find_reaches(program);
+    VEC_EACH (symbol, unit->functions)
+        choose_guarding(program, host_function(program, *symbol));
+    find_escapes(program);
+    return program;
+}

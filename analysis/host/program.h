@@ -1,0 +1,89 @@
+/* A unit as host code: who calls whom, what may launch, and which variables a device may hold.
+ *
+ * All of data movement rests on one rule. Data is on a device only while code that mesicc compiled
+ * is running: everything comes home before unknown code is called or returned to. So unknown code
+ * leaves nothing behind, and a guard holds until this thread next reaches something that launches.
+ * Another thread's launches matter only once it has synchronised, and by then it has brought
+ * everything home. */
+#ifndef ANALYSIS_HOST_PROGRAM_H
+#define ANALYSIS_HOST_PROGRAM_H
+
+#include "analysis/host/library.h"
+#include "parser/parser.h"
+#include "support/table.h"
+
+/* What running some code may do, through any depth of calls. */
+enum reach {
+    REACH_LAUNCH = 1,  /* Leave data on a device. */
+    REACH_UNKNOWN = 2, /* Run unknown code. */
+    REACH_THREADS = 4, /* Synchronise with another thread by an atomic operation. */
+    REACH_CLOCK = 8,
+};
+
+/* A goto or a switch, as token indexes. A computed goto comes from -1. */
+struct jump {
+    int from, to;
+};
+
+struct host_function {
+    const struct symbol *symbol;
+    unsigned reach;
+    /* Otherwise it holds no guards, and each call of it is guarded by what its body does. That is
+     * so for what is called from a loop that launches nothing, which must pay no call. */
+    bool guards_itself;
+    bool is_called;           /* By name, in this unit. */
+    bool has_unknown_callers; /* Or calls that the host file does not rewrite. */
+    bool runs_in_parallel_loop;
+    VEC(struct jump) jumps;
+};
+
+enum callee_kind {
+    CALLEE_DEFINED,  /* Its body is here. */
+    CALLEE_LIBRARY,  /* See library.h. */
+    CALLEE_EXTERNAL, /* Only the linker knows whether mesicc compiled it. */
+    CALLEE_UNKNOWN,
+};
+
+struct callee {
+    enum callee_kind kind;
+    const struct symbol *symbol; /* Null for a call through a pointer. */
+    struct host_function *function;
+    const struct library_function *library;
+};
+
+struct host_program {
+    const struct unit *unit;
+    struct table functions; /* Symbol to host_function. */
+    struct table library;   /* Symbol to library_function. */
+    struct table assigned;  /* Variables that are, in whole or part, the target of an assignment. */
+    struct table escaping;  /* See escape.h. */
+};
+
+const struct host_program *analyse_host_program(const struct unit *unit);
+
+struct host_function *host_function(const struct host_program *program,
+                                    const struct symbol *symbol);
+struct callee find_callee(const struct host_program *program, const struct expr *call);
+bool is_main_function(const struct symbol *function);
+
+unsigned expr_reach(const struct host_program *program, const struct expr *expr);
+unsigned stmt_reach(const struct host_program *program, const struct stmt *stmt);
+/* Of the called function alone, without the arguments. */
+unsigned callee_reach(const struct host_program *program, const struct expr *call);
+
+/* The lvalue that an assignment or an increment changes; null for any other expression. */
+struct expr *changed_lvalue(const struct expr *expr);
+
+/* Whether it declares a variable with a cleanup attribute. That function runs as unknown code. */
+bool declares_cleanup(const struct stmt *stmt);
+
+bool is_parallel_loop(const struct stmt *stmt);
+
+/* Whether some jump lands among these tokens from outside them. */
+bool is_jumped_into(const struct host_function *function, struct token_range range);
+
+/* Whether it is a loop that one set of guards in front of it covers. */
+bool is_guarded_once(const struct host_program *program, const struct host_function *function,
+                     const struct stmt *stmt);
+
+#endif

@@ -1,0 +1,74 @@
+/* The interpreter behind effects.h. A value is given a formula only in terms of what the stretch
+ * never changes. What it changes is learnt on the way, so passes repeat until one learns nothing.
+ */
+#ifndef ANALYSIS_HOST_STRETCH_H
+#define ANALYSIS_HOST_STRETCH_H
+
+#include "analysis/host/effects.h"
+
+/* The stretch itself, or one call inside it. */
+struct frame {
+    struct frame *caller;
+    const struct host_function *function;
+    struct table bindings;     /* Variable to struct value: those set once, and loop counters. */
+    VEC(struct value) printed; /* The variable arguments that printf would follow. */
+    bool knows_arguments;
+    struct value result;
+    int return_count;
+};
+
+/* Kinds of object that a store through a pointer may change. */
+enum holds { HOLDS_INTEGERS = 1, HOLDS_POINTERS = 2, HOLDS_ANYTHING = 3 };
+
+struct stretch {
+    struct arena *arena;
+    const struct host_program *program;
+    const struct symbol *function;
+    const struct stmt *where;  /* Formulas use the names that are in scope just before it. */
+    struct token_range tokens; /* Variables declared among these are created by the stretch. */
+
+    struct table changed; /* Variable to struct value: all that is stored in it. */
+    unsigned stored;      /* enum holds, for memory that pointers reach. */
+    bool learnt;          /* In this pass. */
+
+    struct effects effects;
+    struct frame *frame;
+    int steps;             /* Expressions seen in this pass. */
+    struct table any_call; /* Functions that this pass has run with unknown arguments. */
+};
+
+/* ---- memory.c: variables, loads and stores */
+
+/* The address of a variable. */
+struct value variable_place(const struct stretch *stretch, const struct symbol *variable);
+struct value variable_value(const struct stretch *stretch, const struct symbol *variable);
+/* Gives a parameter or a local its first value. */
+void initialise_variable(struct stretch *stretch, const struct symbol *variable,
+                         struct value value);
+void assign_variable(struct stretch *stretch, const struct symbol *variable, struct value value);
+/* Whether a variable has one value all its life. */
+bool is_set_once(const struct stretch *stretch, const struct symbol *variable);
+
+/* An opaque value of this type that C text gives. A struct is known by its address. */
+struct value value_of_text(const struct stretch *stretch, const struct type *type,
+                           const char *text);
+struct value loaded_value(const struct stretch *stretch, const struct value *place,
+                          const struct type *type);
+
+/* An unknown `size` means anywhere in the object. */
+void note_use(struct stretch *stretch, enum use use, const struct value *place, struct affine size,
+              struct loc loc);
+void note_store(struct stretch *stretch, const struct value *place, unsigned holds);
+unsigned type_holds(const struct type *type);
+
+/* ---- evaluate.c: expressions */
+
+/* Notes what the expression touches. The value of a struct is the address of one that equals it. */
+struct value evaluate(struct stretch *stretch, const struct expr *expr);
+
+/* ---- effects.c: statements and calls */
+
+void execute(struct stretch *stretch, const struct stmt *stmt);
+struct value evaluate_call(struct stretch *stretch, const struct expr *call);
+
+#endif

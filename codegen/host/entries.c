@@ -1,0 +1,107 @@
+#include "codegen/host/entries.h"
+
+#include "codegen/host/guard_calls.h"
+
+#include <string.h>
+
+bool asks_for_its_caller(const struct host_function *function)
+{
+    return (function->reach & REACH_LAUNCH) && function->has_unknown_callers &&
+           !is_main_function(function->symbol);
+}
+
+static bool is_token(const struct tokens *tokens, int at, const char *text)
+{
+    return strcmp(tokens->items[at].text, text) == 0;
+}
+
+/* The function's parameter list with its parentheses, if another function can have the same one
+ * and pass it all on. Otherwise null. */
+static const char *parameter_list(const struct unit *unit, const struct symbol *function)
+{
+    const struct tokens *tokens = &unit->tokens;
+    struct token_range list = {.first = function->token + 1};
+    while (is_token(tokens, list.first, ")"))
+        list.first++;
+    if (function->type->is_variadic || !is_token(tokens, list.first, "("))
+        return NULL;
+    list.last = list.first;
+    for (int depth = 1; depth > 0;) {
+        list.last++;
+        depth += is_token(tokens, list.last, "(") - is_token(tokens, list.last, ")");
+    }
+    /* An old-style definition declares its parameters after the list. */
+    if (function->parameters.count > 0 && is_token(tokens, function->body->tokens.first - 1, ";"))
+        return NULL;
+    VEC_EACH (parameter, function->parameters)
+        if (!(*parameter)->name)
+            return NULL;
+    return tokens_text(unit->arena, tokens, list);
+}
+
+static const char *forwarding_call(struct arena *arena, const struct symbol *function)
+{
+    struct text call = {.arena = arena};
+    text_print(&call, "(%s)(", function->name);
+    for (int i = 0; i < function->parameters.count; i++)
+        text_print(&call, "%s%s", i > 0 ? ", " : "", function->parameters.items[i]->name);
+    text_print(&call, ")");
+    return text_string(&call);
+}
+
+static bool can_be_spelled(const struct type *type)
+{
+    for (; type && !type->alias; type = type->base)
+        if (type->tag && !type->tag->name)
+            return false;
+    return true;
+}
+
+/* Null if there can be none: other files then take the function for unknown code. */
+static const char *second_entry(const struct host_program *program,
+                                const struct host_function *function)
+{
+    struct arena *arena = program->unit->arena;
+    const struct symbol *symbol = function->symbol;
+    string_list steps = {0};
+    if (asks_for_its_caller(function)) {
+        VEC_PUSH(arena, steps, "mc_caller_is_known = 1");
+    } else if (!function->guards_itself) {
+        struct effects effects = body_effects(program, symbol);
+        steps = guard_calls(arena, &effects, false);
+    }
+    if (steps.count == 0)
+        return arena_format(arena, " MC_SAME_ENTRY(%s);", symbol->name);
+
+    const char *parameters = parameter_list(program->unit, symbol);
+    const struct type *result = symbol->type->base;
+    VEC_EACH (parameter, symbol->parameters)
+        if ((*parameter)->name == symbol->name)
+            return NULL;
+    if (!parameters || !can_be_spelled(result))
+        return NULL;
+    const char *declarator = arena_format(arena, "mc_entry_%s%s", symbol->name, parameters);
+    return arena_format(arena, "\n\n%s\n{\n    %s%s%s;\n}",
+                        type_spelling(arena, result, declarator),
+                        join_calls(arena, steps, ";\n    "),
+                        result->kind == TYPE_VOID ? "" : "return ", forwarding_call(arena, symbol));
+}
+
+void write_entries(struct rewrite *rewrite, const struct host_program *program,
+                   const struct host_function *function)
+{
+    const struct symbol *symbol = function->symbol;
+    if (is_main_function(symbol)) {
+        if (function->reach & REACH_LAUNCH)
+            rewrite_after(rewrite, symbol->body->tokens.first, " MC_MAIN;");
+        return;
+    }
+    if (asks_for_its_caller(function))
+        rewrite_after(rewrite, symbol->body->tokens.first, " MC_ANY_CALLER;");
+    if (symbol->linkage != LINKAGE_EXTERNAL || symbol->is_inline_only || symbol->is_weak ||
+        symbol->link_name)
+        return;
+    const char *entry = second_entry(program, function);
+    if (entry)
+        rewrite_after(rewrite, symbol->definition.last, entry);
+}

@@ -1,0 +1,14 @@
+/* Effects as calls of rt/mc_guard.h. */
+#ifndef CODEGEN_HOST_GUARD_CALLS_H
+#define CODEGEN_HOST_GUARD_CALLS_H
+
+#include "analysis/host/effects.h"
+
+/* Expressions of type void, in the order in which they must run. Where `device_is_empty`, only
+ * those that matter later. */
+string_list guard_calls(struct arena *arena, const struct effects *effects, bool device_is_empty);
+
+/* The calls, each followed by `separator`. */
+const char *join_calls(struct arena *arena, string_list calls, const char *separator);
+
+#endif

@@ -1,0 +1,79 @@
+#include "codegen/host/host_file.h"
+
+#include "codegen/host/guards.h"
+#include "codegen/host/launch.h"
+#include "codegen/host/macros.h"
+#include "codegen/host/objects.h"
+#include "codegen/host/rewrite.h"
+
+#include <string.h>
+
+static const char *quoted(struct arena *arena, const char *text)
+{
+    return c_string_literal(arena, text, strlen(text));
+}
+
+/* The file's bytes and then a zero. Its name is a string of the assembler's within one of C's. */
+static void print_embedded(struct text *out, const char *symbol, const char *path)
+{
+    const char *include =
+        arena_format(out->arena, "%s: .incbin %s\n", symbol, quoted(out->arena, path));
+    text_line(out, "__asm__(\".pushsection .rodata\\n.balign 16\\n\"");
+    text_line(out, "        %s", quoted(out->arena, include));
+    text_line(out, "        \".byte 0\\n.popsection\");");
+    text_line(out, "extern const char %s[] __attribute__((visibility(\"hidden\")));", symbol);
+}
+
+static void print_module(struct text *out, compiled_loop_list loops, struct device_files files)
+{
+    bool has_kernels = false;
+    VEC_EACH (loop, loops)
+        has_kernels |= (*loop)->kernels.count > 0;
+    if (!has_kernels)
+        return;
+    text_print(out, "\n");
+    if (files.cuda_fatbin)
+        print_embedded(out, "mc_cuda_fatbin", files.cuda_fatbin);
+    if (files.opencl_source)
+        print_embedded(out, "mc_opencl_source", files.opencl_source);
+    text_line(out, "static struct mc_module mc_module = {.cuda_fatbin = %s, .opencl_source = %s};",
+              files.cuda_fatbin ? "mc_cuda_fatbin" : "0",
+              files.opencl_source ? "mc_opencl_source" : "0");
+}
+
+/* All that comes before the user's first line, out of the reach of options like -Dsize=100. */
+static void print_prologue(struct text *out, const struct unit *unit, compiled_loop_list loops,
+                           struct device_files files)
+{
+    string_list defined = find_macros(unit->arena, &unit->tokens).from_command_line;
+    text_line(out, "/* The host code that mesicc made of %s. */",
+              c_comment_text(unit->arena, unit->tokens.main->name));
+    VEC_EACH (name, defined)
+        text_line(out, "#pragma push_macro(\"%s\")\n#undef %s", *name, *name);
+    text_line(out, "#include \"mc_rt.h\"");
+    print_module(out, loops, files);
+    VEC_EACH (loop, loops)
+        print_loop_tables(out, *loop);
+    VEC_EACH (name, defined)
+        text_line(out, "#pragma pop_macro(\"%s\")", *name);
+    text_print(out, "\n");
+}
+
+struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
+                                 struct device_files files, bool keeps_openmp)
+{
+    struct rewrite *rewrite = rewrite_new(unit);
+    VEC_EACH (loop, loops)
+        write_launch(rewrite, unit, *loop);
+
+    const struct host_program *program = analyse_host_program(unit);
+    struct text data_movement = {.arena = unit->arena};
+    place_guards(rewrite, program, &data_movement);
+    declare_locals(rewrite, program);
+
+    struct text out = {.arena = unit->arena};
+    print_prologue(&out, unit, loops, files);
+    rewrite_print(rewrite, keeps_openmp, &out);
+    print_globals(&out, program);
+    return (struct host_file){text_string(&out), text_string(&data_movement)};
+}

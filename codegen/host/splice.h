@@ -1,0 +1,32 @@
+/* Copies a source to an output, leaving parts out and putting new text in, with a `#line` mark
+ * wherever the next line would otherwise get a wrong number. */
+#ifndef CODEGEN_HOST_SPLICE_H
+#define CODEGEN_HOST_SPLICE_H
+
+#include "support/source.h"
+#include "support/text.h"
+
+#include <stdbool.h>
+
+struct splice {
+    struct text *out;
+    const char *source;
+    int at;           /* The next byte of the source. */
+    struct loc place; /* What the C compiler should take that byte's file and line to be. */
+    bool is_adrift;   /* It would take them to be something else. */
+    /* Preprocessed text is made fit to be preprocessed again: it loses its definitions. */
+    bool is_preprocessed;
+    bool drops_openmp;
+};
+
+void splice_copy(struct splice *splice, int end);
+void splice_skip(struct splice *splice, int end);
+
+/* Lines after the first are indented like the source's line at the byte `anchor`.
+ * Null is no text. */
+void splice_insert(struct splice *splice, const char *text, int anchor);
+
+/* Whether the source has only white space from its next byte to `end`. */
+bool splice_is_blank(const struct splice *splice, int end);
+
+#endif
