@@ -63,6 +63,7 @@ struct compiled_loop {
     const struct footprint *footprint;
     VEC(struct kernel *) kernels; /* Best first; the last assumes nothing. */
     const char *host_reason;      /* Why it has none. */
+    bool needs_gpu;               /* By device(gpu), or by --require-gpu. */
     string_list remarks;          /* What was decided and why, for --explain. */
 };
 
