@@ -198,6 +198,7 @@ void mc_host_load(void *destination, const volatile void *source, unsigned long 
 /* ---- For writing a launch */
 
 #define MC_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+#define MC_VALUE(type, value) {&(type){value}, sizeof(type)}
 
 MC_INLINE long mc_min(long mc_a, long mc_b)
 {

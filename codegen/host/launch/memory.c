@@ -1,0 +1,167 @@
+/* What a launch says of memory: its arrays, what the host has read for it, and its footprint. */
+#include "analysis/dependence.h"
+#include "analysis/footprint.h"
+#include "codegen/host/launch/site.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+
+int index_of_array(const struct ir_loop *loop, const struct ir_array *array)
+{
+    int index = 0;
+    while (loop->arrays.items[index] != array)
+        index++;
+    return index;
+}
+
+static const char *name_of(const struct ir_array *array)
+{
+    return array->spelling ? array->spelling : array->var->name;
+}
+
+static void print_array(struct site *site, const struct ir_array *array)
+{
+    struct arena *arena = site->arena;
+    const struct accesses *accesses = site->compiled->accesses;
+    struct fields fields = {.arena = arena};
+    const char *flags = with_flag(arena, "", array->is_variable, "MC_ARRAY_VARIABLE");
+    flags = with_flag(arena, flags, array_is_unproven(accesses, array), "MC_ARRAY_UNPROVEN");
+    flags = with_flag(arena, flags, array->is_mapped, "MC_ARRAY_MAPPED");
+    flags = with_flag(arena, flags, array->parent != NULL, "MC_ARRAY_LINKED");
+    add_field(&fields, "name", quoted(arena, name_of(array)));
+    add_field(&fields, "pointer", array->parent ? NULL : host_var(site, array->var));
+    add_field(&fields, "flags", flags);
+    add_field(&fields, "extent", array->extent_text);
+    add_field(&fields, "extent_bytes", array->extent_bytes_text);
+    if (array->parent) {
+        add_number(&fields, "parent", index_of_array(site->compiled->loop, array->parent));
+        add_number(&fields, "slot_offset", array->slot_offset);
+        add_number(&fields, "slot_stride", array->slot_stride);
+    }
+    print_fields(&site->tables, "", &fields, ",");
+}
+
+/* ---- Watching what the host has read */
+
+/* By C's aliasing rule (C11 6.5p7), with all integers and pointers of one size taken as alike. */
+static bool may_alias(const struct ir_type *written, const struct ir_type *read)
+{
+    if (!ir_is_number(written) || written->size == 1 || read->size == 1)
+        return true;
+    return written->size == read->size && (written->kind == IR_FLOAT) == (read->kind == IR_FLOAT);
+}
+
+static bool may_be_written(const struct site *site, const struct ir_type *type, bool is_variable)
+{
+    const struct compiled_loop *compiled = site->compiled;
+    VEC_EACH (access, compiled->accesses->list) {
+        bool is_other_variable =
+            is_variable && access->array->extent_text && !access->array->is_mapped;
+        if (access->writes && !is_other_variable && may_alias(access->place->type, type))
+            return true;
+    }
+    VEC_EACH (reduction, compiled->loop->reductions)
+        if (!is_variable && may_alias(reduction->type, type))
+            return true;
+    return false;
+}
+
+static void watch(struct site *site, const struct ir_var *var, const char *exposed,
+                  const struct ir_expr *place)
+{
+    struct arena *arena = site->arena;
+    bool was_read = exposed || (place && ir_is_place(place));
+    if (!was_read || !may_be_written(site, var->type, exposed != NULL))
+        return;
+    const char *address =
+        exposed ? arena_format(arena, "&%s", exposed) : host_expr(site, ir_address(arena, place));
+    struct fields fields = {.arena = arena};
+    add_field(&fields, "name", quoted(arena, var->name));
+    add_field(&fields, "pointer", address);
+    add_field(&fields, "flags", "MC_ARRAY_WATCHED");
+    add_field(&fields, "extent", address);
+    add_number(&fields, "extent_bytes", var->type->size);
+    print_fields(&site->tables, "", &fields, ",");
+}
+
+#define WATCH_EACH(site, list) \
+    VEC_EACH (each, list)      \
+    watch(site, (*each)->var, (*each)->is_exposed ? (*each)->host_text : NULL, (*each)->place)
+
+/* ---- Map clauses that name a member, such as m->values[0:n] */
+
+static void print_map(struct site *site, const struct clause_item *item)
+{
+    const char *base = expr_text(site->unit, item->base);
+    const char *lower = item->lower ? expr_text(site->unit, item->lower) : "0";
+    const char *element = arena_format(site->arena, "(long)sizeof *(%s)", base);
+    VEC_EACH (array, site->compiled->loop->arrays)
+        if ((*array)->place)
+            text_line(&site->tables, "mc_map(&mc_arrays[%d], %s, (%s) * %s, (%s) * %s);",
+                      index_of_array(site->compiled->loop, *array), base, lower, element,
+                      expr_text(site->unit, item->length), element);
+}
+
+/* ---- The footprint */
+
+static const char *flags_of(struct arena *arena, const struct box *box)
+{
+    const char *flags = with_flag(arena, "", box->reads, "MC_READ");
+    flags = with_flag(arena, flags, box->writes, "MC_WRITE");
+    flags = with_flag(arena, flags, box->is_atomic, "MC_ATOMIC");
+    flags = with_flag(arena, flags, box->is_exact, "MC_EXACT");
+    flags = with_flag(arena, flags, !box->offset, "MC_UNBOUNDED");
+    flags = with_flag(arena, flags, box->may_wrap, "MC_MAY_WRAP");
+    return with_flag(arena, flags, box->low != NULL, "MC_FENCED");
+}
+
+static void print_box(struct site *site, const struct box *box)
+{
+    struct arena *arena = site->arena;
+    string_list strides = {0}, inner = {0};
+    VEC_EACH (stride, box->level_strides)
+        VEC_PUSH(arena, strides, host_expr(site, *stride));
+    VEC_EACH (dimension, box->inner) {
+        const char *stride = host_expr(site, dimension->stride);
+        VEC_PUSH(arena, inner,
+                 arena_format(arena, "{%s, %s}", stride, host_expr(site, dimension->count)));
+    }
+    struct fields fields = {.arena = arena};
+    add_field(&fields, "array",
+              arena_format(arena, "%d /* %s */", index_of_array(site->compiled->loop, box->array),
+                           c_comment_text(arena, name_of(box->array))));
+    add_field(&fields, "flags", flags_of(arena, box));
+    add_field(&fields, "offset", host_expr(site, box->offset));
+    add_field(&fields, "size", host_expr(site, box->size));
+    add_field(&fields, "level_strides", array_literal(arena, "long", strides));
+    add_field(&fields, "inner", array_literal(arena, "struct mc_extent", inner));
+    add_number(&fields, "inner_count", inner.count);
+    add_field(&fields, "low", host_expr(site, box->low));
+    add_field(&fields, "high", host_expr(site, box->high));
+    print_fields(&site->tables, "", &fields, ",");
+}
+
+void describe_memory(struct site *site)
+{
+    const struct compiled_loop *compiled = site->compiled;
+    const struct ir_loop *loop = compiled->loop;
+    if (loop->arrays.count == 0)
+        return;
+    open_table(site, "struct mc_array", "arrays");
+    VEC_EACH (array, loop->arrays)
+        print_array(site, *array);
+    WATCH_EACH(site, loop->values);
+    WATCH_EACH(site, loop->host_values);
+    WATCH_EACH(site, loop->arrays);
+    WATCH_EACH(site, loop->host_arrays);
+    close_table(site, "arrays", "array_count");
+    VEC_EACH (map, compiled->nest->maps)
+        if (!map->item.symbol && map->item.length)
+            print_map(site, &map->item);
+
+    if (compiled->footprint->boxes.count == 0)
+        return;
+    open_table(site, "const struct mc_access", "accesses");
+    VEC_EACH (box, compiled->footprint->boxes)
+        print_box(site, box);
+    close_table(site, "accesses", "access_count");
+}

@@ -1,0 +1,44 @@
+/* One launch site while it is being written. Every name that it declares starts with `mc_`. */
+#ifndef CODEGEN_HOST_LAUNCH_SITE_H
+#define CODEGEN_HOST_LAUNCH_SITE_H
+
+#include "codegen/host/launch/fields.h"
+#include "kernel/kernel.h"
+#include "parser/parser.h"
+
+struct site {
+    struct arena *arena;
+    const struct unit *unit;
+    const struct compiled_loop *compiled;
+    struct text operands; /* Declarations of what the tables use, each made at its first use. */
+    struct text tables;
+    struct fields launch; /* Of the struct mc_launch. */
+    struct table texts;   /* From a variable of the IR to its host text. */
+    struct table names;   /* Those that are taken. */
+};
+
+/* ---- operands.c */
+
+/* Host C that never traps. Null gives null. */
+const char *host_expr(struct site *site, const struct ir_expr *expr);
+/* A value, or an array's pointer. */
+const char *host_var(struct site *site, const struct ir_var *var);
+
+/* ---- memory.c */
+
+int index_of_array(const struct ir_loop *loop, const struct ir_array *array);
+/* Prints the arrays and their accesses. The loop must have a footprint. */
+void describe_memory(struct site *site);
+
+/* ---- shield.c */
+
+/* The text, with the user's macros switched off where they are named like libmc's fields. */
+const char *shield_from_macros(const struct unit *unit, const char *text);
+
+/* ---- ../launch.c */
+
+/* Opens and closes the array mc_<field>, and enters it and its count in the launch. */
+void open_table(struct site *site, const char *type, const char *field);
+void close_table(struct site *site, const char *field, const char *count_field);
+
+#endif

@@ -1,0 +1,79 @@
+/* What libmc is told once about a loop: where it stands, and the shapes of its kernels. */
+#include "analysis/nest.h"
+#include "codegen/device/device_file.h"
+#include "codegen/host/launch.h"
+#include "codegen/host/launch/site.h"
+
+#include <inttypes.h>
+
+static const char *triple(struct arena *arena, const int values[3])
+{
+    if (!values[0] && !values[1] && !values[2])
+        return NULL;
+    return arena_format(arena, "{%d, %d, %d}", values[0], values[1], values[2]);
+}
+
+static const char *bounded_arrays(struct arena *arena, const struct ir_loop *loop,
+                                  const struct kernel *kernel)
+{
+    uint64_t bits = 0;
+    VEC_EACH (bounds, kernel->bounds)
+        bits |= UINT64_C(1) << index_of_array(loop, bounds->array);
+    return arena_format(arena, "%#" PRIx64, bits);
+}
+
+static void print_kernel(struct text *out, const struct ir_loop *loop, const struct kernel *kernel)
+{
+    struct arena *arena = out->arena;
+    struct fields fields = {.arena = arena};
+    const char *flags = with_flag(arena, "", kernel->disjoint, "MC_KERNEL_DISJOINT");
+    flags = with_flag(arena, flags, kernel->strides, "MC_KERNEL_STRIDES");
+    flags = with_flag(arena, flags, kernel->needs_mma, "MC_KERNEL_CUDA_MMA");
+    add_field(&fields, "name", quoted(arena, kernel->name));
+    add_field(&fields, "combine", kernel->combine ? quoted(arena, kernel->combine->name) : NULL);
+    add_field(&fields, "flags", flags);
+    add_field(&fields, "axis_level", triple(arena, kernel->axis_level));
+    add_field(&fields, "block", triple(arena, kernel->block));
+    add_number(&fields, "widest_x", kernel->widest_x);
+    add_field(&fields, "span", triple(arena, kernel->span));
+    add_number(&fields, "lanes", kernel->lanes);
+    add_number(&fields, "min_blocks_per_100_units", kernel->min_blocks_per_100_units);
+    add_number(&fields, "blocks_per_unit", kernel->blocks_per_unit);
+    add_number(&fields, "shared_bytes", kernel_shared_bytes(kernel));
+    add_field(&fields, "bounded_arrays", bounded_arrays(arena, loop, kernel));
+    add_number(&fields, "exchange_bytes", kernel_exchange_bytes(kernel));
+    print_fields(out, "", &fields, ",");
+}
+
+static const char *placement(const struct compiled_loop *compiled)
+{
+    if (compiled->nest->directive->device == DEVICE_CPU)
+        return "MC_ON_CPU";
+    return compiled->needs_gpu ? "MC_ON_GPU" : NULL;
+}
+
+void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
+{
+    struct arena *arena = out->arena;
+    const struct ir_loop *loop = compiled->loop;
+    struct fields fields = {.arena = arena};
+    add_field(&fields, "file", quoted(arena, loop->loc.file->name));
+    add_number(&fields, "line", loop->loc.line);
+    add_field(&fields, "placement", placement(compiled));
+    add_field(&fields, "host_reason", quoted(arena, compiled->host_reason));
+    if (compiled->kernels.count > 0) {
+        text_line(out, "static const struct mc_kernel mc_kernels_%s[] = {", loop->name);
+        out->indent++;
+        VEC_EACH (kernel, compiled->kernels)
+            print_kernel(out, loop, *kernel);
+        out->indent--;
+        text_line(out, "};");
+        add_field(&fields, "module", "&mc_module");
+        add_field(&fields, "kernels", arena_format(arena, "mc_kernels_%s", loop->name));
+        add_number(&fields, "kernel_count", compiled->kernels.count);
+        add_number(&fields, "prints", loop->prints || loop_asserts(loop));
+        add_number(&fields, "asserts", loop_asserts(loop));
+    }
+    text_line(out, "static struct mc_loop mc_loop_%s =", loop->name);
+    print_fields(out, "    ", &fields, ";");
+}
