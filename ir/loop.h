@@ -11,10 +11,9 @@ struct ir_value {
     const char *host_text; /* A C expression that is valid where the loop stands. */
     bool is_exposed;       /* host_text is a variable that a pointer may reach. */
     /* A place in host memory that no iteration changes, such as m->rows, or an expression that
-     * reads no memory, such as an array's host address. It is written in terms of values and
-     * arrays that have a smaller `order`. The loop may never have read it. */
+     * reads no memory, such as an array's host address. It is written in terms of other values
+     * and arrays. The loop may never have read it. */
     const struct ir_expr *place;
-    int order;
 };
 
 /* Memory that the loop reaches through `var`, an IR_BUFFER. A variable of the user's that is an
@@ -25,7 +24,6 @@ struct ir_array {
     const char *host_text;
     bool is_exposed;
     const struct ir_expr *place;
-    int order;
     const char *spelling; /* For messages, where that is not var's name: `m->values`, `a[]`. */
     /* C expressions for the start and the bytes of its declaration or map clause, or null. */
     const char *extent_text, *extent_bytes_text;

@@ -212,6 +212,30 @@ static void add_fence(struct builder *builder)
     }
 }
 
+/* The access as one that may touch all of the struct's member array that it subscripts; or null.
+ * A last member does not count unless a declaration fixes the struct's size. */
+static const struct access *widened_to_member(const struct accesses *accesses,
+                                              const struct access *access)
+{
+    struct arena *arena = accesses->arena;
+    struct access *whole = arena_copy(arena, access, sizeof *access);
+    const struct ir_expr *place = see_through(accesses, access->place);
+    for (; place->kind == IR_INDEX && place->operands[0]->type->kind == IR_ARRAY;
+         place = place->operands[0]) {
+        struct poly index = poly_of(accesses, place->operands[1], NULL);
+        whole->offset = poly_sub(arena, whole->offset, poly_scale(arena, index, place->type->size));
+    }
+    if (place->kind != IR_MEMBER || place->type->size <= access->size)
+        return NULL;
+    const struct ir_type *record = place->operands[0]->type;
+    bool is_declared = access->array->extent_text && !access->array->is_mapped;
+    if (record->is_union || (place->field == &VEC_LAST(record->fields) && !is_declared))
+        return NULL;
+    whole->size = place->type->size;
+    whole->guards_are_all = false;
+    return whole;
+}
+
 struct shape shape_of_access(const struct accesses *accesses, const struct grid *grid,
                              const struct access *access)
 {
@@ -244,8 +268,10 @@ struct shape shape_of_access(const struct accesses *accesses, const struct grid 
     }
     for (int depth = access->loops.count - 1; depth >= 0; depth--)
         add_loop(&builder, grid, depth);
-    if (!add_varying_terms(&builder))
-        return unbounded;
+    if (!add_varying_terms(&builder)) {
+        const struct access *whole = widened_to_member(accesses, access);
+        return whole ? shape_of_access(accesses, grid, whole) : unbounded;
+    }
     if (!shape->is_exact)
         add_fence(&builder);
     return *shape;

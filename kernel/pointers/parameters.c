@@ -89,7 +89,6 @@ static struct ir_var *value_for(struct resolver *resolver, const struct ir_expr 
     struct ir_value *value = NEW(arena, struct ir_value);
     value->var = ir_new_var(arena, IR_VALUE, name, source->type);
     value->place = source;
-    value->order = ++resolver->last_order;
     VEC_PUSH(arena, resolver->loop->values, value);
     return value->var;
 }
@@ -105,7 +104,6 @@ static struct ir_var *array_for(struct resolver *resolver, const struct ir_expr 
     array->var = ir_new_var(arena, IR_BUFFER, identifier_of(arena, array->spelling), source->type);
     array->var->target_space = SPACE_GLOBAL;
     array->place = source;
-    array->order = ++resolver->last_order;
     VEC_PUSH(arena, resolver->loop->arrays, array);
     return array->var;
 }

@@ -26,7 +26,6 @@ struct row_table {
 struct resolver {
     struct arena *arena;
     struct ir_loop *loop;
-    int last_order;
     struct table pointees;  /* From a pointer local to its struct pointee. */
     struct table removable; /* The locals that these steps made, or may have made needless. */
     VEC(struct row_table *) row_tables;
