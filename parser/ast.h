@@ -27,7 +27,8 @@ struct init_item {
     bool is_repeat;     /* `[a ... b] = value` shares an earlier item's value, evaluated once. */
 };
 
-/* The object is zeroed, then the items are stored in order. `int x = 1` has one item. */
+/* The object is zeroed, then the items are stored in order. `int x = 1` has one item.
+ * Those of a static object's flexible array member lie past the size of its type. */
 struct initializer {
     VEC(struct init_item) items;
     struct token_range tokens;
@@ -277,7 +278,9 @@ struct stmt {
         } loop;
         struct {
             const char *name;
-            struct stmt *body; /* Before a declaration or `}`, a STMT_EMPTY on the colon. */
+            /* Before another label, a declaration or `}`, the body of a label or of a case is
+             * a STMT_EMPTY on its colon, and what follows is the next item of the block. */
+            struct stmt *body;
             bool is_address_taken;
         } label;
         struct {

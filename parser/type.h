@@ -59,6 +59,7 @@ struct member {
     const struct type *type;
     struct loc loc;
     int64_t offset; /* In bytes, from the start of the struct that holds it directly. */
+    int align;      /* As attributes and `#pragma pack` leave it. */
     /* A bit-field takes `bit_width` bits from bit `bit_offset` (0 is the lowest) of the
      * little-endian bytes at `offset`. Those are an aligned object of its type, unless it is
      * packed: then `offset` is its first byte, and it may run past the size of its type. */
@@ -71,8 +72,8 @@ struct member {
 struct tag {
     const char *name; /* Null if it has none. */
     struct loc loc;
-    bool is_complete;
-    bool is_local; /* Declared inside a function: file scope cannot name it. */
+    bool is_defined, is_complete; /* From its opening brace on, and from its closing one. */
+    bool is_local;                /* Declared inside a function: file scope cannot name it. */
     VEC(struct member *) members;
     int64_t size;
     int align;

@@ -1,0 +1,238 @@
+/* Follows the preprocessor's output: its line markers, its definitions and its pragmas. */
+#include "lexer/lexer.h"
+
+#include "lexer/origin.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char MC_PRAGMA[] = "#pragma mc";
+
+/* A file that is being read, and has not yet returned to the one that included it. */
+struct inclusion {
+    const char *path;
+    bool is_system;
+    struct origin_cursor cursor;
+};
+
+struct lexer {
+    struct arena *arena;
+    struct arena *scratch; /* For what the tokens do not point to. */
+    struct diag *diag;
+    const char *text;
+    struct spellings spellings;
+    struct macros macros;
+
+    VEC(struct token) tokens;
+    int aligned_count;
+
+    VEC(struct inclusion) inclusions;
+    struct table originals; /* By path. */
+    struct table unread;    /* By name: a source with no text. */
+    const struct source *main;
+    const struct source *file; /* As the last line marker says. */
+    long line_shift;
+
+    unsigned pack;
+    VEC(unsigned) saved_packs;
+};
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool is_mc_pragma(const char *line)
+{
+    return starts_with(line, MC_PRAGMA) && strchr(" \t\r\n", line[strlen(MC_PRAGMA)]);
+}
+
+static const struct source *unread_source(struct lexer *lexer, const char *name)
+{
+    struct source *source = table_get(&lexer->unread, name);
+    if (!source) {
+        source = NEW(lexer->arena, struct source);
+        source->name = name;
+        table_put(lexer->scratch, &lexer->unread, name, source);
+    }
+    return source;
+}
+
+static const struct original *original_of(struct lexer *lexer, const char *path)
+{
+    struct original *original = table_get(&lexer->originals, path);
+    if (!original) {
+        const struct source *source =
+            path == lexer->main->name ? lexer->main : source_read(lexer->arena, path);
+        original = original_scan(lexer->arena, &lexer->macros, source);
+        table_put(lexer->scratch, &lexer->originals, path, original);
+    }
+    return original;
+}
+
+/* Must run before the macros or the file change. */
+static void align_new_tokens(struct lexer *lexer)
+{
+    struct inclusion *inclusion = &VEC_LAST(lexer->inclusions);
+    int count = lexer->tokens.count - lexer->aligned_count;
+    if (count && !inclusion->is_system) {
+        inclusion->cursor.original = original_of(lexer, inclusion->path);
+        origin_align(&inclusion->cursor, &lexer->macros, &lexer->tokens.items[lexer->aligned_count],
+                     count);
+    }
+    lexer->aligned_count = lexer->tokens.count;
+}
+
+static struct token *add_token(struct lexer *lexer, const struct lexeme *lexeme)
+{
+    long line = lexeme->line + lexer->line_shift;
+    struct token token = {
+        .text = lexeme->text,
+        .kind = lexeme->kind,
+        .loc = {lexer->file, line < INT_MAX ? (int)line : INT_MAX, lexeme->column},
+        .offset = lexeme->begin,
+        .end_offset = lexeme->end,
+        .pack = lexer->pack,
+        .in_main_file = lexer->inclusions.count == 1,
+        .in_system_header = VEC_LAST(lexer->inclusions).is_system,
+        .space_before = lexeme->space_before,
+    };
+    VEC_PUSH(lexer->arena, lexer->tokens, token);
+    return &VEC_LAST(lexer->tokens);
+}
+
+/* The lexemes of a directive, from byte `skipped` on. */
+static lexeme_list words_of(struct lexer *lexer, const struct lexeme *directive, size_t skipped)
+{
+    return scan_all(lexer->scratch, &lexer->spellings, lexer->text, directive->begin + (int)skipped,
+                    directive->end);
+}
+
+/* `# 12 "name" flags`: flag 1 enters a file, 2 returns from one, and 3 marks system code. gcc
+ * also sets 3 around a system macro's tokens, so it counts only where a file is entered. */
+static void read_line_marker(struct lexer *lexer, const struct lexeme *directive)
+{
+    lexeme_list words = words_of(lexer, directive, 1);
+    if (words.count < 2 || words.items[1].kind != TOKEN_STRING)
+        return;
+    const char *name = quoted_file_name(&lexer->spellings, words.items[1].text);
+    if (directive->begin == 0) {
+        lexer->main = source_read(lexer->arena, name);
+        lexer->inclusions.items[0].path = name;
+    }
+    const struct lexeme *flags = &words.items[2];
+    if (lexeme_is(flags, "1")) {
+        align_new_tokens(lexer);
+        VEC_PUSH(lexer->scratch, lexer->inclusions,
+                 (struct inclusion){.path = name, .is_system = lexeme_is(flags + 1, "3")});
+    } else if (lexeme_is(flags, "2") && lexer->inclusions.count > 1) {
+        align_new_tokens(lexer);
+        lexer->inclusions.count--;
+    }
+    lexer->file = unread_source(lexer, name);
+    lexer->line_shift =
+        (long)(unsigned)strtoul(words.items[0].text, NULL, 10) - directive->line - 1;
+}
+
+static void read_mc_pragma(struct lexer *lexer, const struct lexeme *directive)
+{
+    struct token *start = add_token(lexer, directive);
+    start->text = MC_PRAGMA;
+
+    lexeme_list words = words_of(lexer, directive, strlen(MC_PRAGMA));
+    piece_list pieces = {0};
+    if (!macros_expand_pragma(&lexer->macros, words.items, words.items + words.count, &pieces))
+        diag_error(lexer->diag, start->loc,
+                   "cannot expand a macro in this pragma: check its arguments and parentheses");
+    VEC_PUSH(lexer->scratch, pieces, (struct piece){.text = "", .kind = TOKEN_PRAGMA_END});
+    VEC_EACH (piece, pieces) {
+        struct token *token = add_token(lexer, directive);
+        token->text = spelling_of(&lexer->spellings, piece->text, strlen(piece->text));
+        token->kind = piece->kind == TOKEN_PRAGMA ? TOKEN_STRAY : piece->kind;
+        token->space_before = piece->space_before;
+    }
+}
+
+/* `(n)`, `()`, `(push)`, `(push, n)` or `(pop)`. */
+static void read_pack_pragma(struct lexer *lexer, lexeme_list words)
+{
+    if (words.count < 2 || !lexeme_is(words.items, "("))
+        return;
+    if (lexeme_is(&words.items[1], ")"))
+        lexer->pack = 0;
+    VEC_EACH (word, words) {
+        if (lexeme_is(word, "push"))
+            VEC_PUSH(lexer->scratch, lexer->saved_packs, lexer->pack);
+        else if (lexeme_is(word, "pop") && lexer->saved_packs.count)
+            lexer->pack = lexer->saved_packs.items[--lexer->saved_packs.count];
+        if (word->kind != TOKEN_NUMBER)
+            continue;
+        unsigned long bytes = strtoul(word->text, NULL, 0);
+        if (bytes <= 16 && (bytes & (bytes - 1)) == 0)
+            lexer->pack = (unsigned)bytes;
+    }
+}
+
+static void read_directive(struct lexer *lexer, const struct lexeme *directive)
+{
+    const char *line = lexer->text + directive->begin;
+    if (starts_with(line, "#define ")) {
+        align_new_tokens(lexer);
+        macros_define(&lexer->macros, lexer->text, directive->begin + (int)strlen("#define "),
+                      directive->end);
+    } else if (starts_with(line, "#undef ")) {
+        align_new_tokens(lexer);
+        macros_undefine(&lexer->macros, lexer->text, directive->begin + (int)strlen("#undef "),
+                        directive->end);
+    } else if (starts_with(line, "# ") && isdigit((unsigned char)line[2])) {
+        read_line_marker(lexer, directive);
+    } else if (is_mc_pragma(line)) {
+        read_mc_pragma(lexer, directive);
+    } else if (starts_with(line, "#pragma pack")) {
+        read_pack_pragma(lexer, words_of(lexer, directive, strlen("#pragma pack")));
+    }
+}
+
+static struct host_dialect dialect_of(const struct macros *macros)
+{
+    return (struct host_dialect){
+        .is_clang = macros_has(macros, "__clang__"),
+        .is_strict = macros_has(macros, "__STRICT_ANSI__"),
+        .is_c90 = macros_has(macros, "__STDC__") && !macros_has(macros, "__STDC_VERSION__"),
+        .is_aarch64 = macros_has(macros, "__aarch64__"),
+        .char_is_unsigned = macros_has(macros, "__CHAR_UNSIGNED__"),
+    };
+}
+
+struct tokens lex(struct arena *arena, struct diag *diag, const char *preprocessed, int length,
+                  struct host_dialect *dialect)
+{
+    struct lexer lexer = {.arena = arena,
+                          .scratch = arena_new(),
+                          .diag = diag,
+                          .text = preprocessed,
+                          .spellings = {.arena = arena}};
+    macros_init(&lexer.macros, lexer.scratch, &lexer.spellings);
+    lexer.main = lexer.file = unread_source(&lexer, "<input>");
+    VEC_PUSH(lexer.scratch, lexer.inclusions, (struct inclusion){.path = lexer.main->name});
+
+    struct scanner scanner;
+    scanner_open(&scanner, &lexer.spellings, preprocessed, 0, length, SCAN_PREPROCESSED);
+    struct lexeme lexeme;
+    while ((lexeme = scanner_next(&scanner)).kind != TOKEN_END) {
+        if (lexeme.kind == TOKEN_PRAGMA)
+            read_directive(&lexer, &lexeme);
+        else
+            add_token(&lexer, &lexeme);
+    }
+    scanner_close(&scanner);
+    align_new_tokens(&lexer);
+    add_token(&lexer, &lexeme);
+
+    *dialect = dialect_of(&lexer.macros);
+    arena_free(lexer.scratch);
+    return (struct tokens){lexer.tokens.items, lexer.tokens.count, lexer.main, preprocessed,
+                           length};
+}

@@ -1,0 +1,23 @@
+/* Turns the output of `cc -E -dD` into tokens. */
+#ifndef LEXER_LEXER_H
+#define LEXER_LEXER_H
+
+#include "lexer/token.h"
+#include "support/diag.h"
+
+/* What the predefined macros say about the compiler that will build the file. */
+struct host_dialect {
+    bool is_clang;
+    bool is_strict; /* -std=c11 rather than -std=gnu11 */
+    bool is_c90;
+    bool is_aarch64;
+    bool char_is_unsigned;
+};
+
+struct tokens lex(struct arena *arena, struct diag *diag, const char *preprocessed, int length,
+                  struct host_dialect *dialect);
+
+/* Whether a line of preprocessed text starts `#pragma mc`. */
+bool is_mc_pragma(const char *line);
+
+#endif

@@ -1,0 +1,52 @@
+#include "lexer/token.h"
+
+#include "support/text.h"
+
+#include <string.h>
+
+static bool is_separator(const struct token *token)
+{
+    return token->kind == TOKEN_PUNCTUATOR && strchr("()[]{},;", token->text[0]);
+}
+
+/* Tokens that touched in the preprocessed text can touch again. Those of a pragma came out of
+ * our own expander, which does not keep `-` and `-1` apart. */
+static bool needs_space(const struct token *left, const struct token *right)
+{
+    if (right->space_before)
+        return true;
+    if (left->offset != right->offset || is_separator(left) || is_separator(right))
+        return false;
+    if (left->kind == TOKEN_NUMBER || right->kind == TOKEN_NUMBER)
+        return true;
+    return (left->kind == TOKEN_PUNCTUATOR) == (right->kind == TOKEN_PUNCTUATOR);
+}
+
+const char *tokens_text(struct arena *arena, const struct tokens *tokens, struct token_range range)
+{
+    struct text out = {.arena = arena};
+    const struct token *previous = NULL;
+    for (int at = range.first; at <= range.last; at++) {
+        const struct token *token = &tokens->items[at];
+        if (token->kind == TOKEN_PRAGMA) {
+            while (tokens->items[at].kind != TOKEN_PRAGMA_END)
+                at++;
+            continue;
+        }
+        if (previous && needs_space(previous, token))
+            text_append(&out, " ", 1);
+        text_append(&out, token->text, strlen(token->text));
+        previous = token;
+    }
+    return text_string(&out);
+}
+
+bool token_can_edit_before(const struct token *token)
+{
+    return token->in_main_file && token->starts_range;
+}
+
+bool token_can_edit_after(const struct token *token)
+{
+    return token->in_main_file && token->ends_range;
+}

@@ -1,0 +1,44 @@
+#include "parser/parser.h"
+
+#include "parser/builtin.h"
+#include "parser/feed.h"
+
+#include <limits.h>
+#include <string.h>
+
+struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *preprocessed,
+                        size_t length)
+{
+    if (length > INT_MAX / 2) {
+        diag_error(diag, (struct loc){0}, "the preprocessed file is over 1 GiB: split it");
+        return NULL;
+    }
+    int earlier_errors = diag->error_count;
+    struct unit *unit = NEW(arena, struct unit);
+    unit->arena = arena;
+    unit->diag = diag;
+
+    struct parser parser = {.arena = arena, .diag = diag, .unit = unit};
+    unit->tokens = lex(arena, diag, preprocessed, (int)length, &parser.dialect);
+    if (diag->error_count > earlier_errors)
+        return NULL;
+    parser.tokens = unit->tokens.items;
+    builtin_types_init(&parser);
+    scope_open(&parser);
+    parse_tokens(&parser);
+    return diag->error_count > earlier_errors ? NULL : unit;
+}
+
+bool has_mc_pragma(const char *preprocessed, size_t length)
+{
+    const char *end = preprocessed + length;
+    for (const char *at = preprocessed; (at = memchr(at, '#', (size_t)(end - at))); at++)
+        if ((at == preprocessed || at[-1] == '\n') && is_mc_pragma(at))
+            return true;
+    return false;
+}
+
+const char *expr_text(const struct unit *unit, const struct expr *expr)
+{
+    return tokens_text(unit->arena, &unit->tokens, expr->tokens);
+}

@@ -1,0 +1,100 @@
+#include "parser/pragma.h"
+
+#include "parser/clause.h"
+#include "parser/feed.h"
+#include "parser/stmt.h"
+
+static const char *const directive_names[] = {"parallel", "atomic"};
+static const char *const atomic_words[] = {
+    [ATOMIC_UPDATE] = "update",
+    [ATOMIC_READ] = "read",
+    [ATOMIC_WRITE] = "write",
+    [ATOMIC_COMPARE] = "compare",
+    "capture",
+};
+
+static bool is_end(const struct parser *parser, int token)
+{
+    return parser->tokens[token].kind == TOKEN_PRAGMA_END;
+}
+
+static void read_atomic(struct parser *parser, struct directive *directive, int at)
+{
+    bool has_form = false;
+    for (; !is_end(parser, at); at++) {
+        if (token_is(parser, at, ","))
+            continue;
+        int word = find_word(parser, at, atomic_words, COUNT_OF(atomic_words), "atomic clause");
+        if (word < 0)
+            return;
+        bool is_capture = word > ATOMIC_COMPARE;
+        if (is_capture ? directive->captures : has_form) {
+            error_at(parser, at,
+                     "'atomic' takes one of update, read, write and compare, and "
+                     "at most one 'capture'");
+            return;
+        }
+        directive->captures |= is_capture;
+        has_form |= !is_capture;
+        if (!is_capture)
+            directive->atomic = word;
+    }
+    if (directive->captures && directive->atomic == ATOMIC_READ)
+        diag_error(parser->diag, directive->loc, "'capture' does not go with 'read': leave it out");
+}
+
+static void read_directive(struct parser *parser, struct directive *directive)
+{
+    int at = directive->tokens.first + 1;
+    if (is_end(parser, at) || token_is(parser, at, "for")) {
+        report_missing(parser, at,
+                       is_end(parser, at) ? "'parallel for' or 'atomic'" : "'parallel'");
+        return;
+    }
+    int name = find_word(parser, at, directive_names, COUNT_OF(directive_names), "directive");
+    if (name < 0)
+        return;
+    directive->kind = name;
+    if (directive->kind == DIRECTIVE_ATOMIC)
+        read_atomic(parser, directive, at + 1);
+    else if (token_is(parser, at + 1, "for"))
+        read_loop_clauses(parser, directive, at + 2);
+    else
+        report_missing(parser, at + 1, "'for'");
+}
+
+struct stmt *stmt_pragma(struct parser *parser, struct token_range range)
+{
+    struct stmt *stmt = stmt_new(parser, STMT_DIRECTIVE, range);
+    struct directive *directive = NEW(parser->arena, struct directive);
+    *directive = (struct directive){.loc = stmt->loc,
+                                    .tokens = range,
+                                    .stmt = stmt,
+                                    .function = parser->function,
+                                    .collapse = 1,
+                                    .collapse_loc = stmt->loc,
+                                    .device_loc = stmt->loc};
+    stmt->directive = directive;
+    int earlier_errors = parser->diag->error_count;
+    read_directive(parser, directive);
+    if (parser->diag->error_count > earlier_errors)
+        table_put(parser->arena, &parser->faulty_pragmas, directive, directive);
+    return stmt;
+}
+
+void check_pragma_statement(struct parser *parser, const struct directive *directive,
+                            const struct stmt *body)
+{
+    if (table_get(&parser->faulty_pragmas, directive))
+        return;
+    if (directive->kind == DIRECTIVE_ATOMIC) {
+        if (!body || body->kind == STMT_DIRECTIVE)
+            diag_error(parser->diag, directive->loc,
+                       "'#pragma mc atomic' must be followed by the statement to make atomic");
+    } else if (!body || body->kind != STMT_FOR) {
+        diag_error(parser->diag, directive->loc,
+                   "'#pragma mc parallel for' must be followed by a 'for' loop");
+        diag_note(parser->diag, token_loc(parser, directive->tokens.last + 1),
+                  "this follows it instead");
+    }
+}

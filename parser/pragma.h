@@ -1,0 +1,15 @@
+/* Reads `#pragma mc` into a directive. The clauses are OpenMP's; their expressions are parsed by
+ * the C grammar, in the scope where the pragma stands. */
+#ifndef PARSER_PRAGMA_H
+#define PARSER_PRAGMA_H
+
+#include "parser/state.h"
+
+/* A STMT_DIRECTIVE that still lacks its statement. */
+struct stmt *stmt_pragma(struct parser *parser, struct token_range range);
+
+/* `body` is null if no statement follows. */
+void check_pragma_statement(struct parser *parser, const struct directive *directive,
+                            const struct stmt *body);
+
+#endif
