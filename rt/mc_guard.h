@@ -58,6 +58,8 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
 #define mc_read_all() (mc_needs_guard(MC_HOST_READS) ? mc_guard_all(MC_HOST_READS) : (void)0)
 #define mc_write_all() (mc_needs_guard(MC_HOST_WRITES) ? mc_guard_all(MC_HOST_WRITES) : (void)0)
 
+#define MC_IF(condition, guard) (mc_needs_guard(MC_HOST_WRITES) && (condition) ? guard : (void)0)
+
 /* An lvalue, guarded where it is evaluated. */
 #define MC_LOAD(...) MC_PLACE(mc_read, __VA_ARGS__)
 #define MC_STORE(...) MC_PLACE(mc_write, __VA_ARGS__)

@@ -5,8 +5,11 @@
 #include "parser/constant.h"
 #include "parser/walk.h"
 
+#include <string.h>
+
 /* Past these, a callee is run once for all its calls, so the work stays linear. */
 enum { MOST_STEPS = 20000, DEEPEST_CALL = 12 };
+enum { LONGEST_CONDITION = 300 };
 
 static bool evaluate_child(struct expr *expr, void *context)
 {
@@ -193,8 +196,11 @@ static struct value call_defined(struct stretch *stretch, const struct host_func
     if (!is_recursive && depth < DEEPEST_CALL && stretch->steps < MOST_STEPS)
         return run_body(stretch, function, call, arguments);
     if (!table_get(&stretch->any_call, function)) {
+        const char *condition = stretch->condition;
         table_put(stretch->arena, &stretch->any_call, function, function);
+        stretch->condition = NULL;
         run_body(stretch, function, NULL, NULL);
+        stretch->condition = condition;
     }
     return (struct value){0};
 }
@@ -206,9 +212,9 @@ static void print_arguments(struct stretch *stretch, const struct expr *list)
     const struct symbol *variable = expr_root_variable(expr_without_implicit_casts(list));
     if (!frame->knows_arguments || !frame->function->symbol->type->is_variadic || !variable ||
         variable->is_parameter)
-        note_use(stretch, USE_READ, &(struct value){0}, (struct affine){0}, list->loc);
+        note_use(stretch, USE_READ, &(struct value){0}, (struct affine){0}, list);
     VEC_EACH (argument, frame->printed)
-        note_use(stretch, USE_READ, argument, (struct affine){0}, list->loc);
+        note_use(stretch, USE_READ, argument, (struct affine){0}, list);
 }
 
 /* What the pointer was said to point to before it became a `void *`. */
@@ -243,7 +249,7 @@ static struct value call_library(struct stretch *stretch, const struct library_f
                                                                       : USE_WRITE;
         bool is_sized =
             role == ROLE_READS_BYTES || role == ROLE_WRITES_BYTES || role == ROLE_FILLS_BYTES;
-        note_use(stretch, use, &arguments[i], is_sized ? bytes : (struct affine){0}, argument->loc);
+        note_use(stretch, use, &arguments[i], is_sized ? bytes : (struct affine){0}, argument);
         if (use != USE_READ)
             note_store(stretch, &arguments[i], argument_holds(argument));
     }
@@ -301,10 +307,52 @@ static void execute_return(struct stretch *stretch, const struct stmt *stmt)
         value_join(&stretch->frame->result, &value);
 }
 
+/* Narrows the running condition, where the test is the same throughout the stretch. */
+static void assume(struct stretch *stretch, const struct affine *test, bool is_true)
+{
+    if (!affine_is_fixed(test) ||
+        (stretch->condition && strlen(stretch->condition) > LONGEST_CONDITION))
+        return;
+    stretch->condition =
+        arena_format(stretch->arena, "%s%s%s%s", stretch->condition ? stretch->condition : "",
+                     stretch->condition ? " && " : "", is_true ? "" : "!",
+                     amount_operand(stretch->arena, test->start));
+}
+
+static bool always_leaves(const struct stmt *stmt)
+{
+    if (stmt->kind == STMT_BLOCK)
+        return stmt->block.count > 0 && always_leaves(VEC_LAST(stmt->block));
+    return stmt->kind == STMT_RETURN || stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE;
+}
+
+/* After `if (test) return;` the test stays false to the end of the block. */
+static void execute_if(struct stretch *stretch, const struct stmt *stmt)
+{
+    const char *outer = stretch->condition;
+    struct affine test = evaluate(stretch, stmt->branch.condition).number;
+    struct token_range rest = {stmt->tokens.first + 1, stmt->parent->tokens.last};
+    if (!type_is_integer(stmt->branch.condition->type) ||
+        is_jumped_into(stretch->frame->function, rest))
+        test.is_known = false;
+    assume(stretch, &test, true);
+    execute(stretch, stmt->branch.then);
+    stretch->condition = outer;
+    assume(stretch, &test, false);
+    execute(stretch, stmt->branch.otherwise);
+    if (stmt->parent->kind != STMT_BLOCK || !always_leaves(stmt->branch.then))
+        stretch->condition = outer;
+}
+
 void execute(struct stretch *stretch, const struct stmt *stmt)
 {
     if (!stmt)
         return;
+    if (stmt->kind == STMT_IF) {
+        execute_if(stretch, stmt);
+        return;
+    }
+    const char *condition = stretch->condition;
     if (stmt->kind == STMT_DECLARATION)
         execute_declaration(stretch, stmt);
     else if (stmt->kind == STMT_FOR)
@@ -313,6 +361,7 @@ void execute(struct stretch *stretch, const struct stmt *stmt)
         execute_return(stretch, stmt);
     else
         walk_stmt_children(&(struct visitor){evaluate_child, execute_child, stretch}, stmt);
+    stretch->condition = condition;
 }
 
 /* ---- Passes */

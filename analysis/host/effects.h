@@ -1,8 +1,9 @@
 /* What a stretch of host code that launches nothing may touch, said in terms that can be evaluated
  * just before it: boxes where subscripts are affine, else objects, else everything.
  *
- * The stretch is interpreted once over symbolic values, callees included. Conditions are ignored,
- * so the result may name more than is touched, and none of its formulas can fault. */
+ * The stretch is interpreted once over symbolic values, callees included. Conditions that
+ * vary within it are ignored, so the result may name more than is touched, and none of its formulas
+ * can fault. */
 #ifndef ANALYSIS_HOST_EFFECTS_H
 #define ANALYSIS_HOST_EFFECTS_H
 
@@ -17,12 +18,14 @@ struct touch {
     struct base base;
     struct affine offset; /* Unknown for the whole object. */
     struct amount size;
+    const char *condition;    /* C text without which it cannot happen, or null. */
+    const struct expr *cause; /* The lvalue or the argument, for --explain. */
 };
 
 struct effects {
     VEC(struct touch) touches;
     enum use everything;
-    struct loc everything_loc; /* The access that could not be followed. */
+    const struct expr *everything_cause; /* The access that could not be followed, or null. */
     unsigned reach;
 };
 

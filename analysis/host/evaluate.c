@@ -145,7 +145,7 @@ static struct value access(struct stretch *stretch, const struct expr *lvalue, e
         evaluate(stretch, lvalue->index.index);
     struct value place = evaluate_place(stretch, whole);
     if (lvalue_needs_guard(stretch->program, whole))
-        note_use(stretch, use, &place, size_of(stretch, whole->type), lvalue->loc);
+        note_use(stretch, use, &place, size_of(stretch, whole->type), lvalue);
     return place;
 }
 

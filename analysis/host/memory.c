@@ -128,7 +128,8 @@ struct value variable_place(const struct stretch *stretch, const struct symbol *
     struct base base = {.variable = variable};
     if (!is_in_own_frame(stretch, variable) && !variable->is_register &&
         can_be_named(stretch, variable))
-        base.text = arena_format(stretch->arena, "&%s", variable->name);
+        base.text = arena_format(stretch->arena, variable->type->kind == TYPE_ARRAY ? "%s" : "&%s",
+                                 variable->name);
     return value_at(base);
 }
 
@@ -280,31 +281,37 @@ void note_store(struct stretch *stretch, const struct value *place, unsigned hol
     }
 }
 
-static void note_everything(struct effects *effects, enum use use, struct loc loc)
+static void note_everything(struct effects *effects, enum use use, const struct expr *cause)
 {
     use = use == USE_READ ? USE_READ : USE_WRITE;
     if (use > effects->everything) {
         effects->everything = use;
-        effects->everything_loc = loc;
+        effects->everything_cause = cause;
     }
 }
 
 void note_use(struct stretch *stretch, enum use use, const struct value *place, struct affine size,
-              struct loc loc)
+              const struct expr *cause)
 {
     if (!place->has_bases)
-        note_everything(&stretch->effects, use, loc);
+        note_everything(&stretch->effects, use, cause);
     for (int i = 0; i < place->base_count; i++) {
         struct base base = place->bases[i];
         if (base.variable && (is_inner(stretch, base.variable) ||
                               !variable_needs_guard(stretch->program, base.variable)))
             continue;
-        struct touch touch = {.use = use, .base = base, .size = size.start};
+        struct touch touch = {
+            .use = use,
+            .base = base,
+            .size = size.start,
+            .condition = stretch->condition,
+            .cause = cause,
+        };
         if (affine_is_fixed(&size))
             touch.offset = place->number;
         if (base.text)
             add_touch(stretch->arena, &stretch->effects, touch);
         else
-            note_everything(&stretch->effects, use, loc);
+            note_everything(&stretch->effects, use, cause);
     }
 }

@@ -33,6 +33,7 @@ struct stretch {
 
     struct effects effects;
     struct frame *frame;
+    const char *condition; /* C text that holds whenever the running code is reached, or null. */
     int steps;             /* Expressions seen in this pass. */
     struct table any_call; /* Functions that this pass has run with unknown arguments. */
 };
@@ -57,7 +58,7 @@ struct value loaded_value(const struct stretch *stretch, const struct value *pla
 
 /* An unknown `size` means anywhere in the object. */
 void note_use(struct stretch *stretch, enum use use, const struct value *place, struct affine size,
-              struct loc loc);
+              const struct expr *cause);
 void note_store(struct stretch *stretch, const struct value *place, unsigned holds);
 unsigned type_holds(const struct type *type);
 

@@ -25,7 +25,8 @@ static bool same_terms(const struct affine *a, const struct affine *b)
 
 static bool covers(const struct touch *wide, const struct touch *narrow)
 {
-    if (!base_equal(wide->base, narrow->base) || !use_covers(wide->use, narrow->use))
+    if (!base_equal(wide->base, narrow->base) || !use_covers(wide->use, narrow->use) ||
+        (wide->condition && !same_text(wide->condition, narrow->condition)))
         return false;
     return !wide->offset.is_known ||
            (narrow->offset.is_known && same_terms(&wide->offset, &narrow->offset) &&
@@ -47,8 +48,9 @@ static bool can_widen(const struct touch *touch)
 /* Widens a box over another of the same shape that lies beside it. */
 static bool absorb(struct arena *arena, struct touch *into, const struct touch *other)
 {
-    if (into->use != other->use || !base_equal(into->base, other->base) || !can_widen(into) ||
-        !can_widen(other) || !same_terms(&into->offset, &other->offset) ||
+    if (into->use != other->use || !same_text(into->condition, other->condition) ||
+        !base_equal(into->base, other->base) || !can_widen(into) || !can_widen(other) ||
+        !same_terms(&into->offset, &other->offset) ||
         amount_subtract(arena, into->offset.start, other->offset.start).text)
         return false;
     int64_t start = into->offset.start.constant, end = start + into->size.constant;
@@ -69,8 +71,10 @@ void add_touch(struct arena *arena, struct effects *effects, struct touch touch)
             return;
         boxes += old->use == touch.use && base_equal(old->base, touch.base);
     }
-    if (boxes >= MOST_BOXES_PER_OBJECT)
+    if (boxes >= MOST_BOXES_PER_OBJECT) {
         touch.offset = (struct affine){0};
+        touch.condition = NULL;
+    }
     if (touch.use == USE_OVERWRITE && !touch.offset.is_known)
         touch.use = USE_WRITE;
 

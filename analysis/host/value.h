@@ -11,6 +11,9 @@ struct amount {
     const char *text; /* An operand of type long, safe to evaluate; null if the scale is 0. */
 };
 
+/* Each may be null. */
+bool same_text(const char *a, const char *b);
+
 struct amount amount_of(int64_t constant);
 struct amount amount_of_text(const char *text);
 struct amount amount_add(struct arena *arena, struct amount a, struct amount b);

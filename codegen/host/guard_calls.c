@@ -52,11 +52,15 @@ static const char *box_guard(struct arena *arena, struct touch touch)
 static void add_guards(struct arena *arena, string_list *calls, const struct effects *effects,
                        enum use use)
 {
-    VEC_EACH (touch, effects->touches)
-        if (touch->use == use)
-            VEC_PUSH(arena, *calls,
-                     touch->offset.is_known ? box_guard(arena, *touch)
-                                            : object_guard(arena, touch));
+    VEC_EACH (touch, effects->touches) {
+        if (touch->use != use)
+            continue;
+        const char *call =
+            touch->offset.is_known ? box_guard(arena, *touch) : object_guard(arena, touch);
+        if (touch->condition && use != USE_KEEP)
+            call = arena_format(arena, "MC_IF(%s, %s)", touch->condition, call);
+        VEC_PUSH(arena, *calls, call);
+    }
 }
 
 string_list guard_calls(struct arena *arena, const struct effects *effects, bool device_is_empty)

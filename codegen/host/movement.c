@@ -28,38 +28,50 @@ static void explain_use(struct movement *movement, struct loc loc, enum use use,
     if (use == USE_READ)
         say(movement, loc, "the host reads %s, which comes home if a loop wrote it", what);
     else if (use == USE_KEEP)
-        say(movement, loc, "the C library keeps a pointer into %s, so it is copied at every launch",
+        say(movement, loc, "the C library keeps a pointer to %s, which is copied at every launch",
             what);
     else
         say(movement, loc, "the host writes %s, which is uploaded again when a loop needs it",
             what);
 }
 
+/* A member such as `grid->n` is guarded too, but a loop seldom writes one. */
+static bool is_worth_a_line(const struct expr *cause)
+{
+    if (cause->kind != EXPR_MEMBER)
+        return true;
+    while (cause->kind == EXPR_MEMBER)
+        cause = cause->member.base;
+    return cause->kind == EXPR_INDEX;
+}
+
+static void explain_cause(struct movement *movement, struct loc loc, enum use use,
+                          const char *extent, const struct expr *cause)
+{
+    const char *text = expr_text(movement->program->unit, cause);
+    if (is_worth_a_line(cause))
+        explain_use(movement, loc, use, arena_format(movement->out->arena, "%s'%s'", extent, text));
+}
+
 void explain_access(struct movement *movement, const struct expr *lvalue, enum use use)
 {
-    const char *text = expr_text(movement->program->unit, lvalue);
-    explain_use(movement, lvalue->loc, use, arena_format(movement->out->arena, "'%s'", text));
+    explain_cause(movement, lvalue->loc, use, "", lvalue);
 }
 
 void explain_effects(struct movement *movement, struct loc loc, const struct effects *effects)
 {
-    struct arena *arena = movement->out->arena;
-    if (effects->everything_loc.file)
-        say(movement, loc,
-            "everything comes home%s, since the pointer on line %d may point anywhere",
+    const struct expr *cause = effects->everything_cause;
+    if (cause)
+        say(movement, loc, "everything comes home%s, since '%s' on line %d may be anywhere",
             effects->everything == USE_WRITE ? " and is uploaded again" : "",
-            effects->everything_loc.line);
+            expr_text(movement->program->unit, cause), cause->loc.line);
     else if (effects->reach & REACH_THREADS)
         say(movement, loc, "everything comes home, since another thread may be waiting for it");
-    VEC_EACH (touch, effects->touches) {
-        if (touch->use <= effects->everything)
-            continue;
-        const char *name = touch->base.variable ? touch->base.variable->name : touch->base.text;
-        bool is_generated = strncasecmp(name, "mc_", strlen("mc_")) == 0;
-        explain_use(movement, loc, touch->use,
-                    arena_format(arena, "%s of %s", touch->offset.is_known ? "part" : "all",
-                                 is_generated ? "an array" : arena_format(arena, "'%s'", name)));
-    }
+    VEC_EACH (touch, effects->touches)
+        if (touch->use > effects->everything)
+            explain_cause(movement, loc, touch->use,
+                          touch->offset.is_known ? "the range of " : "the whole array of ",
+                          touch->cause);
     if (effects->reach & REACH_CLOCK)
         say(movement, loc, "the host waits for the device, to read a clock");
 }
