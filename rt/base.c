@@ -1,0 +1,87 @@
+#include "rt/base.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void __real_free(void *block);
+
+const struct mc_loop *mc_current_loop;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int saved_errno;
+
+void mc_lock(void)
+{
+    pthread_mutex_lock(&lock);
+    saved_errno = errno;
+}
+
+void mc_unlock(void)
+{
+    errno = saved_errno;
+    pthread_mutex_unlock(&lock);
+}
+
+void mc_reset_lock(void)
+{
+    pthread_mutex_init(&lock, NULL);
+}
+
+static void report(const char *severity, const char *format, va_list arguments)
+{
+    if (mc_current_loop)
+        fprintf(stderr, "%s:%d: %s: ", mc_current_loop->file, mc_current_loop->line, severity);
+    else
+        fprintf(stderr, "%s: %s: ", program_invocation_short_name, severity);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
+void mc_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report("note", format, arguments);
+    va_end(arguments);
+}
+
+void mc_fail(const char *format, ...)
+{
+    fflush(NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    report("error", format, arguments);
+    va_end(arguments);
+    fflush(stderr);
+    _exit(1);
+}
+
+static void *checked(void *block)
+{
+    if (!block)
+        mc_fail("out of host memory");
+    return block;
+}
+
+void *mc_allocate(size_t bytes)
+{
+    return checked(__real_calloc(1, bytes ? bytes : 1));
+}
+
+void mc_free(void *block)
+{
+    __real_free(block);
+}
+
+void *mc_grow(void *items, long *capacity, long count, size_t size)
+{
+    if (items && count <= *capacity)
+        return items;
+    *capacity = mc_max(mc_max(count, 2 * *capacity), 4);
+    return checked(__real_realloc(items, *capacity * size));
+}

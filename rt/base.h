@@ -1,0 +1,72 @@
+/* What every part of libmc uses: its lock, its own memory, and its way to report and to stop. */
+#ifndef RT_BASE_H
+#define RT_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "rt/mc_rt.h"
+
+#define MC_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+
+/* Addresses are longs. One below this is a null pointer, or a member reached from one. */
+enum { MC_NEAR_NULL = 4096 };
+
+static inline long mc_address(const volatile void *pointer)
+{
+    return (long)pointer;
+}
+
+static inline void *mc_pointer(long address)
+{
+    return (void *)address;
+}
+
+/* These three take a positive divisor, and a dividend of either sign. */
+static inline long mc_divide_down(long a, long b)
+{
+    return a / b - (a % b < 0);
+}
+
+static inline long mc_divide_up(long a, long b)
+{
+    return a / b + (a % b > 0);
+}
+
+static inline long mc_round_up(long a, long b)
+{
+    return mc_divide_up(a, b) * b;
+}
+
+/* One lock covers the device and all that is known about it. It comes before the locks of the
+ * object registry. Unlocking restores the errno that locking found. */
+void mc_lock(void);
+void mc_unlock(void);
+void mc_reset_lock(void); /* In a forked child, where its holder may not exist. */
+
+/* The loop that messages name: the latest to be launched, since a device reports faults late. */
+extern const struct mc_loop *mc_current_loop;
+
+void mc_note(const char *format, ...) MC_PRINTF(1);
+/* Exits with status 1 and runs no exit handlers, which would meet stale data. */
+_Noreturn void mc_fail(const char *format, ...) MC_PRINTF(1);
+
+/* Memory that the wrapped allocators do not see. It starts zeroed. */
+void *mc_allocate(size_t bytes);
+void mc_free(void *block);
+
+#define MC_LIST(type)         \
+    struct {                  \
+        type *items;          \
+        long count, capacity; \
+    }
+
+/* Returns `items`, moved if need be, with room for at least `count` of `size` bytes each. */
+void *mc_grow(void *items, long *capacity, long count, size_t size);
+
+#define MC_RESERVE(list, wanted) \
+    ((list).items = mc_grow((list).items, &(list).capacity, wanted, sizeof *(list).items))
+#define MC_PUSH(list, ...) \
+    (MC_RESERVE(list, (list).count + 1), (list).items[(list).count++] = (__VA_ARGS__))
+
+#endif

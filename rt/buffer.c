@@ -1,0 +1,77 @@
+#include "rt/buffer.h"
+
+#include <string.h>
+
+#include "rt/profile.h"
+#include "rt/session.h"
+
+enum { MAX_SPARES = 64, LARGE = 1 << 20 };
+
+long mc_now;
+
+static struct mc_buffer *spares[MAX_SPARES]; /* Oldest first. */
+static int spare_count;
+static long held_bytes;
+
+static struct mc_buffer *take_spare(int index)
+{
+    struct mc_buffer *buffer = spares[index];
+    memmove(spares + index, spares + index + 1, (--spare_count - index) * sizeof *spares);
+    return buffer;
+}
+
+static void destroy(struct mc_buffer *buffer)
+{
+    MC_DEVICE_DO(release, buffer->memory, buffer->bytes);
+    held_bytes -= buffer->bytes;
+    mc_free(buffer);
+}
+
+static void destroy_spares(long from_bytes)
+{
+    for (int i = spare_count - 1; i >= 0; i--)
+        if (spares[i]->bytes >= from_bytes)
+            destroy(take_spare(i));
+}
+
+static struct mc_buffer *allocate(long bytes)
+{
+    /* Large spares would otherwise add to the program's peak. */
+    if (bytes >= LARGE)
+        destroy_spares(LARGE);
+    void *memory;
+    if (!MC_DEVICE_DO(allocate, bytes, &memory)) {
+        destroy_spares(0);
+        if (!MC_DEVICE_DO(allocate, bytes, &memory))
+            return NULL;
+    }
+    held_bytes += bytes;
+    mc_traffic.peak_bytes = mc_max(mc_traffic.peak_bytes, held_bytes);
+    struct mc_buffer *buffer = mc_allocate(sizeof *buffer);
+    *buffer = (struct mc_buffer){.memory = memory, .bytes = bytes};
+    return buffer;
+}
+
+struct mc_buffer *mc_buffer_create(long bytes)
+{
+    /* An atomic on a char or a short works on the whole word around it. */
+    bytes = mc_round_up(mc_max(bytes, 1), sizeof(int));
+    int index = spare_count - 1;
+    while (index >= 0 && spares[index]->bytes != bytes)
+        index--;
+    struct mc_buffer *buffer = index >= 0 ? take_spare(index) : allocate(bytes);
+    if (buffer) {
+        buffer->references = 1;
+        buffer->last_use = mc_now;
+    }
+    return buffer;
+}
+
+void mc_buffer_release(struct mc_buffer *buffer)
+{
+    if (!buffer || --buffer->references > 0)
+        return;
+    if (spare_count == MAX_SPARES)
+        destroy(take_spare(0));
+    spares[spare_count++] = buffer;
+}

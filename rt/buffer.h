@@ -1,0 +1,22 @@
+/* Device memory, shared by counting references. A released buffer is kept for a while, since the
+ * next one is often of the same size, and drivers are slow to allocate and to free. */
+#ifndef RT_BUFFER_H
+#define RT_BUFFER_H
+
+#include "rt/base.h"
+
+struct mc_buffer {
+    void *memory;
+    long bytes;
+    long references;
+    long last_use; /* A value of mc_now. */
+};
+
+/* Counts launches. A buffer whose last use is now must not be evicted. */
+extern long mc_now;
+
+/* With one reference, and any contents. Null if the device has no room. */
+struct mc_buffer *mc_buffer_create(long bytes);
+void mc_buffer_release(struct mc_buffer *buffer); /* Takes null too. */
+
+#endif

@@ -1,0 +1,260 @@
+/* CUDA, through the driver API. All work goes to the default stream of the device's primary
+ * context, which CUDA's own libraries share. */
+#include <dlfcn.h>
+
+#include "rt/device/cuda_driver.h"
+#include "rt/device/device.h"
+
+enum { FIRST_PTX_WITH_MMA = 80 };
+
+/* The most that any version takes. Where the limit is lower, nvcc has refused the kernel. */
+enum { PARAMETER_BYTES = 32764 };
+
+struct cuda {
+    void *context;
+    int max_shared_bytes;
+    void *events[MC_TIMERS][2];
+};
+
+static struct {
+#define DECLARE(name, suffix, ...) int (*name)(__VA_ARGS__);
+    CU_FUNCTIONS(DECLARE)
+#undef DECLARE
+    int (*cuFuncLoad)(void *function); /* Null before CUDA 12.4. */
+} driver;
+
+static enum mc_status failure(struct mc_device *device, const char *call, int result)
+{
+    const char *text = NULL;
+    if (driver.cuGetErrorString(result, &text) != CU_OK || !text)
+        text = "unknown error";
+    return mc_device_error(device, MC_FAILED, "%s failed: %s (CUDA error %d)", call, text, result);
+}
+
+#define TRY(name, ...)                              \
+    do {                                            \
+        int result_ = driver.name(__VA_ARGS__);     \
+        if (result_ != CU_OK)                       \
+            return failure(device, #name, result_); \
+    } while (0)
+
+/* The context belongs to the calling thread, and the program may have switched it. */
+#define ENTER() TRY(cuCtxSetCurrent, ((struct cuda *)device->state)->context)
+
+static cu_address address_of(const void *memory, long offset)
+{
+    return (cu_address)memory + (cu_address)offset;
+}
+
+static enum mc_status start_driver(struct mc_device *device, int *count)
+{
+#define LIST(name, suffix, ...) {#name suffix, &driver.name},
+    const struct mc_symbol symbols[] = {CU_FUNCTIONS(LIST)};
+#undef LIST
+    void *library;
+    enum mc_status status = mc_open_library(device, "libcuda.so.1", symbols,
+                                            sizeof symbols / sizeof *symbols, &library);
+    if (status != MC_OK)
+        return status;
+    driver.cuFuncLoad = (int (*)(void *))dlsym(library, "cuFuncLoad");
+    TRY(cuInit, 0);
+    TRY(cuDeviceGetCount, count);
+    return MC_OK;
+}
+
+static enum mc_status open_cuda(struct mc_device *device, int index)
+{
+    int count = 0, handle, value;
+    if (start_driver(device, &count) != MC_OK)
+        return MC_MISSING;
+    index = mc_max(index, 0);
+    if (index >= count)
+        return mc_device_error(device, MC_MISSING, "CUDA has %d device%s", count,
+                               count == 1 ? "" : "s");
+
+    struct cuda *cuda = device->state = mc_allocate(sizeof *cuda);
+    TRY(cuDeviceGet, &handle, index);
+    TRY(cuDevicePrimaryCtxRetain, &cuda->context, handle);
+    TRY(cuDeviceGetAttribute, &device->limits.units, CU_MULTIPROCESSORS, handle);
+    TRY(cuDeviceGetAttribute, &cuda->max_shared_bytes, CU_MAX_SHARED_OPT_IN, handle);
+    device->limits.parameter_bytes = PARAMETER_BYTES;
+    device->limits.pointer_bytes = sizeof(cu_address);
+    for (int axis = 0; axis < 3; axis++) {
+        TRY(cuDeviceGetAttribute, &value, CU_MAX_BLOCK_X + axis, handle);
+        device->limits.block[axis] = value;
+        TRY(cuDeviceGetAttribute, &value, CU_MAX_GRID_X + axis, handle);
+        device->limits.grid[axis] = value;
+    }
+    return MC_OK;
+}
+
+static const void *code_in(const struct mc_module *module)
+{
+    return module->cuda_fatbin;
+}
+
+static enum mc_status load(struct mc_device *device, const void *code, void **program)
+{
+    ENTER();
+    TRY(cuModuleLoadData, program, code);
+    return MC_OK;
+}
+
+static enum mc_status find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
+                           struct mc_function *function)
+{
+    const struct cuda *cuda = device->state;
+    ENTER();
+    int result = driver.cuModuleGetFunction(&function->handle, program, kernel->name);
+    if (result == CU_NOT_FOUND)
+        return mc_device_error(device, MC_MISSING, "the module has no kernel %s", kernel->name);
+    if (result != CU_OK)
+        return failure(device, "cuModuleGetFunction", result);
+    /* The driver would otherwise load it in the first launch, between that launch's events. */
+    if (driver.cuFuncLoad)
+        TRY(cuFuncLoad, function->handle);
+
+    /* What matters is the architecture that the code was compiled for, which may be older than
+     * the device's. */
+    int version, static_bytes;
+    TRY(cuFuncGetAttribute, &version, CU_PTX_VERSION, function->handle);
+    if (kernel->flags & MC_KERNEL_CUDA_MMA && version < FIRST_PTX_WITH_MMA)
+        return mc_device_error(device, MC_MISSING, "%s needs sm_80", kernel->name);
+
+    if (kernel->shared_bytes > MC_STATIC_SHARED_BYTES) {
+        TRY(cuFuncGetAttribute, &static_bytes, CU_STATIC_SHARED, function->handle);
+        if ((long)kernel->shared_bytes + static_bytes > cuda->max_shared_bytes)
+            return mc_device_error(device, MC_MISSING, "%s needs too much shared memory",
+                                   kernel->name);
+        TRY(cuFuncSetAttribute, function->handle, CU_MAX_DYNAMIC_SHARED, (int)kernel->shared_bytes);
+        function->dynamic_shared_bytes = kernel->shared_bytes;
+    }
+    TRY(cuFuncGetAttribute, &function->max_threads, CU_MAX_THREADS, function->handle);
+    return MC_OK;
+}
+
+static enum mc_status allocate(struct mc_device *device, long bytes, void **memory)
+{
+    ENTER();
+    cu_address address = 0;
+    int result = driver.cuMemAlloc(&address, bytes);
+    if (result == CU_OUT_OF_MEMORY)
+        return MC_MISSING;
+    *memory = mc_pointer((long)address);
+    return result == CU_OK ? MC_OK : failure(device, "cuMemAlloc", result);
+}
+
+static enum mc_status wait(struct mc_device *device)
+{
+    ENTER();
+    int result = driver.cuCtxSynchronize();
+    return result == CU_OK ? MC_OK : failure(device, "cuCtxSynchronize", result);
+}
+
+static enum mc_status release(struct mc_device *device, void *memory, long bytes)
+{
+    (void)bytes;
+    /* The driver does not promise to wait for the kernels that still use it. */
+    if (wait(device) != MC_OK)
+        return MC_FAILED;
+    TRY(cuMemFree, address_of(memory, 0));
+    return MC_OK;
+}
+
+static struct cu_side host_side(const struct mc_copy *copy)
+{
+    return (struct cu_side){.type = CU_HOST_MEMORY, .host = copy->host, .pitch = copy->bytes};
+}
+
+static struct cu_side device_side(const struct mc_copy *copy)
+{
+    return (struct cu_side){.type = CU_DEVICE_MEMORY,
+                            .device = address_of(copy->memory, copy->offset),
+                            .pitch = copy->pitch};
+}
+
+static enum mc_status upload(struct mc_device *device, const struct mc_copy *copy)
+{
+    ENTER();
+    if (copy->rows == 1)
+        TRY(cuMemcpyHtoD, address_of(copy->memory, copy->offset), copy->host, copy->bytes);
+    else
+        TRY(cuMemcpy2DUnaligned,
+            &(struct cu_copy_2d){host_side(copy), device_side(copy), copy->bytes, copy->rows});
+    return MC_OK;
+}
+
+static enum mc_status download(struct mc_device *device, const struct mc_copy *copy)
+{
+    ENTER();
+    if (copy->rows == 1)
+        TRY(cuMemcpyDtoH, copy->host, address_of(copy->memory, copy->offset), copy->bytes);
+    else
+        TRY(cuMemcpy2DUnaligned,
+            &(struct cu_copy_2d){device_side(copy), host_side(copy), copy->bytes, copy->rows});
+    return MC_OK;
+}
+
+static enum mc_status copy_within(struct mc_device *device, void *to, long to_offset, void *from,
+                                  long from_offset, long bytes)
+{
+    ENTER();
+    TRY(cuMemcpyDtoD, address_of(to, to_offset), address_of(from, from_offset), bytes);
+    return MC_OK;
+}
+
+static enum mc_status launch(struct mc_device *device, const struct mc_call *call)
+{
+    struct cuda *cuda = device->state;
+    cu_address addresses[call->argument_count + 1];
+    void *parameters[call->argument_count + 1];
+    for (int i = 0; i < call->argument_count; i++) {
+        const struct mc_argument *argument = &call->arguments[i];
+        addresses[i] =
+            address_of(argument->data, argument->kind == MC_ARGUMENT_POINTER ? argument->size : 0);
+        parameters[i] =
+            argument->kind == MC_ARGUMENT_VALUE ? (void *)argument->data : &addresses[i];
+    }
+
+    ENTER();
+    void **events = call->timer == MC_UNTIMED ? NULL : cuda->events[call->timer];
+    if (events && !events[0]) {
+        TRY(cuEventCreate, &events[0], 0);
+        TRY(cuEventCreate, &events[1], 0);
+    }
+    if (events)
+        TRY(cuEventRecord, events[0], NULL);
+    TRY(cuLaunchKernel, call->function->handle, call->grid[0], call->grid[1], call->grid[2],
+        call->block[0], call->block[1], call->block[2], call->function->dynamic_shared_bytes, NULL,
+        parameters, NULL);
+    if (events)
+        TRY(cuEventRecord, events[1], NULL);
+    return MC_OK;
+}
+
+static enum mc_status read_timer(struct mc_device *device, int timer, double *seconds)
+{
+    void **events = ((struct cuda *)device->state)->events[timer];
+    float milliseconds;
+    ENTER();
+    TRY(cuEventSynchronize, events[1]);
+    TRY(cuEventElapsedTime, &milliseconds, events[0], events[1]);
+    *seconds = milliseconds * 1e-3;
+    return MC_OK;
+}
+
+const struct mc_device_ops mc_cuda_ops = {
+    .name = "cuda",
+    .open = open_cuda,
+    .code_in = code_in,
+    .load = load,
+    .find = find,
+    .allocate = allocate,
+    .release = release,
+    .upload = upload,
+    .download = download,
+    .copy = copy_within,
+    .launch = launch,
+    .read_timer = read_timer,
+    .wait = wait,
+};

@@ -1,0 +1,36 @@
+#include "rt/device/device.h"
+
+#include <dlfcn.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum mc_status mc_device_error(struct mc_device *device, enum mc_status status, const char *format,
+                               ...)
+{
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    mc_free(device->error);
+    device->error = mc_allocate(size);
+    vsnprintf(device->error, size, format, again);
+    va_end(again);
+    va_end(arguments);
+    return status;
+}
+
+enum mc_status mc_open_library(struct mc_device *device, const char *name,
+                               const struct mc_symbol *symbols, int count, void **library)
+{
+    *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (!*library)
+        return mc_device_error(device, MC_MISSING, "%s", dlerror());
+    for (int i = 0; i < count; i++) {
+        void *address = dlsym(*library, symbols[i].name);
+        if (!address)
+            return mc_device_error(device, MC_MISSING, "%s has no %s", name, symbols[i].name);
+        memcpy(symbols[i].function, &address, sizeof address);
+    }
+    return MC_OK;
+}

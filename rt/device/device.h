@@ -1,0 +1,112 @@
+/* A device: the mechanism under the runtime's policies. Block sizes, residency and profiling are
+ * written once, above this table.
+ *
+ * A call that fails leaves the driver's message in the device; none prints or exits. Copies and
+ * launches run in order. A copy to or from the host is done with the host's memory when it
+ * returns; the rest may still be running until `wait` returns. */
+#ifndef RT_DEVICE_DEVICE_H
+#define RT_DEVICE_DEVICE_H
+
+#include "rt/base.h"
+
+enum mc_status {
+    MC_OK,
+    MC_MISSING, /* No such device or kernel, or no room for the buffer. */
+    MC_FAILED
+};
+
+struct mc_limits {
+    int units;            /* Multiprocessors, or compute units. */
+    long block[3];        /* The most threads along each axis. */
+    long grid[3];         /* The most blocks along each axis. */
+    long parameter_bytes; /* The most that a kernel's parameters may take, */
+    long pointer_bytes;   /* and what an MC_ARGUMENT_POINTER takes of that. */
+};
+
+/* A kernel that is ready to launch. */
+struct mc_function {
+    void *handle;
+    int max_threads;
+    unsigned dynamic_shared_bytes;
+};
+
+enum mc_argument_kind {
+    MC_ARGUMENT_VALUE,   /* `size` bytes at `data`. */
+    MC_ARGUMENT_BUFFER,  /* The start of the memory `data`. */
+    MC_ARGUMENT_POINTER, /* `size` bytes, which may be negative, past the start of `data`. */
+};
+
+struct mc_argument {
+    enum mc_argument_kind kind;
+    const void *data;
+    long size;
+};
+
+/* Timers are numbered from 0. Each holds the duration of one launch until it is read. */
+enum { MC_TIMERS = 256, MC_UNTIMED = -1 };
+
+struct mc_call {
+    const struct mc_function *function;
+    long grid[3], block[3];
+    const struct mc_argument *arguments;
+    int argument_count;
+    int timer;
+};
+
+/* `rows` stretches of `bytes`: `pitch` apart on the device, and packed together on the host. */
+struct mc_copy {
+    void *memory;
+    long offset, bytes, rows, pitch;
+    void *host;
+};
+
+struct mc_device {
+    const struct mc_device_ops *ops;
+    struct mc_limits limits;
+    bool is_timed; /* Set before it is opened, if launches will use timers. */
+    char *error;
+    void *state; /* The back end's. */
+};
+
+/* The CPU runs loops in place, so it has only the first two entries. */
+struct mc_device_ops {
+    const char *name; /* As spelled in MC_DEVICE. */
+    /* An index of -1 asks for any GPU. */
+    enum mc_status (*open)(struct mc_device *device, int index);
+
+    const void *(*code_in)(const struct mc_module *module); /* Null if it was not built. */
+    enum mc_status (*load)(struct mc_device *device, const void *code, void **program);
+    /* MC_MISSING if this device cannot run the kernel. */
+    enum mc_status (*find)(struct mc_device *device, void *program, const struct mc_kernel *kernel,
+                           struct mc_function *function);
+
+    enum mc_status (*allocate)(struct mc_device *device, long bytes, void **memory);
+    enum mc_status (*release)(struct mc_device *device, void *memory, long bytes);
+    enum mc_status (*upload)(struct mc_device *device, const struct mc_copy *copy);
+    enum mc_status (*download)(struct mc_device *device, const struct mc_copy *copy);
+    enum mc_status (*copy)(struct mc_device *device, void *to, long to_offset, void *from,
+                           long from_offset, long bytes);
+
+    enum mc_status (*launch)(struct mc_device *device, const struct mc_call *call);
+    enum mc_status (*read_timer)(struct mc_device *device, int timer, double *seconds);
+    enum mc_status (*wait)(struct mc_device *device);
+};
+
+extern const struct mc_device_ops mc_cuda_ops, mc_opencl_ops, mc_cpu_ops;
+
+/* ---- For back ends */
+
+/* Records the message, and returns `status`. */
+enum mc_status mc_device_error(struct mc_device *device, enum mc_status status, const char *format,
+                               ...) MC_PRINTF(3);
+
+struct mc_symbol {
+    const char *name;
+    void *function; /* The address of the pointer to set. */
+};
+
+/* Opens a driver's library, which a built program does not need in order to start. */
+enum mc_status mc_open_library(struct mc_device *device, const char *name,
+                               const struct mc_symbol *symbols, int count, void **library);
+
+#endif

@@ -1,0 +1,352 @@
+/* OpenCL 1.2, through the ICD loader, with one in-order queue. */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+#include <stdio.h>
+
+#include "rt/device/device.h"
+
+#define CL_FUNCTIONS(F)          \
+    F(clGetPlatformIDs)          \
+    F(clGetDeviceIDs)            \
+    F(clGetDeviceInfo)           \
+    F(clCreateContext)           \
+    F(clCreateCommandQueue)      \
+    F(clCreateProgramWithSource) \
+    F(clBuildProgram)            \
+    F(clGetProgramBuildInfo)     \
+    F(clCreateKernel)            \
+    F(clGetKernelWorkGroupInfo)  \
+    F(clSetKernelArg)            \
+    F(clCreateBuffer)            \
+    F(clReleaseMemObject)        \
+    F(clEnqueueWriteBuffer)      \
+    F(clEnqueueReadBuffer)       \
+    F(clEnqueueWriteBufferRect)  \
+    F(clEnqueueReadBufferRect)   \
+    F(clEnqueueCopyBuffer)       \
+    F(clEnqueueNDRangeKernel)    \
+    F(clWaitForEvents)           \
+    F(clGetEventProfilingInfo)   \
+    F(clReleaseEvent)            \
+    F(clFlush)                   \
+    F(clFinish)
+
+enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, NVIDIA_VENDOR = 0x10de };
+
+/* A driver may queue launches without bound, each holding memory until it has run. */
+enum { MAX_QUEUED = 2048 };
+
+struct opencl {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    cl_ulong local_bytes, largest_buffer;
+    /* Drivers allocate at first use, too late to make room, so we count for ourselves. */
+    long free_bytes;
+    int queued;
+    char options[160];
+    cl_event events[MC_TIMERS];
+};
+
+static struct {
+#define DECLARE(name) __typeof__(name) *name;
+    CL_FUNCTIONS(DECLARE)
+#undef DECLARE
+} loader;
+
+static enum mc_status failure(struct mc_device *device, const char *call, cl_int error)
+{
+    bool is_memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
+    return mc_device_error(device, MC_FAILED, "%s failed: %sOpenCL error %d", call,
+                           is_memory ? "out of memory, " : "", error);
+}
+
+#define TRY(name, ...)                             \
+    do {                                           \
+        cl_int error_ = loader.name(__VA_ARGS__);  \
+        if (error_ != CL_SUCCESS)                  \
+            return failure(device, #name, error_); \
+    } while (0)
+
+#define CREATE(result, name, ...)                     \
+    do {                                              \
+        cl_int error_;                                \
+        (result) = loader.name(__VA_ARGS__, &error_); \
+        if (error_ != CL_SUCCESS)                     \
+            return failure(device, #name, error_);    \
+    } while (0)
+
+#define ASK(what, place) TRY(clGetDeviceInfo, cl->id, what, sizeof(place), &(place), NULL)
+
+/* Adds the devices of one type, from every platform, to `ids`. Returns the new count. */
+static int list_devices(cl_device_type type, cl_device_id *ids, int count)
+{
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    if (loader.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+        return count;
+    for (int p = 0; p < mc_min(platform_count, MAX_PLATFORMS); p++) {
+        cl_device_id found[MAX_DEVICES];
+        cl_uint found_count = 0;
+        if (loader.clGetDeviceIDs(platforms[p], type, MAX_DEVICES, found, &found_count))
+            continue;
+        for (int f = 0; f < mc_min(found_count, MAX_DEVICES) && count < MAX_DEVICES; f++) {
+            int place = 0;
+            while (place < count && ids[place] != found[f])
+                place++;
+            ids[place] = found[f];
+            count += place == count;
+        }
+    }
+    return count;
+}
+
+static enum mc_status read_limits(struct mc_device *device)
+{
+    struct opencl *cl = device->state;
+    cl_uint units;
+    cl_ulong global_bytes;
+    size_t block[16], parameter_bytes;
+    ASK(CL_DEVICE_MAX_COMPUTE_UNITS, units);
+    ASK(CL_DEVICE_MAX_WORK_ITEM_SIZES, block);
+    ASK(CL_DEVICE_GLOBAL_MEM_SIZE, global_bytes);
+    ASK(CL_DEVICE_LOCAL_MEM_SIZE, cl->local_bytes);
+    ASK(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl->largest_buffer);
+    ASK(CL_DEVICE_MAX_PARAMETER_SIZE, parameter_bytes);
+    cl->free_bytes = (long)(global_bytes - global_bytes / 16); /* The driver needs some too. */
+    /* OpenCL states no limit on the grid, but NVIDIA's has those of CUDA. */
+    device->limits = (struct mc_limits){.units = (int)units,
+                                        .block = {(long)block[0], (long)block[1], (long)block[2]},
+                                        .grid = {0x7fffffff, 65535, 65535},
+                                        .parameter_bytes = (long)parameter_bytes,
+                                        .pointer_bytes = sizeof(cl_mem) + sizeof(cl_long)};
+    return MC_OK;
+}
+
+static enum mc_status choose_options(struct mc_device *device)
+{
+    struct opencl *cl = device->state;
+    cl_device_fp_config rounding;
+    cl_uint vendor, capability = 0;
+    ASK(CL_DEVICE_SINGLE_FP_CONFIG, rounding);
+    ASK(CL_DEVICE_VENDOR_ID, vendor);
+    /* Other drivers for NVIDIA's cards refuse this question, which leaves the answer 0. */
+    if (vendor == NVIDIA_VENDOR)
+        loader.clGetDeviceInfo(cl->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability,
+                               &capability, NULL);
+    snprintf(cl->options, sizeof cl->options, "-cl-std=CL1.2 -w -DMC_LOCAL_BYTES=%lu%s%s",
+             (unsigned long)cl->local_bytes,
+             rounding & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+                 ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                 : "",
+             capability >= 8 ? " -DMC_NV_ASYNC" : "");
+    return MC_OK;
+}
+
+static enum mc_status open_opencl(struct mc_device *device, int index)
+{
+#define LIST(name) {#name, &loader.name},
+    const struct mc_symbol symbols[] = {CL_FUNCTIONS(LIST)};
+#undef LIST
+    void *library;
+    if (mc_open_library(device, "libOpenCL.so.1", symbols, sizeof symbols / sizeof *symbols,
+                        &library) != MC_OK)
+        return MC_MISSING;
+
+    cl_device_id ids[MAX_DEVICES];
+    int count = list_devices(CL_DEVICE_TYPE_GPU, ids, 0);
+    if (index >= 0)
+        count = list_devices(CL_DEVICE_TYPE_ALL, ids, count);
+    if (mc_max(index, 0) >= count)
+        return mc_device_error(device, MC_MISSING, "OpenCL has %d %s%s", count,
+                               index < 0 ? "GPU" : "device", count == 1 ? "" : "s");
+
+    struct opencl *cl = device->state = mc_allocate(sizeof *cl);
+    cl->id = ids[mc_max(index, 0)];
+    cl_platform_id platform;
+    ASK(CL_DEVICE_PLATFORM, platform);
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    CREATE(cl->context, clCreateContext, properties, 1, &cl->id, NULL, NULL);
+    CREATE(cl->queue, clCreateCommandQueue, cl->context, cl->id,
+           device->is_timed ? CL_QUEUE_PROFILING_ENABLE : 0);
+    return read_limits(device) == MC_OK ? choose_options(device) : MC_FAILED;
+}
+
+static const void *code_in(const struct mc_module *module)
+{
+    return module->opencl_source;
+}
+
+static enum mc_status load(struct mc_device *device, const void *code, void **program)
+{
+    struct opencl *cl = device->state;
+    const char *source = code;
+    CREATE(*program, clCreateProgramWithSource, cl->context, 1, &source, NULL);
+    cl_int error = loader.clBuildProgram(*program, 1, &cl->id, cl->options, NULL, NULL);
+    if (error == CL_SUCCESS)
+        return MC_OK;
+
+    size_t size = 0;
+    TRY(clGetProgramBuildInfo, *program, cl->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = mc_allocate(size + 1);
+    loader.clGetProgramBuildInfo(*program, cl->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    mc_device_error(device, MC_FAILED, "clBuildProgram failed: OpenCL error %d\n%s", error, log);
+    mc_free(log);
+    return MC_FAILED;
+}
+
+static enum mc_status find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
+                           struct mc_function *function)
+{
+    const struct opencl *cl = device->state;
+    if (kernel->flags & MC_KERNEL_CUDA_MMA || kernel->shared_bytes > MC_STATIC_SHARED_BYTES)
+        return mc_device_error(device, MC_MISSING, "%s is for CUDA only", kernel->name);
+    cl_ulong local_bytes = (cl_ulong)kernel->shared_bytes + kernel->exchange_bytes;
+    if (local_bytes <= cl->local_bytes) {
+        size_t threads;
+        CREATE(function->handle, clCreateKernel, program, kernel->name);
+        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_WORK_GROUP_SIZE,
+            sizeof threads, &threads, NULL);
+        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_LOCAL_MEM_SIZE,
+            sizeof local_bytes, &local_bytes, NULL);
+        function->max_threads = (int)threads;
+    }
+    if (local_bytes > cl->local_bytes)
+        return mc_device_error(device, MC_MISSING, "%s needs too much local memory", kernel->name);
+    return MC_OK;
+}
+
+static enum mc_status allocate(struct mc_device *device, long bytes, void **memory)
+{
+    struct opencl *cl = device->state;
+    if ((cl_ulong)bytes > cl->largest_buffer || bytes > cl->free_bytes)
+        return MC_MISSING;
+    cl_int error;
+    *memory = loader.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
+    if (error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_RESOURCES ||
+        error == CL_OUT_OF_HOST_MEMORY)
+        return MC_MISSING;
+    if (error != CL_SUCCESS)
+        return failure(device, "clCreateBuffer", error);
+    cl->free_bytes -= bytes;
+    return MC_OK;
+}
+
+static enum mc_status wait(struct mc_device *device)
+{
+    struct opencl *cl = device->state;
+    cl->queued = 0;
+    TRY(clFinish, cl->queue);
+    return MC_OK;
+}
+
+static enum mc_status release(struct mc_device *device, void *memory, long bytes)
+{
+    /* A buffer lives on while queued work uses it, so only then is its room really free. */
+    if (wait(device) != MC_OK)
+        return MC_FAILED;
+    ((struct opencl *)device->state)->free_bytes += bytes;
+    TRY(clReleaseMemObject, memory);
+    return MC_OK;
+}
+
+/* The arguments of a blocking copy, which are alike in both directions. */
+#define STRETCH(copy) \
+    (copy)->memory, CL_TRUE, (copy)->offset, (copy)->bytes, (copy)->host, 0, NULL, NULL
+#define RECTANGLE(copy)                                                                  \
+    (copy)->memory, CL_TRUE, (size_t[3]){(copy)->offset}, (size_t[3]){0},                \
+        (size_t[3]){(copy)->bytes, (copy)->rows, 1}, (copy)->pitch, 0, (copy)->bytes, 0, \
+        (copy)->host, 0, NULL, NULL
+
+static enum mc_status upload(struct mc_device *device, const struct mc_copy *copy)
+{
+    struct opencl *cl = device->state;
+    if (copy->rows == 1)
+        TRY(clEnqueueWriteBuffer, cl->queue, STRETCH(copy));
+    else
+        TRY(clEnqueueWriteBufferRect, cl->queue, RECTANGLE(copy));
+    return MC_OK;
+}
+
+static enum mc_status download(struct mc_device *device, const struct mc_copy *copy)
+{
+    struct opencl *cl = device->state;
+    cl->queued = 0;
+    if (copy->rows == 1)
+        TRY(clEnqueueReadBuffer, cl->queue, STRETCH(copy));
+    else
+        TRY(clEnqueueReadBufferRect, cl->queue, RECTANGLE(copy));
+    return MC_OK;
+}
+
+static enum mc_status copy_within(struct mc_device *device, void *to, long to_offset, void *from,
+                                  long from_offset, long bytes)
+{
+    const struct opencl *cl = device->state;
+    TRY(clEnqueueCopyBuffer, cl->queue, from, to, from_offset, to_offset, bytes, 0, NULL, NULL);
+    return MC_OK;
+}
+
+static enum mc_status set_arguments(struct mc_device *device, const struct mc_call *call)
+{
+    cl_kernel kernel = call->function->handle;
+    cl_uint index = 0;
+    for (int i = 0; i < call->argument_count; i++) {
+        const struct mc_argument *argument = &call->arguments[i];
+        if (argument->kind == MC_ARGUMENT_VALUE)
+            TRY(clSetKernelArg, kernel, index++, argument->size, argument->data);
+        else
+            TRY(clSetKernelArg, kernel, index++, sizeof(cl_mem), &argument->data);
+        if (argument->kind == MC_ARGUMENT_POINTER)
+            TRY(clSetKernelArg, kernel, index++, sizeof(cl_long), &argument->size);
+    }
+    return MC_OK;
+}
+
+static enum mc_status launch(struct mc_device *device, const struct mc_call *call)
+{
+    struct opencl *cl = device->state;
+    size_t global[3], local[3];
+    for (int axis = 0; axis < 3; axis++) {
+        local[axis] = call->block[axis];
+        global[axis] = call->grid[axis] * call->block[axis];
+    }
+    if (set_arguments(device, call) != MC_OK)
+        return MC_FAILED;
+    TRY(clEnqueueNDRangeKernel, cl->queue, call->function->handle, 3, NULL, global, local, 0, NULL,
+        call->timer == MC_UNTIMED ? NULL : &cl->events[call->timer]);
+    if (++cl->queued == MAX_QUEUED)
+        return wait(device);
+    TRY(clFlush, cl->queue);
+    return MC_OK;
+}
+
+static enum mc_status read_timer(struct mc_device *device, int timer, double *seconds)
+{
+    cl_event event = ((struct opencl *)device->state)->events[timer];
+    cl_ulong start, end;
+    TRY(clWaitForEvents, 1, &event);
+    TRY(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    TRY(clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    TRY(clReleaseEvent, event);
+    *seconds = end > start ? (double)(end - start) * 1e-9 : 0;
+    return MC_OK;
+}
+
+const struct mc_device_ops mc_opencl_ops = {
+    .name = "opencl",
+    .open = open_opencl,
+    .code_in = code_in,
+    .load = load,
+    .find = find,
+    .allocate = allocate,
+    .release = release,
+    .upload = upload,
+    .download = download,
+    .copy = copy_within,
+    .launch = launch,
+    .read_timer = read_timer,
+    .wait = wait,
+};

@@ -1,0 +1,208 @@
+/* The guards of host code (rt/mc_guard.h).
+ *
+ * Bytes that are home stay home until the next launch. So each thread remembers a few spans that it
+ * has found clear, and a guard inside one of them takes no lock. */
+#include <stdatomic.h>
+
+#include "rt/box.h"
+#include "rt/mirror.h"
+#include "rt/process.h"
+#include "rt/session.h"
+
+enum {
+    REMEMBERED = 8,
+    SMALLEST_FETCH = 256,
+    MOST_PIECES = 1 << 20,
+    SPARSE = 8, /* A box that fills less than 1/SPARSE of its hull moves piece by piece. */
+    /* How far before an object a pointer to it may lie, as `a - 1` does. */
+    REACH = 16
+};
+
+struct clearing {
+    struct mc_span span;
+    bool for_writing;
+    bool for_objects; /* Every object that meets the span is clear throughout. */
+};
+
+static __thread struct {
+    long gains; /* What mc_gains was when these were found. */
+    struct clearing spans[REMEMBERED];
+    int count;
+} memory;
+
+int mc_foreign_code_ran;
+__thread int mc_caller_is_known;
+
+static bool is_known_clear(enum mc_use use, struct mc_span span, bool for_objects)
+{
+    if (memory.gains != atomic_load_explicit(&mc_gains, memory_order_acquire))
+        return false;
+    for (int i = 0; i < mc_min(memory.count, REMEMBERED); i++) {
+        const struct clearing *known = &memory.spans[i];
+        if (mc_covers(known->span, span) && known->for_writing >= (use != MC_HOST_READS) &&
+            known->for_objects >= for_objects)
+            return true;
+    }
+    return false;
+}
+
+static const struct mc_ranges *obstacles(const struct mc_mirror *mirror, enum mc_use use)
+{
+    return use == MC_HOST_READS ? &mirror->dirty : &mirror->on_device;
+}
+
+/* The widest clear span around `address`, in its mirror or between two. */
+static struct mc_span clear_around(enum mc_use use, long address)
+{
+    const struct mc_mirror *mirror = mc_first_mirror((struct mc_span){address, address + 1});
+    if (!mirror)
+        return mc_between_mirrors(address);
+    return mc_clip(mc_ranges_hole(obstacles(mirror, use), address), mirror->node.span);
+}
+
+static void remember(enum mc_use use, struct mc_span cleared, bool for_objects)
+{
+    long gains = atomic_load_explicit(&mc_gains, memory_order_relaxed);
+    if (memory.gains != gains)
+        memory.count = 0;
+    if (memory.count == 2 * REMEMBERED)
+        memory.count = REMEMBERED;
+    memory.gains = gains;
+    cleared = mc_hull(cleared, clear_around(use, cleared.low));
+    cleared = mc_hull(cleared, clear_around(use, cleared.high - 1));
+    memory.spans[memory.count++ % REMEMBERED] =
+        (struct clearing){cleared, use != MC_HOST_READS, for_objects};
+}
+
+/* A few probes should stay small, but a scan by small guards must not pay a copy for each. So the
+ * unit doubles with every second miss, up to where a copy's bytes cost as much as its start, and
+ * more slowly from there. */
+static long fetch_unit(int misses)
+{
+    enum { QUICK_MISSES = 16 };
+    int doublings = misses < QUICK_MISSES ? misses / 2 : QUICK_MISSES / 2 + misses / QUICK_MISSES;
+    return (long)SMALLEST_FETCH << mc_min(doublings, 32);
+}
+
+static void claim_span(enum mc_use use, struct mc_span span)
+{
+    enum { MOST_SMALL_OVERWRITES = 64 };
+    MC_EACH_MIRROR (mirror, span) {
+        if (mc_is_empty(mc_ranges_first_in(obstacles(mirror, use), span)))
+            continue;
+        struct mc_span object = mirror->node.span, part = mc_clip(span, object);
+        long unit = fetch_unit(mirror->misses++);
+        if (use == MC_HOST_OVERWRITES)
+            mc_mirror_distrust(mirror, part);
+        if (use == MC_HOST_OVERWRITES && mirror->misses < MOST_SMALL_OVERWRITES)
+            continue;
+        if (mc_length(part) < unit) {
+            part.low -= (part.low - object.low) % unit;
+            part.high = object.low + mc_round_up(part.high - object.low, unit);
+        }
+        mc_mirror_download(mirror, part);
+        if (use != MC_HOST_READS)
+            mc_mirror_distrust(mirror, part);
+    }
+    remember(use, span, false);
+}
+
+static bool is_sparse(const struct mc_box *box)
+{
+    long pieces = 1;
+    for (int i = 0; i < box->dimension_count; i++)
+        pieces = mc_product(pieces, box->dimensions[i].count);
+    return !box->is_vague && pieces <= MOST_PIECES &&
+           mc_product(pieces, box->size) < mc_length(box->hull) / SPARSE;
+}
+
+static bool has_obstacles(enum mc_use use, struct mc_span span)
+{
+    MC_EACH_MIRROR (mirror, span)
+        if (!mc_is_empty(mc_ranges_first_in(obstacles(mirror, use), span)))
+            return true;
+    return false;
+}
+
+static void claim_pieces(enum mc_use use, const struct mc_box *box, int dimensions, long start)
+{
+    if (dimensions == 0) {
+        mc_claim(use, (struct mc_span){start, start + box->size});
+        return;
+    }
+    struct mc_extent outer = box->dimensions[dimensions - 1];
+    for (long t = 0; t < outer.count; t++)
+        claim_pieces(use, box, dimensions - 1, start + t * outer.stride);
+}
+
+/* A host loop may guard column after column. Then the hull is cheaper. */
+static bool has_missed_often(struct mc_span span)
+{
+    enum { MOST_SPARSE_MISSES = 16 };
+    struct mc_mirror *mirror = mc_first_mirror(span);
+    return mirror->misses++ >= MOST_SPARSE_MISSES;
+}
+
+void mc_guard_box(enum mc_use use, const volatile void *start, long size, int dimensions,
+                  const long *shape)
+{
+    struct mc_box box;
+    mc_box_begin(&box, mc_address(start), 0, size);
+    for (int i = 0; i < dimensions; i++)
+        mc_box_add(&box, shape[2 * i], shape[2 * i + 1]);
+    mc_box_finish(&box);
+    if (mc_is_empty(box.hull) || is_known_clear(use, box.hull, false))
+        return;
+
+    mc_lock();
+    if (mc_box_is_dense(&box))
+        claim_span(use, box.hull);
+    else if (is_sparse(&box) && has_obstacles(use, box.hull) && !has_missed_often(box.hull))
+        claim_pieces(use, &box, box.dimension_count, box.hull.low);
+    else
+        claim_span(use == MC_HOST_READS ? use : MC_HOST_WRITES, box.hull);
+    mc_settle_and_unlock();
+}
+
+void mc_guard_object(enum mc_use use, const volatile void *pointer)
+{
+    long address = mc_address(pointer);
+    if (address < MC_NEAR_NULL || address >= MC_FAR)
+        return;
+    struct mc_span near = {address - 1, address + REACH + 1};
+    if (is_known_clear(use, near, true))
+        return;
+    mc_lock();
+    MC_EACH_MIRROR (mirror, near)
+        mc_claim(use == MC_HOST_READS ? use : MC_HOST_WRITES, mirror->node.span);
+    remember(use, near, true);
+    mc_settle_and_unlock();
+}
+
+void mc_guard_all(enum mc_use use)
+{
+    mc_lock();
+    /* Unknown code may follow, and free what it likes unseen, so no mirror may be left. */
+    if (use == MC_HOST_READS)
+        mc_claim(use, MC_EVERYWHERE);
+    else
+        mc_evict(MC_EVERYWHERE);
+    mc_settle_and_unlock();
+}
+
+void mc_lend_object(const volatile void *pointer)
+{
+    struct mc_object object = mc_object_at(mc_address(pointer));
+    if (mc_is_empty(object.span) || object.is_transient)
+        return;
+    mc_make_transient(mc_address(pointer));
+    mc_range_ended(object.span, true);
+}
+
+void mc_wait(void)
+{
+    mc_lock();
+    if (mc_has_accelerator() && !mc_why_device_is_gone())
+        MC_DEVICE_DO(wait);
+    mc_unlock();
+}

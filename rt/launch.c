@@ -1,0 +1,224 @@
+/* mc_launch: decides where a loop runs, and in what order. */
+#include <omp.h>
+#include <string.h>
+#include <time.h>
+
+#include "rt/dispatch.h"
+#include "rt/mirror.h"
+#include "rt/overlap.h"
+#include "rt/process.h"
+#include "rt/residency.h"
+#include "rt/session.h"
+#include "rt/shape.h"
+#include "rt/table.h"
+
+struct loop_state {
+    struct mc_functions functions;
+    struct mc_verdicts verdicts;
+    struct mc_record *on_device, *on_host;
+    bool has_noted;
+};
+
+/* What mc_host_finished needs, in the launch's own state. */
+struct host_run {
+    struct mc_record *record;
+    struct timespec start;
+};
+
+_Static_assert(sizeof(struct host_run) <= sizeof((struct mc_launch){0}.state), "it must fit");
+
+/* How many loops this thread is running on the host. Their bodies have no guards. */
+static __thread int host_depth;
+
+static bool is_nested(void)
+{
+    return host_depth > 0 || omp_in_parallel();
+}
+
+static bool wants_device(const struct mc_launch *launch)
+{
+    return mc_has_accelerator() && !launch->declined && launch->loop->placement != MC_ON_CPU &&
+           launch->loop->kernel_count > 0;
+}
+
+static void note_once(const struct mc_loop *loop, const char *how, const char *reason)
+{
+    struct loop_state *state = loop->state;
+    if (!state->has_noted)
+        mc_note("this loop runs %s: %s", how, reason);
+    state->has_noted = true;
+}
+
+static void check_device(const struct mc_launch *launch)
+{
+    const struct mc_loop *loop = launch->loop;
+    if (wants_device(launch) && mc_device_was_named() && !mc_device.ops->code_in(loop->module))
+        mc_fail("MC_DEVICE asks for %s, but this file was built without it; add it to --target",
+                mc_device.ops->name);
+    if (loop->placement == MC_ON_GPU && !launch->declined && !mc_has_accelerator() &&
+        !mc_device_was_named() && !mc_why_device_is_gone())
+        mc_fail("this loop needs a GPU, and there is none for the targets that it was built for; "
+                "MC_DEVICE=cpu runs it on the CPU");
+    for (int axis = 0; axis < 3; axis++)
+        if (launch->block[axis] < 0)
+            mc_fail("the block clause gives %ld threads; it must give at least 1",
+                    launch->block[axis]);
+}
+
+/* Why a loop that could run in parallel is not for the chosen device; null if that is the CPU. */
+static const char *reason_by_design(const struct mc_loop *loop)
+{
+    if (strcmp(mc_device_name(), mc_cpu_ops.name) == 0 && mc_device.ops)
+        return NULL;
+    if (loop->placement == MC_ON_CPU)
+        return "device(cpu)";
+    return loop->host_reason ? loop->host_reason : mc_why_device_is_gone();
+}
+
+static void explain_order(struct mc_job *job, struct mc_verdict verdict)
+{
+    const struct mc_array *first = &job->launch->arrays[verdict.first];
+    const struct mc_array *second = &job->launch->arrays[verdict.second];
+    const char *certainty = verdict.meeting == MC_ACROSS_ITERATIONS ? "" : "may ";
+    if ((first->flags | second->flags) & MC_ARRAY_WATCHED)
+        mc_refuse(job, "writing '%s' may change '%s'", first->name, second->name);
+    else if (first == second)
+        mc_refuse(job, "its iterations %sdepend on each other through '%s'", certainty,
+                  first->name);
+    else
+        mc_refuse(job, "'%s' and '%s' %soverlap so that its iterations depend on each other",
+                  first->name, second->name, certainty);
+}
+
+static int run_on_host(struct mc_launch *launch, int threads, const char *reason)
+{
+    struct loop_state *state = launch->loop->state;
+    struct host_run run = {mc_count_launch(&state->on_host, launch->loop, mc_cpu_ops.name, reason),
+                           {0}};
+    if (run.record) {
+        run.record->grid[0] = threads;
+        clock_gettime(CLOCK_MONOTONIC, &run.start);
+    }
+    memcpy(launch->state, &run, sizeof run);
+    host_depth++;
+    return threads;
+}
+
+static int run_serially(struct mc_launch *launch, const struct mc_job *job, const char *reason)
+{
+    if (wants_device(launch) && launch->loop->placement == MC_ON_GPU)
+        note_once(launch->loop, "serially on the CPU", reason);
+    mc_claim_job(job);
+    return run_on_host(launch, 1, reason);
+}
+
+static bool has_code(struct mc_job *job)
+{
+    return mc_device.ops->code_in(job->launch->loop->module) ||
+           mc_refuse(job, "its file was built without %s", mc_device.ops->name);
+}
+
+static bool has_tables(const struct mc_launch *launch)
+{
+    for (int a = 0; a < launch->array_count; a++)
+        if (launch->arrays[a].flags & MC_ARRAY_LINKED)
+            return true;
+    return false;
+}
+
+static int run_job(struct mc_launch *launch, struct mc_job *job)
+{
+    const struct mc_loop *loop = launch->loop;
+    struct loop_state *state = loop->state;
+    mc_find_regions(job);
+    if (launch->declined)
+        return run_serially(launch, job, "if");
+    if (is_nested())
+        return run_serially(launch, job, "it is inside another parallel loop or region");
+    if (mc_is_forked())
+        return run_serially(launch, job, mc_why_device_is_gone());
+
+    bool tries_device = wants_device(launch) && !mc_why_device_is_gone();
+    bool reads_memory = tries_device || has_tables(launch);
+    bool is_bounded = !reads_memory || (mc_bound_regions(job) && mc_find_tables(job));
+    struct mc_verdict verdict = mc_judge_overlap(job, &state->verdicts);
+    if (tries_device && !is_bounded && loop->placement == MC_ON_GPU)
+        mc_fail("this loop cannot run on the GPU: %s", job->reason);
+    if (tries_device && !is_bounded)
+        note_once(loop, "on the CPU", job->reason);
+    if (verdict.meeting >= MC_UNDECIDED) {
+        if (is_bounded || !tries_device)
+            explain_order(job, verdict);
+        return run_serially(launch, job, job->reason);
+    }
+
+    if (tries_device && is_bounded) {
+        if (has_code(job) &&
+            mc_dispatch(job, verdict.meeting != MC_APART, &state->functions, &state->on_device))
+            return 0;
+        if (loop->placement == MC_ON_GPU)
+            mc_fail("this loop cannot run on the GPU: %s", job->reason);
+        note_once(loop, "on the CPU", job->reason);
+    }
+    mc_claim_job(job);
+    return run_on_host(launch, omp_get_max_threads(),
+                       tries_device ? job->reason : reason_by_design(loop));
+}
+
+/* It touches nothing, so the pointers need not be valid. */
+static int run_empty(struct mc_launch *launch)
+{
+    struct loop_state *state = launch->loop->state;
+    if (!wants_device(launch))
+        return run_on_host(launch, 1, launch->declined ? "if" : reason_by_design(launch->loop));
+    struct mc_record *record =
+        mc_count_launch(&state->on_device, launch->loop, mc_device.ops->name, NULL);
+    if (record) {
+        record->kernel = NULL;
+        for (int axis = 0; axis < 3; axis++) {
+            record->grid[axis] = axis > 0;
+            record->block[axis] = 1;
+        }
+    }
+    return 0;
+}
+
+int mc_launch(struct mc_launch *launch)
+{
+    struct mc_region regions[launch->array_count + 1];
+    struct mc_touch touches[launch->access_count + 1];
+    memset(regions, 0, sizeof regions);
+    struct mc_job job;
+    job.launch = launch;
+    job.regions = regions;
+    job.touches = touches;
+
+    mc_lock();
+    mc_now++;
+    mc_current_loop = launch->loop;
+    if (!launch->loop->state)
+        launch->loop->state = mc_allocate(sizeof(struct loop_state));
+    if (!mc_why_device_is_gone())
+        mc_choose_device(launch->loop);
+    mc_loop_started();
+    check_device(launch);
+    bool is_empty = mc_iterations(launch->levels, launch->level_count) == 0;
+    int threads = is_empty ? run_empty(launch) : run_job(launch, &job);
+    mc_settle_and_unlock();
+    return threads;
+}
+
+void mc_host_finished(struct mc_launch *launch)
+{
+    struct host_run run;
+    struct timespec end;
+    memcpy(&run, launch->state, sizeof run);
+    host_depth--;
+    if (!run.record)
+        return;
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    mc_lock();
+    run.record->seconds +=
+        (double)(end.tv_sec - run.start.tv_sec) + (double)(end.tv_nsec - run.start.tv_nsec) * 1e-9;
+    mc_unlock();
+}

@@ -1,0 +1,22 @@
+/* Memory that is lent to the device for one launch, and of which nothing stays there.
+ *
+ * That is all unknown or transient memory, and also, while other host threads run, any span that a
+ * loop touches only in part: the rest may be theirs. A copy of what was lent is kept, and only the
+ * bytes that the loop changed are written back. So a loan never undoes another thread's write, and
+ * never writes to a page that the loop left alone. */
+#ifndef RT_LOANS_H
+#define RT_LOANS_H
+
+#include "rt/mirror.h"
+
+enum mc_loan_kind {
+    MC_LOAN_READ,
+    MC_LOAN_WRITE,
+    MC_LOAN_OVERWRITE /* Every byte is written, and none is read. */
+};
+
+void mc_lend(struct mc_mirror *mirror, struct mc_span span, enum mc_loan_kind kind);
+void mc_send_loans(void);
+void mc_return_loans(void);
+
+#endif

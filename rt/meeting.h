@@ -1,0 +1,16 @@
+/* Whether two accesses of a loop touch the same byte, and if so, whether from different iterations.
+ * The answer is exact for their boxes, unless the search runs out of work. */
+#ifndef RT_MEETING_H
+#define RT_MEETING_H
+
+#include "rt/base.h"
+
+/* From the mildest. */
+enum mc_meeting { MC_APART, MC_WITHIN_ITERATIONS, MC_UNDECIDED, MC_ACROSS_ITERATIONS };
+
+/* `distance` is the second access's pointer less the first's. Neither box is empty. */
+enum mc_meeting mc_compare_accesses(const struct mc_level *levels, int level_count,
+                                    const struct mc_access *first, const struct mc_access *second,
+                                    long distance);
+
+#endif

@@ -1,0 +1,252 @@
+/* A small allocation costs no lock: its size goes in a shadow, which has an entry for every 16
+ * bytes of address space, and a search looks back from an address for the nearest start. Larger
+ * objects and statics are in a tree. Locals are in rt/locals.c.
+ *
+ * A shared library may free a block unseen. Its entry lasts until a new object overlaps it. */
+#include "rt/objects.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <sys/mman.h>
+
+#include "rt/locals.h"
+#include "rt/tree.h"
+
+void *__real_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset);
+int __real_munmap(void *address, size_t size);
+
+enum { GRANULE = 16, LARGEST_SMALL = 4096, TRANSIENT_BIT = 0x8000 };
+enum { ADDRESS_BITS = 48, LEAF_BITS = 28 };
+
+typedef _Atomic uint16_t shadow_entry;
+
+struct large_object {
+    struct mc_node node;
+    struct mc_object object;
+};
+
+extern const struct mc_static __start_mc_statics[] __attribute__((weak, visibility("hidden")));
+extern const struct mc_static __stop_mc_statics[] __attribute__((weak, visibility("hidden")));
+
+static shadow_entry *_Atomic leaves[1L << (ADDRESS_BITS - LEAF_BITS)];
+static pthread_mutex_t tree_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct mc_node *tree;
+static atomic_bool has_changed;
+
+/* ---- The shadow */
+
+static shadow_entry *shadow_of(long address)
+{
+    if ((unsigned long)address >> ADDRESS_BITS)
+        return NULL;
+    shadow_entry *leaf = atomic_load_explicit(&leaves[address >> LEAF_BITS], memory_order_acquire);
+    return leaf ? leaf + (address & ((1L << LEAF_BITS) - 1)) / GRANULE : NULL;
+}
+
+static shadow_entry *make_shadow_of(long address)
+{
+    if ((unsigned long)address >> ADDRESS_BITS)
+        return NULL;
+    size_t bytes = (1L << LEAF_BITS) / GRANULE * sizeof(shadow_entry);
+    shadow_entry *none = NULL,
+                 *leaf = __real_mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (leaf != MAP_FAILED &&
+        !atomic_compare_exchange_strong(&leaves[address >> LEAF_BITS], &none, leaf))
+        __real_munmap(leaf, bytes);
+    return shadow_of(address);
+}
+
+static unsigned load(const shadow_entry *entry)
+{
+    return entry ? atomic_load_explicit(entry, memory_order_relaxed) : 0;
+}
+
+static void store(shadow_entry *entry, unsigned value)
+{
+    atomic_store_explicit(entry, value, memory_order_relaxed);
+}
+
+/* Whether the shadow can hold this block: it must start a granule, and lie in one leaf. */
+static bool is_small(long start, long size)
+{
+    return size <= LARGEST_SMALL && start % GRANULE == 0 &&
+           start >> LEAF_BITS == (start + size - 1) >> LEAF_BITS;
+}
+
+static void add_small(long start, long size)
+{
+    shadow_entry *entry = shadow_of(start);
+    if (!entry)
+        entry = make_shadow_of(start);
+    if (!entry)
+        return;
+    store(entry, size);
+    for (long i = 1; i * GRANULE < size; i++)
+        store(entry + i, 0);
+}
+
+static struct mc_object small_at(long address)
+{
+    long start = address & -GRANULE;
+    long limit = mc_max(start - LARGEST_SMALL + GRANULE, address & -(1L << LEAF_BITS));
+    for (shadow_entry *entry = shadow_of(address); entry && start >= limit; start -= GRANULE) {
+        unsigned value = load(entry--);
+        struct mc_span span = {start, start + (value & ~TRANSIENT_BIT)};
+        if (mc_holds(span, address))
+            return (struct mc_object){span, value & TRANSIENT_BIT, .is_allocated = true};
+        if (value)
+            break;
+    }
+    return (struct mc_object){0};
+}
+
+/* ---- The tree. These need its lock. */
+
+static struct large_object *large_in(struct mc_span span)
+{
+    return (struct large_object *)mc_tree_first(tree, span);
+}
+
+static void insert_large(struct mc_object object)
+{
+    if (mc_is_empty(object.span))
+        return;
+    struct large_object *large = mc_allocate(sizeof *large);
+    *large = (struct large_object){{.span = object.span}, object};
+    mc_tree_insert(&tree, &large->node);
+}
+
+static struct mc_object remove_large(struct large_object *large)
+{
+    struct mc_object object = large->object;
+    mc_tree_remove(&tree, &large->node);
+    mc_free(large);
+    mc_objects_changed();
+    return object;
+}
+
+/* Statics may be declared twice, and a linker may let equal constants share their bytes. */
+static void add_statics_once(void)
+{
+    static bool added;
+    if (added)
+        return;
+    added = true;
+    for (const struct mc_static *each = __start_mc_statics; each != __stop_mc_statics; each++) {
+        long start = mc_address(each->start);
+        struct mc_object object = {{start, start + (long)each->size},
+                                   .is_transient = each->residence == MC_TRANSIENT};
+        for (struct large_object *twin; (twin = large_in(object.span));) {
+            object.is_transient |= twin->object.is_transient;
+            object.span = mc_hull(object.span, remove_large(twin).span);
+        }
+        insert_large(object);
+    }
+}
+
+/* ---- Both */
+
+void mc_lock_objects(void)
+{
+    pthread_mutex_lock(&tree_lock);
+}
+
+void mc_unlock_objects(void)
+{
+    pthread_mutex_unlock(&tree_lock);
+}
+
+void mc_add_object(struct mc_object object)
+{
+    mc_lock_objects();
+    for (struct large_object *stale; (stale = large_in(object.span));)
+        remove_large(stale);
+    insert_large(object);
+    mc_unlock_objects();
+}
+
+void mc_add_allocation(long start, long size)
+{
+    size = mc_max(size, 1); /* An empty row is still an object that a table may point to. */
+    if (is_small(start, size))
+        add_small(start, size);
+    else
+        mc_add_object((struct mc_object){{start, start + size}, .is_allocated = true});
+}
+
+struct mc_span mc_remove_allocation(long start)
+{
+    shadow_entry *entry = start % GRANULE ? NULL : shadow_of(start);
+    long size = load(entry) & ~TRANSIENT_BIT;
+    if (size) {
+        store(entry, 0);
+        mc_objects_changed();
+        return (struct mc_span){start, start + size};
+    }
+    mc_lock_objects();
+    struct large_object *large = large_in((struct mc_span){start, start + 1});
+    struct mc_span span = large ? remove_large(large).span : (struct mc_span){0};
+    mc_unlock_objects();
+    return span;
+}
+
+void mc_remove_range(struct mc_span span)
+{
+    mc_lock_objects();
+    for (struct large_object *large; (large = large_in(span));) {
+        struct mc_object cut = remove_large(large);
+        insert_large(
+            (struct mc_object){{cut.span.low, span.low}, .is_transient = cut.is_transient});
+        insert_large(
+            (struct mc_object){{span.high, cut.span.high}, .is_transient = cut.is_transient});
+    }
+    mc_unlock_objects();
+}
+
+struct mc_object mc_object_at(long address)
+{
+    if (address < MC_NEAR_NULL || address >= MC_FAR)
+        return (struct mc_object){0};
+    struct mc_object object = small_at(address);
+    mc_lock_objects();
+    add_statics_once();
+    const struct large_object *large = large_in((struct mc_span){address, address + 1});
+    if (large && mc_is_empty(object.span))
+        object = large->object;
+    else if (large)
+        object = (struct mc_object){0}; /* One of the two was freed unseen. */
+    else if (mc_is_empty(object.span))
+        object = mc_local_at(address, false);
+    mc_unlock_objects();
+    return object;
+}
+
+void mc_make_transient(long address)
+{
+    struct mc_span small = small_at(address).span;
+    if (!mc_is_empty(small))
+        store(shadow_of(small.low), mc_length(small) | TRANSIENT_BIT);
+    mc_lock_objects();
+    add_statics_once();
+    struct large_object *large = large_in((struct mc_span){address, address + 1});
+    if (large)
+        large->object.is_transient = true;
+    mc_local_at(address, true);
+    mc_unlock_objects();
+    mc_objects_changed();
+}
+
+void mc_objects_changed(void)
+{
+    /* The test keeps threads that only free from fighting over the cache line. */
+    if (!atomic_load_explicit(&has_changed, memory_order_relaxed))
+        atomic_store(&has_changed, true);
+}
+
+long mc_objects_version(void)
+{
+    static long version;
+    return version += atomic_exchange(&has_changed, false);
+}

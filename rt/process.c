@@ -1,0 +1,220 @@
+/* Drivers shut down in exit handlers of their own, which they register late, so that they run
+ * before most of the program's. But glibc runs the destructors of thread-local variables before any
+ * exit handler. One of those runs the program's handlers early, while the device still works. */
+#include "rt/process.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include "rt/locals.h"
+#include "rt/mirror.h"
+#include "rt/profile.h"
+#include "rt/session.h"
+
+typedef void (*exit_handler)(void);
+
+int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument);
+int __real_pthread_join(pthread_t thread, void **result);
+int __real_thrd_create(thrd_t *thread, thrd_start_t run, void *argument);
+int __real_thrd_join(thrd_t thread, int *result);
+pid_t __real_fork(void);
+_Noreturn void __real_exit(int status);
+int __real_atexit(exit_handler handler);
+int __real_on_exit(void (*handler)(int, void *), void *argument);
+int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
+
+extern void *__dso_handle __attribute__((visibility("hidden")));
+extern const exit_handler __fini_array_start[] __attribute__((weak, visibility("hidden")));
+extern const exit_handler __fini_array_end[] __attribute__((weak, visibility("hidden")));
+
+static pthread_t first_thread;
+static long other_threads; /* Created, less those that a thread has joined or is waiting to. */
+static bool saw_threads, has_launched, is_forked, has_ended;
+static MC_LIST(exit_handler) handlers;
+static bool uses_on_exit; /* Such handlers need the exit status, so they cannot run early. */
+
+/* ---- Threads */
+
+static void count_threads(int change)
+{
+    mc_lock();
+    other_threads += change;
+    saw_threads |= change > 0;
+    mc_unlock();
+}
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument)
+{
+    count_threads(1);
+    int error = __real_pthread_create(thread, attributes, run, argument);
+    if (error)
+        count_threads(-1);
+    return error;
+}
+
+int __wrap_pthread_join(pthread_t thread, void **result)
+{
+    count_threads(-1);
+    int error = __real_pthread_join(thread, result);
+    if (error)
+        count_threads(1);
+    return error;
+}
+
+int __wrap_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
+{
+    count_threads(1);
+    int status = __real_thrd_create(thread, run, argument);
+    if (status != thrd_success)
+        count_threads(-1);
+    return status;
+}
+
+int __wrap_thrd_join(thrd_t thread, int *result)
+{
+    count_threads(-1);
+    int status = __real_thrd_join(thread, result);
+    if (status != thrd_success)
+        count_threads(1);
+    return status;
+}
+
+bool mc_has_rivals(void)
+{
+    /* A library may have made this thread, and any number of others. */
+    return other_threads > 0 || (!saw_threads && !pthread_equal(pthread_self(), first_thread));
+}
+
+/* ---- Forks. Drivers fork too, on threads that we may be waiting for, so the handlers that run at
+ * every fork never take the runtime lock. */
+
+pid_t __wrap_fork(void)
+{
+    mc_read_all();
+    return __real_fork();
+}
+
+static void start_child(void)
+{
+    mc_unlock_objects();
+    mc_reset_lock();
+    mc_forget_other_threads();
+    mc_abandon_mirrors();
+    first_thread = pthread_self();
+    other_threads = 0;
+    is_forked = has_launched;
+}
+
+bool mc_is_forked(void)
+{
+    return is_forked;
+}
+
+/* ---- The end */
+
+const char *mc_why_device_is_gone(void)
+{
+    if (is_forked)
+        return "a forked child cannot use its parent's device";
+    return has_ended ? "the device has shut down at exit" : NULL;
+}
+
+void mc_exiting(void)
+{
+    /* The C library's start-up code has one destructor of its own. */
+    bool has_destructors = __fini_array_end - __fini_array_start > 1;
+    if (has_destructors || uses_on_exit || __atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED))
+        mc_write_all();
+}
+
+/* Runs the latest of the program's exit handlers that has not yet run. */
+static bool ran_a_handler(void)
+{
+    mc_lock();
+    exit_handler handler = handlers.count > 0 ? handlers.items[--handlers.count] : NULL;
+    mc_unlock();
+    if (handler) {
+        mc_exiting();
+        handler();
+    }
+    return handler;
+}
+
+static void run_a_handler(void)
+{
+    ran_a_handler();
+}
+
+/* Data that nothing can read any more stays where it is. */
+static void leave_device(void)
+{
+    mc_exiting();
+    mc_lock();
+    if (mc_has_accelerator() && !mc_why_device_is_gone()) {
+        if (handlers.count > 0)
+            mc_evict(MC_EVERYWHERE);
+        MC_DEVICE_DO(wait);
+        mc_read_timers();
+        mc_abandon_mirrors();
+    }
+    has_ended = true;
+    mc_unlock();
+}
+
+static void end_early(void *unused)
+{
+    (void)unused;
+    while (!uses_on_exit && ran_a_handler())
+        continue;
+    leave_device();
+}
+
+void __wrap_exit(int status)
+{
+    end_early(NULL);
+    __real_exit(status);
+}
+
+int __wrap_atexit(exit_handler handler)
+{
+    mc_lock();
+    MC_PUSH(handlers, handler);
+    mc_unlock();
+    return __real_atexit(run_a_handler);
+}
+
+int __wrap_on_exit(void (*handler)(int, void *), void *argument)
+{
+    uses_on_exit = true;
+    return __real_on_exit(handler, argument);
+}
+
+void mc_loop_started(void)
+{
+    static bool watches_exit;
+    has_launched = true;
+    /* For an exit that neither route above sees: the last thread ends, or a library calls it. */
+    if (mc_has_accelerator() && !watches_exit)
+        watches_exit = __real_atexit(leave_device) == 0;
+}
+
+static void write_profile(void)
+{
+    if (!is_forked)
+        mc_write_profile();
+}
+
+/* Before the program's constructors, so that the profile is written after all of its handlers. */
+__attribute__((constructor(101))) static void start_process(void)
+{
+    first_thread = pthread_self();
+    mc_start_profile();
+    __real_atexit(write_profile);
+    pthread_atfork(mc_lock_objects, mc_unlock_objects, start_child);
+    if (gettid() == getpid())
+        __cxa_thread_atexit_impl(end_early, NULL, &__dso_handle);
+}

@@ -1,0 +1,226 @@
+/* Numbers are printed as integers, so that the program's locale cannot change them. */
+#include "rt/profile.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "rt/session.h"
+
+struct mc_traffic mc_traffic;
+
+static bool is_profiling;
+static char *json_path; /* Null for the table. */
+static MC_LIST(struct mc_record *) records;
+
+static struct mc_record *timer_owners[MC_TIMERS];
+static int next_timer;
+
+static char *join(const char *first, const char *separator, const char *second)
+{
+    char *text = mc_allocate(strlen(first) + strlen(separator) + strlen(second) + 1);
+    stpcpy(stpcpy(stpcpy(text, first), separator), second);
+    return text;
+}
+
+void mc_start_profile(void)
+{
+    const char *setting = getenv("MC_PROFILE");
+    is_profiling = setting && *setting && strcmp(setting, "0") != 0;
+    if (!is_profiling || strcmp(setting, "1") == 0)
+        return;
+    /* The program may change its folder before it ends. */
+    char folder[PATH_MAX];
+    bool is_relative = *setting != '/' && getcwd(folder, sizeof folder);
+    json_path = is_relative ? join(folder, "/", setting) : join("", "", setting);
+}
+
+bool mc_is_profiling(void)
+{
+    return is_profiling;
+}
+
+/* A loop that the user sent to the host at some launches must not hide why it ran there at others.
+ */
+static bool replaces(const char *reason, const char *old)
+{
+    return reason && (!old || (strcmp(reason, old) != 0 && strcmp(reason, "if") != 0));
+}
+
+struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loop *loop,
+                                  const char *device, const char *reason)
+{
+    if (!is_profiling)
+        return NULL;
+    if (!*record) {
+        *record = mc_allocate(sizeof **record);
+        **record = (struct mc_record){loop, device, .grid = {0, 1, 1}, .block = {1, 1, 1}};
+        MC_PUSH(records, *record);
+    }
+    if (replaces(reason, (*record)->reason)) {
+        mc_free((*record)->reason);
+        (*record)->reason = join("", "", reason);
+    }
+    (*record)->launches++;
+    return *record;
+}
+
+static void read_timer(int timer)
+{
+    double seconds;
+    if (!timer_owners[timer])
+        return;
+    MC_DEVICE_DO(read_timer, timer, &seconds);
+    timer_owners[timer]->seconds += seconds;
+    timer_owners[timer] = NULL;
+}
+
+int mc_timer_for(struct mc_record *record)
+{
+    if (!record)
+        return MC_UNTIMED;
+    int timer = next_timer;
+    next_timer = (timer + 1) % MC_TIMERS;
+    read_timer(timer);
+    timer_owners[timer] = record;
+    return timer;
+}
+
+void mc_read_timers(void)
+{
+    for (int timer = 0; timer < MC_TIMERS; timer++)
+        read_timer(timer);
+}
+
+/* ---- JSON */
+
+/* The length of the UTF-8 sequence of several bytes at `text`, or 0 if it is malformed. */
+static int sequence_length(const unsigned char *text)
+{
+    static const unsigned smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    if (*text < 0xc0 || *text >= 0xf8)
+        return 0;
+    int length = *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
+    unsigned code = *text & (0x7f >> length);
+    for (int i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code < 0xe000;
+    return code < smallest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+static void print_member(FILE *file, const char *before, const char *key, const char *value)
+{
+    fprintf(file, "%s\"%s\": \"", before, key);
+    for (const unsigned char *at = (const unsigned char *)value; *at;) {
+        int length = sequence_length(at);
+        if (length)
+            fwrite(at, 1, length, file);
+        else if (*at == '"' || *at == '\\')
+            fprintf(file, "\\%c", *at);
+        else if (*at < ' ' || *at > '~')
+            fprintf(file, "\\u%04x", *at);
+        else
+            fputc(*at, file);
+        at += length ? length : 1;
+    }
+    fputc('"', file);
+}
+
+static unsigned shared_bytes(const struct mc_record *record)
+{
+    return record->kernel ? record->kernel->shared_bytes : 0;
+}
+
+static void print_json_record(FILE *file, const struct mc_record *record)
+{
+    const long *grid = record->grid, *block = record->block;
+    long nanoseconds = (long)(record->seconds * 1e9 + 0.5);
+    print_member(file, "\n  {", "file", record->loop->file);
+    fprintf(file, ", \"line\": %d", record->loop->line);
+    print_member(file, ", ", "device", record->device);
+    fprintf(file,
+            ", \"launches\": %ld,\n   \"grid\": [%ld, %ld, %ld], \"block\": [%ld, %ld, %ld], ",
+            record->launches, grid[0], grid[1], grid[2], block[0], block[1], block[2]);
+    fprintf(file, "\"shared_bytes\": %u, \"kernel_seconds\": %ld.%09ld", shared_bytes(record),
+            nanoseconds / 1000000000, nanoseconds % 1000000000);
+    if (record->kernel)
+        print_member(file, ",\n   ", "kernel", record->kernel->name);
+    if (record->reason)
+        print_member(file, ",\n   ", "reason", record->reason);
+    fputc('}', file);
+}
+
+static bool write_json(void)
+{
+    FILE *file = fopen(json_path, "we");
+    if (!file)
+        return false;
+    print_member(file, "{", "device", mc_device_name());
+    fprintf(file,
+            ", \"to_device_bytes\": %ld, \"to_host_bytes\": %ld, \"peak_device_bytes\": %ld,\n",
+            mc_traffic.to_device_bytes, mc_traffic.to_host_bytes, mc_traffic.peak_bytes);
+    fputs(" \"loops\": [", file);
+    for (long i = 0; i < records.count; i++) {
+        fputs(i ? "," : "", file);
+        print_json_record(file, records.items[i]);
+    }
+    fputs("]}\n", file);
+    bool failed = ferror(file);
+    return fclose(file) == 0 && !failed;
+}
+
+/* ---- The table */
+
+static int place_width(const struct mc_record *record)
+{
+    return snprintf(NULL, 0, "%s:%d", record->loop->file, record->loop->line);
+}
+
+static void print_row(const struct mc_record *record, int width)
+{
+    const long *grid = record->grid, *block = record->block;
+    long microseconds = (long)(record->seconds * 1e6 + 0.5);
+    char grid_text[64], block_text[64];
+    snprintf(grid_text, sizeof grid_text, "%ldx%ldx%ld", grid[0], grid[1], grid[2]);
+    snprintf(block_text, sizeof block_text, "%ldx%ldx%ld", block[0], block[1], block[2]);
+    fprintf(stderr, "%s:%d%*s  %-6s %9ld %16s %11s %7u %7ld.%03ld", record->loop->file,
+            record->loop->line, width - place_width(record), "", record->device, record->launches,
+            grid_text, block_text, shared_bytes(record), microseconds / 1000, microseconds % 1000);
+    if (record->reason)
+        fprintf(stderr, "  (%s)", record->reason);
+    fputc('\n', stderr);
+}
+
+static void print_table(void)
+{
+    int width = sizeof "loop" - 1;
+    for (long i = 0; i < records.count; i++)
+        width = mc_max(width, place_width(records.items[i]));
+    fflush(stdout);
+    fprintf(stderr, "%-*s  %-6s %9s %16s %11s %7s %11s\n", width, "loop", "device", "launches",
+            "grid", "block", "shared", "kernel ms");
+    for (long i = 0; i < records.count; i++)
+        print_row(records.items[i], width);
+    fprintf(stderr, "%s: %ld bytes to the device, %ld to the host, %ld on the device at most\n",
+            mc_device_name(), mc_traffic.to_device_bytes, mc_traffic.to_host_bytes,
+            mc_traffic.peak_bytes);
+}
+
+void mc_write_profile(void)
+{
+    if (!is_profiling)
+        return;
+    mc_lock();
+    mc_current_loop = NULL;
+    if (!json_path)
+        print_table();
+    else if (!write_json())
+        mc_fail("MC_PROFILE: cannot write %s: %s", json_path, strerror(errno));
+    mc_unlock();
+}

@@ -1,0 +1,11 @@
+/* Which addresses can be read without a fault. This also serves mc_peek and mc_host_load. */
+#ifndef RT_READABLE_H
+#define RT_READABLE_H
+
+#include "rt/ranges.h"
+
+/* Finds the run of readable pages around `address`, which is empty if that cannot be read.
+ * Returns false if the system does not say. It is slow: it reads the process's memory map. */
+bool mc_readable_around(long address, struct mc_span *run);
+
+#endif

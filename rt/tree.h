@@ -1,0 +1,19 @@
+/* An ordered map of spans that do not meet: a treap whose nodes the caller embeds and owns. */
+#ifndef RT_TREE_H
+#define RT_TREE_H
+
+#include "rt/ranges.h"
+
+struct mc_node {
+    struct mc_span span;
+    struct mc_node *left, *right;
+};
+
+void mc_tree_insert(struct mc_node **root, struct mc_node *node);
+void mc_tree_remove(struct mc_node **root, const struct mc_node *node);
+
+/* The lowest node that meets `span`, and the highest. Null if there is none. */
+struct mc_node *mc_tree_first(struct mc_node *root, struct mc_span span);
+struct mc_node *mc_tree_last(struct mc_node *root, struct mc_span span);
+
+#endif
