@@ -1,38 +1,25 @@
-/* A launch names libmc's fields in the middle of the user's program, where `size` or `count` may
- * well be a macro. The user's own words in it are already expanded, so such macros can be off. */
+/* A launch stands in the middle of the user's program, where `size`, `count` or even `int` may be
+ * a macro. The user's own words in it are already expanded, so none of their macros is needed. */
 #include "codegen/host/launch/site.h"
+#include "codegen/host/macros.h"
 
-#include <ctype.h>
 #include <string.h>
-
-static bool is_name_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_';
-}
-
-static bool names_field(const char *text, const char *name, size_t length)
-{
-    for (const char *dot = strchr(text, '.'); dot; dot = strchr(dot + 1, '.'))
-        if (strncmp(dot + 1, name, length) == 0 && strncmp(dot + 1 + length, " =", 2) == 0)
-            return true;
-    return false;
-}
 
 const char *shield_from_macros(const struct unit *unit, const char *text)
 {
-    static const char directive[] = "\n#define ";
+    static const char name_characters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    struct macros macros = find_macros(unit->arena, &unit->tokens);
     struct text before = {.arena = unit->arena}, after = {.arena = unit->arena};
-    for (const char *name = strstr(unit->tokens.preprocessed, directive); name;
-         name = strstr(name, directive)) {
-        name += strlen(directive);
-        int length = 0;
-        while (is_name_character(name[length]))
-            length++;
-        if (!islower((unsigned char)*name) || name[length] == '(' ||
-            !names_field(text, name, (size_t)length))
-            continue;
-        text_line(&before, "#pragma push_macro(\"%.*s\")\n#undef %.*s", length, name, length, name);
-        text_line(&after, "#pragma pop_macro(\"%.*s\")", length, name);
+    for (const char *name = text; *name;) {
+        int length = (int)strspn(name, name_characters);
+        if (length > 0 && table_get_text(&macros.object_like, name, (size_t)length)) {
+            table_put_text(unit->arena, &macros.object_like, name, (size_t)length, NULL);
+            text_line(&before, "#pragma push_macro(\"%.*s\")", length, name);
+            text_line(&before, "#undef %.*s", length, name);
+            text_line(&after, "#pragma pop_macro(\"%.*s\")", length, name);
+        }
+        name += length > 0 ? length : 1;
     }
     return arena_format(unit->arena, "%s%s%s", text_string(&before), text, text_string(&after));
 }

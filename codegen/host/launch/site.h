@@ -32,7 +32,7 @@ void describe_memory(struct site *site);
 
 /* ---- shield.c */
 
-/* The text, with the user's macros switched off where they are named like libmc's fields. */
+/* The text, between lines that switch off the user's macros that would change it. */
 const char *shield_from_macros(const struct unit *unit, const char *text);
 
 /* ---- ../launch.c */
