@@ -326,14 +326,21 @@ static bool always_leaves(const struct stmt *stmt)
     return stmt->kind == STMT_RETURN || stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE;
 }
 
+/* Whether a jump leads into either branch of an `if`, or into what follows it. */
+static bool is_bypassed(const struct host_function *function, const struct stmt *stmt)
+{
+    struct token_range rest = {stmt->tokens.last + 1, stmt->parent->tokens.last};
+    return is_jumped_into(function, stmt->branch.then->tokens) || is_jumped_into(function, rest) ||
+           (stmt->branch.otherwise && is_jumped_into(function, stmt->branch.otherwise->tokens));
+}
+
 /* After `if (test) return;` the test stays false to the end of the block. */
 static void execute_if(struct stretch *stretch, const struct stmt *stmt)
 {
     const char *outer = stretch->condition;
     struct affine test = evaluate(stretch, stmt->branch.condition).number;
-    struct token_range rest = {stmt->tokens.first + 1, stmt->parent->tokens.last};
     if (!type_is_integer(stmt->branch.condition->type) ||
-        is_jumped_into(stretch->frame->function, rest))
+        is_bypassed(stretch->frame->function, stmt))
         test.is_known = false;
     assume(stretch, &test, true);
     execute(stretch, stmt->branch.then);

@@ -162,6 +162,15 @@ static struct value load(struct stretch *stretch, const struct expr *lvalue)
                                             : unknown_value;
 }
 
+/* A union's members may be read as one another. */
+static unsigned store_holds(const struct expr *target)
+{
+    for (const struct expr *part = target; part->kind == EXPR_MEMBER; part = part->member.base)
+        if (part->member.base->type->kind == TYPE_UNION)
+            return HOLDS_ANYTHING;
+    return type_holds(target->type);
+}
+
 static void store(struct stretch *stretch, const struct expr *target, struct value value)
 {
     if (target->kind == EXPR_NAME && type_is_scalar(target->type)) {
@@ -169,7 +178,7 @@ static void store(struct stretch *stretch, const struct expr *target, struct val
         return;
     }
     struct value place = access(stretch, target, USE_WRITE);
-    note_store(stretch, &place, type_holds(target->type));
+    note_store(stretch, &place, store_holds(target));
 }
 
 /* `p++` and `p += n` leave a pointer in its object. */
@@ -247,12 +256,13 @@ static struct affine fixed_operation(const struct stretch *stretch, const struct
     if (is_partial && (right.start.text || right.start.constant <= 0))
         return (struct affine){0};
     struct arena *arena = stretch->arena;
-    const char *type = integer_spelling(stretch, expr->binary.left->type);
-    if (op == OP_AND || op == OP_OR)
-        type = "long";
-    return affine_of(amount_of_text(arena_format(arena, "(long)((%s)%s %s (%s)%s)", type,
-                                                 amount_operand(arena, left.start), op_spelling(op),
-                                                 type, amount_operand(arena, right.start))));
+    const char *a = amount_operand(arena, left.start), *b = amount_operand(arena, right.start);
+    const struct type *type = expr->binary.left->type;
+    if (type_is_signed(type) || op == OP_AND || op == OP_OR)
+        return affine_of(amount_of_text(arena_format(
+            arena, "(%s%s %s %s)", left.start.text ? "" : "(long)", a, op_spelling(op), b)));
+    return affine_of(amount_of_text(arena_format(
+        arena, "(long)((%s)%s %s %s)", integer_spelling(stretch, type), a, op_spelling(op), b)));
 }
 
 static struct affine negated(const struct stretch *stretch, struct affine number)
