@@ -13,14 +13,8 @@
  * contradict. Returns false if it reported any. */
 bool check_dependences(struct unit *unit, const struct nest *nest, const struct accesses *accesses);
 
-/* Whether accesses to the array meet across the iterations of a parallel loop for some values of
- * the parameters, as in a[i] = a[i + k]. False where only the contents of memory decide. */
+/* Whether the launch should test the array, since its accesses may meet across iterations for some
+ * values of the parameters, as in a[i] = a[i + k]. */
 bool array_is_unproven(const struct accesses *accesses, const struct ir_array *array);
-
-/* Whether it is proved that no two iterations of `loop`, an IR_FOR, touch the same byte of an
- * array with one of them writing, given that distinct arrays do not overlap. Locals are the
- * caller's concern. Appends the invariant ir_bool expressions that the proof assumes. */
-bool iterations_are_independent(const struct accesses *accesses, const struct ir_stmt *loop,
-                                ir_expr_list *assumptions);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef MC_RT_H
 #define MC_RT_H
 
+#include "mc_cpu.h"
 #include "mc_guard.h"
 
 /* ---- What is known of a loop when it is compiled */

@@ -1,5 +1,6 @@
 #include "codegen/host/host_file.h"
 
+#include "codegen/host/cpu_loop.h"
 #include "codegen/host/guards.h"
 #include "codegen/host/launch.h"
 #include "codegen/host/macros.h"
@@ -65,6 +66,7 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
     struct rewrite *rewrite = rewrite_new(unit);
     VEC_EACH (loop, loops)
         write_launch(rewrite, unit, *loop);
+    write_cpu_atomics(rewrite, unit);
 
     const struct host_program *program = analyse_host_program(unit);
     struct text data_movement = {.arena = unit->arena};

@@ -41,7 +41,8 @@ static const char *value_text(struct arena *arena, const struct expr *expr)
 static bool needs_lock(const struct expr *target)
 {
     const struct type *type = target->type;
-    if (type_size(type) > 8 || type->kind == TYPE_COMPLEX || (type->qualifiers & QUALIFIER_ATOMIC) ||
+    if (type_size(type) > 8 || type->kind == TYPE_COMPLEX ||
+        (type->qualifiers & QUALIFIER_ATOMIC) ||
         (target->kind == EXPR_NAME && target->symbol->is_register))
         return true;
     for (; target->kind == EXPR_MEMBER; target = target->member.base)

@@ -98,7 +98,8 @@ static void print_first(struct text *out, const struct unit *unit, const struct 
     const struct symbol *index = level->index;
     const char *value = expr_text(unit, level->first);
     if (level->runs_init && level->stmt->loop.init)
-        text_line(out, "%s", tokens_text(out->arena, &unit->tokens, level->stmt->loop.init->tokens));
+        text_line(out, "%s",
+                  tokens_text(out->arena, &unit->tokens, level->stmt->loop.init->tokens));
     if (index->type->kind == TYPE_POINTER && !level->declares_index)
         text_line(out, "__typeof__(%s) %s = %s;", index->name, name, value);
     else
@@ -110,20 +111,26 @@ void print_bounds(struct text *out, const struct unit *unit, const struct nest *
     struct arena *arena = out->arena;
     const struct counted_loop *level = &nest->levels.items[depth];
     const char *first = level_local(arena, NEST_FIRST, depth);
-    struct header header = {arena, level, first, level_local(arena, NEST_STEP, depth),
-                            level_local(arena, "mc_limit", depth), first};
+    struct header header = {arena,
+                            level,
+                            first,
+                            level_local(arena, NEST_STEP, depth),
+                            level_local(arena, "mc_limit", depth),
+                            first};
     print_first(out, unit, level, first);
     const struct type *compared = level->limit->type;
     if (compared->kind == TYPE_POINTER)
-        text_line(out, "const volatile void *%s = %s;", header.limit, expr_text(unit, level->limit));
+        text_line(out, "const volatile void *%s = %s;", header.limit,
+                  expr_text(unit, level->limit));
     else
         text_line(out, "const %s = %s;", plain_type_text(arena, compared, header.limit),
                   expr_text(unit, level->limit));
     print_step(out, unit, nest, depth);
 
     if (level->bias)
-        header.tested = arena_format(arena, "(%s %c (%s))", first, level->subtracts_bias ? '-' : '+',
-                                     expr_text(unit, level->bias));
+        header.tested =
+            arena_format(arena, "(%s %c (%s))", first, level->subtracts_bias ? '-' : '+',
+                         expr_text(unit, level->bias));
     if (compared->kind == TYPE_POINTER)
         header.tested = arena_format(arena, "(const volatile void *)%s", header.tested);
     else if (!type_same_unqualified(compared, level->index->type))

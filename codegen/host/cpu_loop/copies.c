@@ -82,9 +82,10 @@ static void reduce_section(struct copies *copies, const struct unit *unit,
     text_line(&copies->before, "%s *const mc_all_%s = (%s *)&%s[%s];", element, name, element, name,
               variable->lower ? expr_text(unit, variable->lower) : "0");
     if (variable->length)
-        text_line(&copies->before,
-                  "const long mc_length_%s = (long)(%s) * (long)(sizeof *%s / (sizeof *mc_all_%s));",
-                  name, expr_text(unit, variable->length), name, name);
+        text_line(
+            &copies->before,
+            "const long mc_length_%s = (long)(%s) * (long)(sizeof *%s / (sizeof *mc_all_%s));",
+            name, expr_text(unit, variable->length), name, name);
     else
         line(&copies->before, variable, "const long mc_length_@ = sizeof @ / (sizeof *mc_all_@);");
     line(&copies->before, variable, "const long mc_skipped_@ = (char *)mc_all_@ - (char *)@;");
@@ -96,10 +97,11 @@ static void reduce_section(struct copies *copies, const struct unit *unit,
                       "    mc_data_@ = mc_new_copy(0, mc_length_@ * sizeof *mc_all_@);\n"
                       "    %s\n        mc_data_@[mc_at] = %s;\n}",
                       element, each, identity(arena, variable)));
-    line(&copies->enter, variable,
-         variable->symbol->type->kind == TYPE_POINTER
-             ? "__typeof__(@) @ = (void *)((unsigned long)mc_data_@ - mc_skipped_@);"
-             : "__typeof__(@) *const mc_own_@ = (void *)((unsigned long)mc_data_@ - mc_skipped_@);");
+    line(
+        &copies->enter, variable,
+        variable->symbol->type->kind == TYPE_POINTER
+            ? "__typeof__(@) @ = (void *)((unsigned long)mc_data_@ - mc_skipped_@);"
+            : "__typeof__(@) *const mc_own_@ = (void *)((unsigned long)mc_data_@ - mc_skipped_@);");
     line(&copies->merge, variable,
          arena_format(arena, "if (mc_data_@ != mc_all_@)\n    %s\n        %s", each,
                       fold(arena, variable->op, "mc_all_@[mc_at]", "mc_data_@[mc_at]")));
@@ -125,7 +127,8 @@ static void copy_scalar(struct copies *copies, const struct nest_variable *varia
     if (copies_in)
         line(&copies->before, variable, "__typeof__(@) mc_start_@ = @;");
     line(&copies->enter, variable,
-         copies_in ? "__typeof__(@) @ = mc_start_@;" : "__typeof__(@) @ __attribute__((unused)) = 0;");
+         copies_in ? "__typeof__(@) @ = mc_start_@;"
+                   : "__typeof__(@) @ __attribute__((unused)) = 0;");
     if (!variable->is_live)
         return;
     line(&copies->before, variable, "__typeof__(@) mc_all_@ = 0;");

@@ -121,13 +121,14 @@ static void write_stepping_header(const struct writer *writer, int depth, const 
                                                  step_text(writer->arena, writer->nest, depth));
     replace_header(writer, depth,
                    arena_format(writer->arena, "for (%s = %s; %s %s %s; %s%s)",
-                                index_declarator(writer, depth), begin, index, is_unit ? "<" : "!=",
-                                stop, index, advance));
+                                index_declarator(writer, depth), begin, index,
+                                is_unit ? "<" : "!=", stop, index, advance));
 }
 
 static void print_stop(const struct writer *writer, struct text *out, int depth, const char *trips)
 {
-    text_print(out, "__typeof__(%s) const mc_stop = %s;", level_local(out->arena, NEST_FIRST, depth),
+    text_print(out, "__typeof__(%s) const mc_stop = %s;",
+               level_local(out->arena, NEST_FIRST, depth),
                index_text(out->arena, writer->nest, depth, trips));
 }
 
@@ -203,7 +204,8 @@ static void print_opening(const struct writer *writer, struct text *out,
     int rounds = may_be_uneven(body) ? UNEVEN_ROUNDS : 1;
     open_brace(out, arena_format(out->arena, "for (int mc_round = 0; mc_round < %d; mc_round++) ",
                                  rounds));
-    text_line(out, "const struct mc_part mc_part = mc_deal(%s, mc_thread, mc_threads, mc_round, %d);",
+    text_line(out,
+              "const struct mc_part mc_part = mc_deal(%s, mc_thread, mc_threads, mc_round, %d);",
               iterations_text(writer, 0), rounds);
     if (writer->shared_levels == 1)
         print_stop(writer, out, 0, "mc_part.end");

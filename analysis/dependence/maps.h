@@ -1,0 +1,23 @@
+/* A map clause's direction is a claim about the loop, and no instruction: it is only checked. */
+#ifndef ANALYSIS_DEPENDENCE_MAPS_H
+#define ANALYSIS_DEPENDENCE_MAPS_H
+
+#include "analysis/access.h"
+#include "analysis/nest.h"
+
+/* Reports an array that is mapped `to` and written, or mapped `from` and read before any write. */
+void check_map_directions(const struct unit *unit, const struct nest *nest,
+                          const struct accesses *accesses);
+
+/* For messages. */
+static inline const char *array_name(const struct ir_array *array)
+{
+    return array->spelling ? array->spelling : array->var->name;
+}
+
+static inline struct loc access_loc(const struct access *access)
+{
+    return access->place->loc.file ? access->place->loc : access->stmt->loc;
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* Whether two accesses touch the same element in different iterations of one parallel loop. */
+#ifndef ANALYSIS_DEPENDENCE_MEETING_H
+#define ANALYSIS_DEPENDENCE_MEETING_H
+
+#include "analysis/access.h"
+
+#include <isl/ctx.h>
+
+/* Both accesses lie in the loop at `depth` in their lists of loops, and have offsets and all
+ * their guards. */
+struct pair {
+    const struct accesses *accesses;
+    const struct access *write, *other;
+    int depth;
+};
+
+/* Each question may cost only so much; one that costs more proves nothing. */
+isl_ctx *new_bounded_isl(void);
+
+/* They meet for all values of the parameters, once the loop has a handful of iterations. */
+bool always_meet(isl_ctx *isl, struct pair pair);
+
+/* It is not shown that they stay apart for all values of the parameters. */
+bool may_meet(isl_ctx *isl, struct pair pair);
+
+#endif

@@ -1,0 +1,219 @@
+/* Chooses the pairs of accesses to ask about, and reports the races among them. */
+#include "analysis/dependence.h"
+
+#include "analysis/dependence/maps.h"
+#include "analysis/dependence/meeting.h"
+#include "ir/walk.h"
+
+#include <string.h>
+
+/* For each array. The pairs beyond are trusted. */
+enum { MAX_QUESTIONS = 600 };
+
+typedef bool pair_test(isl_ctx *isl, struct pair pair, const void *context);
+
+static bool is_reduced(const struct ir_loop *loop, const struct ir_array *array)
+{
+    VEC_EACH (reduction, loop->reductions)
+        if (reduction->array == array)
+            return true;
+    return false;
+}
+
+static bool runs_alike(const struct access *a, const struct access *b)
+{
+    bool alike = VEC_LAST(a->loops) == VEC_LAST(b->loops) && a->guards.count == b->guards.count &&
+                 a->guards_are_all == b->guards_are_all;
+    for (int at = 0; alike && at < a->guards.count; at++)
+        alike = ir_equal(a->guards.items[at], b->guards.items[at]);
+    return alike;
+}
+
+static bool same_place(const struct access *a, const struct access *b)
+{
+    return a->array == b->array && a->size == b->size && poly_equal(a->offset, b->offset) &&
+           (a->row && b->row ? ir_equal(a->row, b->row) : a->row == b->row);
+}
+
+static bool is_worth_asking(const struct accesses *accesses, const struct access *access)
+{
+    if (!access->has_offset || !access->guards_are_all || access->loops.count == 0)
+        return false;
+    for (const struct access *earlier = accesses->list.items; earlier < access; earlier++)
+        if (earlier->has_offset && earlier->loops.count > 0 && same_place(earlier, access) &&
+            earlier->writes == access->writes && earlier->is_atomic == access->is_atomic &&
+            runs_alike(earlier, access))
+            return false;
+    return true;
+}
+
+/* Finds a write and another access, in one parallel loop, that pass the test. */
+static bool find_pair(const struct accesses *accesses, const struct ir_array *array,
+                      pair_test *test, const void *context, struct pair *pair)
+{
+    if (!array_is_written(accesses, array) || is_reduced(accesses->loop, array))
+        return false;
+    VEC(const struct access *) distinct = {0};
+    VEC_EACH (access, accesses->list)
+        if (access->array == array && is_worth_asking(accesses, access))
+            VEC_PUSH(accesses->arena, distinct, access);
+
+    isl_ctx *isl = new_bounded_isl();
+    int questions = 0;
+    bool found = false;
+    VEC_EACH (write, distinct)
+        VEC_EACH (other, distinct) {
+            const struct access *a = *write, *b = *other;
+            if (!a->writes || (b->writes && b > a) || (a->is_atomic && b->is_atomic))
+                continue;
+            for (int depth = 0; !found && depth < a->loops.count && depth < b->loops.count &&
+                                a->loops.items[depth] == b->loops.items[depth];
+                 depth++) {
+                *pair = (struct pair){accesses, a, b, depth};
+                found = a->loops.items[depth]->parallel && questions++ < MAX_QUESTIONS &&
+                        test(isl, *pair, context);
+            }
+        }
+    isl_ctx_free(isl);
+    return found;
+}
+
+/* ---- Proved races */
+
+static bool same_loc(struct loc a, struct loc b)
+{
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}
+
+/* The innermost directive of the unit that makes this loop parallel, as far as places tell. */
+static const struct directive *directive_of(const struct unit *unit, const struct ir_stmt *loop)
+{
+    const struct directive *found = NULL;
+    VEC_EACH (directive, unit->parallel_loops)
+        if ((*directive)->loc.file == loop->loc.file && (*directive)->loc.line <= loop->loc.line)
+            found = *directive;
+    return found;
+}
+
+static bool names(const struct clause_item *item, const struct ir_array *array)
+{
+    return strcmp(item->symbol->name, array->var->name) == 0;
+}
+
+/* The IR does not keep the clauses of deeper directives, whose loops may run serially. */
+static bool has_clause_for(const struct directive *directive, const struct ir_array *array)
+{
+    bool found = false;
+    VEC_EACH (reduction, directive->reductions)
+        found |= names(&reduction->item, array);
+    return found;
+}
+
+static bool is_race(isl_ctx *isl, struct pair pair, const void *unit)
+{
+    const struct access *write = pair.write;
+    const struct directive *directive = directive_of(unit, write->loops.items[pair.depth]);
+    if (pair.depth > 0 && directive && has_clause_for(directive, write->array))
+        return false;
+    /* Some iterations raising one flag: whichever is last, the result is the same. */
+    if (write == pair.other && write->guards.count > 0 &&
+        is_invariant(see_through(pair.accesses, write->stmt->value)))
+        return false;
+    return always_meet(isl, pair);
+}
+
+static void report_race(const struct unit *unit, const struct nest *nest, struct pair pair)
+{
+    const struct access *write = pair.write, *other = pair.other;
+    const struct ir_stmt *loop = write->loops.items[pair.depth];
+    const char *name = array_name(write->array), *index = loop->var->name;
+    const struct directive *directive = pair.depth > 0 ? directive_of(unit, loop) : NULL;
+    struct loc pragma = (directive ? directive : nest->directive)->loc;
+    struct diag *diag = unit->diag;
+    if (!other->writes && same_place(write, other)) {
+        diag_error(diag, access_loc(write),
+                   "different iterations of the parallel loop over '%s' update the same element of "
+                   "'%s'",
+                   index, name);
+        if (!same_loc(access_loc(other), access_loc(write)))
+            diag_note(diag, access_loc(other), "each of them reads it here");
+        diag_note(diag, pragma,
+                  "add a clause such as 'reduction(+: %s[first:length])', or put '#pragma mc "
+                  "atomic' before the update",
+                  name);
+    } else if (other->writes) {
+        diag_error(diag, access_loc(write),
+                   "different iterations of the parallel loop over '%s' write the same element of "
+                   "'%s'",
+                   index, name);
+        if (other != write)
+            diag_note(diag, access_loc(other), "another iteration writes it here");
+        diag_note(diag, pragma,
+                  "make the subscript depend on '%s', or move the write out of this loop; working "
+                  "space belongs in an array declared in the body",
+                  index);
+    } else {
+        diag_error(diag, access_loc(other),
+                   "this reads an element of '%s' that another iteration of the parallel loop over "
+                   "'%s' writes",
+                   name, index);
+        diag_note(diag, access_loc(write), "the other iteration writes it here");
+        diag_note(diag, pragma,
+                  "write the results to a second array, or leave the loop over '%s' serial", index);
+    }
+}
+
+bool check_dependences(struct unit *unit, const struct nest *nest, const struct accesses *accesses)
+{
+    int errors = unit->diag->error_count;
+    struct pair pair;
+    VEC_EACH (array, accesses->loop->arrays)
+        if (find_pair(accesses, *array, is_race, unit, &pair))
+            report_race(unit, nest, pair);
+    check_map_directions(unit, nest, accesses);
+    return unit->diag->error_count == errors;
+}
+
+/* ---- Races for some values */
+
+struct target_search {
+    const struct accesses *accesses;
+    const struct ir_expr *target;
+};
+
+static bool compares_target(const struct ir_expr *expr, void *context)
+{
+    const struct target_search *search = context;
+    if (expr->kind != IR_BINARY || expr->op < IR_MIN || expr->op > IR_GE)
+        return false;
+    for (int at = 0; at < 2; at++) {
+        const struct ir_expr *value = see_through(search->accesses, expr->operands[at]);
+        while (value && (value->kind == IR_CAST || value->kind == IR_VAR))
+            value = value->kind == IR_CAST ? value->operands[0]
+                                           : table_get(&search->accesses->loaded, value->var);
+        if (value && ir_equal(value, search->target))
+            return true;
+    }
+    return false;
+}
+
+/* In d = min(d, x) the contents of memory decide whether anything changes, as under an `if`. */
+static bool may_keep_value(const struct accesses *accesses, const struct access *write)
+{
+    struct target_search search = {accesses, see_through(accesses, write->place)};
+    return ir_any_expr_in(&accesses->loop->nest, compares_target, &search);
+}
+
+static bool depends_on_values(isl_ctx *isl, struct pair pair, const void *context)
+{
+    (void)context;
+    if (!same_place(pair.write, pair.other) && may_keep_value(pair.accesses, pair.write))
+        return false;
+    return may_meet(isl, pair);
+}
+
+bool array_is_unproven(const struct accesses *accesses, const struct ir_array *array)
+{
+    struct pair pair;
+    return find_pair(accesses, array, depends_on_values, NULL, &pair);
+}
