@@ -1,0 +1,169 @@
+/* Atomic statements, and gcc's atomic builtins, each as one IR_ATOMIC. */
+#include "kernel/lower/context.h"
+
+struct ir_stmt *begin_atomic(struct lowering *l, struct lvalue object)
+{
+    /* No other iteration can see a local, and none changes a value. */
+    if (!ir_is_place(object.place) || ir_place_var(object.place))
+        return NULL;
+    if (object.form == LVALUE_BYTES)
+        obstacle(l, "an atomic access to a bit-field or a misaligned member");
+    else if (!ir_is_number(object.place->type))
+        obstacle(l, "an atomic access to the type '%s'", type_spelling(l->arena, object.type, ""));
+    struct ir_var *old = ir_new_var(l->arena, IR_LOCAL, "old", lower_type(l, object.type));
+    return emit(l, (struct ir_stmt){.kind = IR_ATOMIC, .var = old, .target = object.place});
+}
+
+/* `x < e ? e : x` of integers is their maximum, which devices have as one instruction. */
+static value_ref as_extreme(struct lowering *l, value_ref value)
+{
+    value_ref test = value->kind == IR_SELECT ? value->operands[0] : NULL;
+    if (!test || value->type->kind != IR_INTEGER || test->kind != IR_BINARY || test->op < IR_LT ||
+        test->op > IR_GE)
+        return value;
+    value_ref a = test->operands[0], b = test->operands[1];
+    bool gives_first = ir_equal(value->operands[1], a) && ir_equal(value->operands[2], b);
+    if (!gives_first && !(ir_equal(value->operands[1], b) && ir_equal(value->operands[2], a)))
+        return value;
+    return binary(l, (test->op == IR_LT || test->op == IR_LE) == gives_first ? IR_MIN : IR_MAX, a,
+                  b);
+}
+
+static void set_new_value(struct lowering *l, struct ir_stmt *step, const struct expr *expr)
+{
+    ir_block working = {0};
+    ir_block *outer = divert(l, &working);
+    value_ref value = lower_value(l, expr);
+    divert(l, outer);
+    if (!fold_definitions(l, &working, &value)) {
+        obstacle(l, "an atomic statement of this form");
+        value = unknown(l, value->type, NULL, NULL);
+    }
+    step->value = as_extreme(l, cast(l, step->target->type, value));
+}
+
+struct part_swap {
+    const struct ir_var *whole;
+    value_ref part;
+};
+
+static value_ref swap_part(struct ir_rewrite *rewrite, value_ref expr)
+{
+    const struct part_swap *swap = rewrite->context;
+    return expr->kind == IR_MEMBER && ir_place_var(expr) == swap->whole ? swap->part : NULL;
+}
+
+/* A complex sum that nothing captures may add its two parts one after the other. */
+static bool add_complex_parts(struct lowering *l, const struct atomic *atomic, struct lvalue target)
+{
+    const struct expr *sum = atomic->value ? expr_without_implicit_casts(atomic->value) : NULL;
+    while (sum && sum->kind == EXPR_CAST && sum->cast.operand->type->kind == TYPE_COMPLEX)
+        sum = sum->cast.operand;
+    if (target.type->kind != TYPE_COMPLEX || atomic->captures.count > 0 || !sum ||
+        sum->kind != EXPR_BINARY || (sum->binary.op != OP_ADD && sum->binary.op != OP_SUB) ||
+        target.form != LVALUE_PLAIN || target.place->type->kind != IR_RECORD ||
+        ir_place_var(target.place))
+        return false;
+    value_ref old = ir_use(l->arena, new_local(l, atomic->old));
+    struct complex_parts z =
+        convert_complex(l, lower_complex(l, atomic->value), lower_type(l, target.type->base));
+    for (int imaginary = 0; imaginary <= 1; imaginary++) {
+        struct ir_stmt *step = begin_atomic(l, part_of(l, target, imaginary));
+        struct part_swap swap = {old->var, ir_use(l->arena, step->var)};
+        struct ir_rewrite rewrite = {.arena = l->arena, .expr = swap_part, .context = &swap};
+        step->value = ir_rewrite_expr(&rewrite, imaginary ? z.im : z.re);
+    }
+    return true;
+}
+
+static void lower_capture(struct lowering *l, const struct atomic_capture *capture)
+{
+    ir_block *outer = l->block;
+    if (capture->condition) {
+        value_ref condition = lower_condition(l, capture->condition);
+        divert(l, &emit(l, (struct ir_stmt){.kind = IR_IF, .value = condition})->body);
+    }
+    store_expr(l, lower_lvalue(l, capture->target), capture->value);
+    divert(l, outer);
+}
+
+void lower_atomic(struct lowering *l, const struct directive *directive)
+{
+    struct atomic atomic;
+    if (!read_atomic(l->arena, directive, &atomic)) {
+        obstacle(l, "an atomic statement of this form");
+        return;
+    }
+    VEC_EACH (input, atomic.inputs)
+        bind_name(
+            l, input->variable,
+            plain_lvalue(input->variable->type, freeze(l, "operand", lower_value(l, input->expr))));
+    struct lvalue target = lower_lvalue(l, atomic.target);
+    if (add_complex_parts(l, &atomic, target))
+        return;
+
+    struct ir_stmt *step = begin_atomic(l, target);
+    value_ref old = step ? ir_use(l->arena, step->var) : load(l, target);
+    if (!step && atomic.captures.count > 0)
+        old = define(l, "old", old);
+    bind_name(l, atomic.old, plain_lvalue(atomic.old->type, old));
+    if (atomic.value && step)
+        set_new_value(l, step, atomic.value);
+    else if (atomic.value)
+        store_expr(l, target, atomic.value);
+    VEC_EACH (capture, atomic.captures)
+        lower_capture(l, capture);
+}
+
+/* ---- Builtins. Iterations are independent, so the memory order that they ask for is moot. */
+
+static const struct {
+    const char *name;
+    enum op op;
+} operations[] = {
+    {"add", OP_ADD}, {"sub", OP_SUB}, {"and", OP_BIT_AND}, {"or", OP_BIT_OR}, {"xor", OP_BIT_XOR},
+};
+
+static void lower_fetch(struct lowering *l, struct library_call *call, enum op op, bool gives_old)
+{
+    const struct type *type = call->arguments[0]->type->base;
+    const struct type *promoted = type->kind < TYPE_INT ? type_basic(TYPE_INT) : type;
+    value_ref *x = lower_arguments(l, call->arguments, call->count);
+    value_ref operand = freeze(l, "operand", convert(l, x[1], promoted));
+    struct lvalue target = object_at(l, type, x[0], NULL);
+    target.place = ir_located(l->arena, target.place, l->loc);
+
+    struct ir_stmt *step = begin_atomic(l, target);
+    value_ref old = step ? ir_use(l->arena, step->var) : define(l, "old", load(l, target));
+    value_ref value =
+        convert(l, operate(l, op, promoted, convert(l, old, promoted), operand), type);
+    if (step)
+        step->value = value;
+    else
+        store(l, target, value);
+    call->result = gives_old ? old : value;
+}
+
+bool lower_atomic_call(struct lowering *l, struct library_call *call)
+{
+    static const struct {
+        const char *before, *after, *kinds;
+    } forms[] = {
+        {"__atomic_fetch_", "", "pii"},
+        {"__sync_fetch_and_", "", "pi"},
+        {"__atomic_", "_fetch", "pii"},
+        {"__sync_", "_and_fetch", "pi"},
+    };
+    for (int i = 0; i < COUNT_OF(operations); i++) {
+        for (int k = 0; k < COUNT_OF(forms); k++) {
+            const char *name = arena_format(l->arena, "%s%s%s", forms[k].before, operations[i].name,
+                                            forms[k].after);
+            if (is_call_of(call, name, forms[k].kinds) &&
+                type_is_integer(call->arguments[0]->type->base)) {
+                lower_fetch(l, call, operations[i].op, !*forms[k].after);
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,135 @@
+/* Calls: a function with a body is inlined, one of the library is expanded, and any other is an
+ * obstacle. */
+#include "ir/intrinsic.h"
+#include "kernel/lower/context.h"
+
+#include <string.h>
+
+/* Where inlining stops, since a device's compiler would take minutes over more. */
+enum { MAX_INLINED_WORK = 100000, MAX_CALL_DEPTH = 64 };
+
+/* C leaves the order of arguments open, but the serial program has one: that of the compiler
+ * which built this one. */
+#if defined(__x86_64__) && !defined(__clang__)
+enum { LAST_ARGUMENT_FIRST = true };
+#else
+enum { LAST_ARGUMENT_FIRST = false };
+#endif
+
+value_ref *lower_arguments(struct lowering *l, struct expr *const *arguments, int count)
+{
+    value_ref *values = NEW_ARRAY(l->arena, value_ref, count + 1);
+    for (int done = 0; done < count; done++) {
+        int next = LAST_ARGUMENT_FIRST ? count - 1 - done : done;
+        ir_block effects = {0};
+        ir_block *outer = divert(l, &effects);
+        value_ref value = lower_value(l, arguments[next]);
+        divert(l, outer);
+        for (int i = 0; i < count; i++)
+            if (values[i] && may_disturb(l, &effects, values[i]))
+                values[i] = define(l, "argument", values[i]);
+        emit_all(l, &effects);
+        values[next] = value;
+    }
+    return values;
+}
+
+bool takes(const struct library_call *call, const char *kinds)
+{
+    if ((int)strlen(kinds) != call->count)
+        return false;
+    for (int i = 0; i < call->count; i++) {
+        const struct type *type = call->arguments[i]->type;
+        bool fits = kinds[i] == 'p'   ? type->kind == TYPE_POINTER
+                    : kinds[i] == 'i' ? type_is_integer(type)
+                    : kinds[i] == 'r' ? type_is_integer(type) || type_is_floating(type)
+                                      : type_is_arithmetic(type);
+        if (!fits)
+            return false;
+    }
+    return true;
+}
+
+bool is_call_of(const struct library_call *call, const char *name, const char *kinds)
+{
+    return strcmp(call->name, name) == 0 && takes(call, kinds);
+}
+
+/* A function that no system header declares may be the user's own, in another file. */
+static bool is_library_function(const struct symbol *function)
+{
+    return function && !function->body && (function->is_builtin || function->in_system_header);
+}
+
+static bool lower_library_call(struct lowering *l, struct library_call *call)
+{
+    static const char prefix[] = "__builtin_";
+    if (strncmp(call->name, prefix, strlen(prefix)) == 0)
+        call->name += strlen(prefix);
+    return lower_math_call(l, call) || lower_builtin_call(l, call) || lower_complex_call(l, call) ||
+           lower_memory_call(l, call) || lower_print_call(l, call) || lower_atomic_call(l, call);
+}
+
+/* Whether a function that has a body can be inlined here. If not, that is an obstacle. */
+static bool can_inline(struct lowering *l, const struct symbol *function, const struct expr *call)
+{
+    int depth = 0;
+    bool recurs = function == l->nest->function;
+    for (const struct frame *frame = l->frame; frame; frame = frame->caller, depth++)
+        recurs |= frame->function == function;
+    const char *problem = NULL;
+    if (recurs)
+        problem = "a recursive call to '%s'";
+    else if (function->is_weak)
+        problem = "a call to the weak function '%s'";
+    else if (function->type->is_variadic ||
+             function->parameters.count != call->call.arguments.count)
+        problem = "a call to '%s' with a varying number of arguments";
+    else if (l->work > MAX_INLINED_WORK || depth > MAX_CALL_DEPTH)
+        problem = "too much code to inline, at a call to '%s'";
+    if (problem)
+        obstacle(l, problem, function->name);
+    return !problem;
+}
+
+static value_ref lower_unknown_call(struct lowering *l, const struct expr *call)
+{
+    const expr_list *arguments = &call->call.arguments;
+    struct ir_stmt effect = {.kind = IR_EFFECT, .text = IR_UNKNOWN};
+    value_ref *values = lower_arguments(l, arguments->items, arguments->count);
+    for (int i = 0; i < arguments->count; i++)
+        if (values[i])
+            VEC_PUSH(l->arena, effect.arguments, values[i]);
+    emit(l, effect);
+    if (call->type->kind == TYPE_VOID)
+        return NULL;
+    return define(l, "result", unknown(l, lower_type(l, call->type), NULL, NULL));
+}
+
+value_ref lower_call(struct lowering *l, const struct expr *call, bool wants_value)
+{
+    const struct symbol *function = expr_called_function(call);
+    struct loc around = l->loc;
+    l->loc = call->loc;
+    struct library_call library = {.name = function ? function->name : NULL,
+                                   .type = call->type,
+                                   .count = call->call.arguments.count,
+                                   .arguments = call->call.arguments.items,
+                                   .wants_value = wants_value};
+    value_ref result;
+    if (function && function->body && can_inline(l, function, call)) {
+        result = inline_call(l, function, call);
+    } else if (is_library_function(function) && lower_library_call(l, &library)) {
+        result = library.result;
+        if (call->type->kind != TYPE_VOID && wants_value)
+            result = cast(l, lower_type(l, call->type), result ? result : constant(l, &ir_i32, 0));
+    } else {
+        if (function)
+            obstacle(l, "a call to '%s'", function->name);
+        else
+            obstacle(l, "a call through a function pointer");
+        result = lower_unknown_call(l, call);
+    }
+    l->loc = around;
+    return result;
+}

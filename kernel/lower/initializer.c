@@ -1,0 +1,227 @@
+/* Initialisers: as stores into a local, or as the bytes of a constant table. */
+#include "kernel/lower/context.h"
+#include "parser/constant.h"
+#include "parser/walk.h"
+
+#include <string.h>
+
+/* Devices promise 64 KiB of constant memory for a module. The unit's loops share this much. */
+enum { UNIT_TABLE_BYTES = 48 * 1024 };
+
+/* ---- Stores */
+
+static bool is_item(struct lvalue object, const struct init_item *item)
+{
+    const struct type *a = object.type, *b = item->type;
+    if (a->kind != b->kind || a->tag != b->tag || type_size(a) != type_size(b))
+        return false;
+    return a->kind != TYPE_ARRAY || a->base->kind == b->base->kind;
+}
+
+/* Finds the part of `object` that an item gives, `offset` bytes into it. */
+static bool find_part(struct lowering *l, struct lvalue object, int64_t offset,
+                      const struct init_item *item, struct lvalue *part)
+{
+    const struct type *type = object.type;
+    if (offset == 0 && !item->bit_field && is_item(object, item)) {
+        *part = object;
+        return true;
+    }
+    if (type->kind == TYPE_COMPLEX)
+        return find_part(l, part_of(l, object, offset != 0), 0, item, part);
+    if (type->kind == TYPE_ARRAY && type_size(type->base) > 0) {
+        int64_t size = type_size(type->base);
+        return find_part(l, element_of(l, object, constant(l, &ir_i32, offset / size)),
+                         offset % size, item, part);
+    }
+    for (int i = 0; type_is_record(type) && i < type->tag->members.count; i++) {
+        const struct member *member = type->tag->members.items[i];
+        int64_t within = offset - member->offset;
+        if (member == item->bit_field && within == 0) {
+            *part = member_of(l, object, member);
+            return true;
+        }
+        if (!member->is_bit_field && within >= 0 && within < type_size(member->type) &&
+            find_part(l, member_of(l, object, member), within, item, part))
+            return true;
+    }
+    return false;
+}
+
+/* The bytes of a type without its padding. Where no items can be sure to fill it, one more. */
+static int64_t bytes_to_fill(const struct type *type)
+{
+    if (type->kind == TYPE_ARRAY)
+        return type->length * bytes_to_fill(type->base);
+    if (type->kind != TYPE_STRUCT)
+        return type_size(type);
+    int64_t bytes = 0;
+    VEC_EACH (member, type->tag->members)
+        bytes += (*member)->is_bit_field ? 1 : bytes_to_fill((*member)->type);
+    return bytes;
+}
+
+static bool fills(const struct initializer *initializer, const struct type *type)
+{
+    int64_t end = 0, bytes = 0;
+    VEC_EACH (item, initializer->items) {
+        if (item->bit_field || item->offset < end)
+            return false;
+        end = item->offset + type_size(item->type);
+        bytes += bytes_to_fill(item->type);
+    }
+    return bytes == bytes_to_fill(type);
+}
+
+static void store_string(struct lowering *l, struct lvalue array, const struct expr *string)
+{
+    const struct ir_type *element = lower_type(l, array.type->base);
+    for (int64_t i = 0; i < array.type->length; i++) {
+        int64_t code = 0;
+        if (i * element->size < string->string.size)
+            memcpy(&code, string->string.bytes + i * element->size, (size_t)element->size);
+        store(l, element_of(l, array, constant(l, &ir_i32, i)),
+              cast(l, element, constant(l, &ir_i64, code)));
+    }
+}
+
+void initialize(struct lowering *l, struct lvalue object, const struct initializer *initializer)
+{
+    if (object.form == LVALUE_ELEMENTS) /* A variable length allows only `= {}`. */
+        zero_place(l, object.place->operands[0]);
+    else if (!fills(initializer, object.type))
+        zero_place(l, object.place);
+
+    struct table firsts = {0}; /* From a repeated expression to the first part that it gave. */
+    VEC_EACH (item, initializer->items) {
+        struct lvalue part;
+        const struct lvalue *first = item->is_repeat ? table_get(&firsts, item->value) : NULL;
+        if (!find_part(l, object, item->offset, item, &part)) {
+            obstacle(l, "an initialiser for part of a vector");
+            continue;
+        }
+        if (item->type->kind == TYPE_ARRAY)
+            store_string(l, part, item->value);
+        else if (first && expr_has_side_effects(item->value))
+            store(l, part, load(l, *first));
+        else
+            store_expr(l, part, item->value);
+        if (!first)
+            table_put(l->arena, &firsts, item->value, arena_copy(l->arena, &part, sizeof part));
+    }
+}
+
+struct lvalue lower_compound_literal(struct lowering *l, const struct expr *expr)
+{
+    ir_block *block = divert(l, l->scope);
+    value_ref place = declare(l, "literal", lower_type(l, expr->type));
+    divert(l, block);
+    table_put(l->arena, &l->addressed, place->var, place->var);
+    struct lvalue object = plain_lvalue(expr->type, place);
+    initialize(l, object, expr->literal.initializer);
+    return object;
+}
+
+/* ---- Constants */
+
+static bool is_constant_object(const struct symbol *symbol)
+{
+    unsigned qualifiers = type_innermost_element(symbol->type)->qualifiers;
+    return symbol->kind == SYMBOL_VARIABLE && symbol->initializer && !symbol->is_weak &&
+           (qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST;
+}
+
+static value_ref fold_number(struct lowering *l, const struct expr *expr)
+{
+    int64_t integer;
+    long double real;
+    if (type_is_integer(expr->type) && type_size(expr->type) <= 8 && const_int(expr, &integer))
+        return constant(l, lower_type(l, expr->type), integer);
+    if ((expr->type->kind == TYPE_FLOAT || expr->type->kind == TYPE_DOUBLE) &&
+        const_float(expr, &real))
+        return ir_real(l->arena, lower_type(l, expr->type), (double)real);
+    return NULL;
+}
+
+value_ref known_constant(struct lowering *l, const struct symbol *symbol)
+{
+    if (!is_constant_object(symbol) || !type_is_arithmetic(symbol->type) ||
+        symbol->initializer->items.count != 1 || symbol->type->kind == TYPE_COMPLEX)
+        return NULL;
+    return fold_number(l, symbol->initializer->items.items[0].value);
+}
+
+static bool write_item(struct lowering *l, const struct init_item *item, unsigned char *bytes)
+{
+    int64_t size = type_size(item->type);
+    if (item->type->kind == TYPE_ARRAY) {
+        int64_t given = item->value->string.size;
+        memset(bytes, 0, (size_t)size);
+        memcpy(bytes, item->value->string.bytes, (size_t)(given < size ? given : size));
+        return true;
+    }
+    value_ref number = fold_number(l, item->value);
+    if (!number)
+        return false;
+    if (item->bit_field) {
+        for (int bit = 0; bit < item->bit_field->bit_width; bit++) {
+            int at = item->bit_field->bit_offset + bit;
+            bytes[at / 8] &= ~(1 << at % 8);
+            bytes[at / 8] |= (number->integer >> bit & 1) << at % 8;
+        }
+    } else if (item->type->kind == TYPE_FLOAT) {
+        memcpy(bytes, &(float){(float)number->real}, sizeof(float));
+    } else {
+        memcpy(bytes, number->kind == IR_REAL ? (const void *)&number->real : &number->integer,
+               (size_t)size);
+    }
+    return true;
+}
+
+static bool has_room(const struct lowering *l, int64_t size)
+{
+    return size > 0 && l->table_bytes + size <= UNIT_TABLE_BYTES / l->unit->parallel_loops.count;
+}
+
+static struct lvalue add_table(struct lowering *l, const char *name, const struct type *type,
+                               const unsigned char *bytes)
+{
+    struct ir_var *var = ir_new_var(l->arena, IR_CONSTANT, name, lower_type(l, type));
+    var->bytes = bytes;
+    l->table_bytes += var->type->size;
+    VEC_PUSH(l->arena, l->loop->tables, var);
+    return plain_lvalue(type, ir_use(l->arena, var));
+}
+
+/* A callee's static that its function never changes is as good as const. */
+static bool is_unchanging_static(const struct lowering *l, const struct symbol *symbol)
+{
+    return symbol->initializer && symbol->storage == STORAGE_STATIC && symbol->owner &&
+           symbol->owner != l->nest->function && symbol->linkage == LINKAGE_NONE &&
+           !symbol->is_address_taken && !table_get(&l->assigned, symbol);
+}
+
+bool make_table(struct lowering *l, const struct symbol *symbol, struct lvalue *table)
+{
+    int64_t size = type_size(symbol->type);
+    if (!(is_constant_object(symbol) || is_unchanging_static(l, symbol)) || !has_room(l, size))
+        return false;
+    unsigned char *bytes = arena_alloc(l->arena, (size_t)size);
+    VEC_EACH (item, symbol->initializer->items)
+        if (item->offset >= size || !write_item(l, item, bytes + item->offset))
+            return false;
+    *table = add_table(l, symbol->name, symbol->type, bytes);
+    return true;
+}
+
+struct lvalue lower_string(struct lowering *l, const struct expr *expr)
+{
+    const struct lvalue *known = table_get(&l->bindings, expr);
+    if (known)
+        return *known;
+    if (!has_room(l, expr->string.size))
+        obstacle(l, "more string literals than fit in constant memory");
+    struct lvalue table = add_table(l, "text", expr->type, (const void *)expr->string.bytes);
+    table_put(l->arena, &l->bindings, expr, arena_copy(l->arena, &table, sizeof table));
+    return table;
+}

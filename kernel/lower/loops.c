@@ -1,0 +1,313 @@
+/* Loops inside an iteration. The body is lowered first, since only then is it known what it and its
+ * callees change: if that spares the header, a counted loop becomes an IR_FOR; else an IR_WHILE. */
+#include "kernel/lower/context.h"
+#include "parser/constant.h"
+
+const struct stmt *sole_statement(const struct stmt *stmt)
+{
+    while (stmt->kind == STMT_BLOCK && stmt->block.count == 1)
+        stmt = stmt->block.items[0];
+    return stmt;
+}
+
+/* ---- Headers */
+
+static enum ir_op comparison_of(const struct counted_loop *header)
+{
+    switch (header->compare) {
+    case OP_LT:
+        return IR_LT;
+    case OP_LE:
+        return IR_LE;
+    case OP_GT:
+        return IR_GT;
+    default:
+        return IR_GE;
+    }
+}
+
+static value_ref lower_step(struct lowering *l, const struct counted_loop *header,
+                            const struct ir_type *type)
+{
+    int64_t known;
+    if (constant_step(header, &known))
+        return constant(l, type, known);
+    value_ref step = lower_value(l, expr_without_implicit_casts(header->step));
+    if (header->index->type->kind != TYPE_POINTER && type_size(header->index->type) < type->size)
+        step = cast(l, &ir_i32, step);
+    step = cast(l, type, step);
+    return header->subtracts ? unary(l, IR_NEGATE, step) : step;
+}
+
+/* An int that counts up to a wider limit would overflow before it reached one beyond its own range,
+ * so it can count to the limit as an int, and stay the plain index that subscripts want. */
+static bool can_narrow_limit(const struct counted_loop *header, value_ref first, value_ref limit)
+{
+    return first->type == &ir_i32 && limit->type->size == 8 && header->compare == OP_LT &&
+           (limit->type->is_signed || (first->kind == IR_INT && first->integer >= 0));
+}
+
+struct counter lower_counter(struct lowering *l, const struct counted_loop *header, value_ref first)
+{
+    const char *name = header->index->name;
+    value_ref limit = lower_value(l, header->limit), start = first;
+    bool is_pointer = first->type->kind == IR_POINTER;
+    if (is_pointer) {
+        limit = binary(l, IR_DIV, binary(l, IR_SUB, cast(l, first->type, limit), first),
+                       flat_count(l, header->index->type->base));
+        start = constant(l, &ir_i64, 0);
+    } else if (can_narrow_limit(header, first, limit)) {
+        if (limit->type->is_signed)
+            limit = binary_int(l, IR_MAX, limit, INT32_MIN);
+        limit = cast(l, &ir_i32, binary_int(l, IR_MIN, limit, INT32_MAX));
+    }
+    const struct ir_type *type = limit->type;
+    if (!ir_same_type(type, first->type))
+        name = arena_format(l->arena, "%s_counter", name);
+    struct counter counter = {.loop = {.kind = IR_FOR,
+                                       .loc = header->stmt->loc,
+                                       .var = ir_new_var(l->arena, IR_LOCAL, name, type),
+                                       .value = cast(l, type, start),
+                                       .limit = limit,
+                                       .step = lower_step(l, header, type),
+                                       .compare = comparison_of(header)}};
+    value_ref count = ir_use(l->arena, counter.loop.var);
+    counter.index = is_pointer ? operate(l, OP_ADD, header->index->type, first, count)
+                               : cast(l, first->type, count);
+    return counter;
+}
+
+/* What the loop's variable is when its test fails. */
+static value_ref final_count(struct lowering *l, const struct ir_stmt *loop)
+{
+    bool is_up = loop->compare == IR_LT || loop->compare == IR_LE;
+    bool is_strict = loop->compare == IR_LT || loop->compare == IR_GT;
+    value_ref first = loop->value, stride = is_up ? loop->step : unary(l, IR_NEGATE, loop->step);
+    value_ref end =
+        is_strict ? loop->limit : binary_int(l, is_up ? IR_ADD : IR_SUB, loop->limit, 1);
+    if (!ir_is_int(stride, 1)) {
+        const struct ir_type *type = ir_integer_type(first->type->size, false);
+        value_ref from = cast(l, type, first), to = cast(l, type, end);
+        value_ref span = binary(l, IR_SUB, is_up ? to : from, is_up ? from : to);
+        value_ref trips = binary_int(
+            l, IR_ADD, binary(l, IR_DIV, binary_int(l, IR_SUB, span, 1), cast(l, type, stride)), 1);
+        end = cast(l, first->type,
+                   binary(l, IR_ADD, from, binary(l, IR_MUL, trips, cast(l, type, loop->step))));
+    }
+    return choose(l, binary(l, loop->compare, first, loop->limit), end, first);
+}
+
+/* ---- Jumps out of a body */
+
+struct exit_search {
+    struct lowering *l;
+    const ir_block *body;
+    value_ref target, value; /* If set, what to assign before each exit. */
+    bool found;
+};
+
+static bool is_this_label(struct ir_stmt *stmt, void *label)
+{
+    return stmt->kind == IR_LABEL && stmt->var == label;
+}
+
+static void find_exits(struct exit_search *search, ir_block *block, bool owns_breaks)
+{
+    ir_block out = {0};
+    VEC_EACH (each, *block) {
+        struct ir_stmt *stmt = *each;
+        if ((stmt->kind == IR_BREAK && owns_breaks) ||
+            (stmt->kind == IR_GOTO && !ir_any_stmt(search->body, is_this_label, stmt->var))) {
+            search->found = true;
+            if (search->target)
+                ir_assign(search->l->arena, &out, search->target, search->value)->loc = stmt->loc;
+        }
+        bool passes_breaks = owns_breaks && stmt->kind == IR_IF;
+        find_exits(search, &stmt->body, passes_breaks);
+        find_exits(search, &stmt->otherwise, passes_breaks);
+        VEC_PUSH(search->l->arena, out, stmt);
+    }
+    *block = out;
+}
+
+/* Makes each `break`, or each `continue`, of the loop whose body this is go to a label. */
+static void redirect(ir_block *block, enum ir_stmt_kind jump, struct ir_var *label)
+{
+    VEC_EACH (each, *block) {
+        struct ir_stmt *stmt = *each;
+        if (stmt->kind == jump) {
+            stmt->kind = IR_GOTO;
+            stmt->var = label;
+        } else if (stmt->kind == IR_IF || (stmt->kind == IR_SWITCH && jump == IR_CONTINUE)) {
+            redirect(&stmt->body, jump, label);
+            redirect(&stmt->otherwise, jump, label);
+        }
+    }
+}
+
+/* ---- Counted loops */
+
+struct invariance {
+    struct lowering *l;
+    const ir_block *body;
+    value_ref index;
+};
+
+static bool varies(struct invariance *check, value_ref value)
+{
+    return value &&
+           (ir_mentions(value, check->index->var) || may_disturb(check->l, check->body, value));
+}
+
+static bool stmt_varies(struct ir_stmt *stmt, void *check)
+{
+    return varies(check, stmt->value) || varies(check, stmt->limit) || varies(check, stmt->step) ||
+           varies(check, stmt->target);
+}
+
+/* A loop that may leave early need not reach its limit, so nothing follows from its having to end:
+ * its index may wrap, step away from the limit or start beyond a `!=`. */
+static bool is_counted_despite_exits(const struct counted_loop *header,
+                                     const struct counter *counter)
+{
+    const struct expr *test = header->stmt->loop.condition;
+    const struct ir_stmt *loop = &counter->loop;
+    bool is_strict = loop->compare == IR_LT || loop->compare == IR_GT;
+    bool may_wrap = header->index->type->kind != TYPE_POINTER &&
+                    (counter->index->kind != IR_VAR || (!loop->var->type->is_signed && !is_strict));
+    return test->kind == EXPR_BINARY && test->binary.op != OP_NE && loop->step->kind == IR_INT &&
+           !may_wrap;
+}
+
+/* The index that a header's first clause has just declared or set, or null if it is not a local of
+ * its own that only this header changes. */
+static value_ref own_index(struct lowering *l, const struct counted_loop *header,
+                           const ir_block *body)
+{
+    value_ref index = lower_name(l, header->index).place;
+    bool is_own = index->kind == IR_VAR && index->var->storage == IR_LOCAL &&
+                  (is_sheltered(l, index) || header->declares_index) &&
+                  !ir_may_change(body, index->var);
+    return is_own ? index : NULL;
+}
+
+/* `start` holds the header's first clause, whose last statement gives the index its value. */
+static bool lower_counted(struct lowering *l, const struct counted_loop *header, ir_block *start,
+                          ir_block *body, bool parallel)
+{
+    value_ref index = own_index(l, header, body);
+    const struct ir_stmt *last = start->count > 0 ? VEC_LAST(*start) : NULL;
+    if (!index || !last || !last->value || has_entries(l, body) ||
+        !(last->kind == IR_DECLARE ? last->var == index->var
+                                   : last->kind == IR_ASSIGN && ir_equal(last->target, index)))
+        return false;
+
+    struct invariance check = {l, body, index};
+    ir_block saved = {0}, bounds = {0};
+    ir_block *outer = divert(l, &saved);
+    value_ref first = last->value;
+    if (ir_mentions(first, index->var) ||
+        (first->type->kind == IR_POINTER && varies(&check, first)))
+        first = define(l, "first", first);
+    divert(l, &bounds);
+    struct counter counter = lower_counter(l, header, first);
+    divert(l, outer);
+    struct exit_search exits = {.l = l, .body = body};
+    find_exits(&exits, body, true);
+    if (has_outward_effects(&bounds) || ir_any_stmt(&bounds, stmt_varies, &check) ||
+        varies(&check, counter.loop.limit) || varies(&check, counter.loop.step) ||
+        counter.loop.var->type->kind != IR_INTEGER ||
+        (exits.found && !is_counted_despite_exits(header, &counter)))
+        return false;
+
+    start->count--;
+    emit_all(l, start);
+    emit_all(l, &saved);
+    emit_all(l, &bounds);
+    value_ref current = counter.index;
+    if (current->kind != IR_VAR)
+        current = ir_define(l->arena, &counter.loop.body, index->var->name, current);
+    struct ir_rewrite rewrite = {.arena = l->arena, .keeps_vars = true};
+    ir_replace(&rewrite, index->var, current);
+    ir_rewrite_block(&rewrite, body, &counter.loop.body);
+    if (last->kind == IR_ASSIGN) {
+        /* The body no longer names the outer variable, so that can have its final value already. */
+        emit_assign(l, index,
+                    ir_substitute(l->arena, counter.index, counter.loop.var,
+                                  final_count(l, &counter.loop)));
+        exits = (struct exit_search){l, &counter.loop.body, index, current, false};
+        find_exits(&exits, &counter.loop.body, true);
+    }
+    counter.loop.parallel = parallel;
+    emit(l, counter.loop);
+    return true;
+}
+
+/* ---- Other loops */
+
+static void emit_exit_unless(struct lowering *l, value_ref condition)
+{
+    if (ir_is_int(condition, true))
+        return;
+    struct ir_stmt *exit =
+        emit(l, (struct ir_stmt){.kind = IR_IF, .value = unary(l, IR_NOT, condition)});
+    ir_add(l->arena, &exit->body, (struct ir_stmt){.kind = IR_BREAK, .loc = l->loc});
+}
+
+static void lower_uncounted(struct lowering *l, const struct stmt *stmt, ir_block *body)
+{
+    struct ir_stmt loop = {.kind = IR_WHILE, .value = constant(l, &ir_bool, true)};
+    const struct expr *condition = stmt->loop.condition;
+    bool tests_last = stmt->kind == STMT_DO;
+    ir_block *outer = divert(l, &loop.body);
+    if (condition && !tests_last) {
+        value_ref test = lower_condition(l, condition);
+        if (loop.body.count == 0)
+            loop.value = test;
+        else
+            emit_exit_unless(l, test);
+    }
+    struct ir_var *next = new_label(l, "next");
+    if (tests_last || stmt->loop.step)
+        redirect(body, IR_CONTINUE, next);
+    emit_with_end(l, body, next);
+    if (stmt->loop.step)
+        lower_effects(l, stmt->loop.step);
+    if (tests_last)
+        emit_exit_unless(l, lower_condition(l, condition));
+    divert(l, outer);
+    emit(l, loop);
+}
+
+/* A macro's `do { ... } while (0)` is only a block, which a `break` leaves. */
+static bool runs_once(struct lowering *l, const struct stmt *stmt, ir_block *body)
+{
+    bool repeats;
+    if (stmt->kind != STMT_DO || !const_truth(stmt->loop.condition, &repeats) || repeats)
+        return false;
+    struct ir_var *end = new_label(l, "done");
+    redirect(body, IR_BREAK, end);
+    redirect(body, IR_CONTINUE, end);
+    emit_with_end(l, body, end);
+    return true;
+}
+
+void lower_any_loop(struct lowering *l, const struct stmt *stmt, int parallel)
+{
+    ir_block start = {0}, body = {0};
+    lower_into(l, stmt->loop.init, &start);
+    if (parallel > 1) {
+        ir_block *outer = divert(l, &body);
+        lower_any_loop(l, sole_statement(stmt->loop.body), parallel - 1);
+        divert(l, outer);
+    } else {
+        lower_into(l, stmt->loop.body, &body);
+    }
+    struct counted_loop header;
+    if (stmt->kind == STMT_FOR && read_loop_header(stmt, &header, NULL) && header.is_plain &&
+        lower_counted(l, &header, &start, &body, parallel > 0))
+        return;
+    emit_all(l, &start);
+    if (!runs_once(l, stmt, &body))
+        lower_uncounted(l, stmt, &body);
+}

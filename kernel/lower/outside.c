@@ -1,0 +1,207 @@
+/* Variables that outlive an iteration, as the values and arrays that the host passes. */
+#include "kernel/lower/context.h"
+
+#include <string.h>
+
+/* A larger table is better read through the cache than from constant memory. */
+enum { MAX_NAMED_TABLE_BYTES = 1024 };
+
+/* ---- Whether the host can name a variable where the loop stands */
+
+static bool hides(const symbol_list *declared, const struct symbol *symbol)
+{
+    VEC_EACH (other, *declared)
+        if (*other != symbol && strcmp((*other)->name, symbol->name) == 0)
+            return true;
+    return false;
+}
+
+static bool declaration_hides(const struct stmt *stmt, const struct symbol *symbol)
+{
+    return stmt && stmt->kind == STMT_DECLARATION && hides(&stmt->declared, symbol);
+}
+
+static bool is_hidden(const struct lowering *l, const struct symbol *global)
+{
+    for (const struct stmt *at = l->nest->directive->stmt; at->parent; at = at->parent) {
+        const struct stmt *around = at->parent;
+        if (around->kind == STMT_FOR && declaration_hides(around->loop.init, global))
+            return true;
+        for (int i = 0; around->kind == STMT_BLOCK && around->block.items[i] != at; i++)
+            if (declaration_hides(around->block.items[i], global))
+                return true;
+    }
+    /* The launch site may also declare the outermost index. */
+    return declaration_hides(l->nest->directive->body->loop.init, global) ||
+           hides(&l->nest->function->parameters, global);
+}
+
+static bool is_in_scope(const struct lowering *l, const struct symbol *symbol)
+{
+    bool comes_first = symbol->token < l->nest->directive->tokens.first;
+    if (symbol->linkage == LINKAGE_NONE)
+        return symbol->owner == l->nest->function && comes_first;
+    return comes_first && !is_hidden(l, symbol);
+}
+
+/* An lvalue on the host. */
+static const char *host_name(struct lowering *l, const struct symbol *symbol)
+{
+    if (is_in_scope(l, symbol))
+        return symbol->name;
+    if (symbol->linkage == LINKAGE_NONE) {
+        obstacle(l, "the static variable '%s'", symbol->name);
+        return symbol->name;
+    }
+    obstacle(l, "'%s', which cannot be named where the loop stands", symbol->name);
+    return symbol->name;
+}
+
+static bool is_exposed(const struct symbol *symbol)
+{
+    return symbol->is_address_taken || symbol->linkage == LINKAGE_EXTERNAL;
+}
+
+/* ---- Parameters */
+
+value_ref import_value(struct lowering *l, const char *name, const struct ir_type *type,
+                       const char *text)
+{
+    struct ir_value *value = NEW(l->arena, struct ir_value);
+    *value =
+        (struct ir_value){.var = ir_new_var(l->arena, IR_VALUE, name, type), .host_text = text};
+    VEC_PUSH(l->arena, l->loop->values, value);
+    return ir_use(l->arena, value->var);
+}
+
+struct ir_array *import_pointer(struct lowering *l, const char *name, const struct type *target,
+                                const char *text)
+{
+    const struct ir_type *type = ir_pointer_to(l->arena, lower_target_type(l, target));
+    struct ir_array *array = NEW(l->arena, struct ir_array);
+    *array =
+        (struct ir_array){.var = ir_new_var(l->arena, IR_BUFFER, name, type), .host_text = text};
+    array->var->target_space = SPACE_GLOBAL;
+    VEC_PUSH(l->arena, l->loop->arrays, array);
+    return array;
+}
+
+static bool has_flexible_member(const struct type *type)
+{
+    return type->kind == TYPE_STRUCT && type->tag->members.count > 0 &&
+           type_size(VEC_LAST(type->tag->members)->type) <= 0;
+}
+
+struct ir_array *import_object(struct lowering *l, const struct symbol *symbol)
+{
+    const struct type *type = symbol->type;
+    const char *name = host_name(l, symbol);
+    bool is_array = type->kind == TYPE_ARRAY;
+    const char *address = is_array ? name : arena_format(l->arena, "&%s", name);
+    struct ir_array *array = import_pointer(l, symbol->name, is_array ? type->base : type, address);
+    array->is_variable = type_is_scalar(type);
+    if (type_is_complete(type) && !has_flexible_member(type)) {
+        array->extent_text = address;
+        array->extent_bytes_text = arena_format(l->arena, "sizeof %s", name);
+    }
+    return array;
+}
+
+struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
+{
+    const struct type *type = symbol->type;
+    const struct nest_variable *variable = nest_variable(l->nest, symbol);
+    /* Each iteration's copy of a firstprivate variable is made from what this returns. */
+    bool is_value = !variable || variable->role == ROLE_VALUE ||
+                    variable->role == ROLE_FIRSTPRIVATE ||
+                    (variable->role == ROLE_REDUCTION && type->kind == TYPE_POINTER);
+    value_ref known = is_value ? known_constant(l, symbol) : NULL;
+    if (known)
+        return plain_lvalue(type, known);
+
+    /* The host may hold a pointer into a variable whose address is taken, and compare it. */
+    struct lvalue object;
+    bool suits_table = type_size(type) <= MAX_NAMED_TABLE_BYTES && !is_exposed(symbol);
+    if ((suits_table || !is_in_scope(l, symbol)) && make_table(l, symbol, &object))
+        return object;
+
+    const char *name = host_name(l, symbol);
+    import_lengths(l, type, symbol->name, name);
+    if (is_value && type->kind == TYPE_POINTER) {
+        struct ir_array *array = import_pointer(l, symbol->name, type->base, name);
+        array->is_exposed = is_exposed(symbol);
+        return plain_lvalue(type, ir_use(l->arena, array->var));
+    }
+    if (is_value && type_is_scalar(type) && type->kind != TYPE_COMPLEX) {
+        value_ref value = import_value(l, symbol->name, lower_type(l, type), name);
+        VEC_LAST(l->loop->values)->is_exposed = is_exposed(symbol);
+        return plain_lvalue(type, value);
+    }
+    value_ref pointer = ir_use(l->arena, import_object(l, symbol)->var);
+    return (struct lvalue){.type = type,
+                           .place = place_at(l, pointer, constant(l, &ir_i32, 0)),
+                           .form = type->kind == TYPE_ARRAY ? LVALUE_ELEMENTS : LVALUE_PLAIN};
+}
+
+void import_maps(struct lowering *l)
+{
+    VEC_EACH (map, l->nest->maps) {
+        const struct clause_item *item = &map->item;
+        if (!item->symbol || !item->length)
+            continue;
+        const char *name = item->symbol->name;
+        const char *lower = item->lower ? expr_text(l->unit, item->lower) : "0";
+        VEC_EACH (each, l->loop->arrays) {
+            struct ir_array *array = *each;
+            if (strcmp(array->host_text, name) != 0)
+                continue;
+            array->is_mapped = true;
+            array->extent_text = arena_format(l->arena, "%s + (%s)", name, lower);
+            array->extent_bytes_text = arena_format(l->arena, "(%s) * sizeof %s[0]",
+                                                    expr_text(l->unit, item->length), name);
+        }
+    }
+}
+
+/* ---- What turned out not to be needed */
+
+struct uses {
+    struct arena *arena;
+    struct table vars;
+};
+
+static bool note_use(value_ref expr, void *context)
+{
+    struct uses *uses = context;
+    if (expr->kind == IR_VAR)
+        table_put(uses->arena, &uses->vars, expr->var, expr);
+    return false;
+}
+
+void drop_unused_imports(struct lowering *l)
+{
+    struct ir_loop *loop = l->loop;
+    struct uses uses = {.arena = l->arena};
+    ir_any_expr_in(&loop->nest, note_use, &uses);
+    VEC_EACH (reduction, loop->reductions) {
+        note_use(ir_use(l->arena, reduction->array->var), &uses);
+        ir_any_expr(reduction->first, note_use, &uses);
+        ir_any_expr(reduction->length, note_use, &uses);
+    }
+    VEC_EACH (result, loop->results)
+        note_use(ir_use(l->arena, result->array->var), &uses);
+
+    int values = 0, arrays = 0, tables = 0;
+    VEC_EACH (value, loop->values)
+        if (table_get(&uses.vars, (*value)->var))
+            loop->values.items[values++] = *value;
+    VEC_EACH (array, loop->arrays)
+        if (table_get(&uses.vars, (*array)->var))
+            loop->arrays.items[arrays++] = *array;
+    VEC_EACH (table, loop->tables)
+        if (table_get(&uses.vars, *table))
+            loop->tables.items[tables++] = *table;
+    loop->values.count = values;
+    loop->arrays.count = arrays;
+    loop->tables.count = tables;
+}

@@ -1,0 +1,126 @@
+/* Names and the declarations of an iteration's own variables. */
+#include "kernel/lower/context.h"
+
+/* A device sets this much aside for each of its hundreds of thousands of threads. */
+enum { MAX_LOCAL_BYTES = 32 * 1024 };
+
+/* A shorter const array is better off in registers than in a table. */
+enum { MIN_TABLE_ITEMS = 32 };
+
+void bind_name(struct lowering *l, const struct symbol *symbol, struct lvalue object)
+{
+    table_put(l->arena, &l->bindings, symbol, arena_copy(l->arena, &object, sizeof object));
+}
+
+/* The elements of a local array of variable length, which a device must know beforehand. */
+static const struct ir_type *flat_array_type(struct lowering *l, const struct symbol *symbol)
+{
+    value_ref count = flat_count(l, symbol->type);
+    bool is_known = count->kind == IR_INT && count->integer > 0;
+    if (!is_known)
+        obstacle(l, "the variable-length array '%s'", symbol->name);
+    return ir_array_of(l->arena, lower_target_type(l, symbol->type), is_known ? count->integer : 1);
+}
+
+struct ir_var *new_local(struct lowering *l, const struct symbol *symbol)
+{
+    bool is_flat = symbol->type->kind == TYPE_ARRAY && type_size(symbol->type) <= 0;
+    const struct ir_type *type = is_flat ? flat_array_type(l, symbol) : lower_type(l, symbol->type);
+    if (type->size > MAX_LOCAL_BYTES)
+        obstacle(l, "'%s', a private variable of more than %d KiB", symbol->name,
+                 MAX_LOCAL_BYTES / 1024);
+    struct ir_var *var = ir_new_var(l->arena, IR_LOCAL, symbol->name, type);
+    if (table_get(&l->assigned, symbol))
+        table_put(l->arena, &l->assigned, var, var);
+    if (table_get(&l->addressed, symbol))
+        table_put(l->arena, &l->addressed, var, var);
+
+    struct lvalue object = plain_lvalue(symbol->type, ir_use(l->arena, var));
+    if (is_flat) {
+        object.form = LVALUE_ELEMENTS;
+        object.place = ir_index(l->arena, object.place, constant(l, &ir_i32, 0));
+    }
+    bind_name(l, symbol, object);
+    return var;
+}
+
+struct lvalue lower_name(struct lowering *l, const struct symbol *symbol)
+{
+    const struct lvalue *known = table_get(&l->bindings, symbol);
+    if (known)
+        return *known;
+    struct lvalue object = import_variable(l, symbol);
+    bind_name(l, symbol, object);
+    return object;
+}
+
+/* Declares a variable together with its value, unless working that out needs the variable. */
+static void define_variable(struct lowering *l, const struct symbol *symbol, struct ir_var *var,
+                            const struct expr *initial)
+{
+    ir_block before = {0};
+    ir_block *outer = divert(l, &before);
+    value_ref value = lower_value(l, initial);
+    divert(l, outer);
+    if (ir_mentions(value, var) || ir_block_mentions(&before, var)) {
+        emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var});
+        emit_all(l, &before);
+        emit_assign(l, ir_use(l->arena, var), value);
+        return;
+    }
+    emit_all(l, &before);
+    emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var, .value = value});
+    if (never_changes(l, symbol))
+        table_put(l->arena, &l->definitions, var, value);
+}
+
+/* The one expression that gives the whole variable, or null. */
+static const struct expr *whole_value(const struct symbol *symbol)
+{
+    const struct initializer *initializer = symbol->initializer;
+    if (!initializer || initializer->items.count != 1 || symbol->type->kind == TYPE_ARRAY ||
+        symbol->type->kind == TYPE_COMPLEX)
+        return NULL;
+    const struct init_item *item = initializer->items.items;
+    return item->type->kind == symbol->type->kind && item->type->tag == symbol->type->tag
+               ? item->value
+               : NULL;
+}
+
+static void declare_variable(struct lowering *l, const struct symbol *symbol)
+{
+    if (symbol->cleanup)
+        obstacle(l, "the cleanup attribute of '%s'", symbol->name);
+    struct lvalue table;
+    if (symbol->initializer && symbol->initializer->items.count >= MIN_TABLE_ITEMS &&
+        make_table(l, symbol, &table)) {
+        bind_name(l, symbol, table);
+        return;
+    }
+    struct ir_var *var = new_local(l, symbol);
+    const struct expr *initial = whole_value(symbol);
+    if (!initial) {
+        emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var});
+        if (symbol->initializer)
+            initialize(l, lower_name(l, symbol), symbol->initializer);
+        return;
+    }
+    define_variable(l, symbol, var, initial);
+    /* C does not count a const int as a constant, but users size their arrays with one. */
+    value_ref value = table_get(&l->definitions, var);
+    if (value && value->kind == IR_INT && (symbol->type->qualifiers & QUALIFIER_CONST))
+        bind_name(l, symbol, plain_lvalue(symbol->type, value));
+}
+
+void lower_declaration(struct lowering *l, const struct stmt *stmt)
+{
+    VEC_EACH (each, stmt->declared) {
+        const struct symbol *symbol = *each;
+        if (symbol->declaration != stmt || symbol->kind == SYMBOL_FUNCTION)
+            continue;
+        l->loc = symbol->loc;
+        evaluate_lengths(l, symbol->type, stmt->tokens);
+        if (symbol->kind == SYMBOL_VARIABLE && symbol->storage == STORAGE_AUTOMATIC)
+            declare_variable(l, symbol);
+    }
+}
