@@ -310,7 +310,7 @@ static void execute_return(struct stretch *stretch, const struct stmt *stmt)
 /* Narrows the running condition, where the test is the same throughout the stretch. */
 static void assume(struct stretch *stretch, const struct affine *test, bool is_true)
 {
-    if (!affine_is_fixed(test) ||
+    if (!affine_is_fixed(test) || !test->start.text ||
         (stretch->condition && strlen(stretch->condition) > LONGEST_CONDITION))
         return;
     stretch->condition =

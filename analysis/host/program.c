@@ -211,6 +211,8 @@ bool is_guarded_once(const struct host_program *program, const struct host_funct
                      const struct stmt *stmt)
 {
     bool is_loop = stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+    if (stmt->kind == STMT_DIRECTIVE)
+        return stmt->directive->kind == DIRECTIVE_ATOMIC;
     return is_loop && !is_wrapped_condition(stmt) && !(stmt_reach(program, stmt) & REACH_LAUNCH) &&
            !is_jumped_into(function, stmt->tokens);
 }

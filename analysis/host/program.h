@@ -82,7 +82,8 @@ bool is_parallel_loop(const struct stmt *stmt);
 /* Whether some jump lands among these tokens from outside them. */
 bool is_jumped_into(const struct host_function *function, struct token_range range);
 
-/* Whether it is a loop that one set of guards in front of it covers. */
+/* Whether one set of guards in front covers it: a loop that launches nothing, or an atomic
+ * statement, which is rewritten as a whole. */
 bool is_guarded_once(const struct host_program *program, const struct host_function *function,
                      const struct stmt *stmt);
 
