@@ -41,7 +41,7 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
 /* The arguments of these are evaluated only while a device holds something. */
 #define MC_GUARD(use, call, ...) (mc_needs_guard(use) ? call(use, __VA_ARGS__) : (void)0)
 #define MC_SHAPE(...)                                         \
-    sizeof((long[]){__VA_ARGS__}) / sizeof(long[2]), (long[]) \
+    sizeof((long[]){__VA_ARGS__}) / (2 * sizeof(long)), (long[]) \
     {                                                         \
         __VA_ARGS__                                           \
     }
