@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_SILENCE = 16 /* lines */, FARTHEST_GUESS = 32 /* tokens */ };
+
 /* A line as the preprocessor sees it: comments and backslashes may carry it over several. */
 struct line {
     const struct lexeme *first, *limit;
@@ -202,7 +204,6 @@ static void tie(const struct expectation *expected, const struct source *source,
 /* For messages only: each token is put at the next of its spelling on the line, if any. */
 static void guess_columns(const struct line *line, struct token *tokens, int count)
 {
-    enum { FARTHEST_GUESS = 32 };
     const struct lexeme *guess = line->first;
     for (int i = 0; i < count; i++) {
         for (const struct lexeme *at = guess; at < line->limit && at - guess < FARTHEST_GUESS; at++)
@@ -214,30 +215,55 @@ static void guess_columns(const struct line *line, struct token *tokens, int cou
     }
 }
 
+/* How many tokens at the start lie on the lines from `line` to that of `last`. */
+static int count_between(const struct line *line, const struct lexeme *last,
+                         const struct token *tokens, int count)
+{
+    int inside = 0;
+    while (inside < count && lies_between(tokens[inside].loc, line->source, line->first, last))
+        inside++;
+    return inside;
+}
+
+/* Returns how many tokens it tied: none unless the line gives exactly those that claim it. */
+static int tie_line(const struct origin_cursor *cursor, struct macros *macros,
+                    struct expectation *expected, const struct line *line, struct token *tokens,
+                    int count)
+{
+    if (!expect(expected, macros, line, cursor->original->limit))
+        return 0;
+    count = count_between(line, VEC_LAST(expected->spans).last, tokens, count);
+    if (!matches(expected, tokens, count))
+        return 0;
+    tie(expected, line->source, tokens);
+    return count;
+}
+
 /* Returns how many tokens it dealt with, at least one. */
 static int align_line(struct origin_cursor *cursor, struct macros *macros,
                       struct expectation *expected, struct token *tokens, int count)
 {
     const struct original *original = cursor->original;
     const struct line *line = find_line(cursor, tokens->loc);
-    bool is_known = false;
-    int taken = 1;
+    int tied = 0;
     if (line) {
-        is_known = expect(expected, macros, line, original->limit);
-        const struct lexeme *last = is_known ? VEC_LAST(expected->spans).last : line->limit - 1;
-        while (taken < count && lies_between(tokens[taken].loc, line->source, line->first, last))
-            taken++;
-        is_known = is_known && matches(expected, tokens, taken);
-        if (is_known)
-            tie(expected, line->source, tokens);
-        else
-            guess_columns(line, tokens, taken);
-        cursor->line = (int)(line - original->lines.items) + 1;
+        /* The line may start amid an invocation that began above it and gave nothing. */
+        int found = (int)(line - original->lines.items);
+        for (int i = found; !tied && i >= cursor->line && found - i < LONGEST_SILENCE; i--)
+            tied = tie_line(cursor, macros, expected, &original->lines.items[i], tokens, count);
+        cursor->line = found + 1;
     }
+    if (tied)
+        return tied;
+
     /* Where numbers can repeat, a line that was missed could be taken for a later one. */
-    if (!is_known && original->is_renumbered)
+    if (original->is_renumbered)
         cursor->line = original->lines.count;
-    return taken;
+    if (!line)
+        return 1;
+    count = count_between(line, line->limit - 1, tokens, count);
+    guess_columns(line, tokens, count);
+    return count;
 }
 
 void origin_align(struct origin_cursor *cursor, struct macros *macros, struct token *tokens,

@@ -147,34 +147,51 @@ static int find_section(const struct parser *parser, struct token_range item)
     }
 }
 
-static struct expr *read_bound(struct parser *parser, int first, int last, const char *what)
-{
-    struct expr *bound = read_integer(parser, (struct token_range){first, last}, what);
-    int64_t value;
-    if (token_is(parser, last + 1, "]") && const_int(bound, &value) && value < 0)
-        return expr_refuse(parser, first, bound->tokens, "a section's length cannot be negative");
-    return bound;
-}
-
-static bool read_section(struct parser *parser, struct clause_item *item, int open)
+/* Reads the `[lower:length]` at `open`, which divides a value of this type. An array that is
+ * taken whole, as in `a[:]`, leaves the item without a section. */
+static bool read_section(struct parser *parser, struct clause_item *item, const struct type *type,
+                         int open)
 {
     int close = closing_bracket(parser, open);
     int colon = find_separator(parser, (struct token_range){open + 1, close - 1}, ":");
-    const char *base = expr_text(parser->unit, item->base);
-    if (item->base->type->kind != TYPE_POINTER && item->base->type->kind != TYPE_ARRAY) {
+    const char *base = tokens_text(parser->arena, &parser->unit->tokens,
+                                   (struct token_range){item->tokens.first, open - 1});
+    if (type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY) {
         error_at(parser, open, "'%s' is not an array or a pointer, so it has no sections", base);
-    } else if (close != item->tokens.last) {
-        error_at(parser, close,
-                 "a section must end the item: write '%s[first:count]', in whole rows", base);
-    } else if (colon + 1 == close) {
-        error_at(parser, close, "the section needs a length: write '%s[first:count]'", base);
-    } else {
-        if (colon > open + 1)
-            item->lower = read_bound(parser, open + 1, colon - 1, "a section's start");
-        item->length = read_bound(parser, colon + 1, close - 1, "a section's length");
-        return true;
+        return false;
     }
-    return false;
+    if (close == open + 2 && colon < close && type->kind == TYPE_ARRAY && type_is_complete(type))
+        return true;
+    if (colon + 1 >= close) {
+        error_at(parser, close, "the section needs a length: write '%s[first:count]'", base);
+        return false;
+    }
+    if (colon > open + 1)
+        item->lower =
+            read_integer(parser, (struct token_range){open + 1, colon - 1}, "a section's start");
+    item->length =
+        read_integer(parser, (struct token_range){colon + 1, close - 1}, "a section's length");
+    int64_t length;
+    if (const_int(item->length, &length) && length < 0)
+        error_at(parser, colon + 1, "a section's length cannot be negative");
+    return true;
+}
+
+/* In `a[0:n][0:m]` only the first section is kept: whole rows hold all that the others name. */
+static bool read_sections(struct parser *parser, struct clause_item *item, int open)
+{
+    struct clause_item row = *item, *into = item;
+    for (const struct type *type = item->base->type; open <= item->tokens.last; type = type->base) {
+        if (!token_is(parser, open, "[")) {
+            error_at(parser, open, "only another section can follow a section");
+            return false;
+        }
+        if (!read_section(parser, into, type, open))
+            return false;
+        into = &row;
+        open = closing_bracket(parser, open) + 1;
+    }
+    return true;
 }
 
 static bool read_item(struct parser *parser, struct token_range range, struct clause_item *item)
@@ -184,8 +201,7 @@ static bool read_item(struct parser *parser, struct token_range range, struct cl
     item->base = parse_expression(parser, (struct token_range){range.first, open - 1});
     if (item->base->kind == EXPR_NAME && item->base->symbol->kind == SYMBOL_VARIABLE)
         item->symbol = item->base->symbol;
-    return item->base->kind != EXPR_ERROR &&
-           (open > range.last || read_section(parser, item, open));
+    return item->base->kind != EXPR_ERROR && read_sections(parser, item, open);
 }
 
 static bool lists(clause_items items, const struct symbol *symbol)

@@ -13,7 +13,8 @@ struct clause_item {
     struct token_range tokens;
     struct expr *base;     /* What stands before the section. An array has not decayed. */
     struct symbol *symbol; /* `base`, if that is a plain variable: always, except in a map. */
-    /* Integers. `length` is null without a section, and `lower` is null in `[:n]` too. */
+    /* Integers. `length` is null without a section, and `lower` is null in `[:n]` too.
+     * Of `a[0:n][0:m]`, this is the first section: its rows are taken whole. */
     struct expr *lower, *length;
 };
 

@@ -173,8 +173,10 @@ void feed_syntax_error(struct parser *parser, const struct feed *feed, const cha
                  token->text);
         return;
     }
-    if (is_unknown_type(parser, at - 1)) {
-        error_at(parser, at - 1, "unknown type name '%s'", token[-1].text);
+    bool starts_declaration = at > 0 && strchr(",;{", token[-1].text[0]);
+    int name = starts_declaration ? at : at - 1;
+    if (is_unknown_type(parser, name)) {
+        error_at(parser, name, "unknown type name '%s'", parser->tokens[name].text);
         return;
     }
     report_missing(parser, at, wanted);

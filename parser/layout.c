@@ -18,15 +18,24 @@ static int field_align(const struct field *field, int pack)
     return capped(field->align > align ? field->align : align, pack);
 }
 
+/* gcc places it as a plain integer of that width, which shows if a typedef has realigned its type.
+ */
+static bool is_whole_integer(const struct field *field, int64_t bit)
+{
+    int width = field->member->bit_width;
+    return width >= 8 && (width & (width - 1)) == 0 && bit % width == 0 && !field->is_packed;
+}
+
 /* A bit-field follows on at once, unless it would then straddle two objects of its type. */
 static int64_t bit_field_start(const struct field *field, int64_t bit, int pack)
 {
     const struct member *member = field->member;
     int64_t unit = 8 * (int64_t)type_align(member->type);
+    bool may_move = !field->is_packed && !pack && !is_whole_integer(field, bit);
     if (field->align)
         bit = round_up(bit, 8 * (int64_t)capped(field->align, member->bit_width ? pack : 0));
     bool straddles = round_up(bit % unit + member->bit_width, unit) > 8 * type_size(member->type);
-    if (member->bit_width == 0 || (straddles && !field->is_packed && !pack))
+    if (member->bit_width == 0 || (straddles && may_move))
         return round_up(bit, unit);
     return bit;
 }
@@ -36,17 +45,18 @@ static int64_t place_bit_field(const struct field *field, int64_t bit, struct la
                                int *align)
 {
     struct member *member = field->member;
+    struct field asked = *field;
+    if (is_whole_integer(field, bit) && member->bit_width / 8 > asked.align)
+        asked.align = member->bit_width / 8;
     bit = bit_field_start(field, bit, rules.pack);
     member->align = field_align(field, rules.pack);
 
     /* Under `#pragma pack`, gcc ignores a bit-field's packed attribute for this. */
-    struct field unpacked = {.member = member, .align = field->align};
+    asked.is_packed &= !rules.pack && member->bit_width;
     if (!member->name && !rules.padding_aligns)
         *align = 1;
-    else if (member->bit_width == 0)
-        *align = field_align(&unpacked, 0);
     else
-        *align = field_align(rules.pack ? &unpacked : field, rules.pack);
+        *align = field_align(&asked, member->bit_width ? rules.pack : 0);
 
     int64_t size = type_size(member->type);
     member->is_packed =

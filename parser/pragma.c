@@ -77,24 +77,11 @@ struct stmt *stmt_pragma(struct parser *parser, struct token_range range)
     stmt->directive = directive;
     int earlier_errors = parser->diag->error_count;
     read_directive(parser, directive);
-    if (parser->diag->error_count > earlier_errors)
-        table_put(parser->arena, &parser->faulty_pragmas, directive, directive);
-    return stmt;
-}
-
-void check_pragma_statement(struct parser *parser, const struct directive *directive,
-                            const struct stmt *body)
-{
-    if (table_get(&parser->faulty_pragmas, directive))
-        return;
-    if (directive->kind == DIRECTIVE_ATOMIC) {
-        if (!body || body->kind == STMT_DIRECTIVE)
-            diag_error(parser->diag, directive->loc,
-                       "'#pragma mc atomic' must be followed by the statement to make atomic");
-    } else if (!body || body->kind != STMT_FOR) {
-        diag_error(parser->diag, directive->loc,
-                   "'#pragma mc parallel for' must be followed by a 'for' loop");
-        diag_note(parser->diag, token_loc(parser, directive->tokens.last + 1),
-                  "this follows it instead");
+    int next = token_after(parser, range.last);
+    if (parser->diag->error_count == earlier_errors && directive->kind == DIRECTIVE_PARALLEL_FOR &&
+        !token_is(parser, next, "for")) {
+        error_at(parser, range.first, "'#pragma mc parallel for' must be followed by a 'for' loop");
+        diag_note(parser->diag, token_loc(parser, next), "this follows it instead");
     }
+    return stmt;
 }

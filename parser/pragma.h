@@ -8,8 +8,4 @@
 /* A STMT_DIRECTIVE that still lacks its statement. */
 struct stmt *stmt_pragma(struct parser *parser, struct token_range range);
 
-/* `body` is null if no statement follows. */
-void check_pragma_statement(struct parser *parser, const struct directive *directive,
-                            const struct stmt *body);
-
 #endif

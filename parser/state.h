@@ -26,7 +26,6 @@ struct parser {
     int skipped_body;          /* The opening brace of a body that is not to be parsed. */
     int nested_parses;
     int last_error_token;
-    struct table faulty_pragmas; /* Directives that have had their error. */
 
     struct scope *scope;
     struct table linked; /* Every symbol with linkage, by name, whether in scope or not. */

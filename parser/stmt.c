@@ -3,7 +3,6 @@
 #include "parser/constant.h"
 #include "parser/convert.h"
 #include "parser/expr.h"
-#include "parser/pragma.h"
 
 #include <string.h>
 
@@ -50,8 +49,10 @@ static struct stmt **body_of_prefix(struct stmt *stmt)
 
 struct stmt *stmt_attach(struct parser *parser, struct stmt *prefix, struct stmt *body)
 {
-    if (prefix->kind == STMT_DIRECTIVE)
-        check_pragma_statement(parser, prefix->directive, body);
+    if (prefix->kind == STMT_DIRECTIVE && prefix->directive->kind == DIRECTIVE_ATOMIC &&
+        (!body || body->kind == STMT_DIRECTIVE))
+        diag_error(parser->diag, prefix->loc,
+                   "'#pragma mc atomic' must be followed by the statement to make atomic");
     if (!body)
         body = stmt_new(parser, STMT_EMPTY,
                         (struct token_range){prefix->tokens.last, prefix->tokens.last});

@@ -156,10 +156,13 @@ int64_t type_size(const struct type *type)
     }
 }
 
-static int natural_align(const struct type *type)
+/* Apart from _Atomic, which gcc does not let raise an array's. */
+static int plain_align(const struct type *type)
 {
+    if (type->align_override)
+        return type->align_override;
     if (type->kind == TYPE_COMPLEX || type->kind == TYPE_ARRAY)
-        return type_align(type->base);
+        return plain_align(type->base);
     if (type_is_record(type))
         return type->tag->is_complete ? type->tag->align : 1;
     return (int)type_size(type);
@@ -167,7 +170,7 @@ static int natural_align(const struct type *type)
 
 int type_align(const struct type *type)
 {
-    int align = type->align_override ? type->align_override : natural_align(type);
+    int align = plain_align(type);
     if (type->qualifiers & QUALIFIER_ATOMIC) {
         /* What one instruction can exchange is aligned for it. */
         int64_t size = type_size(type);
