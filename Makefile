@@ -8,7 +8,7 @@ LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LIBRARIES = -lisl -ldl -lm
 
-files_in = $(sort $(foreach folder,$(1),$(wildcard $(folder)/*.$(2) $(folder)/*/*.$(2))))
+files_in = $(sort $(shell find $(1) -name "*.$(2)"))
 
 FOLDERS = support lexer parser ir analysis kernel codegen driver
 SCANNERS = $(call files_in,$(FOLDERS),l)
