@@ -58,6 +58,9 @@ struct ir_result {
     bool always_set;
 };
 
+/* With a global's name after it, a function at the end of the host file that gives its address. */
+#define IR_ADDRESS_OF "mc_address_of_"
+
 struct ir_loop {
     const char *name; /* Unique in the unit, and fit to start an identifier: `multiply_12`. */
     struct loc loc;   /* The pragma's. */
@@ -70,6 +73,7 @@ struct ir_loop {
     VEC(struct ir_value *) host_values;
     VEC(struct ir_array *) host_arrays;
     ir_var_list tables;
+    string_list hidden_globals; /* Those that host texts reach through IR_ADDRESS_OF. */
     VEC(struct ir_reduction) reductions;
     VEC(struct ir_result) results;
     bool has_block_clause;

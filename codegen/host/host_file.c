@@ -6,6 +6,7 @@
 #include "codegen/host/macros.h"
 #include "codegen/host/objects.h"
 #include "codegen/host/rewrite.h"
+#include "support/table.h"
 
 #include <string.h>
 
@@ -42,6 +43,22 @@ static void print_module(struct text *out, compiled_loop_list loops, struct devi
               files.opencl_source ? "mc_opencl_source" : "0");
 }
 
+/* A loop cannot name a global that is hidden, or not yet declared, where it stands. */
+static void print_accessors(struct text *out, compiled_loop_list loops, bool defines)
+{
+    struct table printed = {0};
+    VEC_EACH (loop, loops) {
+        VEC_EACH (name, (*loop)->loop->hidden_globals) {
+            if (table_get_text(&printed, *name, strlen(*name)))
+                continue;
+            table_put_text(out->arena, &printed, *name, strlen(*name), *name);
+            text_print(out, "static __attribute__((unused)) void *" IR_ADDRESS_OF "%s(void)",
+                       *name);
+            text_line(out, defines ? " { return (void *)&%s; }" : ";", *name);
+        }
+    }
+}
+
 /* All that comes before the user's first line, out of the reach of options like -Dsize=100. */
 static void print_prologue(struct text *out, const struct unit *unit, compiled_loop_list loops,
                            struct device_files files)
@@ -53,6 +70,7 @@ static void print_prologue(struct text *out, const struct unit *unit, compiled_l
         text_line(out, "#pragma push_macro(\"%s\")\n#undef %s", *name, *name);
     text_line(out, "#include \"mc_rt.h\"");
     print_module(out, loops, files);
+    print_accessors(out, loops, false);
     VEC_EACH (loop, loops)
         print_loop_tables(out, *loop);
     VEC_EACH (name, defined)
@@ -77,5 +95,6 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
     print_prologue(&out, unit, loops, files);
     rewrite_print(rewrite, keeps_openmp, &out);
     print_globals(&out, program);
+    print_accessors(&out, loops, true);
     return (struct host_file){text_string(&out), text_string(&data_movement)};
 }

@@ -36,12 +36,37 @@ static bool is_hidden(const struct lowering *l, const struct symbol *global)
            hides(&l->nest->function->parameters, global);
 }
 
+static bool has_file_scope(const struct unit *unit, const struct symbol *symbol)
+{
+    VEC_EACH (function, unit->functions)
+        if (symbol->token >= (*function)->definition.first &&
+            symbol->token <= (*function)->definition.last)
+            return false;
+    return true;
+}
+
 static bool is_in_scope(const struct lowering *l, const struct symbol *symbol)
 {
-    bool comes_first = symbol->token < l->nest->directive->tokens.first;
-    if (symbol->linkage == LINKAGE_NONE)
-        return symbol->owner == l->nest->function && comes_first;
-    return comes_first && !is_hidden(l, symbol);
+    if (symbol->token > l->nest->directive->tokens.first)
+        return false;
+    if (has_file_scope(l->unit, symbol))
+        return !is_hidden(l, symbol);
+    return symbol->token > l->nest->function->definition.first;
+}
+
+/* An lvalue for a global that is out of scope, in a type that needs no declaration. */
+static const char *reach_hidden(struct lowering *l, const struct symbol *global)
+{
+    const struct type *type = global->type;
+    const char *pointer = "char (*)[]";
+    if (type->kind == TYPE_POINTER)
+        pointer = "void **";
+    else if (type_is_integer(type) || type_is_floating(type))
+        pointer = type_spelling(l->arena, type_basic(type->kind), "*");
+    else if (type_is_complete(type))
+        pointer = arena_format(l->arena, "char (*)[%ld]", (long)type_size(type));
+    VEC_PUSH(l->arena, l->loop->hidden_globals, global->name);
+    return arena_format(l->arena, "(*(%s)" IR_ADDRESS_OF "%s())", pointer, global->name);
 }
 
 /* An lvalue on the host. */
@@ -49,11 +74,10 @@ static const char *host_name(struct lowering *l, const struct symbol *symbol)
 {
     if (is_in_scope(l, symbol))
         return symbol->name;
-    if (symbol->linkage == LINKAGE_NONE) {
-        obstacle(l, "the static variable '%s'", symbol->name);
-        return symbol->name;
-    }
-    obstacle(l, "'%s', which cannot be named where the loop stands", symbol->name);
+    if (has_file_scope(l->unit, symbol))
+        return reach_hidden(l, symbol);
+    obstacle(l, "the %s variable '%s'", symbol->linkage == LINKAGE_NONE ? "static" : "extern",
+             symbol->name);
     return symbol->name;
 }
 
