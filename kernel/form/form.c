@@ -1,0 +1,179 @@
+#include "kernel/form/form.h"
+
+#include "analysis/range.h"
+#include "ir/build.h"
+
+bool plain_form(const struct accesses *accesses, struct form *form)
+{
+    *form = (struct form){.arena = accesses->arena, .loop = accesses->loop, .accesses = accesses,
+                          .grid = find_grid(accesses), .assumes = ir_int(accesses->arena, &ir_bool, true)};
+    form_set_body(form, without_continues(form->arena, form->grid.body));
+    if (!store_results(form))
+        return false;
+    map_levels(form);
+    return true;
+}
+
+struct form tuned_form(const struct form *plain)
+{
+    struct form form = *plain;
+    /* A block clause counts the axes of the grid that the user wrote. */
+    while (!form.loop->has_block_clause && sink_inner_loop(&form))
+        form.has_own_grid = true;
+    square_grid(&form);
+    promote_accumulators(&form);
+    use_reciprocal_roots(&form);
+    map_levels(&form);
+    align_first_index(&form);
+    return form;
+}
+
+void form_set_levels(struct form *form, const loop_list *levels, ir_block body)
+{
+    for (int level = levels->count - 1; level >= 0; level--) {
+        struct ir_stmt loop = *levels->items[level];
+        loop.body = body;
+        body = (ir_block){0};
+        ir_add(form->arena, &body, loop);
+    }
+    struct ir_loop *loop = arena_copy(form->arena, form->loop, sizeof *loop);
+    loop->nest = body;
+    form->loop = loop;
+    form->accesses = find_accesses(form->arena, loop);
+    form->grid = find_grid(form->accesses);
+    form->has_own_grid |= form->grid.levels.count != levels->count;
+}
+
+void form_set_body(struct form *form, ir_block body)
+{
+    loop_list levels = {0};
+    VEC_EACH (level, form->grid.levels)
+        VEC_PUSH(form->arena, levels, level->loop);
+    form_set_levels(form, &levels, body);
+}
+
+void form_assume(struct form *form, const struct ir_expr *condition)
+{
+    form->assumes = ir_binary(form->arena, IR_AND, form->assumes, condition);
+}
+
+void form_note(struct form *form, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const char *note = arena_vformat(form->arena, format, values);
+    va_end(values);
+    VEC_PUSH(form->arena, form->notes, note);
+}
+
+int form_level_of(const struct form *form, const struct ir_var *index)
+{
+    for (int level = 0; level < form->grid.levels.count; level++)
+        if (form->grid.levels.items[level].loop->var == index)
+            return level;
+    return -1;
+}
+
+const struct ir_var *form_axis_index(const struct form *form, int axis)
+{
+    const int level = form->axis_level[axis];
+    return level < 0 ? NULL : form->grid.levels.items[level].loop->var;
+}
+
+static bool leaves_grid(const struct ir_expr *expr, void *form)
+{
+    if (expr->kind == IR_VAR)
+        return expr->var->storage != IR_VALUE && form_level_of(form, expr->var) < 0;
+    return ir_is_place(expr);
+}
+
+bool follows_grid(const struct form *form, const struct ir_expr *expr)
+{
+    return !ir_any_expr(see_through(form->accesses, expr), leaves_grid, (void *)form);
+}
+
+bool is_running_result(const struct form *form, const struct ir_var *var)
+{
+    VEC_EACH (reduction, form->loop->reductions)
+        if (reduction->partial && reduction->partial == var)
+            return true;
+    VEC_EACH (latest, form->latest)
+        if (latest->stamp == var || latest->value == var)
+            return true;
+    return false;
+}
+
+bool is_reduced(const struct form *form, const struct ir_array *array)
+{
+    VEC_EACH (reduction, form->loop->reductions)
+        if (reduction->array == array)
+            return true;
+    return false;
+}
+
+bool sets_before_use(const ir_block *block, const struct ir_var *var)
+{
+    for (int at = 0; at < block->count; at++) {
+        const struct ir_stmt *stmt = block->items[at];
+        const ir_block alone = ir_slice(block, at, at + 1), rest = ir_slice(block, at + 1, block->count);
+        if (!ir_block_mentions(&alone, var))
+            continue;
+        if (ir_has_stmt(block, IR_LABEL))
+            return false;
+        if (stmt->kind == IR_ASSIGN)
+            return stmt->target->kind == IR_VAR && stmt->target->var == var && !ir_mentions(stmt->value, var);
+        /* Or each pass through one inner block sets it, and nothing else looks at it. */
+        return stmt->kind != IR_SWITCH && !ir_mentions(stmt->value, var) && !ir_mentions(stmt->limit, var) &&
+               !ir_block_mentions(&stmt->otherwise, var) && ir_block_mentions(&stmt->body, var) &&
+               sets_before_use(&stmt->body, var) && sets_before_use(&rest, var);
+    }
+    return true;
+}
+
+static bool is_stmt(struct ir_stmt *stmt, void *wanted)
+{
+    return stmt == wanted;
+}
+
+bool block_holds(const ir_block *block, const struct access *access)
+{
+    return ir_any_stmt(block, is_stmt, (void *)access->stmt);
+}
+
+int64_t constant_trips(const struct form *form, const struct ir_stmt *loop)
+{
+    const struct ir_expr *count = trip_count(form->accesses, loop);
+    return count->kind == IR_INT ? count->integer : -1;
+}
+
+bool stride_along(const struct form *form, const struct access *access, const struct ir_stmt *loop,
+                  struct poly *stride)
+{
+    struct poly rest;
+    if (!access->has_offset || ir_mentions(access->row, loop->var) ||
+        !poly_split(form->arena, access->offset, loop->var, stride, &rest))
+        return false;
+    *stride = poly_mul(form->arena, *stride, poly_of(form->accesses, signed_step(form->accesses, loop), NULL));
+    return poly_is_invariant(*stride);
+}
+
+const struct ir_expr *never_wraps(const struct form *form, const struct access *access)
+{
+    struct arena *arena = form->arena;
+    struct range bytes;
+    if (!access->may_wrap)
+        return ir_int(arena, &ir_bool, true);
+    if (!poly_range(form->accesses, access->offset, &bytes))
+        return NULL;
+    return ir_binary(arena, IR_AND, ir_binary_int(arena, IR_GE, bytes.low, 0),
+                     ir_binary_int(arena, IR_LE, bytes.high, INT32_MAX * access->size));
+}
+
+bool same_range(const struct form *form, const struct ir_stmt *a, const struct ir_stmt *b)
+{
+    const struct accesses *accesses = form->accesses;
+    return a->compare == b->compare && ir_equal(see_through(accesses, a->value), see_through(accesses, b->value)) &&
+           ir_equal(see_through(accesses, a->limit), see_through(accesses, b->limit)) &&
+           ir_equal(see_through(accesses, a->step), see_through(accesses, b->step));
+}
+

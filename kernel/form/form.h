@@ -1,0 +1,90 @@
+/* A form is a loop nest, still serial, in the shape that kernels are planned for. The passes of
+ * this folder turn one form into an equivalent one; none changes the nest that it is given. */
+#ifndef KERNEL_FORM_FORM_H
+#define KERNEL_FORM_FORM_H
+
+#include "analysis/grid.h"
+#include "ir/walk.h"
+
+enum { X, Y, Z, AXES };
+
+/* A result that the last iteration to set it decides. Each thread keeps its latest `value`, and in
+ * `stamp` the number of the iteration that set it, or -1. No statement declares the two. */
+struct latest {
+    struct ir_var *stamp, *value;
+    const struct ir_array *array;
+};
+
+struct form {
+    struct arena *arena;
+    const struct ir_loop *loop;
+    const struct accesses *accesses;
+    struct grid grid; /* Its body is left only by its end. */
+    bool has_own_grid;
+    int axis_level[AXES]; /* Or -1. */
+    /* Or null. The x level starts early, to align it; iterations exist only where this holds. */
+    const struct ir_expr *past_lead;
+    /* Of a triangle inside the grid: linear in its indices, and not negative where there is work. */
+    VEC(struct poly) edges;
+    VEC(struct latest) latest;
+    const struct ir_expr *assumes; /* An invariant ir_bool, on which the equivalence rests. */
+    string_list notes;             /* What the passes did, for --explain. */
+};
+
+/* The form that assumes nothing. False if a result cannot be had from a device. */
+bool plain_form(const struct accesses *accesses, struct form *form);
+/* A faster one, for arrays that do not overlap. */
+struct form tuned_form(const struct form *plain);
+
+/* ---- The passes */
+
+/* Makes the body store the private variables that are read after the loop. */
+bool store_results(struct form *form);
+/* Moves an inner loop into the grid, if its iterations are independent. */
+bool sink_inner_loop(struct form *form);
+/* Replaces the grid's ragged levels by their bounding box, and a test. */
+void square_grid(struct form *form);
+/* Keeps in a register an element that an inner loop updates again and again. */
+void promote_accumulators(struct form *form);
+/* x / sqrtf(y) becomes x * rsqrtf(y). */
+void use_reciprocal_roots(struct form *form);
+/* Gives x to the level along which neighbours touch neighbouring addresses. */
+void map_levels(struct form *form);
+/* Starts x at a multiple of a warp, so that a loop from 1 has aligned accesses. */
+void align_first_index(struct form *form);
+
+/* ---- What they share */
+
+/* Gives the grid another body, and analyses it again. */
+void form_set_body(struct form *form, ir_block body);
+void form_set_levels(struct form *form, const loop_list *levels, ir_block body);
+void form_assume(struct form *form, const struct ir_expr *condition);
+void form_note(struct form *form, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A loop's body in which each `continue` has become an `if` or a goto to its end. */
+ir_block without_continues(struct arena *arena, const ir_block *body);
+
+/* The place that an array points to, taken as a `type`. */
+const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *array, const struct ir_type *type);
+
+int form_level_of(const struct form *form, const struct ir_var *index); /* Or -1. */
+const struct ir_var *form_axis_index(const struct form *form, int axis); /* Or null. */
+/* Whether it depends on nothing but values and the grid's indices. */
+bool follows_grid(const struct form *form, const struct ir_expr *expr);
+/* Whether the variable gathers a result over all of a thread's iterations. */
+bool is_running_result(const struct form *form, const struct ir_var *var);
+bool is_reduced(const struct form *form, const struct ir_array *array);
+/* Whether the block assigns the whole variable before anything else in it mentions it. */
+bool sets_before_use(const ir_block *block, const struct ir_var *var);
+/* Whether the access is made by one of the block's statements, or inside one. */
+bool block_holds(const ir_block *block, const struct access *access);
+/* The count of an IR_FOR, or -1 if it is not a constant. */
+int64_t constant_trips(const struct form *form, const struct ir_stmt *loop);
+bool same_range(const struct form *form, const struct ir_stmt *a, const struct ir_stmt *b);
+/* The bytes that an access moves with each iteration of a loop, if that is invariant. */
+bool stride_along(const struct form *form, const struct access *access, const struct ir_stmt *loop,
+                  struct poly *stride);
+/* The condition under which the access's offset is its polynomial; null if none is known. */
+const struct ir_expr *never_wraps(const struct form *form, const struct access *access);
+
+#endif

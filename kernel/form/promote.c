@@ -1,0 +1,153 @@
+/* Promotion: `c[i][j] += ...` in an inner loop becomes a local sum, loaded and stored once.
+ *
+ * Sound when every access to the array names one element and no other array overlaps it. The load
+ * and the store are added only where the serial loop certainly touches that element; no other
+ * iteration then writes it, so storing it unchanged harms nothing. */
+#include "ir/build.h"
+#include "kernel/form/form.h"
+
+struct promotion {
+    struct form *form;
+    const struct access *first;
+    const struct ir_expr *element; /* With locals seen through. */
+    struct table places;
+    const struct ir_expr *local;
+};
+
+static bool is_promoted(const struct ir_expr *expr, void *context)
+{
+    const struct promotion *promotion = context;
+    return table_get(&promotion->places, expr);
+}
+
+static bool always_evaluates(struct promotion *promotion, const struct ir_expr *expr)
+{
+    if (!expr)
+        return false;
+    const bool is_lazy = expr->kind == IR_SELECT || (expr->kind == IR_BINARY && (expr->op == IR_AND || expr->op == IR_OR));
+    for (int at = 0; at < (is_lazy ? 1 : expr->operand_count); at++)
+        if (always_evaluates(promotion, expr->operands[at]))
+            return true;
+    return is_promoted(expr, promotion);
+}
+
+/* The invariant condition under which the block certainly touches the element, or null. */
+static const struct ir_expr *surely_touches(struct promotion *promotion, const ir_block *block)
+{
+    struct arena *arena = promotion->form->arena;
+    for (int at = 0; at < block->count; at++) {
+        const struct ir_stmt *stmt = block->items[at];
+        const ir_block alone = ir_slice(block, at, at + 1);
+        if (always_evaluates(promotion, stmt->value) || always_evaluates(promotion, stmt->target))
+            return ir_int(arena, &ir_bool, true);
+        const struct ir_expr *runs = stmt->kind == IR_FOR
+                ? ir_binary_int(arena, IR_GT, trip_count(promotion->form->accesses, stmt), 0)
+                : ir_int(arena, &ir_bool, stmt->kind == IR_BLOCK);
+        const struct ir_expr *inner = surely_touches(promotion, &stmt->body);
+        if (inner && is_invariant(runs) && !ir_is_int(runs, false))
+            return ir_binary(arena, IR_AND, runs, inner);
+        if (ir_exits(&alone))
+            break;
+    }
+    return NULL;
+}
+
+static bool declares_part_of(struct ir_stmt *stmt, void *element)
+{
+    return stmt->var && ir_mentions(element, stmt->var);
+}
+
+static const struct ir_expr *use_local(struct ir_rewrite *rewrite, const struct ir_expr *expr)
+{
+    struct promotion *promotion = rewrite->context;
+    return is_promoted(expr, promotion) ? promotion->local : NULL;
+}
+
+static bool promote_over(struct promotion *promotion, const ir_block *span, ir_block *out)
+{
+    struct arena *arena = promotion->form->arena;
+    const struct ir_stmt *head = span->items[0];
+    const struct ir_expr *element = promotion->element, *touches = surely_touches(promotion, span);
+    const struct ir_expr *runs = ir_int(arena, &ir_bool, true);
+    if (ir_exits(span) || ir_has_stmt(span, IR_LABEL) || !ir_has_stmt(span, IR_FOR))
+        return false;
+    if (!touches && span->count == 1 && head->kind == IR_FOR) {
+        touches = surely_touches(promotion, &head->body);
+        runs = ir_binary(arena, head->compare, head->value, head->limit);
+    }
+    if (!touches || ir_any_expr(runs, is_promoted, promotion))
+        return false;
+    form_assume(promotion->form, touches);
+    if (runs->kind != IR_INT)
+        runs = ir_define(arena, out, "has_terms", runs);
+
+    const struct ir_expr *zero = ir_cast(arena, element->type, ir_int(arena, &ir_i32, 0));
+    const bool overwrites = promotion->first->writes && promotion->first->stmt == head;
+    const char *name = arena_format(arena, "%s_element", promotion->first->array->var->name);
+    promotion->local = overwrites ? ir_declare(arena, out, name, element->type) : ir_define(arena, out, name, ir_select(arena, runs, element, zero));
+    struct ir_rewrite rewrite = {.arena = arena, .expr = use_local, .keeps_vars = true, .context = promotion};
+    ir_rewrite_block(&rewrite, span, out);
+    ir_assign(arena, runs->kind == IR_INT ? out : &ir_if(arena, out, runs)->body, element, promotion->local);
+    return true;
+}
+
+/* Promotes over the fewest statements that hold all the accesses, or inside the one that does. */
+static bool promote_in(struct promotion *promotion, const ir_block *block, ir_block *out)
+{
+    struct arena *arena = promotion->form->arena;
+    int first = block->count, end = 0;
+    for (int at = 0; at < block->count; at++) {
+        const ir_block alone = ir_slice(block, at, at + 1);
+        if (ir_any_expr_in(&alone, is_promoted, promotion)) {
+            first = first < at ? first : at;
+            end = at + 1;
+        }
+    }
+    if (first >= end)
+        return false;
+    const ir_block span = ir_slice(block, first, end), after = ir_slice(block, end, block->count);
+    *out = ir_slice(block, 0, first);
+    if (ir_any_stmt(&span, declares_part_of, (void *)promotion->element) || !promote_over(promotion, &span, out)) {
+        struct ir_stmt outer = *span.items[0];
+        if (span.count > 1 || outer.kind == IR_SWITCH || ir_any_own_expr(&outer, is_promoted, promotion) ||
+            ir_any_expr_in(&outer.otherwise, is_promoted, promotion) ||
+            !promote_in(promotion, &span.items[0]->body, &outer.body))
+            return false;
+        ir_add(arena, out, outer);
+    }
+    ir_append(arena, out, &after);
+    return true;
+}
+
+static bool names_one_element(struct promotion *promotion, const struct ir_array *array)
+{
+    const struct form *form = promotion->form;
+    VEC_EACH (access, form->accesses->list) {
+        if (access->array != array)
+            continue;
+        if (!promotion->first) {
+            promotion->first = access;
+            promotion->element = see_through(form->accesses, access->place);
+        }
+        if (!access->has_offset || access->is_atomic ||
+            !ir_equal(see_through(form->accesses, access->place), promotion->element))
+            return false;
+        table_put(form->arena, &promotion->places, access->place, access);
+    }
+    return promotion->first && ir_is_number(promotion->element->type) &&
+           is_stable(form->accesses, ir_address(form->arena, promotion->element));
+}
+
+void promote_accumulators(struct form *form)
+{
+    for (int at = 0; at < form->loop->arrays.count; at++) {
+        const struct ir_array *array = form->loop->arrays.items[at];
+        struct promotion promotion = {.form = form};
+        ir_block body;
+        if (is_reduced(form, array) || !array_is_written(form->accesses, array) ||
+            !names_one_element(&promotion, array) || !promote_in(&promotion, form->grid.body, &body))
+            continue;
+        form_set_body(form, body);
+        form_note(form, "an element of '%s' stays in a register while the inner loop updates it", array->var->name);
+    }
+}

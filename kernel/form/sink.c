@@ -1,0 +1,217 @@
+/* Sinking: the inner loops that spread an iteration's writes become one more level of the grid.
+ *
+ *     for i { for j  c[i][j] *= b;             for i  for j {
+ *             for k  for j  c[i][j] += ..; }       c[i][j] *= b;  for k  c[i][j] += ..; }
+ *
+ * That fuses and interchanges at once. It is sound when the sunk loops have one range, hold all
+ * that changes anything, and keep each index value to its own window of every written array: what
+ * one value does then keeps its order, and different values never meet. */
+#include "analysis/range.h"
+#include "ir/build.h"
+#include "kernel/form/form.h"
+
+/* A loop this short is better unrolled in one thread. */
+enum { MIN_SUNK_TRIPS = 9 };
+
+struct sinking {
+    struct form *form;
+    loop_list loops;
+    struct ir_var *index;
+    const struct ir_expr *assumes;
+};
+
+static bool is_sunk(const struct sinking *sinking, const struct ir_stmt *stmt)
+{
+    VEC_EACH (loop, sinking->loops)
+        if (*loop == stmt)
+            return true;
+    return false;
+}
+
+/* The depth, in its `loops`, of the one sunk loop around an access; or -1. */
+static int sunk_depth(const struct sinking *sinking, const struct access *access)
+{
+    int depth = -1;
+    for (int at = 0; at < access->loops.count; at++) {
+        if (is_sunk(sinking, access->loops.items[at])) {
+            if (depth >= 0)
+                return -1;
+            depth = at;
+        }
+    }
+    return depth;
+}
+
+static bool choose_loops(struct sinking *sinking)
+{
+    const struct form *form = sinking->form;
+    VEC_EACH (access, form->accesses->list) {
+        for (int at = form->grid.levels.count; access->writes && at < access->loops.count; at++) {
+            const struct ir_stmt *loop = access->loops.items[at];
+            if (!loop->parallel && !poly_mentions(access->offset, loop->var))
+                continue;
+            if (!is_sunk(sinking, loop))
+                VEC_PUSH(form->arena, sinking->loops, loop);
+            break;
+        }
+    }
+    if (!sinking->loops.count)
+        return false;
+    const struct ir_stmt *model = sinking->loops.items[0];
+    VEC_EACH (loop, sinking->loops)
+        if (!same_range(form, model, *loop) || ir_exits(&(*loop)->body) & ~(unsigned)IR_CONTINUES)
+            return false;
+    struct grid_level level;
+    const int64_t trips = constant_trips(form, model);
+    sinking->index = model->var;
+    return (trips < 0 || trips >= MIN_SUNK_TRIPS) && follows_grid(form, trip_count(form->accesses, model)) &&
+           find_level(form->accesses, model, &level);
+}
+
+static bool is_private_to_loops(const struct sinking *sinking, const struct ir_var *var)
+{
+    VEC_EACH (loop, sinking->loops)
+        if (!sets_before_use(&(*loop)->body, var))
+            return false;
+    return true;
+}
+
+static bool reads_changing_local(const struct ir_expr *expr, void *accesses)
+{
+    return expr->kind == IR_VAR && !is_stable(accesses, expr);
+}
+
+/* Whether all that stands outside the sunk loops may be repeated for each index value. */
+static bool may_repeat(const struct sinking *sinking, const ir_block *block)
+{
+    const struct accesses *accesses = sinking->form->accesses;
+    VEC_EACH (each, *block) {
+        const struct ir_stmt *stmt = *each;
+        if (is_sunk(sinking, stmt))
+            continue;
+        if (ir_any_own_expr(stmt, reads_changing_local, (void *)accesses))
+            return false;
+        if (stmt->kind == IR_DECLARE) {
+            if (!is_stable(accesses, ir_use(accesses->arena, stmt->var)) && !is_private_to_loops(sinking, stmt->var))
+                return false;
+        } else if ((stmt->kind != IR_FOR && stmt->kind != IR_IF && stmt->kind != IR_BLOCK) ||
+                   !may_repeat(sinking, &stmt->body) || !may_repeat(sinking, &stmt->otherwise)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Splits an offset into what the grid and the values decide, and the rest. */
+static struct poly part_within_iteration(const struct form *form, struct poly offset, struct poly *fixed)
+{
+    struct poly varying = {0};
+    *fixed = (struct poly){0};
+    VEC_EACH (term, offset.terms) {
+        const struct poly one = poly_of_term(form->arena, *term);
+        struct poly *part = follows_grid(form, poly_expr(form->arena, one, &ir_i64)) ? fixed : &varying;
+        *part = poly_add(form->arena, *part, one);
+    }
+    return varying;
+}
+
+static bool varies_within_iteration(const struct ir_expr *expr, void *form)
+{
+    return expr->kind == IR_VAR && expr->var->storage == IR_LOCAL && form_level_of(form, expr->var) < 0;
+}
+
+struct window {
+    const struct access *first;
+    struct poly stride, start;
+    struct range bytes; /* From `start`, with `high` one past the end. */
+};
+
+static bool widen_window(struct sinking *sinking, const struct access *access, struct window *window)
+{
+    const struct form *form = sinking->form;
+    struct arena *arena = form->arena;
+    const int depth = sunk_depth(sinking, access);
+    const struct ir_expr *exact = never_wraps(form, access);
+    struct poly stride, rest, start;
+    if (!access->has_offset || !exact || ir_any_expr(access->row, varies_within_iteration, (void *)form) ||
+        !poly_split(arena, access->offset, access->loops.items[depth]->var, &stride, &rest) || !poly_is_invariant(stride))
+        return false;
+    const struct poly within = part_within_iteration(form, rest, &start);
+    for (int outer = form->grid.levels.count; outer < depth; outer++)
+        if (poly_mentions(within, access->loops.items[outer]->var))
+            return false;
+    if (!window->first)
+        *window = (struct window){access, stride, start, {0}};
+    const struct poly shift = poly_sub(arena, start, window->start);
+    struct range bytes;
+    if (!poly_equal(stride, window->stride) || !ir_equal(access->row, window->first->row) ||
+        !poly_is_constant(shift, NULL) || !poly_range(form->accesses, poly_add(arena, within, shift), &bytes))
+        return false;
+    bytes.high = ir_binary_int(arena, IR_ADD, bytes.high, access->size);
+    window->bytes.low = window->bytes.low ? ir_binary(arena, IR_MIN, window->bytes.low, bytes.low) : bytes.low;
+    window->bytes.high = window->bytes.high ? ir_binary(arena, IR_MAX, window->bytes.high, bytes.high) : bytes.high;
+    sinking->assumes = ir_binary(arena, IR_AND, sinking->assumes, exact);
+    return true;
+}
+
+static bool keeps_to_windows(struct sinking *sinking, const struct ir_array *array)
+{
+    const struct form *form = sinking->form;
+    struct arena *arena = form->arena;
+    struct window window = {0};
+    VEC_EACH (access, form->accesses->list) {
+        if (access->array != array)
+            continue;
+        const int depth = sunk_depth(sinking, access);
+        if (depth < 0)
+            return false;
+        /* A pragma vouches for one run of its loop, and not for several loops fused. */
+        const bool is_promised = sinking->loops.count == 1 && sinking->loops.items[0]->parallel && depth == form->grid.levels.count;
+        if (!is_promised && !widen_window(sinking, access, &window))
+            return false;
+    }
+    if (!window.bytes.low)
+        return true;
+    const struct ir_expr *stride = poly_expr(arena, window.stride, &ir_i64);
+    const struct ir_expr *width = ir_binary(arena, IR_SUB, window.bytes.high, window.bytes.low);
+    sinking->assumes = ir_binary(arena, IR_AND, sinking->assumes,
+        ir_binary(arena, IR_GE, ir_binary(arena, IR_MAX, stride, ir_unary(arena, IR_NEGATE, stride)), width));
+    return !ir_is_int(sinking->assumes, false);
+}
+
+static bool replace_by_body(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)
+{
+    const struct sinking *sinking = rewrite->context;
+    if (!is_sunk(sinking, stmt))
+        return false;
+    const ir_block body = without_continues(rewrite->arena, &stmt->body);
+    ir_replace(rewrite, stmt->var, ir_use(rewrite->arena, sinking->index));
+    ir_rewrite_block(rewrite, &body, out);
+    return true;
+}
+
+bool sink_inner_loop(struct form *form)
+{
+    struct arena *arena = form->arena;
+    struct sinking sinking = {.form = form, .assumes = form->assumes};
+    if (form->latest.count || !choose_loops(&sinking) || !may_repeat(&sinking, form->grid.body))
+        return false;
+    VEC_EACH (array, form->loop->arrays)
+        if (array_is_written(form->accesses, *array) && !keeps_to_windows(&sinking, *array))
+            return false;
+
+    struct ir_stmt level = *sinking.loops.items[0];
+    level.value = see_through(form->accesses, level.value);
+    level.limit = see_through(form->accesses, level.limit);
+    level.step = see_through(form->accesses, level.step);
+    level.parallel = true;
+    level.body = (ir_block){0};
+    struct ir_rewrite rewrite = {.arena = arena, .stmt = replace_by_body, .keeps_vars = true, .context = &sinking};
+    ir_rewrite_block(&rewrite, form->grid.body, &level.body);
+    ir_block body = {0};
+    ir_add(arena, &body, level);
+    form->assumes = sinking.assumes;
+    form_set_body(form, body);
+    form_note(form, "the inner loop over '%s' is parallel too, and joins the grid", level.var->name);
+    return true;
+}

@@ -1,0 +1,78 @@
+/* Plans for light bodies, whose speed is memory's: each thread does several iterations, so that
+ * more bytes are in flight, accesses are wide, and a stencil's neighbours are loaded once. */
+#include "ir/build.h"
+#include "kernel/plan/batch.h"
+#include "kernel/plan/cost.h"
+
+enum { MAX_LIGHT_WORK = 120, MIN_BLOCKS = 400 };
+
+static bool has_unknown_length(struct ir_stmt *stmt, void *form)
+{
+    return stmt->kind == IR_WHILE || (stmt->kind == IR_FOR && constant_trips(form, stmt) < 0);
+}
+
+/* The run along x that makes every access which moves along x a wide one, or 0. */
+static int wide_run(const struct form *form)
+{
+    const struct ir_stmt *x = form->grid.levels.items[form->axis_level[X]].loop;
+    int64_t widest = 0;
+    struct poly stride;
+    VEC_EACH (access, form->accesses->list)
+        if (stride_along(form, access, x, &stride) && stride.terms.count)
+            widest = access->size > widest ? access->size : widest;
+    if (!widest || widest > WIDEST_ACCESS / 2)
+        return 0;
+    const int run = (int)(WIDEST_ACCESS / widest);
+    const batch_list batches = find_batches(form, form->grid.body, X, run);
+    VEC_EACH (access, form->accesses->list) {
+        bool is_served = !stride_along(form, access, x, &stride) || !stride.terms.count;
+        VEC_EACH (batch, batches)
+            is_served |= batch->access->array == access->array && batch->aligned;
+        if (!is_served)
+            return 0;
+    }
+    return run;
+}
+
+static struct plan coarsened_plan(const struct planner *planner, const char *role, int axis, int copies)
+{
+    static const int threads[AXES][AXES] = {{0, 0, 0}, {256, 1, 1}, {64, 4, 1}};
+    const struct form *form = planner->form;
+    const int levels = form->grid.levels.count;
+    struct plan plan = simple_plan(planner, role);
+    plan.min_blocks_per_100_units = MIN_BLOCKS;
+    plan.batch_axis = axis;
+    plan.axes[axis].copies = plan.axes[axis].run = copies;
+    for (int each = 0; each < AXES && axis != X && !form->loop->has_block_clause; each++)
+        plan.axes[each].threads = threads[levels < AXES ? levels - 1 : AXES - 1][each];
+    if (levels > 1) {
+        plan_assume(&plan, ir_binary_int(form->arena, IR_GE, axis_count(form, X), axis == X ? 16 * copies : plan.axes[X].threads));
+        plan_assume(&plan, ir_binary_int(form->arena, IR_GE, axis_count(form, axis), 2 * (int64_t)copies));
+    }
+    return plan;
+}
+
+void plan_coarsened(struct planner *planner)
+{
+    const struct form *form = planner->form;
+    const int levels = form->grid.levels.count;
+    const double work = work_of(form, form->grid.body);
+    VEC_EACH (level, form->grid.levels)
+        if (level->is_ragged)
+            return;
+    if (work > MAX_LIGHT_WORK || !form->accesses->list.count || ir_any_stmt(form->grid.body, has_unknown_length, (void *)form))
+        return;
+    const int run = wide_run(form);
+    if (run) {
+        struct plan wide = coarsened_plan(planner, "wide", X, run);
+        wide.widens = true;
+        VEC_PUSH(planner->arena, planner->plans, wide);
+    }
+    if (levels > 1)
+        VEC_PUSH(planner->arena, planner->plans, coarsened_plan(planner, "coarse", levels == AXES ? Z : Y, 8));
+    if (levels == 1) {
+        struct plan dealt = coarsened_plan(planner, "coarse", X, run > 4 ? 8 : 4);
+        dealt.axes[X].run = 1;
+        VEC_PUSH(planner->arena, planner->plans, dealt);
+    }
+}

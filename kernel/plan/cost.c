@@ -1,0 +1,171 @@
+#include "kernel/plan/cost.h"
+
+#include <stdlib.h>
+
+static const double CALL = 8, UNKNOWN_TRIPS = 8;
+static const double WIDE_SHARED_WORD = 1.5, SHARED_READ = 3;
+static const double CACHED_READ = 6, SCATTERED_READ = 40, TILE_LOAD = 14, BARRIER = 60;
+static const double EXPOSED_LATENCY = 150; /* Of a chunk that is not loaded ahead. */
+enum { MAX_UNROLLED_WORK = 1400, MAX_UNROLLING = 16, SECTOR_BYTES = 32 };
+
+static double expr_work(const struct ir_expr *expr)
+{
+    if (!expr || ir_is_place(expr))
+        return 0;
+    double work = 0;
+    if (expr->kind == IR_CALL || (expr->kind == IR_BINARY && (expr->op == IR_DIV || expr->op == IR_MOD)))
+        work = CALL;
+    else if (expr->kind == IR_BINARY || expr->kind == IR_SELECT)
+        work = expr->kind == IR_BINARY && expr->op == IR_MUL ? 0.25 : 1; /* Most are fused. */
+    for (int at = 0; at < expr->operand_count; at++)
+        work += expr_work(expr->operands[at]);
+    return work;
+}
+
+static double repeats(const struct form *form, const struct ir_stmt *stmt)
+{
+    if (stmt->kind != IR_FOR)
+        return stmt->kind == IR_WHILE ? UNKNOWN_TRIPS : 1;
+    const int64_t trips = constant_trips(form, stmt);
+    return trips < 0 ? UNKNOWN_TRIPS : (double)trips;
+}
+
+double work_of(const struct form *form, const ir_block *block)
+{
+    double work = 0;
+    VEC_EACH (stmt, *block)
+        work += expr_work((*stmt)->value) + repeats(form, *stmt) * work_of(form, &(*stmt)->body) + work_of(form, &(*stmt)->otherwise);
+    return work;
+}
+
+double access_frequency(const struct form *form, const struct access *access, const struct ir_stmt *scope)
+{
+    double frequency = 1;
+    for (int depth = access->loops.count - 1; depth >= form->grid.levels.count && access->loops.items[depth] != scope; depth--)
+        frequency *= repeats(form, access->loops.items[depth]);
+    return frequency;
+}
+
+bool is_scattered(const struct form *form, const struct access *access)
+{
+    struct poly stride;
+    int64_t bytes;
+    return !stride_along(form, access, form->grid.levels.items[form->axis_level[X]].loop, &stride) ||
+           !poly_is_constant(stride, &bytes) || llabs(bytes) > SECTOR_BYTES;
+}
+
+const ir_block *stage_body(const struct form *form, const struct stage *stage)
+{
+    return stage->loop ? &stage->loop->body : form->grid.body;
+}
+
+int64_t stage_bytes(const struct stage *stage)
+{
+    int64_t bytes = 0;
+    VEC_EACH (tile, stage->tiles)
+        bytes += tile->volume * tile->type->size * (tile_term_of(tile, CHUNKED) ? stage->buffers : 1);
+    return bytes;
+}
+
+const struct tile_member *staged_member(const struct stage *stage, const struct ir_expr *place, const struct tile **tile)
+{
+    VEC_EACH (each, stage->tiles) {
+        VEC_EACH (member, each->members) {
+            if (member->access->place == place) {
+                *tile = each;
+                return member;
+            }
+        }
+    }
+    return NULL;
+}
+
+int stage_unrolling(const struct plan *plan, const struct stage *stage)
+{
+    const double work = plan_copies(plan) * (work_of(plan->form, stage_body(plan->form, stage)) + 0.01);
+    int unrolling = 1;
+    while (unrolling < stage->chunk && unrolling < MAX_UNROLLING && 2 * unrolling * work <= MAX_UNROLLED_WORK)
+        unrolling *= 2;
+    return unrolling;
+}
+
+/* What one thread pays to read a tile during `steps` iterations of the stage's loop. The device's
+ * compiler reads each element once, and joins neighbours. */
+static double reading_cost(const struct plan *plan, const struct tile *tile, int steps)
+{
+    double reads = tile->members.count, box = 1, neighbours = 1;
+    for (int at = 0; at < tile->dimension_count; at++) {
+        double span = (double)tile->dimensions[at].extent, runs = 1;
+        VEC_EACH (term, tile->terms) {
+            if (term->dimension != at)
+                continue;
+            double own = term->source == CHUNKED ? steps : (double)term->extent;
+            if (term->source < AXES) {
+                own = plan->axes[term->source].run;
+                runs *= plan->axes[term->source].copies / own;
+            }
+            reads *= own;
+            span -= (double)llabs(term->multiple) * ((double)term->extent - own);
+        }
+        reads *= runs;
+        box *= span * runs;
+        neighbours = at == tile->innermost ? span : neighbours;
+    }
+    const double words = tile->type->size > 4 ? 2 : 1;
+    return (box < reads ? box : reads) * (neighbours * words >= 4 ? WIDE_SHARED_WORD * words : SHARED_READ);
+}
+
+/* A copy that takes only a little of each row wastes most of what memory delivers. */
+static double loading_cost(const struct tile *tile)
+{
+    const double row_bytes = (double)(tile->dimensions[0].extent * tile->type->size);
+    const double waste = row_bytes < 2 * SECTOR_BYTES ? 0.5 + SECTOR_BYTES / row_bytes : 1;
+    return TILE_LOAD * waste * (double)tile_elements(tile) * (tile->type->size > 4 ? 2 : 1);
+}
+
+double stage_cost(const struct plan *plan, const struct stage *stage)
+{
+    const struct form *form = plan->form;
+    const ir_block *body = stage_body(form, stage);
+    const int unrolling = stage_unrolling(plan, stage);
+    const double copies = plan_copies(plan), threads = plan_threads(plan);
+    double cost = work_of(form, body) + (BARRIER + (stage->buffers > 1 ? 0 : EXPOSED_LATENCY)) / stage->chunk / copies;
+    VEC_EACH (tile, stage->tiles) {
+        if (stage->loop && !tile_term_of(tile, CHUNKED))
+            continue; /* Loaded once, and kept in registers. */
+        cost += reading_cost(plan, tile, unrolling) / unrolling / copies;
+        cost += loading_cost(tile) / stage->chunk / threads / copies;
+    }
+    const struct tile *tile;
+    VEC_EACH (access, form->accesses->list)
+        if (!staged_member(stage, access->place, &tile) && block_holds(body, access))
+            cost += access_frequency(form, access, stage->loop) * (is_scattered(form, access) ? SCATTERED_READ : CACHED_READ);
+    const int64_t trips = stage->loop ? constant_trips(form, stage->loop) : -1;
+    /* A last chunk that is not whole runs without unrolling. */
+    return trips > 0 ? cost * (1 + (double)(trips % stage->chunk) / (double)trips) : cost;
+}
+
+struct carried {
+    const struct form *form;
+    const struct stage *stage;
+    bool has_reached;
+    int64_t words;
+};
+
+static bool count_carried(struct ir_stmt *stmt, void *context)
+{
+    struct carried *carried = context;
+    const struct ir_stmt *loop = carried->stage->loop;
+    if (loop ? stmt == loop : stmt->kind == IR_FOR)
+        return carried->has_reached = true;
+    if (stmt->kind == IR_DECLARE && (stmt->var->type->kind == IR_FLOAT || !table_get(&carried->form->accesses->definitions, stmt->var)))
+        carried->words += (stmt->var->type->size + 3) / 4;
+    return false;
+}
+
+int words_per_copy(const struct form *form, const struct stage *stage)
+{
+    struct carried carried = {.form = form, .stage = stage};
+    ir_any_stmt(form->grid.body, count_carried, &carried);
+    return !carried.has_reached || !carried.words ? 1 : (int)(carried.words < 1024 ? carried.words : 1024);
+}

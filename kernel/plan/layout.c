@@ -1,0 +1,152 @@
+/* A tile's size under a plan, and how it lies in shared memory: so that a warp's reads meet no
+ * bank conflict, a thread's neighbouring reads become one, and copies are as wide as they can be. */
+#include "ir/build.h"
+#include "kernel/plan/plan.h"
+
+static int64_t rounded_up(int64_t value, int64_t unit)
+{
+    return (value + unit - 1) / unit * unit;
+}
+
+static const struct ir_expr *is_multiple_of(struct arena *arena, struct poly bytes, int unit, const struct ir_expr *base)
+{
+    struct poly remainder = {0};
+    VEC_EACH (term, bytes.terms)
+        remainder = poly_add(arena, remainder, poly_of_term(arena, (struct poly_term){term->coefficient % unit, term->atoms}));
+    const struct ir_expr *value = ir_binary(arena, IR_ADD, base, poly_expr(arena, remainder, &ir_i64));
+    return ir_binary_int(arena, IR_EQ, ir_binary_int(arena, IR_BIT_AND, value, unit - 1), 0);
+}
+
+static bool is_listed(const loop_list *loops, const struct ir_stmt *loop)
+{
+    VEC_EACH (listed, *loops)
+        if (*listed == loop)
+            return true;
+    return false;
+}
+
+const struct ir_expr *aligned_along(const struct form *form, const struct access *access, int bytes,
+                                    const loop_list *excepted, int64_t *lag)
+{
+    struct arena *arena = form->arena;
+    const struct ir_expr *zero = ir_int(arena, &ir_i64, 0), *aligned = ir_int(arena, &ir_bool, true);
+    struct poly offset = access->offset;
+    for (int depth = access->loops.count - 1; depth >= 0; depth--) {
+        const struct ir_stmt *loop = access->loops.items[depth];
+        struct poly stride;
+        struct access moved = *access;
+        moved.offset = offset; /* An inner loop may start at an outer index. */
+        if (!stride_along(form, &moved, loop, &stride))
+            return NULL;
+        if (!is_listed(excepted, loop))
+            aligned = ir_binary(arena, IR_AND, aligned, is_multiple_of(arena, stride, bytes, zero));
+        const bool in_grid = depth < form->grid.levels.count && !form->grid.levels.items[depth].is_ragged;
+        const struct ir_expr *first = in_grid ? form->grid.levels.items[depth].first : loop->value;
+        offset = poly_substitute(arena, offset, loop->var, poly_of(form->accesses, first, NULL));
+    }
+    if (!poly_is_invariant(offset) || ir_is_int(aligned, false) || access->row)
+        return NULL;
+    *lag = (poly_constant_term(offset) % bytes + bytes) % bytes;
+    offset = poly_sub(arena, offset, poly_constant(arena, poly_constant_term(offset)));
+    const struct ir_expr *pointer = ir_cast(arena, &ir_i64, ir_use(arena, access->array->var));
+    return ir_binary(arena, IR_AND, aligned, is_multiple_of(arena, offset, bytes, pointer));
+}
+
+static void find_extents(const struct plan *plan, const struct stage *stage, struct tile *tile)
+{
+    VEC_EACH (term, tile->terms) {
+        if (term->source < AXES)
+            term->extent = (int64_t)plan->axes[term->source].threads * plan->axes[term->source].copies;
+        else if (term->source == CHUNKED)
+            term->extent = stage->chunk;
+    }
+    for (int at = 0; at < tile->dimension_count; at++) {
+        int64_t low = 0, high = 0;
+        VEC_EACH (member, tile->members) {
+            low = member->shift[at] < low ? member->shift[at] : low;
+            high = member->shift[at] > high ? member->shift[at] : high;
+        }
+        VEC_EACH (term, tile->terms)
+            if (term->dimension == at)
+                *(term->multiple < 0 ? &low : &high) += term->multiple * (term->extent - 1);
+        tile->dimensions[at].low = low;
+        tile->dimensions[at].extent = high - low + 1;
+    }
+}
+
+static int choose_innermost(const struct plan *plan, const struct stage *stage, const struct tile *tile)
+{
+    /* The matrix unit reads across rows and along them alike. */
+    for (int axis = 0; axis < AXES && !stage->product; axis++) {
+        const struct tile_term *term = tile_term_of(tile, axis);
+        if (term && term->extent > 1 && (axis == X || plan->axes[axis].run > 1))
+            return term->dimension;
+    }
+    for (int at = 0; at < tile->dimension_count; at++)
+        if (tile->dimensions[at].extent > 1)
+            return at;
+    return 0;
+}
+
+/* Rows start at an aligned address, and are whole vectors long, even if that loads a little more. */
+static void widen_copies(const struct form *form, struct tile *tile)
+{
+    struct arena *arena = form->arena;
+    struct tile_dimension *row = &tile->dimensions[0];
+    const int64_t width = WIDEST_ACCESS / tile->type->size;
+    loop_list along_row = {0};
+    VEC_EACH (term, tile->terms) {
+        if (term->dimension != 0)
+            continue;
+        if (term->source != UNROLLED && term->multiple * term->extent % width)
+            return;
+        VEC_PUSH(arena, along_row, term->loop);
+    }
+    int64_t lag;
+    const struct ir_expr *aligned = aligned_along(form, tile->members.items[0].access, WIDEST_ACCESS, &along_row, &lag);
+    if (!aligned || row->extent < width)
+        return;
+    const int64_t padding = ((lag / tile->type->size + row->low) % width + width) % width;
+    const int64_t extent = rounded_up(row->extent + padding, width);
+    tile->is_exact &= extent == row->extent;
+    row->low -= padding;
+    row->extent = extent;
+    tile->width = (int)width;
+    tile->assumes = ir_binary(arena, IR_AND, tile->assumes, aligned);
+}
+
+static int64_t row_pitch(const struct plan *plan, const struct stage *stage, const struct tile *tile)
+{
+    const int64_t extent = tile->dimensions[tile->innermost].extent;
+    const int64_t width = WIDEST_ACCESS / tile->type->size;
+    if (stage->product) /* Four rows of four doubles then fall in different banks. */
+        return rounded_up(extent - 4, 16) + 4;
+    if (extent < width)
+        return extent;
+    if (tile->innermost == 0)
+        return rounded_up(extent, width);
+    /* A transposed tile is stored down its columns, which an odd pitch spreads over the banks. */
+    const bool reads_vectors = plan->axes[X].run > 1 || plan->axes[Y].run > 1;
+    return reads_vectors ? (rounded_up(extent, width) / width | 1) * width : extent | 1;
+}
+
+struct tile sized_tile(const struct plan *plan, const struct stage *stage, const struct tile *tile)
+{
+    struct tile sized = *tile;
+    sized.terms.items = arena_copy(plan->form->arena, tile->terms.items, sizeof *tile->terms.items * (size_t)tile->terms.count);
+    find_extents(plan, stage, &sized);
+    sized.innermost = choose_innermost(plan, stage, &sized);
+    sized.width = 1;
+    if (plan->widens && sized.innermost == 0)
+        widen_copies(plan->form, &sized);
+    sized.dimensions[sized.innermost].pitch = 1;
+    sized.volume = row_pitch(plan, stage, &sized);
+    for (int at = 0; at < sized.dimension_count; at++) {
+        if (at != sized.innermost) {
+            sized.dimensions[at].pitch = sized.volume;
+            sized.volume *= sized.dimensions[at].extent;
+        }
+    }
+    sized.volume = rounded_up(sized.volume, WIDEST_ACCESS / sized.type->size);
+    return sized;
+}

@@ -1,0 +1,101 @@
+#include "kernel/plan/plan.h"
+
+#include "ir/build.h"
+
+/* What every CUDA GPU gives a block without being asked. */
+enum { DEFAULT_SHARED_BYTES = 48 * 1024 };
+
+struct plan simple_plan(const struct planner *planner, const char *role)
+{
+    struct plan plan = {.form = planner->form, .role = role, .disjoint = true, .assumes = planner->form->assumes,
+                        .batch_axis = -1, .lanes.count = 1};
+    for (int axis = 0; axis < AXES; axis++)
+        plan.axes[axis] = (struct axis_plan){.copies = 1, .run = 1};
+    return plan;
+}
+
+static bool has_conjunct(const struct ir_expr *conjunction, const struct ir_expr *condition)
+{
+    if (conjunction->kind == IR_BINARY && conjunction->op == IR_AND)
+        return has_conjunct(conjunction->operands[0], condition) || has_conjunct(conjunction->operands[1], condition);
+    return ir_equal(conjunction, condition);
+}
+
+void plan_assume(struct plan *plan, const struct ir_expr *condition)
+{
+    if (condition->kind == IR_BINARY && condition->op == IR_AND) {
+        plan_assume(plan, condition->operands[0]);
+        plan_assume(plan, condition->operands[1]);
+    } else if (!has_conjunct(plan->assumes, condition)) {
+        plan->assumes = ir_binary(plan->form->arena, IR_AND, plan->assumes, condition);
+    }
+}
+
+void plan_remark(struct planner *planner, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    const char *remark = arena_vformat(planner->arena, format, values);
+    va_end(values);
+    VEC_PUSH(planner->arena, *planner->remarks, remark);
+}
+
+int plan_threads(const struct plan *plan)
+{
+    const int threads = plan->axes[X].threads * plan->axes[Y].threads * plan->axes[Z].threads;
+    return threads ? threads * (plan->lanes.count > 1 ? plan->lanes.count : 1) : MAX_BLOCK_THREADS;
+}
+
+int plan_copies(const struct plan *plan)
+{
+    return plan->axes[X].copies * plan->axes[Y].copies * plan->axes[Z].copies;
+}
+
+const struct ir_expr *axis_count(const struct form *form, int axis)
+{
+    const int level = form->axis_level[axis];
+    return level < 0 ? ir_int(form->arena, &ir_i64, 1) : form->grid.levels.items[level].count;
+}
+
+static bool has_section(const struct form *form)
+{
+    VEC_EACH (reduction, form->loop->reductions)
+        if (!reduction->partial)
+            return true;
+    return false;
+}
+
+static void plan_tuned(struct planner *planner, const struct form *plain)
+{
+    const struct form tuned = tuned_form(plain);
+    planner->form = arena_copy(planner->arena, &tuned, sizeof tuned);
+    VEC_EACH (note, tuned.notes)
+        VEC_PUSH(planner->arena, *planner->remarks, *note);
+    plan_staged(planner);
+    plan_spread(planner);
+    plan_coarsened(planner);
+    /* Knowing that arrays are disjoint lets the device keep loads in registers and read-only caches. */
+    if (tuned.notes.count || has_section(plain) || (plain->loop->arrays.count > 1 && ir_has_stmt(plain->grid.body, IR_FOR)))
+        VEC_PUSH(planner->arena, planner->plans, simple_plan(planner, "disjoint"));
+}
+
+plan_list plan_loop(const struct form *plain, const struct kernel_options *options, string_list *remarks)
+{
+    const int64_t allowed = options->shared_bytes;
+    struct planner planner = {.arena = plain->arena, .options = options, .remarks = remarks,
+                              .shared_bytes = allowed < 0 || allowed > DEFAULT_SHARED_BYTES ? DEFAULT_SHARED_BYTES : allowed};
+    if (options->direct)
+        plan_remark(&planner, "nothing is staged or coarsened: --direct");
+    else if (ir_has_stmt(plain->grid.body, IR_EFFECT))
+        plan_remark(&planner, "nothing is staged or coarsened: the loop prints or asserts");
+    else
+        plan_tuned(&planner, plain);
+
+    planner.form = plain;
+    struct plan last = simple_plan(&planner, "plain");
+    last.disjoint = false;
+    VEC_PUSH(planner.arena, planner.plans, last);
+    VEC_EACH (plan, planner.plans)
+        plan_reductions(&planner, plan);
+    return planner.plans;
+}

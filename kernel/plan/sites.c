@@ -1,0 +1,123 @@
+#include "kernel/plan/sites.h"
+
+#include "analysis/range.h"
+#include "ir/build.h"
+#include "kernel/plan/cost.h"
+
+enum { MAX_SHORT_TRIPS = 32, MAX_SHORT_STEPS = 1100 };
+
+static bool differs_in_block(const struct ir_expr *expr, void *context)
+{
+    const struct form *form = context;
+    if (expr->kind != IR_VAR)
+        return ir_is_place(expr);
+    return expr->var->storage != IR_VALUE &&
+           (!table_get(&form->accesses->indices, expr->var) || form_level_of(form, expr->var) >= 0);
+}
+
+bool runs_in_step(const struct form *form, const struct ir_stmt *loop)
+{
+    return !ir_any_expr(trip_count(form->accesses, loop), differs_in_block, (void *)form) &&
+           !(ir_exits(&loop->body) & IR_JUMPS);
+}
+
+bool is_divisible(const ir_block *block)
+{
+    for (int at = 0; at < block->count; at++) {
+        const ir_block alone = ir_slice(block, at, at + 1);
+        if (ir_exits(&alone))
+            return false;
+    }
+    return true;
+}
+
+/* The most iterations that a nest in the block makes, or more than any limit if one is not short. */
+static int64_t short_steps(const struct form *form, const ir_block *block)
+{
+    int64_t most = 1;
+    VEC_EACH (stmt, *block) {
+        const int64_t trips = (*stmt)->kind == IR_FOR ? constant_trips(form, *stmt) : 1;
+        if (trips < 0 || trips > MAX_SHORT_TRIPS || (*stmt)->kind == IR_WHILE)
+            return MAX_SHORT_STEPS + 1;
+        const int64_t inner = trips * short_steps(form, &(*stmt)->body);
+        const int64_t other = short_steps(form, &(*stmt)->otherwise);
+        most = inner > most ? inner : most;
+        most = other > most ? other : most;
+    }
+    return most > MAX_SHORT_STEPS ? MAX_SHORT_STEPS + 1 : most;
+}
+
+double tile_reuse(const struct form *form, const struct stage *site, const struct tile *tile)
+{
+    static const int threads[AXES][AXES] = {{256, 1, 1}, {32, 32, 1}, {32, 8, 8}};
+    const int levels = form->grid.levels.count;
+    struct plan typical = {.form = form};
+    for (int axis = 0; axis < AXES; axis++)
+        typical.axes[axis] = (struct axis_plan){threads[levels < AXES ? levels - 1 : AXES - 1][axis], 1, 1};
+    const struct stage stage = {.loop = site->loop, .chunk = site->loop ? WARP_THREADS : 1};
+    const struct tile sized = sized_tile(&typical, &stage, tile);
+    double reads = 0;
+    VEC_EACH (member, tile->members) {
+        bool is_repeat = false;
+        for (const struct tile_member *other = tile->members.items; other < member; other++)
+            is_repeat |= poly_equal(other->access->offset, member->access->offset);
+        reads += is_repeat ? 0 : access_frequency(form, member->access, site->loop);
+    }
+    return reads * plan_threads(&typical) * stage.chunk / (double)tile_elements(&sized);
+}
+
+bool is_transposed(const struct tile *tile)
+{
+    const struct tile_term *across = tile_term_of(tile, X);
+    VEC_EACH (term, tile->terms)
+        if (term->dimension == 0 && across && across->dimension != 0)
+            return true;
+    return false;
+}
+
+static void add_site(const struct form *form, const struct ir_stmt *loop, stage_list *sites)
+{
+    struct stage site = {.loop = loop};
+    const tile_list tiles = find_tiles(form, loop, stage_body(form, &site));
+    bool moves = false;
+    VEC_EACH (tile, tiles) {
+        if (tile_reuse(form, &site, tile) < 1.5 && !is_transposed(tile))
+            continue;
+        VEC_PUSH(form->arena, site.tiles, *tile);
+        moves |= loop ? tile_term_of(tile, CHUNKED) != NULL : tile->terms.count > 0;
+    }
+    if (moves)
+        VEC_PUSH(form->arena, *sites, site);
+}
+
+static void find_loops(const struct form *form, const ir_block *block, stage_list *sites)
+{
+    if (!is_divisible(block))
+        return;
+    VEC_EACH (each, *block) {
+        const struct ir_stmt *stmt = *each;
+        struct range trips;
+        if (stmt->kind == IR_IF || stmt->kind == IR_BLOCK) {
+            find_loops(form, &stmt->body, sites);
+            find_loops(form, &stmt->otherwise, sites);
+        } else if (stmt->kind == IR_FOR && runs_in_step(form, stmt)) {
+            if (short_steps(form, &stmt->body) > MAX_SHORT_STEPS)
+                find_loops(form, &stmt->body, sites);
+            else if (expr_range(form->accesses, trip_count(form->accesses, stmt), &trips))
+                add_site(form, stmt, sites);
+        }
+    }
+}
+
+stage_list find_sites(const struct form *form, bool whole)
+{
+    stage_list sites = {0};
+    VEC_EACH (level, form->grid.levels)
+        if (level->is_ragged)
+            return sites;
+    if (!whole)
+        find_loops(form, form->grid.body, &sites);
+    else if (short_steps(form, form->grid.body) <= MAX_SHORT_STEPS)
+        add_site(form, NULL, &sites);
+    return sites;
+}

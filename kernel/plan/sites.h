@@ -1,0 +1,23 @@
+/* Where a body can be staged: places that all threads of a block reach together. */
+#ifndef KERNEL_PLAN_SITES_H
+#define KERNEL_PLAN_SITES_H
+
+#include "kernel/plan/plan.h"
+
+/* Stages with their loop and the tiles that a block would reuse, not yet sized. With `whole`, the
+ * one stage that is all of the body, if its loops are short; else its outermost loops whose inner
+ * loops are short. */
+stage_list find_sites(const struct form *form, bool whole);
+
+/* How many reads each loaded element of a tile serves, in a block of a typical size. */
+double tile_reuse(const struct form *form, const struct stage *site, const struct tile *tile);
+/* Whether a warp reads across the tile's rows, which loading it along them cures. */
+bool is_transposed(const struct tile *tile);
+
+/* Whether every iteration of the grid runs this IR_FOR over the same range, so that a block can run
+ * it in step, given that it so runs the loops around it. */
+bool runs_in_step(const struct form *form, const struct ir_stmt *loop);
+/* Whether the block's statements can be run one at a time, each for all of a thread's copies. */
+bool is_divisible(const ir_block *block);
+
+#endif

@@ -1,0 +1,49 @@
+/* Plans that spread inner loops over lanes: as many as the loop is long and the device is idle. */
+#include "analysis/range.h"
+#include "ir/build.h"
+#include "kernel/plan/plan.h"
+
+enum { SPREAD_THREADS = 256, FEW_ITERATIONS = 1 << 16 };
+
+static void add_plan(struct planner *planner, struct lanes lanes, int count, int min_trips, int min_blocks)
+{
+    struct arena *arena = planner->arena;
+    const struct form *form = planner->form;
+    const int threads = lanes.are_neighbours ? SPREAD_THREADS : MAX_BLOCK_THREADS;
+    /* OpenCL has lanes meet in shared memory. */
+    if (8 * (int64_t)threads + reduction_bytes(form, threads) > planner->shared_bytes)
+        return;
+    struct plan plan = simple_plan(planner, "spread");
+    plan.lanes = lanes;
+    plan.lanes.count = count;
+    plan.axes[X].threads = threads / count;
+    plan.axes[Y].threads = plan.axes[Z].threads = 1;
+    plan.min_blocks_per_100_units = min_blocks;
+    struct range trips;
+    if (expr_range(form->accesses, trip_count(form->accesses, lanes.loops.items[0].loop), &trips))
+        plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high, min_trips));
+    else if (count > 8)
+        return;
+    plan_assume(&plan, ir_binary_int(arena, IR_GE, axis_count(form, X), plan.axes[X].threads / 4));
+    if (!lanes.are_neighbours) {
+        const struct ir_expr *iterations = ir_int(arena, &ir_i64, 1);
+        VEC_EACH (level, form->grid.levels)
+            iterations = ir_binary(arena, IR_MUL, iterations, level->count);
+        plan_assume(&plan, ir_binary_int(arena, IR_LE, iterations, FEW_ITERATIONS));
+    }
+    VEC_PUSH(arena, planner->plans, plan);
+}
+
+void plan_spread(struct planner *planner)
+{
+    const struct lanes lanes = find_lanes(planner->form);
+    if (!lanes.loops.count || planner->form->loop->has_block_clause)
+        return;
+    if (lanes.are_neighbours) {
+        add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 400);
+        add_plan(planner, lanes, SPREAD_THREADS, 2 * SPREAD_THREADS, 0);
+        add_plan(planner, lanes, 8, 12, 0);
+    } else {
+        add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 0);
+    }
+}

@@ -1,0 +1,325 @@
+/* Plans that stage: a search over block shapes, register tiles and chunks, ranked by the cost
+ * model. A loop gets a few sizes of tile, since a large one cannot fill the device with a small
+ * problem; the launch picks. */
+#include "analysis/range.h"
+#include "ir/build.h"
+#include "kernel/plan/cost.h"
+#include "kernel/plan/sites.h"
+#include "kernel/plan/tensor.h"
+
+#include <math.h>
+
+enum {
+    REGISTER_TILE_WORDS = 64,
+    MAX_COPIES = 8,
+    MAX_CHUNK = 512,
+    MAX_UNROLLED_WORK = 3000,
+    /* Several blocks must fit on a unit for one to load while another computes. */
+    UNBUFFERED_BYTES = 36 * 1024,
+};
+
+/* Below this reuse, the caches serve a halo as well as a tile does. */
+static const double WORTHWHILE_HALO_REUSE = 12, WORTHWHILE_SAVING = 2.5;
+
+static const int shapes[][AXES] = {
+    {256, 1, 1}, {16, 16, 1}, {32, 8, 1}, {64, 4, 1}, {8, 32, 1}, {32, 4, 2}, {16, 4, 4}, {8, 4, 8},
+    {64, 1, 1},  {8, 8, 1},   {8, 1, 1},  {4, 2, 1},  {2, 1, 1},
+};
+
+struct limits {
+    int min_threads, max_threads;
+    int64_t max_iterations;
+};
+
+struct search {
+    const struct planner *planner;
+    stage_list sites[2];
+    struct limits limits;
+    struct plan best;
+    double best_cost;
+};
+
+static int64_t block_iterations(const struct plan *plan)
+{
+    return (int64_t)plan_threads(plan) * plan_copies(plan);
+}
+
+static struct stage sized_stage(const struct plan *plan, const struct stage *site, int chunk, int buffers)
+{
+    struct stage stage = {.loop = site->loop, .chunk = chunk, .buffers = buffers, .product = site->product};
+    VEC_EACH (tile, site->tiles)
+        VEC_PUSH(plan->form->arena, stage.tiles, sized_tile(plan, &stage, tile));
+    return stage;
+}
+
+/* The cheapest chunk that fits; infinity if none does. A longer one must earn its memory. */
+static double choose_chunk(const struct plan *plan, const struct stage *site, int64_t bytes, struct stage *best)
+{
+    const int64_t trips = site->loop ? constant_trips(plan->form, site->loop) : 1;
+    double best_cost = INFINITY;
+    for (int chunk = 1; chunk <= MAX_CHUNK && (trips < 0 || chunk < 2 * trips); chunk *= 2) {
+        const bool is_whole = trips >= 0 && chunk >= trips;
+        for (int buffers = is_whole ? 1 : 2; buffers > 0; buffers--) {
+            const struct stage stage = sized_stage(plan, site, is_whole ? (int)trips : chunk, buffers);
+            if (stage_bytes(&stage) > (buffers == 1 && bytes > UNBUFFERED_BYTES ? UNBUFFERED_BYTES : bytes))
+                continue;
+            const double cost = stage_cost(plan, &stage);
+            if (cost < 0.985 * best_cost) {
+                best_cost = cost;
+                *best = stage;
+            }
+            break;
+        }
+    }
+    return best_cost;
+}
+
+/* The share of a tile's iterations that are idle, where the counts are known. */
+static double padding_factor(const struct plan *plan)
+{
+    double factor = 1;
+    for (int axis = 0; axis < AXES; axis++) {
+        const struct ir_expr *count = axis_count(plan->form, axis);
+        const double tile = plan->axes[axis].threads * plan->axes[axis].copies;
+        if (count->kind == IR_INT && count->integer > 0)
+            factor *= ceil((double)count->integer / tile) * tile / (double)count->integer;
+    }
+    return factor;
+}
+
+static void try_sites(struct search *search, struct plan plan, const stage_list *sites)
+{
+    const struct form *form = plan.form;
+    const int64_t reducing = reduction_bytes(form, plan_threads(&plan));
+    int64_t bytes = search->planner->shared_bytes;
+    bytes -= reducing < bytes / 2 ? reducing : 0;
+    double cost = 0;
+    for (int at = 0; at < sites->count; at++) {
+        const struct stage *site = &sites->items[at];
+        struct stage stage;
+        const int copies = plan_copies(&plan);
+        if (copies > 1 && (copies * words_per_copy(form, site) > REGISTER_TILE_WORDS ||
+                           copies * work_of(form, stage_body(form, site)) > MAX_UNROLLED_WORK))
+            return;
+        const double each = choose_chunk(&plan, site, bytes / (sites->count - at), &stage);
+        if (isinf(each))
+            return;
+        const int64_t trips = site->loop ? constant_trips(form, site->loop) : 1;
+        cost += each * (trips < 0 ? MAX_CHUNK : (double)trips);
+        bytes -= stage_bytes(&stage);
+        VEC_PUSH(form->arena, plan.stages, stage);
+    }
+    /* More copies mean fewer threads on a unit, which must be paid for. */
+    cost *= padding_factor(&plan) * (1 + 0.012 * log2(plan_copies(&plan)));
+    if (sites->count && cost < search->best_cost) {
+        search->best_cost = cost;
+        search->best = plan;
+    }
+}
+
+static int widest_element(const stage_list *sites)
+{
+    int64_t widest = 4;
+    VEC_EACH (site, *sites)
+        VEC_EACH (tile, site->tiles)
+            widest = tile->type->size > widest ? tile->type->size : widest;
+    return (int)widest;
+}
+
+static void try_register_tile(struct search *search, const int shape[AXES], const int copies[AXES])
+{
+    struct plan plan = simple_plan(search->planner, "tiled");
+    for (int axis = 0; axis < AXES; axis++) {
+        plan.axes[axis] = (struct axis_plan){shape[axis], copies[axis], copies[axis]};
+        if (plan.form->axis_level[axis] < 0 && shape[axis] * copies[axis] > 1)
+            return;
+    }
+    if (block_iterations(&plan) > search->limits.max_iterations)
+        return;
+    for (int whole = 1; whole >= 0; whole--) {
+        const stage_list *sites = &search->sites[whole];
+        bool only_transposes = whole;
+        VEC_EACH (site, *sites)
+            VEC_EACH (tile, site->tiles)
+                only_transposes &= is_transposed(tile);
+        const int vector = only_transposes ? 1 : WIDEST_ACCESS / widest_element(sites);
+        plan.axes[X].run = copies[X] < vector ? copies[X] : vector;
+        plan.axes[Y].run = only_transposes ? 1 : copies[Y];
+        if (!only_transposes || shape[X] >= WARP_THREADS || plan_threads(&plan) < 8 * WARP_THREADS)
+            try_sites(search, plan, sites);
+    }
+}
+
+static void try_shape(struct search *search, const int shape[AXES])
+{
+    int copies[AXES];
+    for (copies[Z] = 1; copies[Z] <= MAX_COPIES; copies[Z] *= 2)
+        for (copies[Y] = 1; copies[Y] <= MAX_COPIES; copies[Y] *= 2)
+            for (copies[X] = 1; copies[X] <= MAX_COPIES; copies[X] *= 2)
+                try_register_tile(search, shape, copies);
+}
+
+static bool search_within(struct search *search, struct limits limits)
+{
+    const struct ir_loop *loop = search->planner->form->loop;
+    search->limits = limits;
+    search->best_cost = INFINITY;
+    if (loop->has_block_clause) {
+        int shape[AXES];
+        for (int axis = 0; axis < AXES; axis++)
+            shape[axis] = loop->block[axis] > MAX_BLOCK_THREADS ? 0 : loop->block[axis] ? (int)loop->block[axis] : 1;
+        const int threads = shape[X] * shape[Y] * shape[Z];
+        if (loop->block[X] && threads && threads <= MAX_BLOCK_THREADS) {
+            search->limits.max_iterations = limits.max_iterations < 16384 ? limits.max_iterations : 16384;
+            try_shape(search, shape);
+        }
+    }
+    for (int at = 0; at < COUNT_OF(shapes) && !loop->has_block_clause; at++) {
+        const int threads = shapes[at][X] * shapes[at][Y] * shapes[at][Z];
+        if (threads >= limits.min_threads && threads <= limits.max_threads)
+            try_shape(search, shapes[at]);
+    }
+    return !isinf(search->best_cost);
+}
+
+/* Adds the plan, with what it needs in order to be right and, unless told otherwise, to pay. */
+static void add_plan(struct planner *planner, struct plan plan, bool widens)
+{
+    struct arena *arena = planner->arena;
+    const struct form *form = plan.form;
+    const bool must_pay = !planner->options->stage_always && !form->loop->has_block_clause;
+    const stage_list sites = plan.stages;
+    plan.widens = widens;
+    plan.batch_axis = widens && plan.axes[X].run > 1 ? X : -1;
+    plan.stages = (stage_list){0};
+    VEC_EACH (site, sites) {
+        const struct stage stage = sized_stage(&plan, site, site->chunk, site->buffers);
+        VEC_PUSH(arena, plan.stages, stage);
+        VEC_EACH (tile, stage.tiles)
+            plan_assume(&plan, tile->assumes);
+        struct range trips;
+        if (stage.loop && expr_range(form->accesses, trip_count(form->accesses, stage.loop), &trips)) {
+            plan_assume(&plan, ir_binary_int(arena, IR_LE, trips.high, 1 << 30));
+            plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high, must_pay ? (stage.chunk < 16 ? stage.chunk : 16) : 0));
+        }
+    }
+    for (int axis = 0; axis < AXES; axis++) {
+        const int tile = plan.axes[axis].threads * plan.axes[axis].copies;
+        if (must_pay && tile > 1)
+            plan_assume(&plan, ir_binary_int(arena, IR_GT, axis_count(form, axis), tile / 3));
+        if (axis == Z && form->grid.levels.count > AXES) /* No tile may straddle a folded level. */
+            plan_assume(&plan, ir_binary_int(arena, IR_EQ, ir_binary_int(arena, IR_MOD, axis_count(form, Z), tile), 0));
+    }
+    int64_t bytes = 0;
+    VEC_EACH (stage, plan.stages)
+        bytes += stage_bytes(stage);
+    if (bytes <= planner->shared_bytes || plan.stages.items[0].product)
+        VEC_PUSH(arena, planner->plans, plan);
+}
+
+static bool pays(const struct form *form, const stage_list *sites)
+{
+    VEC_EACH (site, *sites) {
+        double reads = 0, loads = 0, best_reuse = 0;
+        const struct tile *tile;
+        VEC_EACH (access, form->accesses->list) {
+            if (!block_holds(stage_body(form, site), access))
+                continue;
+            const double frequency = access_frequency(form, access, site->loop);
+            const bool is_staged = staged_member(site, access->place, &tile);
+            const double reuse = is_staged ? tile_reuse(form, site, tile) : 1;
+            if (is_staged && is_transposed(tile) && (!site->loop || !find_lanes(form).loops.count))
+                return true;
+            reads += frequency;
+            loads += frequency / reuse;
+            best_reuse = is_staged && tile_term_of(tile, X) && reuse > best_reuse ? reuse : best_reuse;
+        }
+        if (reads > WORTHWHILE_SAVING * loads && (site->loop || best_reuse >= WORTHWHILE_HALO_REUSE))
+            return true;
+    }
+    return false;
+}
+
+static bool is_staged_anywhere(const stage_list *stages, const struct ir_array *array)
+{
+    VEC_EACH (stage, *stages)
+        VEC_EACH (tile, stage->tiles)
+            if (tile->array == array)
+                return true;
+    return false;
+}
+
+static void explain_unstaged(struct planner *planner, const struct search *search, const char *why_none)
+{
+    const struct form *form = planner->form;
+    VEC_EACH (array, form->loop->arrays) {
+        const bool is_reused = is_staged_anywhere(&search->sites[0], *array) || is_staged_anywhere(&search->sites[1], *array);
+        const char *why = NULL;
+        if (is_reduced(form, *array) || (!why_none && is_staged_anywhere(&search->best.stages, *array)))
+            continue;
+        VEC_EACH (access, form->accesses->list) {
+            if (access->array != *array || why)
+                continue;
+            why = why_untiled(form, access);
+            VEC_EACH (loop, access->loops)
+                if (!why && form_level_of(form, (*loop)->var) < 0 && !runs_in_step(form, *loop))
+                    why = "it is read in a loop whose range differs between threads";
+            if (!why)
+                why = is_reused && why_none ? why_none : "a block's threads do not reuse its elements";
+        }
+        if (why)
+            plan_remark(planner, "'%s' is not staged: %s", (*array)->var->name, why);
+    }
+}
+
+static void add_tiers(struct planner *planner, struct search *search)
+{
+    const bool is_line = planner->form->grid.levels.count == 1;
+    const int first = planner->plans.count;
+    struct plan largest = search->best;
+    largest.min_blocks_per_100_units = 100;
+    for (int size = 0; size < TENSOR_SIZES; size++) {
+        struct plan tensor;
+        if (tensor_plan(planner, &search->sites[0], size, &tensor)) {
+            add_plan(planner, tensor, true);
+            if (!size)
+                add_plan(planner, tensor, false);
+        }
+    }
+    add_plan(planner, largest, true);
+    add_plan(planner, largest, false);
+
+    /* Then a smaller tile, and blocks small enough for the block rule to allow on short loops. */
+    const struct limits tiers[] = {{256, 256, block_iterations(&largest) / (is_line ? 2 : 4)}, {64, 64, is_line ? 64 : 1024}, {8, 8, 32}};
+    const int tier_count = planner->form->loop->has_block_clause ? 0 : planner->options->stage_always ? 3 : 2;
+    for (int tier = 0; tier < tier_count; tier++) {
+        if (tiers[tier].max_threads > plan_threads(&largest) || (tier && tiers[tier].max_threads == plan_threads(&largest)) ||
+            !search_within(search, tiers[tier]))
+            continue;
+        search->best.min_blocks_per_100_units = 100;
+        add_plan(planner, search->best, false);
+    }
+    if (planner->plans.count > first)
+        VEC_LAST(planner->plans).min_blocks_per_100_units = 0;
+    for (int at = first; at < planner->plans.count && !tier_count; at++)
+        planner->plans.items[at].min_blocks_per_100_units = 0;
+    search->best = largest;
+}
+
+void plan_staged(struct planner *planner)
+{
+    const struct form *form = planner->form;
+    struct search search = {.planner = planner, .sites = {find_sites(form, false), find_sites(form, true)}};
+    const char *why_none = NULL;
+    if (!planner->shared_bytes)
+        why_none = "--shared-mem=0";
+    else if (!planner->options->stage_always && !pays(form, &search.sites[search.sites[1].count > 0]))
+        why_none = "the caches serve its reuse as well (--stage=always stages it)";
+    else if (search_within(&search, (struct limits){256, 256, INT32_MAX}) || search_within(&search, (struct limits){64, 64, INT32_MAX}) ||
+             search_within(&search, (struct limits){1, 8, INT32_MAX}))
+        add_tiers(planner, &search);
+    else
+        why_none = form->loop->has_block_clause ? "no tile fits the block clause and the shared memory"
+                                                : "its smallest tile does not fit in shared memory (see --shared-mem)";
+    explain_unstaged(planner, &search, why_none);
+}
