@@ -16,26 +16,40 @@ bool is_section_update(struct arena *arena, const struct ir_stmt *stmt, const st
     return true;
 }
 
+static bool is_comparison(const struct ir_expr *expr)
+{
+    return expr->kind == IR_BINARY && expr->op >= IR_LT && expr->op <= IR_NE;
+}
+
 static bool may_be_atomic(const struct form *form, const struct ir_reduction *reduction)
 {
     if (reduction->type->kind == IR_FLOAT && reduction->op != IR_MIN && reduction->op != IR_MAX)
         return false;
     VEC_EACH (access, form->accesses->list) {
         const struct ir_expr *target, *value;
-        if (access->array == reduction->array &&
-            (!access->has_offset || !is_section_update(form->arena, access->stmt, &target, &value) || !ir_equal(target, access->place)))
+        if (access->array != reduction->array)
+            continue;
+        /* An atomic touches its element whatever a test says, so the test must do so too. */
+        if (!access->has_offset || !is_section_update(form->arena, access->stmt, &target, &value) || !ir_equal(target, access->place) ||
+            (access->stmt->kind == IR_IF && !is_comparison(access->stmt->value)))
             return false;
     }
     return true;
 }
 
+const struct ir_type *widest_partial(const struct form *form)
+{
+    const struct ir_type *widest = form->latest.count ? &ir_i64 : NULL;
+    VEC_EACH (reduction, form->loop->reductions)
+        if (reduction->partial && (!widest || reduction->type->size > widest->size))
+            widest = reduction->type;
+    return widest;
+}
+
 int64_t reduction_bytes(const struct form *form, int threads)
 {
-    int64_t widest = form->latest.count ? 8 : 0;
-    VEC_EACH (reduction, form->loop->reductions)
-        if (reduction->partial && reduction->type->size > widest)
-            widest = reduction->type->size;
-    return (widest * threads + 15) / 16 * 16;
+    const struct ir_type *widest = widest_partial(form);
+    return widest ? (widest->size * threads + 15) / 16 * 16 : 0;
 }
 
 void plan_reductions(const struct planner *planner, struct plan *plan)

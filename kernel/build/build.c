@@ -1,0 +1,98 @@
+#include "kernel/build/build.h"
+
+#include "kernel/build/builder.h"
+
+ir_block *only_if(const struct builder *builder, ir_block *out, const struct ir_expr *condition)
+{
+    return ir_is_int(condition, true) ? out : &ir_if(builder->arena, out, condition)->body;
+}
+
+const struct ir_expr *named(const struct builder *builder, ir_block *out, const char *name, const struct ir_expr *value)
+{
+    return value->operand_count ? ir_define(builder->arena, out, name, value) : value;
+}
+
+void add_effect(const struct builder *builder, ir_block *out, const char *name, int count, const struct ir_expr *const *arguments)
+{
+    struct ir_stmt *effect = ir_add(builder->arena, out, (struct ir_stmt){.kind = IR_EFFECT, .text = name});
+    for (int at = 0; at < count; at++)
+        VEC_PUSH(builder->arena, effect->arguments, arguments[at]);
+}
+
+/* How many blocks should share a unit, which caps their registers. */
+static int resident_blocks(const struct plan *plan)
+{
+    if (!plan->stages.count)
+        return 0;
+    if (plan->stages.items[0].product)
+        return plan_copies(plan) > 16 ? 1 : 2;
+    return 2;
+}
+
+static void describe_launch(const struct plan *plan, struct kernel *kernel)
+{
+    const struct form *form = plan->form;
+    for (int axis = 0; axis < AXES; axis++) {
+        const struct axis_plan *along = &plan->axes[axis];
+        kernel->axis_level[axis] = form->axis_level[axis];
+        kernel->block[axis] = along->threads * (axis == X ? plan->lanes.count : 1);
+        kernel->span[axis] = (along->threads ? along->threads : 1) * along->copies;
+    }
+    kernel->grid = form->has_own_grid ? &form->grid : NULL;
+    kernel->disjoint = plan->disjoint;
+    kernel->lanes = plan->lanes.count;
+    /* Inner loops may reuse what neighbours in y read; a stream wants long rows. */
+    kernel->widest_x = ir_has_stmt(form->grid.body, IR_FOR) ? WARP_THREADS : 4 * WARP_THREADS;
+    kernel->min_blocks_per_100_units = plan->min_blocks_per_100_units;
+    kernel->resident_blocks = resident_blocks(plan);
+    kernel->needs_mma = plan->stages.count && plan->stages.items[0].product;
+    kernel->strides = form->loop->reductions.count || form->latest.count;
+    VEC_EACH (level, form->grid.levels) {
+        const struct ir_var *index = level->loop->var;
+        struct arena *arena = form->arena;
+        VEC_PUSH(arena, kernel->levels, (struct kernel_level){
+            ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_first", index->name), index->type),
+            ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_count", index->name), &ir_i32)});
+    }
+}
+
+/* The parameters that bound arrays go in the order of the loop's arrays. */
+static void add_bounds(struct builder *builder)
+{
+    struct arena *arena = builder->arena;
+    VEC_EACH (array, builder->form->loop->arrays) {
+        bool is_needed = false;
+        VEC_EACH (stage, builder->plan.stages)
+            VEC_EACH (tile, stage->tiles)
+                is_needed |= tile->array == *array && !tile->is_exact;
+        if (is_needed)
+            VEC_PUSH(arena, builder->kernel->bounds, (struct kernel_bounds){*array,
+                ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_low", (*array)->var->name), &ir_i64),
+                ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_high", (*array)->var->name), &ir_i64)});
+    }
+}
+
+struct kernel *build_kernel(const struct plan *plan, const char *name)
+{
+    const struct form *form = plan->form;
+    struct kernel *kernel = NEW(form->arena, struct kernel);
+    struct builder builder = {.arena = form->arena, .plan = *plan, .form = form, .kernel = kernel};
+    kernel->name = name;
+    describe_launch(plan, kernel);
+    add_bounds(&builder);
+
+    find_thread(&builder, &kernel->body);
+    begin_reductions(&builder, &kernel->body);
+    ir_block *work = build_frame(&builder, &kernel->body);
+    const struct mask all = {ir_int(form->arena, &ir_bool, true), form->grid.body};
+    if (plan->lanes.count > 1)
+        build_spread(&builder, work, all);
+    else if (plan->stages.count && !plan->stages.items[0].loop)
+        build_stage(&builder, work, &plan->stages.items[0], all);
+    else
+        build_block(&builder, work, form->grid.body, all);
+    end_reductions(&builder, &kernel->body);
+
+    kernel->suits = ir_is_int(builder.plan.assumes, true) ? NULL : builder.plan.assumes;
+    return kernel;
+}

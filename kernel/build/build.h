@@ -1,0 +1,9 @@
+/* Carries out a plan. The kernel's `suits` holds all that the plan and its passes assume. */
+#ifndef KERNEL_BUILD_BUILD_H
+#define KERNEL_BUILD_BUILD_H
+
+#include "kernel/plan/plan.h"
+
+struct kernel *build_kernel(const struct plan *plan, const char *name);
+
+#endif

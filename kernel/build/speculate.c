@@ -1,0 +1,78 @@
+/* A tile at the edge of the grid has copies that are no iteration. Testing each in the innermost
+ * loop would halve its speed, so they run along, on whatever the tiles hold, wherever that can do
+ * no harm: the statements touch only tiles and locals that nobody will read, and cannot trap or
+ * loop for long. */
+#include "kernel/build/builder.h"
+
+struct speculation {
+    const struct builder *builder;
+    const ir_block *scope;
+};
+
+static bool declares(struct ir_stmt *stmt, void *var)
+{
+    return stmt->kind == IR_DECLARE && stmt->var == var;
+}
+
+/* Whether its value may be one that no iteration has. */
+static bool may_be_wild(const struct ir_expr *expr, void *context)
+{
+    const struct form *form = context;
+    if (expr->kind != IR_VAR)
+        return ir_is_place(expr);
+    return expr->var->storage != IR_VALUE && (!table_get(&form->accesses->indices, expr->var) || form_level_of(form, expr->var) >= 0);
+}
+
+static bool is_tame(const struct form *form, const struct ir_expr *expr)
+{
+    return !ir_any_expr(see_through(form->accesses, expr), may_be_wild, (void *)form);
+}
+
+static bool is_harmless(const struct builder *builder, const struct ir_expr *expr)
+{
+    const struct tile *tile;
+    if (!expr || (builder->stage && staged_member(builder->stage, expr, &tile)))
+        return true;
+    const struct ir_expr *right = expr->operands[1];
+    switch (expr->kind) {
+    case IR_VAR: return expr->type->kind == IR_FLOAT || is_harmless(builder, table_get(&builder->form->accesses->definitions, expr->var));
+    case IR_INDEX:
+        if (!ir_place_var(expr) || !is_tame(builder->form, right))
+            return false;
+        break;
+    case IR_LINK: return false;
+    case IR_BINARY:
+        if ((expr->op == IR_DIV || expr->op == IR_MOD) && expr->type->kind != IR_FLOAT && (right->kind != IR_INT || right->integer <= 0))
+            return false;
+        break;
+    default: break;
+    }
+    for (int at = 0; at < expr->operand_count; at++)
+        if (!is_harmless(builder, expr->operands[at]))
+            return false;
+    return true;
+}
+
+static bool may_harm(struct ir_stmt *stmt, void *context)
+{
+    const struct speculation *speculation = context;
+    const struct builder *builder = speculation->builder;
+    switch (stmt->kind) {
+    case IR_ASSIGN:
+        if (!ir_place_var(stmt->target) || !ir_any_stmt(speculation->scope, declares, ir_place_var(stmt->target)))
+            return true;
+        break;
+    case IR_FOR: return !is_tame(builder->form, trip_count(builder->form->accesses, stmt));
+    case IR_DECLARE:
+    case IR_IF:
+    case IR_BLOCK:
+    case IR_CONTINUE: break;
+    default: return true;
+    }
+    return !is_harmless(builder, stmt->value) || !is_harmless(builder, stmt->target);
+}
+
+bool may_speculate(const struct builder *builder, const ir_block *statements, struct mask mask)
+{
+    return !ir_any_stmt(statements, may_harm, &(struct speculation){builder, mask.scope});
+}
