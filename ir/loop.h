@@ -35,6 +35,11 @@ struct ir_array {
     int64_t slot_offset, slot_stride;
 };
 
+static inline const char *array_name(const struct ir_array *array)
+{
+    return array->spelling ? array->spelling : array->var->name;
+}
+
 /* `op` is IR_ADD, IR_MUL, IR_MIN, IR_MAX, IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR, IR_AND or IR_OR.
  * A complex sum is a section of two floats for each number. */
 struct ir_reduction {

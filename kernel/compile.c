@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-static void build_kernels(struct compiled_loop *compiled, const struct form *plain, const struct kernel_options *options)
+static void build_kernels(struct compiled_loop *compiled, const struct form *plain,
+                          const struct kernel_options *options)
 {
     struct arena *arena = plain->arena;
     string_list decisions = {0};
@@ -20,7 +21,8 @@ static void build_kernels(struct compiled_loop *compiled, const struct form *pla
         for (int earlier = 0; earlier < at; earlier++)
             namesakes += !strcmp(plans.items[earlier].role, plan->role);
         const char *name = arena_format(arena, "%s_%s", compiled->loop->name, plan->role);
-        struct kernel *kernel = build_kernel(plan, namesakes ? arena_format(arena, "%s_%d", name, namesakes + 1) : name);
+        struct kernel *kernel = build_kernel(
+            plan, namesakes ? arena_format(arena, "%s_%d", name, namesakes + 1) : name);
         if (kernel->suits && ir_is_int(kernel->suits, false))
             continue;
         kernel->summary = summarise_plan(plan);
@@ -31,20 +33,25 @@ static void build_kernels(struct compiled_loop *compiled, const struct form *pla
         VEC_PUSH(arena, compiled->remarks, *decision);
 }
 
-static void leave_on_host(struct unit *unit, struct compiled_loop *compiled, const struct kernel_options *options,
-                          const char *obstacle, struct loc loc)
+static void leave_on_host(struct unit *unit, struct compiled_loop *compiled,
+                          const struct kernel_options *options, const char *obstacle,
+                          struct loc loc)
 {
     compiled->host_reason = obstacle;
     if (compiled->needs_gpu) {
         diag_error(unit->diag, loc, "this loop must run on a GPU, which cannot have %s", obstacle);
-        diag_note(unit->diag, compiled->loop->loc, "move that out of the loop, or let the loop run on CPU threads with device(any)");
+        diag_note(unit->diag, compiled->loop->loc,
+                  "move that out of the loop, or let the loop run on CPU threads with device(any)");
     } else if (!options->cpu_only) {
-        diag_warning(unit->diag, loc, "this loop runs on CPU threads, because a GPU cannot have %s", obstacle);
-        diag_note(unit->diag, compiled->loop->loc, "move that out of the loop, or say device(cpu) here");
+        diag_warning(unit->diag, loc, "this loop runs on CPU threads, because a GPU cannot have %s",
+                     obstacle);
+        diag_note(unit->diag, compiled->loop->loc,
+                  "move that out of the loop, or say device(cpu) here");
     }
 }
 
-static struct compiled_loop *compile_loop(struct unit *unit, const struct nest *nest, const struct kernel_options *options)
+static struct compiled_loop *compile_loop(struct unit *unit, const struct nest *nest,
+                                          const struct kernel_options *options)
 {
     struct compiled_loop *compiled = NEW(unit->arena, struct compiled_loop);
     const enum device_clause device = nest->directive->device;
@@ -53,8 +60,11 @@ static struct compiled_loop *compile_loop(struct unit *unit, const struct nest *
     const struct accesses *accesses = find_accesses(unit->arena, loop);
     if (!check_dependences(unit, nest, accesses))
         return NULL;
-    *compiled = (struct compiled_loop){.nest = nest, .loop = loop,
-                                       .needs_gpu = device == DEVICE_GPU || (device == DEVICE_UNSPECIFIED && options->require_gpu)};
+    *compiled =
+        (struct compiled_loop){.nest = nest,
+                               .loop = loop,
+                               .needs_gpu = device == DEVICE_GPU ||
+                                            (device == DEVICE_UNSPECIFIED && options->require_gpu)};
     compiled->accesses = accesses;
     compiled->grid = find_grid(accesses);
     compiled->footprint = find_footprint(accesses, &compiled->grid);
@@ -67,7 +77,10 @@ static struct compiled_loop *compile_loop(struct unit *unit, const struct nest *
     else if (loop->obstacle)
         leave_on_host(unit, compiled, options, loop->obstacle, loop->obstacle_loc);
     else if (!plain_form(accesses, &plain))
-        leave_on_host(unit, compiled, options, "a private array or struct that is read after a nest whose last iteration is not known", loop->loc);
+        leave_on_host(
+            unit, compiled, options,
+            "a private array or struct that is read after a nest whose last iteration is not known",
+            loop->loc);
     else
         build_kernels(compiled, &plain, options);
     return compiled;
@@ -76,6 +89,9 @@ static struct compiled_loop *compile_loop(struct unit *unit, const struct nest *
 compiled_loop_list compile_loops(struct unit *unit, const struct kernel_options *options)
 {
     compiled_loop_list loops = {0};
+    check_atomics(unit);
+    if (unit->diag->error_count)
+        return loops;
     VEC_EACH (directive, unit->parallel_loops) {
         const struct nest *nest = (*directive)->outer ? NULL : analyse_nest(unit, *directive);
         struct compiled_loop *compiled = nest ? compile_loop(unit, nest, options) : NULL;

@@ -9,12 +9,6 @@
 void check_map_directions(const struct unit *unit, const struct nest *nest,
                           const struct accesses *accesses);
 
-/* For messages. */
-static inline const char *array_name(const struct ir_array *array)
-{
-    return array->spelling ? array->spelling : array->var->name;
-}
-
 static inline struct loc access_loc(const struct access *access)
 {
     return access->place->loc.file ? access->place->loc : access->stmt->loc;

@@ -7,14 +7,17 @@ ir_block *only_if(const struct builder *builder, ir_block *out, const struct ir_
     return ir_is_int(condition, true) ? out : &ir_if(builder->arena, out, condition)->body;
 }
 
-const struct ir_expr *named(const struct builder *builder, ir_block *out, const char *name, const struct ir_expr *value)
+const struct ir_expr *named(const struct builder *builder, ir_block *out, const char *name,
+                            const struct ir_expr *value)
 {
     return value->operand_count ? ir_define(builder->arena, out, name, value) : value;
 }
 
-void add_effect(const struct builder *builder, ir_block *out, const char *name, int count, const struct ir_expr *const *arguments)
+void add_effect(const struct builder *builder, ir_block *out, const char *name, int count,
+                const struct ir_expr *const *arguments)
 {
-    struct ir_stmt *effect = ir_add(builder->arena, out, (struct ir_stmt){.kind = IR_EFFECT, .text = name});
+    struct ir_stmt *effect =
+        ir_add(builder->arena, out, (struct ir_stmt){.kind = IR_EFFECT, .text = name});
     for (int at = 0; at < count; at++)
         VEC_PUSH(builder->arena, effect->arguments, arguments[at]);
 }
@@ -50,9 +53,12 @@ static void describe_launch(const struct plan *plan, struct kernel *kernel)
     VEC_EACH (level, form->grid.levels) {
         const struct ir_var *index = level->loop->var;
         struct arena *arena = form->arena;
-        VEC_PUSH(arena, kernel->levels, (struct kernel_level){
-            ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_first", index->name), index->type),
-            ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_count", index->name), &ir_i32)});
+        VEC_PUSH(arena, kernel->levels,
+                 (struct kernel_level){
+                     ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_first", index->name),
+                                index->type),
+                     ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_count", index->name),
+                                &ir_i32)});
     }
 }
 
@@ -66,9 +72,13 @@ static void add_bounds(struct builder *builder)
             VEC_EACH (tile, stage->tiles)
                 is_needed |= tile->array == *array && !tile->is_exact;
         if (is_needed)
-            VEC_PUSH(arena, builder->kernel->bounds, (struct kernel_bounds){*array,
-                ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_low", (*array)->var->name), &ir_i64),
-                ir_new_var(arena, IR_VALUE, arena_format(arena, "%s_high", (*array)->var->name), &ir_i64)});
+            VEC_PUSH(arena, builder->kernel->bounds,
+                     (struct kernel_bounds){
+                         *array,
+                         ir_new_var(arena, IR_VALUE,
+                                    arena_format(arena, "%s_low", (*array)->var->name), &ir_i64),
+                         ir_new_var(arena, IR_VALUE,
+                                    arena_format(arena, "%s_high", (*array)->var->name), &ir_i64)});
     }
 }
 

@@ -69,8 +69,10 @@ struct copy {
 ir_block *build_frame(struct builder *builder, ir_block *out);
 void find_thread(struct builder *builder, ir_block *out);
 /* The index of a level's iteration number `at`. */
-const struct ir_expr *level_index(const struct builder *builder, int level, const struct ir_expr *at);
-const struct ir_expr *index_after(struct arena *arena, const struct ir_expr *first, const struct ir_expr *steps, const struct ir_expr *step);
+const struct ir_expr *level_index(const struct builder *builder, int level,
+                                  const struct ir_expr *at);
+const struct ir_expr *index_after(struct arena *arena, const struct ir_expr *first,
+                                  const struct ir_expr *steps, const struct ir_expr *step);
 
 /* ---- copy.c: from the form's terms to the kernel's */
 struct copy *new_copy(struct builder *builder, const struct ir_expr *const *which);
@@ -80,14 +82,17 @@ const struct ir_expr *in_thread(struct builder *builder, const struct ir_expr *e
 const struct ir_expr *copy_runs(struct copy *copy, struct mask mask);
 void bind(struct builder *builder, const struct ir_var *var, const struct ir_expr *value);
 /* An unrolled loop from 0 to `count`. Returns its body, or `out` itself if it would run once. */
-ir_block *repeat(struct builder *builder, ir_block *out, const char *name, int64_t count, const struct ir_expr **counter);
+ir_block *repeat(struct builder *builder, ir_block *out, const char *name, int64_t count,
+                 const struct ir_expr **counter);
 /* The same over a thread's copies, along every axis but `except` (or -1). */
-ir_block *repeat_copies(struct builder *builder, ir_block *out, int except, const struct ir_expr *which[AXES]);
+ir_block *repeat_copies(struct builder *builder, ir_block *out, int except,
+                        const struct ir_expr *which[AXES]);
 
 /* ---- coarsen.c: the body, for all of a thread's copies */
 void build_block(struct builder *builder, ir_block *out, const ir_block *block, struct mask mask);
 /* Runs the statements for one copy after another. `later` may read what they declare; null: all. */
-void build_run(struct builder *builder, ir_block *out, const ir_block *statements, const ir_block *later, struct mask mask);
+void build_run(struct builder *builder, ir_block *out, const ir_block *statements,
+               const ir_block *later, struct mask mask);
 /* Appends the statements as they are in that copy. */
 void build_copy(struct copy *copy, ir_block *out, const ir_block *statements);
 
@@ -95,15 +100,18 @@ void build_copy(struct copy *copy, ir_block *out, const ir_block *statements);
 bool may_speculate(const struct builder *builder, const ir_block *statements, struct mask mask);
 
 /* ---- widen.c: build_run in batches. False, with nothing built, if the plan has none for them. */
-bool build_batched(struct builder *builder, ir_block *out, const ir_block *statements, struct mask mask);
+bool build_batched(struct builder *builder, ir_block *out, const ir_block *statements,
+                   struct mask mask);
 
 /* ---- stage.c, fetch.c */
-void build_stage(struct builder *builder, ir_block *out, const struct stage *stage, struct mask mask);
+void build_stage(struct builder *builder, ir_block *out, const struct stage *stage,
+                 struct mask mask);
 /* What a place of the form is in shared memory, or null if the current stage has not got it. */
 const struct ir_expr *staged_place(struct copy *copy, const struct ir_expr *place);
 /* Starts the copy of a tile into `buffer`. Its chunk begins at iteration `start` of `trips`. */
 void fetch_tile(struct builder *builder, ir_block *out, const struct tile *tile,
-                const struct ir_expr *buffer, const struct ir_expr *start, const struct ir_expr *trips);
+                const struct ir_expr *buffer, const struct ir_expr *start,
+                const struct ir_expr *trips);
 
 /* ---- tensor.c: a whole chunk of the current stage, on the matrix unit */
 void build_products(struct builder *builder, ir_block *out);
@@ -113,8 +121,10 @@ void build_spread(struct builder *builder, ir_block *out, struct mask mask);
 
 /* ---- join.c: bringing threads' partial results together */
 const struct ir_expr *identity_of(struct arena *arena, enum ir_op op, const struct ir_type *type);
-const struct ir_expr *joined(struct arena *arena, enum ir_op op, const struct ir_expr *a, const struct ir_expr *b);
-const struct ir_expr *new_shared(struct builder *builder, const char *name, const struct ir_type *type, int64_t length);
+const struct ir_expr *joined(struct arena *arena, enum ir_op op, const struct ir_expr *a,
+                             const struct ir_expr *b);
+const struct ir_expr *new_shared(struct builder *builder, const char *name,
+                                 const struct ir_type *type, int64_t length);
 
 /* Threads `gap` apart, of which this one is number `rank` of `count`. */
 struct team {
@@ -124,20 +134,24 @@ struct team {
 
 /* Sets the local `value` of each of the team's threads to the join of all, in a fixed order. Every
  * thread of the block takes part. `room` is shared, with an element for each. */
-void join_in_shared(struct builder *builder, ir_block *out, enum ir_op op, const struct ir_expr *value,
-                    const struct ir_expr *room, struct team team);
+void join_in_shared(struct builder *builder, ir_block *out, enum ir_op op,
+                    const struct ir_expr *value, const struct ir_expr *room, struct team team);
 
 /* ---- reduce.c, section.c */
 void begin_reductions(struct builder *builder, ir_block *out);
 void end_reductions(struct builder *builder, ir_block *out);
 /* Scratch memory with `length` elements for each block, or for each thread. */
-const struct ir_expr *new_scratch(struct builder *builder, const char *name, const struct ir_type *type, const struct ir_expr *length, bool for_block);
+const struct ir_expr *new_scratch(struct builder *builder, const char *name,
+                                  const struct ir_type *type, const struct ir_expr *length,
+                                  bool for_block);
 /* The block's number in the grid, and how many there are. */
 const struct ir_expr *block_number(const struct builder *builder, const struct ir_expr **count);
 void begin_section(struct builder *builder, ir_block *out, struct section *section);
 void end_section(struct builder *builder, ir_block *out, const struct section *section);
 /* An element of the user's array, counted from the section's first. */
-const struct ir_expr *reduced_element(const struct builder *builder, const struct ir_reduction *reduction, const struct ir_expr *element);
+const struct ir_expr *reduced_element(const struct builder *builder,
+                                      const struct ir_reduction *reduction,
+                                      const struct ir_expr *element);
 /* What a place in a reduced section is in the kernel, or null. */
 const struct ir_expr *section_place(struct copy *copy, const struct ir_expr *place);
 /* True if the statement updates a section, and has been appended as an atomic. */
@@ -150,17 +164,20 @@ static inline const struct ir_expr *number(const struct builder *builder, int64_
     return ir_int(builder->arena, &ir_i32, value);
 }
 
-static inline const struct ir_expr *apply(const struct builder *builder, const struct ir_expr *left, enum ir_op op, const struct ir_expr *right)
+static inline const struct ir_expr *apply(const struct builder *builder, const struct ir_expr *left,
+                                          enum ir_op op, const struct ir_expr *right)
 {
     return ir_binary(builder->arena, op, left, ir_cast(builder->arena, left->type, right));
 }
 
-static inline const struct ir_expr *apply_int(const struct builder *builder, const struct ir_expr *left, enum ir_op op, int64_t right)
+static inline const struct ir_expr *
+apply_int(const struct builder *builder, const struct ir_expr *left, enum ir_op op, int64_t right)
 {
     return ir_binary_int(builder->arena, op, left, right);
 }
 
-static inline const struct ir_expr *as_long(const struct builder *builder, const struct ir_expr *value)
+static inline const struct ir_expr *as_long(const struct builder *builder,
+                                            const struct ir_expr *value)
 {
     return ir_cast(builder->arena, &ir_i64, value);
 }
@@ -173,7 +190,9 @@ static inline void add_barrier(const struct builder *builder, ir_block *out)
 /* Appends `if (condition)` and returns its body; or returns `out` if it always holds. */
 ir_block *only_if(const struct builder *builder, ir_block *out, const struct ir_expr *condition);
 /* Gives a name to a value, unless it is a constant or has one. */
-const struct ir_expr *named(const struct builder *builder, ir_block *out, const char *name, const struct ir_expr *value);
-void add_effect(const struct builder *builder, ir_block *out, const char *name, int count, const struct ir_expr *const *arguments);
+const struct ir_expr *named(const struct builder *builder, ir_block *out, const char *name,
+                            const struct ir_expr *value);
+void add_effect(const struct builder *builder, ir_block *out, const char *name, int count,
+                const struct ir_expr *const *arguments);
 
 #endif

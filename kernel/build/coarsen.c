@@ -18,27 +18,33 @@ struct use_search {
 static bool needs_variable(const struct ir_expr *expr, void *context)
 {
     const struct use_search *search = context;
-    return expr->kind == IR_VAR && (expr->var == search->var || ir_mentions(table_get(&search->accesses->definitions, expr->var), search->var));
+    return expr->kind == IR_VAR &&
+           (expr->var == search->var ||
+            ir_mentions(table_get(&search->accesses->definitions, expr->var), search->var));
 }
 
-static bool crosses(const struct builder *builder, const struct ir_stmt *stmt, const ir_block *later)
+static bool crosses(const struct builder *builder, const struct ir_stmt *stmt,
+                    const ir_block *later)
 {
     const struct accesses *accesses = builder->form->accesses;
     if (stmt->kind != IR_DECLARE && stmt->kind != IR_ATOMIC)
         return false;
     if (stmt->var->type->kind != IR_FLOAT && table_get(&accesses->definitions, stmt->var))
         return false;
-    return !later || ir_any_expr_in(later, needs_variable, &(struct use_search){accesses, stmt->var});
+    return !later ||
+           ir_any_expr_in(later, needs_variable, &(struct use_search){accesses, stmt->var});
 }
 
-static void expand(struct builder *builder, ir_block *out, const struct ir_var *var, bool starts_at_zero)
+static void expand(struct builder *builder, ir_block *out, const struct ir_var *var,
+                   bool starts_at_zero)
 {
     struct arena *arena = builder->arena;
     struct ir_var *copies = arena_copy(arena, var, sizeof *var);
     for (int axis = X; axis < AXES; axis++)
         if (builder->plan.axes[axis].copies > 1)
             copies->type = ir_array_of(arena, copies->type, builder->plan.axes[axis].copies);
-    struct ir_stmt *declaration = ir_add(arena, out, (struct ir_stmt){.kind = IR_DECLARE, .var = copies});
+    struct ir_stmt *declaration =
+        ir_add(arena, out, (struct ir_stmt){.kind = IR_DECLARE, .var = copies});
     table_put(arena, &builder->expanded, var, ir_use(arena, copies));
     if (!starts_at_zero || (!ir_is_number(var->type) && var->type->kind != IR_BOOL))
         return;
@@ -48,7 +54,8 @@ static void expand(struct builder *builder, ir_block *out, const struct ir_var *
         return;
     }
     ir_block *each = repeat_copies(builder, out, -1, which);
-    ir_assign(arena, each, in_copy(new_copy(builder, which), ir_use(arena, (struct ir_var *)var)), zero);
+    ir_assign(arena, each, in_copy(new_copy(builder, which), ir_use(arena, (struct ir_var *)var)),
+              zero);
 }
 
 void build_copy(struct copy *copy, ir_block *out, const ir_block *statements)
@@ -61,11 +68,13 @@ void build_copy(struct copy *copy, ir_block *out, const ir_block *statements)
     ir_append(copy->builder->arena, out, &body);
 }
 
-void build_run(struct builder *builder, ir_block *out, const ir_block *statements, const ir_block *later, struct mask mask)
+void build_run(struct builder *builder, ir_block *out, const ir_block *statements,
+               const ir_block *later, struct mask mask)
 {
     if (!statements->count)
         return;
-    const bool is_unguarded = builder->plan.stages.count && may_speculate(builder, statements, mask);
+    const bool is_unguarded =
+        builder->plan.stages.count && may_speculate(builder, statements, mask);
     VEC_EACH (stmt, *statements)
         if (crosses(builder, *stmt, later))
             expand(builder, out, (*stmt)->var, !is_unguarded || !(*stmt)->value);
@@ -74,7 +83,8 @@ void build_run(struct builder *builder, ir_block *out, const ir_block *statement
     const struct ir_expr *which[AXES];
     ir_block *each = repeat_copies(builder, out, -1, which);
     struct copy *copy = new_copy(builder, which);
-    build_copy(copy, is_unguarded ? each : only_if(builder, each, copy_runs(copy, mask)), statements);
+    build_copy(copy, is_unguarded ? each : only_if(builder, each, copy_runs(copy, mask)),
+               statements);
 }
 
 static const struct stage *stage_at(const struct builder *builder, const struct ir_stmt *stmt)
@@ -99,10 +109,12 @@ static bool is_cut(struct builder *builder, const ir_block *alone, const struct 
     if (stmt->kind == IR_FOR)
         return runs_in_step(builder->form, stmt) && !(ir_exits(&stmt->body) & IR_BREAKS);
     /* The triangle's test stands around all the loops. */
-    return !builder->stage->loop && stmt->kind == IR_IF && builder->form->edges.count && stmt == builder->form->grid.body->items[0];
+    return !builder->stage->loop && stmt->kind == IR_IF && builder->form->edges.count &&
+           stmt == builder->form->grid.body->items[0];
 }
 
-static void build_jammed_loop(struct builder *builder, ir_block *out, const struct ir_stmt *stmt, struct mask mask)
+static void build_jammed_loop(struct builder *builder, ir_block *out, const struct ir_stmt *stmt,
+                              struct mask mask)
 {
     struct ir_stmt loop = *stmt;
     loop.var = arena_copy(builder->arena, stmt->var, sizeof *stmt->var);
@@ -110,7 +122,8 @@ static void build_jammed_loop(struct builder *builder, ir_block *out, const stru
     loop.limit = in_thread(builder, stmt->limit);
     loop.step = in_thread(builder, stmt->step);
     loop.body = (ir_block){0};
-    const double work = (double)constant_trips(builder->form, stmt) * plan_copies(&builder->plan) * work_of(builder->form, &stmt->body);
+    const double work = (double)constant_trips(builder->form, stmt) * plan_copies(&builder->plan) *
+                        work_of(builder->form, &stmt->body);
     if (builder->stage && work <= MAX_UNROLLED_WORK)
         loop.unroll = IR_UNROLL_FULLY;
     bind(builder, stmt->var, ir_use(builder->arena, loop.var));
@@ -119,7 +132,8 @@ static void build_jammed_loop(struct builder *builder, ir_block *out, const stru
     ir_add(builder->arena, out, loop);
 }
 
-static void build_masked_branches(struct builder *builder, ir_block *out, const struct ir_stmt *stmt, struct mask mask)
+static void build_masked_branches(struct builder *builder, ir_block *out,
+                                  const struct ir_stmt *stmt, struct mask mask)
 {
     struct arena *arena = builder->arena;
     const struct ir_expr *taken = stmt->value;
@@ -128,9 +142,12 @@ static void build_masked_branches(struct builder *builder, ir_block *out, const 
         taken = ir_define(arena, &test, "taken", taken);
         build_run(builder, out, &test, NULL, mask);
     }
-    build_block(builder, out, &stmt->body, (struct mask){apply(builder, mask.condition, IR_AND, taken), &stmt->body});
-    build_block(builder, out, &stmt->otherwise,
-                (struct mask){apply(builder, mask.condition, IR_AND, ir_unary(arena, IR_NOT, taken)), &stmt->otherwise});
+    build_block(builder, out, &stmt->body,
+                (struct mask){apply(builder, mask.condition, IR_AND, taken), &stmt->body});
+    build_block(
+        builder, out, &stmt->otherwise,
+        (struct mask){apply(builder, mask.condition, IR_AND, ir_unary(arena, IR_NOT, taken)),
+                      &stmt->otherwise});
 }
 
 void build_block(struct builder *builder, ir_block *out, const ir_block *block, struct mask mask)

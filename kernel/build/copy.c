@@ -1,5 +1,6 @@
 /* What the form's variables and places stand for in one of a thread's iterations. Indices, and
- * integers that follow from them, are computed again wherever they are needed, to save registers. */
+ * integers that follow from them, are computed again wherever they are needed, to save registers.
+ */
 #include "kernel/build/builder.h"
 
 void bind(struct builder *builder, const struct ir_var *var, const struct ir_expr *value)
@@ -7,12 +8,14 @@ void bind(struct builder *builder, const struct ir_var *var, const struct ir_exp
     table_put(builder->arena, &builder->bindings, var, value);
 }
 
-static const struct ir_expr *define_once(struct copy *copy, const struct ir_var *var, const struct ir_expr *value)
+static const struct ir_expr *define_once(struct copy *copy, const struct ir_var *var,
+                                         const struct ir_expr *value)
 {
     if (!copy->head)
         return value;
     struct ir_var *fresh = arena_copy(copy->builder->arena, var, sizeof *var);
-    ir_add(copy->builder->arena, copy->head, (struct ir_stmt){.kind = IR_DECLARE, .var = fresh, .value = value});
+    ir_add(copy->builder->arena, copy->head,
+           (struct ir_stmt){.kind = IR_DECLARE, .var = fresh, .value = value});
     value = ir_use(copy->builder->arena, fresh);
     ir_replace(&copy->rewrite, var, value);
     return value;
@@ -32,8 +35,10 @@ static const struct ir_expr *variable_in_copy(struct copy *copy, const struct ir
     }
     for (int axis = 0; axis < AXES; axis++)
         if (form_axis_index(builder->form, axis) == var)
-            return define_once(copy, var, level_index(builder, builder->form->axis_level[axis],
-                                          apply(builder, builder->axes[axis].at, IR_ADD, copy->offset[axis])));
+            return define_once(
+                copy, var,
+                level_index(builder, builder->form->axis_level[axis],
+                            apply(builder, builder->axes[axis].at, IR_ADD, copy->offset[axis])));
     known = table_get(&builder->form->accesses->definitions, var);
     return known ? define_once(copy, var, in_copy(copy, known)) : NULL;
 }
@@ -71,14 +76,17 @@ struct copy *new_copy(struct builder *builder, const struct ir_expr *const *whic
 {
     struct copy *copy = NEW(builder->arena, struct copy);
     copy->builder = builder;
-    copy->rewrite = (struct ir_rewrite){.arena = builder->arena, .expr = expr_in_copy, .stmt = stmt_in_copy, .context = copy};
+    copy->rewrite = (struct ir_rewrite){
+        .arena = builder->arena, .expr = expr_in_copy, .stmt = stmt_in_copy, .context = copy};
     for (int axis = 0; axis < AXES; axis++) {
         const struct axis_plan *along = &builder->plan.axes[axis];
-        copy->number[axis] = copy->offset[axis] = which && which[axis] ? which[axis] : number(builder, 0);
+        copy->number[axis] = copy->offset[axis] =
+            which && which[axis] ? which[axis] : number(builder, 0);
         if (along->run < along->copies) {
             const struct ir_expr *run = apply_int(builder, copy->number[axis], IR_DIV, along->run);
-            copy->offset[axis] = apply(builder, apply(builder, run, IR_MUL, builder->axes[axis].gap), IR_ADD,
-                                       apply_int(builder, copy->number[axis], IR_MOD, along->run));
+            copy->offset[axis] =
+                apply(builder, apply(builder, run, IR_MUL, builder->axes[axis].gap), IR_ADD,
+                      apply_int(builder, copy->number[axis], IR_MOD, along->run));
         }
     }
     return copy;
@@ -101,7 +109,9 @@ const struct ir_expr *copy_runs(struct copy *copy, struct mask mask)
     for (int axis = Z; axis >= X; axis--) {
         const struct axis_frame *frame = &builder->axes[axis];
         if (frame->count)
-            runs = apply(builder, runs, IR_AND, apply(builder, apply(builder, frame->at, IR_ADD, copy->offset[axis]), IR_LT, frame->count));
+            runs = apply(builder, runs, IR_AND,
+                         apply(builder, apply(builder, frame->at, IR_ADD, copy->offset[axis]),
+                               IR_LT, frame->count));
     }
     runs = apply(builder, runs, IR_AND, builder->exists);
     if (builder->form->past_lead)
@@ -109,24 +119,28 @@ const struct ir_expr *copy_runs(struct copy *copy, struct mask mask)
     return apply(builder, runs, IR_AND, in_copy(copy, mask.condition));
 }
 
-ir_block *repeat(struct builder *builder, ir_block *out, const char *name, int64_t count, const struct ir_expr **counter)
+ir_block *repeat(struct builder *builder, ir_block *out, const char *name, int64_t count,
+                 const struct ir_expr **counter)
 {
     *counter = number(builder, 0);
     if (count == 1)
         return out;
-    struct ir_stmt *loop = ir_for(builder->arena, out, name, *counter, number(builder, count), number(builder, 1));
+    struct ir_stmt *loop =
+        ir_for(builder->arena, out, name, *counter, number(builder, count), number(builder, 1));
     loop->unroll = IR_UNROLL_FULLY;
     *counter = ir_use(builder->arena, loop->var);
     return &loop->body;
 }
 
-ir_block *repeat_copies(struct builder *builder, ir_block *out, int except, const struct ir_expr *which[AXES])
+ir_block *repeat_copies(struct builder *builder, ir_block *out, int except,
+                        const struct ir_expr *which[AXES])
 {
     for (int axis = Z; axis >= X; axis--) {
         const struct ir_var *index = form_axis_index(builder->form, axis);
         which[axis] = NULL;
         if (index && axis != except)
-            out = repeat(builder, out, arena_format(builder->arena, "%s_copy", index->name), builder->plan.axes[axis].copies, &which[axis]);
+            out = repeat(builder, out, arena_format(builder->arena, "%s_copy", index->name),
+                         builder->plan.axes[axis].copies, &which[axis]);
     }
     return out;
 }

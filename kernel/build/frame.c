@@ -11,34 +11,40 @@ static const struct ir_expr *block_size(const struct builder *builder, int axis)
 
 static const struct ir_expr *thread_id(const struct builder *builder, int axis)
 {
-    return ir_is_int(block_size(builder, axis), 1) ? number(builder, 0) : ir_grid(builder->arena, IR_THREAD_ID, axis);
+    return ir_is_int(block_size(builder, axis), 1) ? number(builder, 0)
+                                                   : ir_grid(builder->arena, IR_THREAD_ID, axis);
 }
 
 void find_thread(struct builder *builder, ir_block *out)
 {
     const struct ir_expr *thread = number(builder, 0), *threads = number(builder, 1);
     for (int axis = Z; axis >= X; axis--) {
-        thread = apply(builder, apply(builder, thread, IR_MUL, block_size(builder, axis)), IR_ADD, thread_id(builder, axis));
+        thread = apply(builder, apply(builder, thread, IR_MUL, block_size(builder, axis)), IR_ADD,
+                       thread_id(builder, axis));
         threads = apply(builder, threads, IR_MUL, block_size(builder, axis));
     }
     builder->thread = ir_define(builder->arena, out, "thread", thread);
     builder->threads = named(builder, out, "threads", threads);
 }
 
-const struct ir_expr *index_after(struct arena *arena, const struct ir_expr *first, const struct ir_expr *steps, const struct ir_expr *step)
+const struct ir_expr *index_after(struct arena *arena, const struct ir_expr *first,
+                                  const struct ir_expr *steps, const struct ir_expr *step)
 {
     const struct ir_type *type = first->type;
     if (ir_is_int(step, -1))
         return ir_binary(arena, IR_SUB, first, ir_cast(arena, type, steps));
     /* The distance may pass the index's range where the index does not. */
     const struct ir_type *wide = ir_is_int(step, 1) || !type->is_signed ? type : &ir_i64;
-    const struct ir_expr *distance = ir_binary(arena, IR_MUL, ir_cast(arena, wide, steps), ir_cast(arena, wide, step));
+    const struct ir_expr *distance =
+        ir_binary(arena, IR_MUL, ir_cast(arena, wide, steps), ir_cast(arena, wide, step));
     return ir_cast(arena, type, ir_binary(arena, IR_ADD, ir_cast(arena, wide, first), distance));
 }
 
-const struct ir_expr *level_index(const struct builder *builder, int level, const struct ir_expr *at)
+const struct ir_expr *level_index(const struct builder *builder, int level,
+                                  const struct ir_expr *at)
 {
-    return index_after(builder->arena, ir_use(builder->arena, builder->kernel->levels.items[level].first), at,
+    return index_after(builder->arena,
+                       ir_use(builder->arena, builder->kernel->levels.items[level].first), at,
                        builder->form->grid.levels.items[level].step);
 }
 
@@ -59,22 +65,33 @@ static void place_thread(struct builder *builder, ir_block *out)
     struct axis_frame *axes = builder->axes;
     for (int axis = 0; axis < AXES; axis++) {
         axes[axis].own = apply_int(builder, thread_id(builder, axis), IR_MUL, plan->axes[axis].run);
-        axes[axis].gap = apply_int(builder, block_size(builder, axis), IR_MUL, plan->axes[axis].run);
+        axes[axis].gap =
+            apply_int(builder, block_size(builder, axis), IR_MUL, plan->axes[axis].run);
     }
     if (plan->lanes.count > 1) {
         const int lanes = plan->lanes.count;
         const bool together = plan->lanes.are_neighbours;
-        builder->lane = named(builder, out, "lane", digit(builder, together ? 1 : x->threads, lanes, 1));
+        builder->lane =
+            named(builder, out, "lane", digit(builder, together ? 1 : x->threads, lanes, 1));
         axes[X].own = digit(builder, together ? lanes : 1, x->threads, 1);
     } else if (builder->kernel->needs_mma) {
-        ir_comment(builder->arena, out, "The warps form 2 rows of 4. In each, results lie as the matrix unit wants them.");
-        axes[X].own = apply(builder, digit(builder, WARP_THREADS, 4, 4 * x->copies), IR_ADD, digit(builder, 1, 4, 2));
-        axes[Y].own = apply(builder, digit(builder, 4 * WARP_THREADS, 2, 8 * y->copies), IR_ADD, digit(builder, 4, 8, 1));
+        ir_comment(
+            builder->arena, out,
+            "The warps form 2 rows of 4. In each, results lie as the matrix unit wants them.");
+        axes[X].own = apply(builder, digit(builder, WARP_THREADS, 4, 4 * x->copies), IR_ADD,
+                            digit(builder, 1, 4, 2));
+        axes[Y].own = apply(builder, digit(builder, 4 * WARP_THREADS, 2, 8 * y->copies), IR_ADD,
+                            digit(builder, 4, 8, 1));
         axes[X].gap = axes[Y].gap = number(builder, 8);
-    } else if (plan->stages.count && x->threads == 16 && y->threads == 16 && plan->axes[Z].threads == 1 && x->run > 1 && y->run > 1) {
-        ir_comment(builder->arena, out, "A warp is 8 threads by 4, which reads the fewest different words of shared memory.");
-        axes[X].own = apply(builder, digit(builder, WARP_THREADS, 2, 8 * x->run), IR_ADD, digit(builder, 1, 8, x->run));
-        axes[Y].own = apply(builder, digit(builder, 2 * WARP_THREADS, 4, 4 * y->run), IR_ADD, digit(builder, 8, 4, y->run));
+    } else if (plan->stages.count && x->threads == 16 && y->threads == 16 &&
+               plan->axes[Z].threads == 1 && x->run > 1 && y->run > 1) {
+        ir_comment(
+            builder->arena, out,
+            "A warp is 8 threads by 4, which reads the fewest different words of shared memory.");
+        axes[X].own = apply(builder, digit(builder, WARP_THREADS, 2, 8 * x->run), IR_ADD,
+                            digit(builder, 1, 8, x->run));
+        axes[Y].own = apply(builder, digit(builder, 2 * WARP_THREADS, 4, 4 * y->run), IR_ADD,
+                            digit(builder, 8, 4, y->run));
     }
 }
 
@@ -85,34 +102,41 @@ static const struct ir_expr *level_count(const struct builder *builder, int leve
 
 static const char *level_name(const struct builder *builder, int level, const char *suffix)
 {
-    return arena_format(builder->arena, "%s%s", builder->form->grid.levels.items[level].loop->var->name, suffix);
+    return arena_format(builder->arena, "%s%s",
+                        builder->form->grid.levels.items[level].loop->var->name, suffix);
 }
 
 static bool has_axis(const struct form *form, int level)
 {
-    return level == form->axis_level[X] || level == form->axis_level[Y] || level == form->axis_level[Z];
+    return level == form->axis_level[X] || level == form->axis_level[Y] ||
+           level == form->axis_level[Z];
 }
 
 /* Sets the axis's `origin`; a kernel that strides gets a loop for it. Returns the block inside. */
-static ir_block *enter_axis(struct builder *builder, ir_block *out, int axis, const struct ir_expr *count)
+static ir_block *enter_axis(struct builder *builder, ir_block *out, int axis,
+                            const struct ir_expr *count)
 {
     struct arena *arena = builder->arena;
     const struct axis_plan *along = &builder->plan.axes[axis];
-    const struct ir_expr *tile = along->threads ? number(builder, (int64_t)along->threads * along->copies)
-                                                : apply_int(builder, block_size(builder, axis), IR_MUL, along->copies);
+    const struct ir_expr *tile =
+        along->threads ? number(builder, (int64_t)along->threads * along->copies)
+                       : apply_int(builder, block_size(builder, axis), IR_MUL, along->copies);
     const struct ir_expr *origin = apply(builder, ir_grid(arena, IR_BLOCK_ID, axis), IR_MUL, tile);
     const char *name = level_name(builder, builder->form->axis_level[axis], "_block");
     if (!builder->kernel->strides) {
-        builder->axes[axis].origin = builder->plan.stages.count ? named(builder, out, name, origin) : origin;
+        builder->axes[axis].origin =
+            builder->plan.stages.count ? named(builder, out, name, origin) : origin;
         return out;
     }
-    struct ir_stmt *loop = ir_for(arena, out, name, origin, count, apply(builder, ir_grid(arena, IR_GRID_SIZE, axis), IR_MUL, tile));
+    struct ir_stmt *loop = ir_for(arena, out, name, origin, count,
+                                  apply(builder, ir_grid(arena, IR_GRID_SIZE, axis), IR_MUL, tile));
     builder->axes[axis].origin = ir_use(arena, loop->var);
     return &loop->body;
 }
 
 /* z runs through its own level, and then through those that have no axis. */
-static ir_block *enter_folded_axis(struct builder *builder, ir_block *out, const struct ir_expr **counters)
+static ir_block *enter_folded_axis(struct builder *builder, ir_block *out,
+                                   const struct ir_expr **counters)
 {
     const struct form *form = builder->form;
     struct axis_frame *z = &builder->axes[Z];
@@ -140,15 +164,18 @@ static ir_block *enter_folded_axis(struct builder *builder, ir_block *out, const
     return out;
 }
 
-static void define_index(struct builder *builder, ir_block *out, int level, const struct ir_expr *counter)
+static void define_index(struct builder *builder, ir_block *out, int level,
+                         const struct ir_expr *counter)
 {
     const struct accesses *accesses = builder->form->accesses;
     const struct grid_level *loop = &builder->form->grid.levels.items[level];
     const struct ir_expr *index = level_index(builder, level, counter);
     if (loop->is_ragged) {
         const struct ir_expr *trips = in_thread(builder, trip_count(accesses, loop->loop));
-        builder->exists = apply(builder, builder->exists, IR_AND, apply(builder, as_long(builder, index), IR_LT, trips));
-        index = index_after(builder->arena, in_thread(builder, loop->loop->value), index, in_thread(builder, signed_step(accesses, loop->loop)));
+        builder->exists = apply(builder, builder->exists, IR_AND,
+                                apply(builder, as_long(builder, index), IR_LT, trips));
+        index = index_after(builder->arena, in_thread(builder, loop->loop->value), index,
+                            in_thread(builder, signed_step(accesses, loop->loop)));
     }
     bind(builder, loop->loop->var, named(builder, out, loop->loop->var->name, index));
 }
@@ -165,10 +192,15 @@ static const struct ir_expr *block_has_work(struct builder *builder)
             if (!index || !poly_split(arena, best, index, &slope, &rest))
                 continue;
             const int last = poly_constant_term(slope) > 0 ? builder->kernel->span[axis] - 1 : 0;
-            const struct ir_expr *corner = apply_int(builder, builder->axes[axis].origin, IR_ADD, last);
-            best = poly_substitute(arena, best, index, poly_atom(arena, level_index(builder, builder->form->axis_level[axis], corner)));
+            const struct ir_expr *corner =
+                apply_int(builder, builder->axes[axis].origin, IR_ADD, last);
+            best = poly_substitute(
+                arena, best, index,
+                poly_atom(arena, level_index(builder, builder->form->axis_level[axis], corner)));
         }
-        has_work = apply(builder, has_work, IR_AND, apply_int(builder, in_thread(builder, poly_expr(arena, best, &ir_i64)), IR_GE, 0));
+        has_work = apply(
+            builder, has_work, IR_AND,
+            apply_int(builder, in_thread(builder, poly_expr(arena, best, &ir_i64)), IR_GE, 0));
     }
     return has_work;
 }
@@ -188,8 +220,10 @@ ir_block *build_frame(struct builder *builder, ir_block *out)
         frame->count = level_count(builder, level);
         if (builder->plan.stages.count)
             frame->own = named(builder, out, level_name(builder, level, "_own"), frame->own);
-        out = axis == Z && levels > AXES ? enter_folded_axis(builder, out, counters) : enter_axis(builder, out, axis, frame->count);
-        frame->at = named(builder, out, level_name(builder, level, "_at"), apply(builder, frame->origin, IR_ADD, frame->own));
+        out = axis == Z && levels > AXES ? enter_folded_axis(builder, out, counters)
+                                         : enter_axis(builder, out, axis, frame->count);
+        frame->at = named(builder, out, level_name(builder, level, "_at"),
+                          apply(builder, frame->origin, IR_ADD, frame->own));
         if (builder->plan.axes[axis].copies == 1)
             counters[level] = frame->at;
     }

@@ -11,11 +11,14 @@ struct partials {
     bool for_block;
 };
 
-const struct ir_expr *new_scratch(struct builder *builder, const char *name, const struct ir_type *type, const struct ir_expr *length, bool for_block)
+const struct ir_expr *new_scratch(struct builder *builder, const char *name,
+                                  const struct ir_type *type, const struct ir_expr *length,
+                                  bool for_block)
 {
-    struct kernel_scratch scratch = {.var = ir_new_var(builder->arena, IR_BUFFER, name, ir_pointer_to(builder->arena, type))};
-    *(for_block ? &scratch.bytes_per_block : &scratch.bytes_per_thread) =
-        apply_int(builder, apply_int(builder, as_long(builder, length), IR_MAX, 0), IR_MUL, type->size);
+    struct kernel_scratch scratch = {
+        .var = ir_new_var(builder->arena, IR_BUFFER, name, ir_pointer_to(builder->arena, type))};
+    *(for_block ? &scratch.bytes_per_block : &scratch.bytes_per_thread) = apply_int(
+        builder, apply_int(builder, as_long(builder, length), IR_MAX, 0), IR_MUL, type->size);
     VEC_PUSH(builder->arena, builder->kernel->scratch, scratch);
     return ir_use(builder->arena, scratch.var);
 }
@@ -28,13 +31,15 @@ const struct ir_expr *block_number(const struct builder *builder, const struct i
         if (builder->form->axis_level[axis] < 0)
             continue;
         const struct ir_expr *size = ir_grid(builder->arena, IR_GRID_SIZE, axis);
-        block = apply(builder, apply(builder, block, IR_MUL, size), IR_ADD, ir_grid(builder->arena, IR_BLOCK_ID, axis));
+        block = apply(builder, apply(builder, block, IR_MUL, size), IR_ADD,
+                      ir_grid(builder->arena, IR_BLOCK_ID, axis));
         *count = apply(builder, *count, IR_MUL, size);
     }
     return block;
 }
 
-static void start_partial(struct builder *builder, ir_block *out, const struct ir_var *var, const struct ir_expr *value)
+static void start_partial(struct builder *builder, ir_block *out, const struct ir_var *var,
+                          const struct ir_expr *value)
 {
     bind(builder, var, ir_define(builder->arena, out, var->name, value));
 }
@@ -48,40 +53,50 @@ void begin_reductions(struct builder *builder, ir_block *out)
     for (int at = 0; at < loop->reductions.count; at++) {
         const struct ir_reduction *reduction = &loop->reductions.items[at];
         if (reduction->partial) {
-            start_partial(builder, out, reduction->partial, identity_of(arena, reduction->op, reduction->partial->type));
+            start_partial(builder, out, reduction->partial,
+                          identity_of(arena, reduction->op, reduction->partial->type));
             continue;
         }
         if (!builder->sections)
             builder->sections = NEW_ARRAY(arena, struct section, loop->reductions.count);
-        builder->sections[at] = (struct section){.reduction = reduction, .method = builder->plan.reductions.sections[at]};
+        builder->sections[at] = (struct section){.reduction = reduction,
+                                                 .method = builder->plan.reductions.sections[at]};
         begin_section(builder, out, &builder->sections[at]);
         waves = builder->sections[at].method == SECTION_ATOMIC ? waves : 1;
     }
     VEC_EACH (latest, builder->form->latest) {
         start_partial(builder, out, latest->stamp, ir_int(arena, &ir_i64, -1));
-        start_partial(builder, out, latest->value, ir_cast(arena, latest->value->type, number(builder, 0)));
+        start_partial(builder, out, latest->value,
+                      ir_cast(arena, latest->value->type, number(builder, 0)));
     }
     if (builder->kernel->strides)
-        builder->kernel->blocks_per_unit = waves * (FULL_UNIT_THREADS / plan_threads(&builder->plan));
+        builder->kernel->blocks_per_unit =
+            waves * (FULL_UNIT_THREADS / plan_threads(&builder->plan));
 }
 
-static void join_block(struct builder *builder, ir_block *out, enum ir_op op, const struct ir_expr *value, const struct ir_expr *room)
+static void join_block(struct builder *builder, ir_block *out, enum ir_op op,
+                       const struct ir_expr *value, const struct ir_expr *room)
 {
-    join_in_shared(builder, out, op, value, room, (struct team){builder->thread, builder->threads, 1, (int)room->type->length});
+    join_in_shared(builder, out, op, value, room,
+                   (struct team){builder->thread, builder->threads, 1, (int)room->type->length});
 }
 
 /* Stores the thread's value if `when`, in its block's place or in its own. */
-static struct partials leave(struct builder *builder, ir_block *out, const char *name, const struct ir_expr *value, const struct ir_expr *when)
+static struct partials leave(struct builder *builder, ir_block *out, const char *name,
+                             const struct ir_expr *value, const struct ir_expr *when)
 {
     struct arena *arena = builder->arena;
     const struct ir_type *type = value->type->kind == IR_BOOL ? &ir_u8 : value->type;
     const bool for_block = builder->plan.reductions.by_block;
     const struct ir_expr *blocks, *place = block_number(builder, &blocks);
-    const struct partials partials = {new_scratch(builder, arena_format(arena, "%s_parts", name), type, number(builder, 1), for_block), for_block};
+    const struct partials partials = {new_scratch(builder, arena_format(arena, "%s_parts", name),
+                                                  type, number(builder, 1), for_block),
+                                      for_block};
     if (for_block)
         out = only_if(builder, out, when);
     else
-        place = apply(builder, apply(builder, place, IR_MUL, builder->threads), IR_ADD, builder->thread);
+        place = apply(builder, apply(builder, place, IR_MUL, builder->threads), IR_ADD,
+                      builder->thread);
     ir_assign(arena, out, ir_index(arena, partials.scratch, place), ir_cast(arena, type, value));
     return partials;
 }
@@ -104,20 +119,23 @@ static struct combiner *combiner_of(const struct builder *main, struct combiner 
     kernel->blocks = ir_new_var(arena, IR_VALUE, "blocks", &ir_i32);
     kernel->threads = ir_new_var(arena, IR_VALUE, "block_threads", &ir_i32);
     kernel->combine_blocks = ir_int(arena, &ir_i64, 1);
-    *combiner = (struct combiner){.builder = {.arena = arena, .form = main->form, .kernel = kernel}, .out = &kernel->body};
+    *combiner = (struct combiner){.builder = {.arena = arena, .form = main->form, .kernel = kernel},
+                                  .out = &kernel->body};
     struct builder *builder = &combiner->builder;
     builder->thread = ir_define(arena, combiner->out, "thread", ir_grid(arena, IR_THREAD_ID, X));
     builder->threads = ir_grid(arena, IR_BLOCK_SIZE, X);
     if (main->plan.reductions.combine_by_block) {
         combiner->room = new_shared(builder, "results", &ir_u64, COMBINE_THREADS);
     } else {
-        combiner->out = only_if(builder, combiner->out, apply_int(builder, builder->thread, IR_EQ, 0));
+        combiner->out =
+            only_if(builder, combiner->out, apply_int(builder, builder->thread, IR_EQ, 0));
         builder->threads = number(builder, 1);
     }
     return combiner;
 }
 
-static struct ir_stmt *over_partials(struct builder *builder, ir_block *out, struct partials partials)
+static struct ir_stmt *over_partials(struct builder *builder, ir_block *out,
+                                     struct partials partials)
 {
     const struct ir_expr *count = ir_use(builder->arena, builder->kernel->blocks);
     if (!partials.for_block)
@@ -129,22 +147,30 @@ static struct ir_stmt *over_partials(struct builder *builder, ir_block *out, str
 static struct ir_stmt *over_elements(struct combiner *combiner, const struct ir_expr *length)
 {
     struct builder *builder = &combiner->builder;
-    builder->kernel->combine_blocks = apply(builder, builder->kernel->combine_blocks, IR_MAX, length);
-    return ir_for(builder->arena, combiner->out, "element", as_long(builder, ir_grid(builder->arena, IR_BLOCK_ID, X)), length,
+    builder->kernel->combine_blocks =
+        apply(builder, builder->kernel->combine_blocks, IR_MAX, length);
+    return ir_for(builder->arena, combiner->out, "element",
+                  as_long(builder, ir_grid(builder->arena, IR_BLOCK_ID, X)), length,
                   as_long(builder, ir_grid(builder->arena, IR_GRID_SIZE, X)));
 }
 
-static void combine_reduction(struct combiner *combiner, const struct ir_reduction *reduction, struct partials partials)
+static void combine_reduction(struct combiner *combiner, const struct ir_reduction *reduction,
+                              struct partials partials)
 {
     struct builder *builder = &combiner->builder;
     struct arena *arena = builder->arena;
-    struct ir_stmt *elements = over_elements(combiner, reduction->partial ? ir_int(arena, &ir_i64, 1) : reduction->length);
+    struct ir_stmt *elements =
+        over_elements(combiner, reduction->partial ? ir_int(arena, &ir_i64, 1) : reduction->length);
     ir_block *out = &elements->body;
-    const struct ir_expr *element = reduction->partial ? ir_int(arena, &ir_i64, 0) : ir_use(arena, elements->var);
-    const struct ir_expr *total = ir_define(arena, out, "total", identity_of(arena, reduction->op, reduction->type));
+    const struct ir_expr *element =
+        reduction->partial ? ir_int(arena, &ir_i64, 0) : ir_use(arena, elements->var);
+    const struct ir_expr *total =
+        ir_define(arena, out, "total", identity_of(arena, reduction->op, reduction->type));
     struct ir_stmt *parts = over_partials(builder, out, partials);
-    const struct ir_expr *at = apply(builder, apply(builder, element, IR_MUL, parts->limit), IR_ADD, ir_use(arena, parts->var));
-    ir_assign(arena, &parts->body, total, joined(arena, reduction->op, total, ir_index(arena, partials.scratch, at)));
+    const struct ir_expr *at = apply(builder, apply(builder, element, IR_MUL, parts->limit), IR_ADD,
+                                     ir_use(arena, parts->var));
+    ir_assign(arena, &parts->body, total,
+              joined(arena, reduction->op, total, ir_index(arena, partials.scratch, at)));
     if (combiner->room) {
         join_block(builder, out, reduction->op, total, combiner->room);
         out = only_if(builder, out, apply_int(builder, builder->thread, IR_EQ, 0));
@@ -153,31 +179,42 @@ static void combine_reduction(struct combiner *combiner, const struct ir_reducti
     ir_assign(arena, out, result, joined(arena, reduction->op, result, total));
 }
 
-static void combine_latest(struct combiner *combiner, const struct latest *latest, struct partials stamps, struct partials values)
+static void combine_latest(struct combiner *combiner, const struct latest *latest,
+                           struct partials stamps, struct partials values)
 {
     struct builder *builder = &combiner->builder;
     struct arena *arena = builder->arena;
     ir_block *out = &over_elements(combiner, ir_int(arena, &ir_i64, 1))->body;
     const struct ir_expr *last = ir_define(arena, out, "last", ir_int(arena, &ir_i64, 0));
     struct ir_stmt *parts = over_partials(builder, out, stamps);
-    ir_assign(arena, &parts->body, last, apply(builder, last, IR_MAX, ir_index(arena, stamps.scratch, ir_use(arena, parts->var))));
+    ir_assign(
+        arena, &parts->body, last,
+        apply(builder, last, IR_MAX, ir_index(arena, stamps.scratch, ir_use(arena, parts->var))));
     if (combiner->room)
         join_block(builder, out, IR_MAX, last, combiner->room);
     parts = over_partials(builder, out, stamps);
     const struct ir_expr *part = ir_use(arena, parts->var);
-    ir_assign(arena, only_if(builder, &parts->body, apply(builder, ir_index(arena, stamps.scratch, part), IR_EQ, last)),
-              whole_array(arena, latest->array, latest->value->type), ir_index(arena, values.scratch, part));
+    ir_assign(arena,
+              only_if(builder, &parts->body,
+                      apply(builder, ir_index(arena, stamps.scratch, part), IR_EQ, last)),
+              whole_array(arena, latest->array, latest->value->type),
+              ir_index(arena, values.scratch, part));
 }
 
-static void end_latest(struct builder *builder, ir_block *out, const struct latest *latest, const struct ir_expr *room, struct combiner *combiner)
+static void end_latest(struct builder *builder, ir_block *out, const struct latest *latest,
+                       const struct ir_expr *room, struct combiner *combiner)
 {
     struct arena *arena = builder->arena;
-    const struct ir_expr *own = table_get(&builder->bindings, latest->stamp), *last = ir_define(arena, out, "last", own);
+    const struct ir_expr *own = table_get(&builder->bindings, latest->stamp),
+                         *last = ir_define(arena, out, "last", own);
     if (room)
         join_block(builder, out, IR_MAX, last, room);
-    const struct ir_expr *is_last = apply(builder, apply(builder, own, IR_EQ, last), IR_AND, apply_int(builder, own, IR_GE, 0));
-    const struct partials stamps = leave(builder, out, latest->stamp->name, last, apply_int(builder, builder->thread, IR_EQ, 0));
-    const struct partials values = leave(builder, out, latest->value->name, table_get(&builder->bindings, latest->value), is_last);
+    const struct ir_expr *is_last =
+        apply(builder, apply(builder, own, IR_EQ, last), IR_AND, apply_int(builder, own, IR_GE, 0));
+    const struct partials stamps = leave(builder, out, latest->stamp->name, last,
+                                         apply_int(builder, builder->thread, IR_EQ, 0));
+    const struct partials values = leave(builder, out, latest->value->name,
+                                         table_get(&builder->bindings, latest->value), is_last);
     combine_latest(combiner_of(builder, combiner), latest, stamps, values);
 }
 
@@ -186,7 +223,9 @@ void end_reductions(struct builder *builder, ir_block *out)
     const struct form *form = builder->form;
     const int threads = plan_threads(&builder->plan);
     const struct ir_type *widest = widest_partial(form);
-    const struct ir_expr *room = widest && builder->plan.reductions.by_block ? new_shared(builder, "results", widest, threads) : NULL;
+    const struct ir_expr *room = widest && builder->plan.reductions.by_block
+                                     ? new_shared(builder, "results", widest, threads)
+                                     : NULL;
     struct combiner combiner = {0};
     for (int at = 0; at < form->loop->reductions.count; at++) {
         const struct ir_reduction *reduction = &form->loop->reductions.items[at];
@@ -194,14 +233,17 @@ void end_reductions(struct builder *builder, ir_block *out)
             const struct section *section = &builder->sections[at];
             end_section(builder, out, section);
             if (section->method == SECTION_PER_THREAD)
-                combine_reduction(combiner_of(builder, &combiner), reduction, (struct partials){section->copies, false});
+                combine_reduction(combiner_of(builder, &combiner), reduction,
+                                  (struct partials){section->copies, false});
             continue;
         }
         const struct ir_expr *partial = table_get(&builder->bindings, reduction->partial);
-        ir_comment(builder->arena, out, "Leave the %s's part of %s for the combine kernel.", room ? "block" : "thread", reduction->partial->name);
+        ir_comment(builder->arena, out, "Leave the %s's part of %s for the combine kernel.",
+                   room ? "block" : "thread", reduction->partial->name);
         if (room)
             join_block(builder, out, reduction->op, partial, room);
-        const struct partials partials = leave(builder, out, reduction->partial->name, partial, apply_int(builder, builder->thread, IR_EQ, 0));
+        const struct partials partials = leave(builder, out, reduction->partial->name, partial,
+                                               apply_int(builder, builder->thread, IR_EQ, 0));
         combine_reduction(combiner_of(builder, &combiner), reduction, partials);
     }
     VEC_EACH (latest, form->latest)

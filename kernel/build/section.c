@@ -3,29 +3,36 @@
  */
 #include "kernel/build/builder.h"
 
-const struct ir_expr *reduced_element(const struct builder *builder, const struct ir_reduction *reduction, const struct ir_expr *element)
+const struct ir_expr *reduced_element(const struct builder *builder,
+                                      const struct ir_reduction *reduction,
+                                      const struct ir_expr *element)
 {
     struct arena *arena = builder->arena;
     const struct ir_expr *whole = whole_array(arena, reduction->array, reduction->type);
     if (reduction->partial)
         return whole;
-    return ir_index(arena, ir_address(arena, whole), apply(builder, reduction->first, IR_ADD, element));
+    return ir_index(arena, ir_address(arena, whole),
+                    apply(builder, reduction->first, IR_ADD, element));
 }
 
 static const struct section *section_of(const struct builder *builder, const struct ir_expr *place)
 {
     VEC_EACH (access, builder->form->accesses->list) {
         for (int at = 0; access->place == place && at < builder->form->loop->reductions.count; at++)
-            if (builder->sections[at].reduction && builder->sections[at].reduction->array == access->array)
+            if (builder->sections[at].reduction &&
+                builder->sections[at].reduction->array == access->array)
                 return &builder->sections[at];
     }
     return NULL;
 }
 
-static const struct ir_expr *element_of_copy(const struct builder *builder, const struct section *section,
-                                             const struct ir_expr *element, const struct ir_expr *column)
+static const struct ir_expr *element_of_copy(const struct builder *builder,
+                                             const struct section *section,
+                                             const struct ir_expr *element,
+                                             const struct ir_expr *column)
 {
-    const struct ir_expr *row = apply(builder, ir_cast(builder->arena, section->pitch->type, element), IR_MUL, section->pitch);
+    const struct ir_expr *row = apply(
+        builder, ir_cast(builder->arena, section->pitch->type, element), IR_MUL, section->pitch);
     return ir_index(builder->arena, section->copies, apply(builder, row, IR_ADD, column));
 }
 
@@ -49,11 +56,15 @@ const struct ir_expr *section_place(struct copy *copy, const struct ir_expr *pla
     place = in_array(copy, place);
     if (section->method == SECTION_ATOMIC)
         return place;
-    const struct ir_expr *start = ir_address(arena, whole_array(arena, reduction->array, reduction->type));
-    const struct ir_expr *element = place->kind == IR_INDEX && ir_equal(place->operands[0], start)
+    const struct ir_expr *start =
+        ir_address(arena, whole_array(arena, reduction->array, reduction->type));
+    const struct ir_expr *element =
+        place->kind == IR_INDEX && ir_equal(place->operands[0], start)
             ? as_long(builder, place->operands[1])
-            : ir_binary(arena, IR_SUB, ir_cast(arena, start->type, ir_address(arena, place)), start);
-    return element_of_copy(builder, section, apply(builder, element, IR_SUB, reduction->first), section->column);
+            : ir_binary(arena, IR_SUB, ir_cast(arena, start->type, ir_address(arena, place)),
+                        start);
+    return element_of_copy(builder, section, apply(builder, element, IR_SUB, reduction->first),
+                           section->column);
 }
 
 struct atomic_update {
@@ -86,8 +97,11 @@ bool build_section_update(struct copy *copy, const struct ir_stmt *stmt, ir_bloc
     struct ir_var *old = ir_new_var(arena, IR_LOCAL, "old", update.target->type);
     update.old = ir_use(arena, old);
     struct ir_rewrite rewrite = {.arena = arena, .expr = use_old_value, .context = &update};
-    ir_add(arena, out, (struct ir_stmt){.kind = IR_ATOMIC, .var = old, .target = in_copy(copy, update.target),
-                                        .value = in_copy(copy, ir_rewrite_expr(&rewrite, value))});
+    ir_add(arena, out,
+           (struct ir_stmt){.kind = IR_ATOMIC,
+                            .var = old,
+                            .target = in_copy(copy, update.target),
+                            .value = in_copy(copy, ir_rewrite_expr(&rewrite, value))});
     return true;
 }
 
@@ -97,19 +111,28 @@ static void begin_in_shared(struct builder *builder, ir_block *out, struct secti
     const struct ir_reduction *reduction = section->reduction;
     const char *name = reduction->array->var->name;
     int64_t capacity = builder->plan.reductions.section_bytes / reduction->type->size;
-    const struct ir_expr *length = ir_cast(arena, &ir_i32, reduction->length), *columns = number(builder, 1);
+    const struct ir_expr *length = ir_cast(arena, &ir_i32, reduction->length),
+                         *columns = number(builder, 1);
     for (int more = 2; more <= WARP_THREADS; more *= 2)
-        columns = ir_select(arena, apply_int(builder, length, IR_LE, capacity / more), number(builder, more), columns);
+        columns = ir_select(arena, apply_int(builder, length, IR_LE, capacity / more),
+                            number(builder, more), columns);
     if (columns->kind == IR_INT && length->kind == IR_INT && length->integer > 0)
         capacity = columns->integer * length->integer;
 
-    ir_comment(arena, out, "The block has its own copies of %s, up to one for each lane, so that lanes seldom meet.", name);
-    section->copies = new_shared(builder, arena_format(arena, "%s_copies", name), reduction->type, capacity);
+    ir_comment(
+        arena, out,
+        "The block has its own copies of %s, up to one for each lane, so that lanes seldom meet.",
+        name);
+    section->copies =
+        new_shared(builder, arena_format(arena, "%s_copies", name), reduction->type, capacity);
     section->pitch = named(builder, out, arena_format(arena, "%s_columns", name), columns);
-    section->column = named(builder, out, arena_format(arena, "%s_column", name),
-                            apply(builder, builder->thread, IR_BIT_AND, apply_int(builder, section->pitch, IR_SUB, 1)));
-    struct ir_stmt *each = ir_for(arena, out, "element", builder->thread, apply(builder, length, IR_MUL, section->pitch), builder->threads);
-    ir_assign(arena, &each->body, ir_index(arena, section->copies, ir_use(arena, each->var)), identity_of(arena, reduction->op, reduction->type));
+    section->column = named(
+        builder, out, arena_format(arena, "%s_column", name),
+        apply(builder, builder->thread, IR_BIT_AND, apply_int(builder, section->pitch, IR_SUB, 1)));
+    struct ir_stmt *each = ir_for(arena, out, "element", builder->thread,
+                                  apply(builder, length, IR_MUL, section->pitch), builder->threads);
+    ir_assign(arena, &each->body, ir_index(arena, section->copies, ir_use(arena, each->var)),
+              identity_of(arena, reduction->op, reduction->type));
     add_barrier(builder, out);
 }
 
@@ -120,11 +143,17 @@ static void begin_in_scratch(struct builder *builder, ir_block *out, struct sect
     const char *name = reduction->array->var->name;
     const struct ir_expr *blocks, *block = block_number(builder, &blocks);
     ir_comment(arena, out, "Each thread has its own copy of %s.", name);
-    section->copies = new_scratch(builder, arena_format(arena, "%s_copies", name), reduction->type, reduction->length, false);
-    section->pitch = named(builder, out, "all_threads", as_long(builder, apply(builder, blocks, IR_MUL, builder->threads)));
-    section->column = named(builder, out, "column", apply(builder, apply(builder, block, IR_MUL, builder->threads), IR_ADD, builder->thread));
-    struct ir_stmt *each = ir_for(arena, out, "element", ir_int(arena, &ir_i64, 0), reduction->length, ir_int(arena, &ir_i64, 1));
-    ir_assign(arena, &each->body, element_of_copy(builder, section, ir_use(arena, each->var), section->column),
+    section->copies = new_scratch(builder, arena_format(arena, "%s_copies", name), reduction->type,
+                                  reduction->length, false);
+    section->pitch = named(builder, out, "all_threads",
+                           as_long(builder, apply(builder, blocks, IR_MUL, builder->threads)));
+    section->column = named(
+        builder, out, "column",
+        apply(builder, apply(builder, block, IR_MUL, builder->threads), IR_ADD, builder->thread));
+    struct ir_stmt *each = ir_for(arena, out, "element", ir_int(arena, &ir_i64, 0),
+                                  reduction->length, ir_int(arena, &ir_i64, 1));
+    ir_assign(arena, &each->body,
+              element_of_copy(builder, section, ir_use(arena, each->var), section->column),
               identity_of(arena, reduction->op, reduction->type));
 }
 
@@ -144,16 +173,26 @@ void end_section(struct builder *builder, ir_block *out, const struct section *s
         return;
     add_barrier(builder, out);
     const struct ir_expr *identity = identity_of(arena, reduction->op, reduction->type);
-    struct ir_stmt *elements = ir_for(arena, out, "element", builder->thread, ir_cast(arena, &ir_i32, reduction->length), builder->threads);
-    const struct ir_expr *element = ir_use(arena, elements->var), *total = ir_define(arena, &elements->body, "total", identity);
-    struct ir_stmt *columns = ir_for(arena, &elements->body, "turn", number(builder, 0), section->pitch, number(builder, 1));
+    struct ir_stmt *elements = ir_for(arena, out, "element", builder->thread,
+                                      ir_cast(arena, &ir_i32, reduction->length), builder->threads);
+    const struct ir_expr *element = ir_use(arena, elements->var),
+                         *total = ir_define(arena, &elements->body, "total", identity);
+    struct ir_stmt *columns = ir_for(arena, &elements->body, "turn", number(builder, 0),
+                                     section->pitch, number(builder, 1));
     /* Each thread starts in another bank. */
-    const struct ir_expr *column = apply(builder, apply(builder, element, IR_ADD, ir_use(arena, columns->var)), IR_BIT_AND,
-                                         apply_int(builder, section->pitch, IR_SUB, 1));
-    ir_assign(arena, &columns->body, total, joined(arena, reduction->op, total, element_of_copy(builder, section, element, column)));
+    const struct ir_expr *column =
+        apply(builder, apply(builder, element, IR_ADD, ir_use(arena, columns->var)), IR_BIT_AND,
+              apply_int(builder, section->pitch, IR_SUB, 1));
+    ir_assign(
+        arena, &columns->body, total,
+        joined(arena, reduction->op, total, element_of_copy(builder, section, element, column)));
     struct ir_var *old = ir_new_var(arena, IR_LOCAL, "old", reduction->type);
     const struct ir_type *promoted = reduction->type->size < 4 ? &ir_i32 : reduction->type;
-    ir_add(arena, only_if(builder, &elements->body, apply(builder, ir_cast(arena, promoted, total), IR_NE, identity)),
-           (struct ir_stmt){.kind = IR_ATOMIC, .var = old, .target = reduced_element(builder, reduction, element),
+    ir_add(arena,
+           only_if(builder, &elements->body,
+                   apply(builder, ir_cast(arena, promoted, total), IR_NE, identity)),
+           (struct ir_stmt){.kind = IR_ATOMIC,
+                            .var = old,
+                            .target = reduced_element(builder, reduction, element),
                             .value = joined(arena, reduction->op, ir_use(arena, old), total)});
 }

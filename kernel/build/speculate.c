@@ -20,7 +20,8 @@ static bool may_be_wild(const struct ir_expr *expr, void *context)
     const struct form *form = context;
     if (expr->kind != IR_VAR)
         return ir_is_place(expr);
-    return expr->var->storage != IR_VALUE && (!table_get(&form->accesses->indices, expr->var) || form_level_of(form, expr->var) >= 0);
+    return expr->var->storage != IR_VALUE &&
+           (!table_get(&form->accesses->indices, expr->var) || form_level_of(form, expr->var) >= 0);
 }
 
 static bool is_tame(const struct form *form, const struct ir_expr *expr)
@@ -35,17 +36,22 @@ static bool is_harmless(const struct builder *builder, const struct ir_expr *exp
         return true;
     const struct ir_expr *right = expr->operands[1];
     switch (expr->kind) {
-    case IR_VAR: return expr->type->kind == IR_FLOAT || is_harmless(builder, table_get(&builder->form->accesses->definitions, expr->var));
+    case IR_VAR:
+        return expr->type->kind == IR_FLOAT ||
+               is_harmless(builder, table_get(&builder->form->accesses->definitions, expr->var));
     case IR_INDEX:
         if (!ir_place_var(expr) || !is_tame(builder->form, right))
             return false;
         break;
-    case IR_LINK: return false;
+    case IR_LINK:
+        return false;
     case IR_BINARY:
-        if ((expr->op == IR_DIV || expr->op == IR_MOD) && expr->type->kind != IR_FLOAT && (right->kind != IR_INT || right->integer <= 0))
+        if ((expr->op == IR_DIV || expr->op == IR_MOD) && expr->type->kind != IR_FLOAT &&
+            (right->kind != IR_INT || right->integer <= 0))
             return false;
         break;
-    default: break;
+    default:
+        break;
     }
     for (int at = 0; at < expr->operand_count; at++)
         if (!is_harmless(builder, expr->operands[at]))
@@ -59,15 +65,19 @@ static bool may_harm(struct ir_stmt *stmt, void *context)
     const struct builder *builder = speculation->builder;
     switch (stmt->kind) {
     case IR_ASSIGN:
-        if (!ir_place_var(stmt->target) || !ir_any_stmt(speculation->scope, declares, ir_place_var(stmt->target)))
+        if (!ir_place_var(stmt->target) ||
+            !ir_any_stmt(speculation->scope, declares, ir_place_var(stmt->target)))
             return true;
         break;
-    case IR_FOR: return !is_tame(builder->form, trip_count(builder->form->accesses, stmt));
+    case IR_FOR:
+        return !is_tame(builder->form, trip_count(builder->form->accesses, stmt));
     case IR_DECLARE:
     case IR_IF:
     case IR_BLOCK:
-    case IR_CONTINUE: break;
-    default: return true;
+    case IR_CONTINUE:
+        break;
+    default:
+        return true;
     }
     return !is_harmless(builder, stmt->value) || !is_harmless(builder, stmt->target);
 }

@@ -4,22 +4,30 @@
 #include "analysis/range.h"
 #include "kernel/build/builder.h"
 
-static void join_lanes(struct builder *builder, ir_block *out, enum ir_op op, const struct ir_expr *part)
+static void join_lanes(struct builder *builder, ir_block *out, enum ir_op op,
+                       const struct ir_expr *part)
 {
     struct arena *arena = builder->arena;
     const struct lanes *lanes = &builder->plan.lanes;
     if (lanes->are_neighbours && lanes->count <= WARP_THREADS) {
         for (int distance = lanes->count / 2; distance; distance /= 2) {
-            struct ir_var *other = ir_new_var(arena, IR_LOCAL, arena_format(arena, "lane_%d_away", distance), part->type);
-            ir_add(arena, out, (struct ir_stmt){.kind = IR_EXCHANGE, .var = other, .value = part, .step = number(builder, distance)});
+            struct ir_var *other = ir_new_var(
+                arena, IR_LOCAL, arena_format(arena, "lane_%d_away", distance), part->type);
+            ir_add(arena, out,
+                   (struct ir_stmt){.kind = IR_EXCHANGE,
+                                    .var = other,
+                                    .value = part,
+                                    .step = number(builder, distance)});
             ir_assign(arena, out, part, joined(arena, op, part, ir_use(arena, other)));
         }
         return;
     }
     if (!builder->lane_room)
-        builder->lane_room = new_shared(builder, "lane_results", &ir_u64, plan_threads(&builder->plan));
+        builder->lane_room =
+            new_shared(builder, "lane_results", &ir_u64, plan_threads(&builder->plan));
     const int gap = lanes->are_neighbours ? 1 : builder->plan.axes[X].threads;
-    join_in_shared(builder, out, op, part, builder->lane_room, (struct team){builder->lane, number(builder, lanes->count), gap, lanes->count});
+    join_in_shared(builder, out, op, part, builder->lane_room,
+                   (struct team){builder->lane, number(builder, lanes->count), gap, lanes->count});
 }
 
 /* The loop, in the form's terms, over this lane's passes. */
@@ -31,32 +39,42 @@ static ir_block share_of(struct builder *builder, const struct ir_stmt *loop)
     const struct ir_expr *trips = trip_count(accesses, loop);
     struct range range;
     if (type->size == 4 && expr_range(accesses, trips, &range))
-        plan_assume(&builder->plan, apply_int(builder, range.high, IR_LE, INT32_MAX - MAX_BLOCK_THREADS));
+        plan_assume(&builder->plan,
+                    apply_int(builder, range.high, IR_LE, INT32_MAX - MAX_BLOCK_THREADS));
     if (!builder->kernel->inner_count && is_invariant(trips))
         builder->kernel->inner_count = trips;
 
     ir_block share = {0};
-    const struct ir_expr *first = named(builder, &share, arena_format(arena, "%s_first", loop->var->name), loop->value);
+    const struct ir_expr *first =
+        named(builder, &share, arena_format(arena, "%s_first", loop->var->name), loop->value);
     if (loop->compare == IR_LT && ir_is_int(loop->step, 1) && loop->var->type->is_signed)
         trips = apply(builder, loop->limit, IR_SUB, first);
-    trips = named(builder, &share, arena_format(arena, "%s_count", loop->var->name), ir_cast(arena, type, trips));
-    struct ir_stmt *passes = ir_for(arena, &share, arena_format(arena, "%s_at", loop->var->name), ir_cast(arena, type, builder->lane), trips,
+    trips = named(builder, &share, arena_format(arena, "%s_count", loop->var->name),
+                  ir_cast(arena, type, trips));
+    struct ir_stmt *passes = ir_for(arena, &share, arena_format(arena, "%s_at", loop->var->name),
+                                    ir_cast(arena, type, builder->lane), trips,
                                     ir_int(arena, type, builder->plan.lanes.count));
-    const struct ir_expr *index = index_after(arena, first, ir_use(arena, passes->var), signed_step(accesses, loop));
-    ir_add(arena, &passes->body, (struct ir_stmt){.kind = IR_DECLARE, .var = loop->var, .value = index});
+    const struct ir_expr *index =
+        index_after(arena, first, ir_use(arena, passes->var), signed_step(accesses, loop));
+    ir_add(arena, &passes->body,
+           (struct ir_stmt){.kind = IR_DECLARE, .var = loop->var, .value = index});
     ir_append(arena, &passes->body, &loop->body);
     if (builder->plan.lanes.count >= WARP_THREADS && !ir_has_stmt(&loop->body, IR_FOR))
         passes->unroll = 8;
     return share;
 }
 
-static void build_spread_loop(struct builder *builder, ir_block *out, const struct spread_loop *spread, struct mask mask)
+static void build_spread_loop(struct builder *builder, ir_block *out,
+                              const struct spread_loop *spread, struct mask mask)
 {
     struct arena *arena = builder->arena;
-    ir_comment(arena, out, "%d lanes share the loop over %s.", builder->plan.lanes.count, spread->loop->var->name);
+    ir_comment(arena, out, "%d lanes share the loop over %s.", builder->plan.lanes.count,
+               spread->loop->var->name);
     VEC_EACH (accumulator, spread->accumulators) {
         const struct ir_var *var = accumulator->var;
-        bind(builder, var, ir_define(arena, out, arena_format(arena, "%s_part", var->name), identity_of(arena, accumulator->op, var->type)));
+        bind(builder, var,
+             ir_define(arena, out, arena_format(arena, "%s_part", var->name),
+                       identity_of(arena, accumulator->op, var->type)));
     }
     const ir_block share = share_of(builder, spread->loop);
     build_run(builder, out, &share, &(ir_block){0}, mask);
@@ -81,7 +99,8 @@ void build_spread(struct builder *builder, ir_block *out, struct mask mask)
             at++;
             continue;
         }
-        while (at < body->count && lanes->all_lanes_run[at] == lanes->all_lanes_run[first] && !(next < end && body->items[at] == next->loop))
+        while (at < body->count && lanes->all_lanes_run[at] == lanes->all_lanes_run[first] &&
+               !(next < end && body->items[at] == next->loop))
             at++;
         const ir_block run = ir_slice(body, first, at), later = ir_slice(body, at, body->count);
         build_run(builder, out, &run, &later, lanes->all_lanes_run[first] ? mask : leader);

@@ -12,28 +12,37 @@ const struct ir_expr *staged_place(struct copy *copy, const struct ir_expr *plac
     struct builder *builder = copy->builder;
     const struct accesses *accesses = builder->form->accesses;
     const struct tile *tile;
-    const struct tile_member *member = builder->stage ? staged_member(builder->stage, place, &tile) : NULL;
+    const struct tile_member *member =
+        builder->stage ? staged_member(builder->stage, place, &tile) : NULL;
     if (!member)
         return NULL;
     struct poly at = {0};
     for (int each = 0; each < tile->dimension_count; each++) {
         const struct tile_dimension *dimension = &tile->dimensions[each];
-        at = poly_add(builder->arena, at, poly_constant(builder->arena, (member->shift[each] - dimension->low) * dimension->pitch));
+        at = poly_add(builder->arena, at,
+                      poly_constant(builder->arena,
+                                    (member->shift[each] - dimension->low) * dimension->pitch));
     }
     VEC_EACH (term, tile->terms) {
         const struct ir_expr *counter = builder->step;
         if (term->source < AXES) {
-            counter = apply(builder, builder->axes[term->source].own, IR_ADD, copy->offset[term->source]);
+            counter =
+                apply(builder, builder->axes[term->source].own, IR_ADD, copy->offset[term->source]);
         } else if (term->source == UNROLLED) {
             const struct ir_expr *index = ir_use(builder->arena, term->loop->var);
-            const struct ir_expr *moved = ir_cast(builder->arena, &ir_i32, apply(builder, index, IR_SUB, term->loop->value));
-            counter = in_copy(copy, apply(builder, moved, IR_DIV, signed_step(accesses, term->loop)));
+            const struct ir_expr *moved =
+                ir_cast(builder->arena, &ir_i32, apply(builder, index, IR_SUB, term->loop->value));
+            counter =
+                in_copy(copy, apply(builder, moved, IR_DIV, signed_step(accesses, term->loop)));
         }
         if (!ir_is_int(counter, 0))
-            at = poly_add(builder->arena, poly_scale(builder->arena, poly_atom(builder->arena, counter),
-                                                     term->multiple * tile->dimensions[term->dimension].pitch), at);
+            at = poly_add(builder->arena,
+                          poly_scale(builder->arena, poly_atom(builder->arena, counter),
+                                     term->multiple * tile->dimensions[term->dimension].pitch),
+                          at);
     }
-    return ir_index(builder->arena, builder->tiles[tile - builder->stage->tiles.items], poly_expr(builder->arena, at, &ir_i32));
+    return ir_index(builder->arena, builder->tiles[tile - builder->stage->tiles.items],
+                    poly_expr(builder->arena, at, &ir_i32));
 }
 
 struct staging {
@@ -56,21 +65,29 @@ static void declare_tiles(struct staging *staging)
     for (int at = 0; at < stage->tiles.count; at++) {
         const struct tile *tile = &stage->tiles.items[at];
         const char *name = arena_format(builder->arena, "%s_tile", tile->array->var->name);
-        staging->arrays[at] = is_buffered(stage, tile)
-                ? new_shared(builder, name, ir_array_of(builder->arena, tile->type, tile->volume), stage->buffers)
+        staging->arrays[at] =
+            is_buffered(stage, tile)
+                ? new_shared(builder, name, ir_array_of(builder->arena, tile->type, tile->volume),
+                             stage->buffers)
                 : new_shared(builder, name, tile->type, tile->volume);
     }
 }
 
 /* Where each tile keeps a chunk. */
-static const struct ir_expr **buffers_of(const struct staging *staging, ir_block *out, const char *name, const struct ir_expr *chunk)
+static const struct ir_expr **buffers_of(const struct staging *staging, ir_block *out,
+                                         const char *name, const struct ir_expr *chunk)
 {
     struct builder *builder = staging->builder;
     const struct stage *stage = staging->stage;
-    const struct ir_expr **buffers = NEW_ARRAY(builder->arena, const struct ir_expr *, stage->tiles.count);
-    const struct ir_expr *turn = named(builder, out, name, apply_int(builder, ir_cast(builder->arena, &ir_u32, chunk), IR_MOD, stage->buffers));
+    const struct ir_expr **buffers =
+        NEW_ARRAY(builder->arena, const struct ir_expr *, stage->tiles.count);
+    const struct ir_expr *turn =
+        named(builder, out, name,
+              apply_int(builder, ir_cast(builder->arena, &ir_u32, chunk), IR_MOD, stage->buffers));
     for (int at = 0; at < stage->tiles.count; at++)
-        buffers[at] = is_buffered(stage, &stage->tiles.items[at]) ? ir_index(builder->arena, staging->arrays[at], turn) : staging->arrays[at];
+        buffers[at] = is_buffered(stage, &stage->tiles.items[at])
+                          ? ir_index(builder->arena, staging->arrays[at], turn)
+                          : staging->arrays[at];
     return buffers;
 }
 
@@ -78,12 +95,15 @@ static void fetch_chunk(const struct staging *staging, ir_block *out, const stru
 {
     struct builder *builder = staging->builder;
     const struct stage *stage = staging->stage;
-    const struct ir_expr *start = named(builder, out, "ahead", apply_int(builder, chunk, IR_MUL, stage->chunk));
+    const struct ir_expr *start =
+        named(builder, out, "ahead", apply_int(builder, chunk, IR_MUL, stage->chunk));
     ir_block *fetch = only_if(builder, out, apply(builder, start, IR_LT, staging->trips));
     const struct ir_expr **buffers = buffers_of(staging, fetch, "filling", chunk);
     for (int at = 0; at < stage->tiles.count; at++) {
         const struct tile *tile = &stage->tiles.items[at];
-        ir_block *when = tile_term_of(tile, CHUNKED) ? fetch : only_if(builder, fetch, apply_int(builder, start, IR_EQ, 0));
+        ir_block *when = tile_term_of(tile, CHUNKED)
+                             ? fetch
+                             : only_if(builder, fetch, apply_int(builder, start, IR_EQ, 0));
         fetch_tile(builder, when, tile, buffers[at], start, staging->trips);
     }
     add_effect(builder, out, IR_COMMIT_COPIES, 0, NULL);
@@ -110,38 +130,46 @@ static bool stop_instead(struct ir_rewrite *rewrite, const struct ir_stmt *stmt,
 }
 
 /* A copy that breaks out must go on helping to load, so it is masked out instead. */
-static ir_block without_breaks(struct builder *builder, ir_block *out, const ir_block *body, struct mask *mask)
+static ir_block without_breaks(struct builder *builder, ir_block *out, const ir_block *body,
+                               struct mask *mask)
 {
     struct arena *arena = builder->arena;
     if (!(ir_exits(body) & IR_BREAKS))
         return *body;
     ir_block start = {0}, rewritten = {0};
-    const struct ir_expr *looping = ir_define(arena, &start, "looping", ir_int(arena, &ir_bool, true));
+    const struct ir_expr *looping =
+        ir_define(arena, &start, "looping", ir_int(arena, &ir_bool, true));
     build_run(builder, out, &start, NULL, *mask);
-    struct ir_rewrite rewrite = {.arena = arena, .stmt = stop_instead, .keeps_vars = true, .context = (void *)looping};
+    struct ir_rewrite rewrite = {
+        .arena = arena, .stmt = stop_instead, .keeps_vars = true, .context = (void *)looping};
     ir_rewrite_block(&rewrite, body, &rewritten);
     *mask = (struct mask){apply(builder, mask->condition, IR_AND, looping), body};
     return rewritten;
 }
 
-static void build_steps(const struct staging *staging, ir_block *out, const ir_block *body, struct mask mask,
-                        const struct ir_expr *start, const struct ir_expr *steps)
+static void build_steps(const struct staging *staging, ir_block *out, const ir_block *body,
+                        struct mask mask, const struct ir_expr *start, const struct ir_expr *steps)
 {
     struct builder *builder = staging->builder;
     struct arena *arena = builder->arena;
     const struct ir_stmt *loop = staging->stage->loop;
-    struct ir_stmt *each = ir_for(arena, out, arena_format(arena, "%s_step", loop->var->name), number(builder, 0), steps, number(builder, 1));
-    const int unrolling = steps->kind == IR_INT ? stage_unrolling(&builder->plan, staging->stage) : 1;
-    each->unroll = steps->kind == IR_INT && unrolling >= steps->integer ? IR_UNROLL_FULLY : unrolling;
+    struct ir_stmt *each = ir_for(arena, out, arena_format(arena, "%s_step", loop->var->name),
+                                  number(builder, 0), steps, number(builder, 1));
+    const int unrolling =
+        steps->kind == IR_INT ? stage_unrolling(&builder->plan, staging->stage) : 1;
+    each->unroll =
+        steps->kind == IR_INT && unrolling >= steps->integer ? IR_UNROLL_FULLY : unrolling;
     builder->step = ir_use(arena, each->var);
-    const struct ir_expr *index = index_after(arena, in_thread(builder, loop->value), apply(builder, start, IR_ADD, builder->step),
-                                              in_thread(builder, signed_step(builder->form->accesses, loop)));
+    const struct ir_expr *index = index_after(
+        arena, in_thread(builder, loop->value), apply(builder, start, IR_ADD, builder->step),
+        in_thread(builder, signed_step(builder->form->accesses, loop)));
     bind(builder, loop->var, ir_define(arena, &each->body, loop->var->name, index));
     build_block(builder, &each->body, body, mask);
     bind(builder, loop->var, NULL);
 }
 
-static void use_chunk(const struct staging *staging, ir_block *out, const ir_block *body, struct mask mask, const struct ir_expr *chunk)
+static void use_chunk(const struct staging *staging, ir_block *out, const ir_block *body,
+                      struct mask mask, const struct ir_expr *chunk)
 {
     struct builder *builder = staging->builder;
     const struct stage *stage = staging->stage;
@@ -171,12 +199,16 @@ static void build_chunked(struct staging *staging, ir_block *out, struct mask ma
     const int ahead = stage->buffers - 1;
     const ir_block body = without_breaks(builder, out, &stage->loop->body, &mask);
 
-    ir_comment(arena, out, "The loop over %s goes through shared memory in chunks of %d%s.", name, stage->chunk,
-               ahead ? ", loaded ahead of their use" : "");
-    const struct ir_expr *trips = ir_cast(arena, &ir_i32, in_thread(builder, trip_count(builder->form->accesses, stage->loop)));
+    ir_comment(arena, out, "The loop over %s goes through shared memory in chunks of %d%s.", name,
+               stage->chunk, ahead ? ", loaded ahead of their use" : "");
+    const struct ir_expr *trips = ir_cast(
+        arena, &ir_i32, in_thread(builder, trip_count(builder->form->accesses, stage->loop)));
     staging->trips = named(builder, out, arena_format(arena, "%s_count", name), trips);
-    const struct ir_expr *chunks = apply_int(builder, apply_int(builder, staging->trips, IR_ADD, stage->chunk - 1), IR_DIV, stage->chunk);
-    struct ir_stmt *each = ir_for(arena, out, "chunk", number(builder, -ahead), chunks, number(builder, 1));
+    const struct ir_expr *chunks =
+        apply_int(builder, apply_int(builder, staging->trips, IR_ADD, stage->chunk - 1), IR_DIV,
+                  stage->chunk);
+    struct ir_stmt *each =
+        ir_for(arena, out, "chunk", number(builder, -ahead), chunks, number(builder, 1));
     const struct ir_expr *chunk = ir_use(arena, each->var);
     each->unroll = 1;
     if (ahead)
@@ -186,10 +218,14 @@ static void build_chunked(struct staging *staging, ir_block *out, struct mask ma
     fetch_chunk(staging, &each->body, apply_int(builder, chunk, IR_ADD, ahead));
     if (!ahead)
         await_chunk(builder, &each->body, 0);
-    use_chunk(staging, ahead ? only_if(builder, &each->body, apply_int(builder, chunk, IR_GE, 0)) : &each->body, &body, mask, chunk);
+    use_chunk(staging,
+              ahead ? only_if(builder, &each->body, apply_int(builder, chunk, IR_GE, 0))
+                    : &each->body,
+              &body, mask, chunk);
 }
 
-void build_stage(struct builder *builder, ir_block *out, const struct stage *stage, struct mask mask)
+void build_stage(struct builder *builder, ir_block *out, const struct stage *stage,
+                 struct mask mask)
 {
     struct staging staging = {.builder = builder, .stage = stage};
     declare_tiles(&staging);

@@ -12,15 +12,18 @@ struct batching {
 
 static struct copy *member_of(const struct batching *batching, const struct ir_expr *member)
 {
-    const struct ir_expr *which[AXES] = {batching->which[X], batching->which[Y], batching->which[Z]};
+    const struct ir_expr *which[AXES] = {batching->which[X], batching->which[Y],
+                                         batching->which[Z]};
     which[batching->axis] = apply(batching->builder, which[batching->axis], IR_ADD, member);
     return new_copy(batching->builder, which);
 }
 
-static ir_block *repeat_members(const struct batching *batching, ir_block *out, int count, const struct ir_expr **member)
+static ir_block *repeat_members(const struct batching *batching, ir_block *out, int count,
+                                const struct ir_expr **member)
 {
     const struct ir_var *index = form_axis_index(batching->builder->form, batching->axis);
-    return repeat(batching->builder, out, arena_format(batching->builder->arena, "%s_copy", index->name), count, member);
+    return repeat(batching->builder, out,
+                  arena_format(batching->builder->arena, "%s_copy", index->name), count, member);
 }
 
 static const struct ir_expr *as_wide(struct arena *arena, const struct ir_expr *place, int count)
@@ -31,7 +34,8 @@ static const struct ir_expr *as_wide(struct arena *arena, const struct ir_expr *
         type = ir_vector_of(arena, type, count);
     else
         type = words > 1 ? ir_vector_of(arena, &ir_u32, words) : &ir_u32;
-    return ir_index(arena, ir_cast(arena, ir_pointer_to(arena, type), ir_address(arena, place)), ir_int(arena, &ir_i32, 0));
+    return ir_index(arena, ir_cast(arena, ir_pointer_to(arena, type), ir_address(arena, place)),
+                    ir_int(arena, &ir_i32, 0));
 }
 
 static void transfer(const struct batching *batching, ir_block *out, int at, bool stores)
@@ -40,11 +44,14 @@ static void transfer(const struct batching *batching, ir_block *out, int at, boo
     struct arena *arena = builder->arena;
     const struct batched_array *batch = &batching->batches.items[at];
     const int most = (int)(WIDEST_ACCESS / batch->access->size);
-    const int width = !builder->plan.widens || !batch->aligned ? 1 : batching->length < most ? batching->length : most;
+    const int width = !builder->plan.widens || !batch->aligned ? 1
+                      : batching->length < most                ? batching->length
+                                                               : most;
     const struct ir_expr *member;
     out = repeat_members(batching, out, batching->length / width, &member);
     member = apply_int(builder, member, IR_MUL, width);
-    const struct ir_expr *in_memory = in_copy(member_of(batching, member), see_through(builder->form->accesses, batch->access->place));
+    const struct ir_expr *in_memory = in_copy(
+        member_of(batching, member), see_through(builder->form->accesses, batch->access->place));
     const struct ir_expr *held = ir_index(arena, batching->arrays[at], member);
     if (width > 1) {
         plan_assume(&builder->plan, batch->aligned);
@@ -61,8 +68,9 @@ static void build_whole_batch(struct batching *batching, ir_block *out, const ir
     batching->arrays = NEW_ARRAY(arena, const struct ir_expr *, count);
     for (int at = 0; at < count; at++) {
         const struct access *access = batching->batches.items[at].access;
-        batching->arrays[at] = ir_declare(arena, out, arena_format(arena, "%s_run", access->array->var->name),
-                                          ir_array_of(arena, access->place->type, batching->length));
+        batching->arrays[at] =
+            ir_declare(arena, out, arena_format(arena, "%s_run", access->array->var->name),
+                       ir_array_of(arena, access->place->type, batching->length));
         if (batching->batches.items[at].loads)
             transfer(batching, out, at, false);
     }
@@ -79,9 +87,11 @@ static void build_whole_batch(struct batching *batching, ir_block *out, const ir
             transfer(batching, out, at, true);
 }
 
-static batch_list unstaged_batches(const struct builder *builder, const ir_block *statements, int axis)
+static batch_list unstaged_batches(const struct builder *builder, const ir_block *statements,
+                                   int axis)
 {
-    const batch_list all = find_batches(builder->form, statements, axis, builder->plan.axes[axis].run);
+    const batch_list all =
+        find_batches(builder->form, statements, axis, builder->plan.axes[axis].run);
     batch_list batches = {0};
     const struct tile *tile;
     VEC_EACH (batch, all)
@@ -90,13 +100,16 @@ static batch_list unstaged_batches(const struct builder *builder, const ir_block
     return batches;
 }
 
-bool build_batched(struct builder *builder, ir_block *out, const ir_block *statements, struct mask mask)
+bool build_batched(struct builder *builder, ir_block *out, const ir_block *statements,
+                   struct mask mask)
 {
     const int axis = builder->plan.batch_axis;
     if (axis < 0 || !ir_is_int(mask.condition, true) || ir_exits(statements))
         return false;
     const struct axis_plan *along = &builder->plan.axes[axis];
-    struct batching batching = {.builder = builder, .batches = unstaged_batches(builder, statements, axis), .axis = axis,
+    struct batching batching = {.builder = builder,
+                                .batches = unstaged_batches(builder, statements, axis),
+                                .axis = axis,
                                 .length = along->run > 1 ? along->run : along->copies};
     if (!batching.batches.count && builder->plan.stages.count)
         return false;
@@ -105,9 +118,12 @@ bool build_batched(struct builder *builder, ir_block *out, const ir_block *state
     out = repeat(builder, out, "run", along->copies / batching.length, &run);
     batching.which[axis] = apply_int(builder, run, IR_MUL, batching.length);
 
-    const struct ir_expr *is_whole = copy_runs(member_of(&batching, number(builder, batching.length - 1)), mask);
+    const struct ir_expr *is_whole =
+        copy_runs(member_of(&batching, number(builder, batching.length - 1)), mask);
     if (builder->form->past_lead && axis == X)
-        is_whole = apply(builder, is_whole, IR_AND, in_copy(member_of(&batching, number(builder, 0)), builder->form->past_lead));
+        is_whole =
+            apply(builder, is_whole, IR_AND,
+                  in_copy(member_of(&batching, number(builder, 0)), builder->form->past_lead));
     struct ir_stmt *whole = ir_if(builder->arena, out, is_whole);
     build_whole_batch(&batching, &whole->body, statements);
 

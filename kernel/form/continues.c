@@ -36,11 +36,13 @@ static ir_block with_branches(struct arena *arena, const ir_block *body)
 
 ir_block without_continues(struct arena *arena, const ir_block *body)
 {
-    const ir_block branched = ir_has_stmt(body, IR_LABEL) ? ir_slice(body, 0, body->count) : with_branches(arena, body);
+    const ir_block branched =
+        ir_has_stmt(body, IR_LABEL) ? ir_slice(body, 0, body->count) : with_branches(arena, body);
     if (!(ir_exits(&branched) & IR_CONTINUES))
         return branched;
     struct ir_var *end = ir_new_var(arena, IR_LOCAL, "next_iteration", &ir_void);
-    struct ir_rewrite rewrite = {.arena = arena, .stmt = jump_to_end, .keeps_vars = true, .context = end};
+    struct ir_rewrite rewrite = {
+        .arena = arena, .stmt = jump_to_end, .keeps_vars = true, .context = end};
     ir_block out = {0};
     ir_block *scope = &ir_add(arena, &out, (struct ir_stmt){.kind = IR_BLOCK})->body;
     ir_rewrite_block(&rewrite, &branched, scope);

@@ -5,8 +5,11 @@
 
 bool plain_form(const struct accesses *accesses, struct form *form)
 {
-    *form = (struct form){.arena = accesses->arena, .loop = accesses->loop, .accesses = accesses,
-                          .grid = find_grid(accesses), .assumes = ir_int(accesses->arena, &ir_bool, true)};
+    *form = (struct form){.arena = accesses->arena,
+                          .loop = accesses->loop,
+                          .accesses = accesses,
+                          .grid = find_grid(accesses),
+                          .assumes = ir_int(accesses->arena, &ir_bool, true)};
     form_set_body(form, without_continues(form->arena, form->grid.body));
     if (!store_results(form))
         return false;
@@ -115,17 +118,20 @@ bool sets_before_use(const ir_block *block, const struct ir_var *var)
 {
     for (int at = 0; at < block->count; at++) {
         const struct ir_stmt *stmt = block->items[at];
-        const ir_block alone = ir_slice(block, at, at + 1), rest = ir_slice(block, at + 1, block->count);
+        const ir_block alone = ir_slice(block, at, at + 1),
+                       rest = ir_slice(block, at + 1, block->count);
         if (!ir_block_mentions(&alone, var))
             continue;
         if (ir_has_stmt(block, IR_LABEL))
             return false;
         if (stmt->kind == IR_ASSIGN)
-            return stmt->target->kind == IR_VAR && stmt->target->var == var && !ir_mentions(stmt->value, var);
+            return stmt->target->kind == IR_VAR && stmt->target->var == var &&
+                   !ir_mentions(stmt->value, var);
         /* Or each pass through one inner block sets it, and nothing else looks at it. */
-        return stmt->kind != IR_SWITCH && !ir_mentions(stmt->value, var) && !ir_mentions(stmt->limit, var) &&
-               !ir_block_mentions(&stmt->otherwise, var) && ir_block_mentions(&stmt->body, var) &&
-               sets_before_use(&stmt->body, var) && sets_before_use(&rest, var);
+        return stmt->kind != IR_SWITCH && !ir_mentions(stmt->value, var) &&
+               !ir_mentions(stmt->limit, var) && !ir_block_mentions(&stmt->otherwise, var) &&
+               ir_block_mentions(&stmt->body, var) && sets_before_use(&stmt->body, var) &&
+               sets_before_use(&rest, var);
     }
     return true;
 }
@@ -153,7 +159,8 @@ bool stride_along(const struct form *form, const struct access *access, const st
     if (!access->has_offset || ir_mentions(access->row, loop->var) ||
         !poly_split(form->arena, access->offset, loop->var, stride, &rest))
         return false;
-    *stride = poly_mul(form->arena, *stride, poly_of(form->accesses, signed_step(form->accesses, loop), NULL));
+    *stride = poly_mul(form->arena, *stride,
+                       poly_of(form->accesses, signed_step(form->accesses, loop), NULL));
     return poly_is_invariant(*stride);
 }
 
@@ -172,8 +179,8 @@ const struct ir_expr *never_wraps(const struct form *form, const struct access *
 bool same_range(const struct form *form, const struct ir_stmt *a, const struct ir_stmt *b)
 {
     const struct accesses *accesses = form->accesses;
-    return a->compare == b->compare && ir_equal(see_through(accesses, a->value), see_through(accesses, b->value)) &&
+    return a->compare == b->compare &&
+           ir_equal(see_through(accesses, a->value), see_through(accesses, b->value)) &&
            ir_equal(see_through(accesses, a->limit), see_through(accesses, b->limit)) &&
            ir_equal(see_through(accesses, a->step), see_through(accesses, b->step));
 }
-

@@ -24,7 +24,8 @@ struct form {
     int axis_level[AXES]; /* Or -1. */
     /* Or null. The x level starts early, to align it; iterations exist only where this holds. */
     const struct ir_expr *past_lead;
-    /* Of a triangle inside the grid: linear in its indices, and not negative where there is work. */
+    /* Of a triangle inside the grid: linear in its indices, and not negative where there is work.
+     */
     VEC(struct poly) edges;
     VEC(struct latest) latest;
     const struct ir_expr *assumes; /* An invariant ir_bool, on which the equivalence rests. */
@@ -65,9 +66,10 @@ void form_note(struct form *form, const char *format, ...) PRINTF_LIKE(2, 3);
 ir_block without_continues(struct arena *arena, const ir_block *body);
 
 /* The place that an array points to, taken as a `type`. */
-const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *array, const struct ir_type *type);
+const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *array,
+                                  const struct ir_type *type);
 
-int form_level_of(const struct form *form, const struct ir_var *index); /* Or -1. */
+int form_level_of(const struct form *form, const struct ir_var *index);  /* Or -1. */
 const struct ir_var *form_axis_index(const struct form *form, int axis); /* Or null. */
 /* Whether it depends on nothing but values and the grid's indices. */
 bool follows_grid(const struct form *form, const struct ir_expr *expr);

@@ -28,7 +28,8 @@ void map_levels(struct form *form)
     const int count = form->grid.levels.count;
     int x = count - 1;
     for (int level = count - 2; level >= 0 && !form->loop->has_block_clause; level--)
-        if (coalescing(form, form->grid.levels.items[level].loop) > coalescing(form, form->grid.levels.items[x].loop))
+        if (coalescing(form, form->grid.levels.items[level].loop) >
+            coalescing(form, form->grid.levels.items[x].loop))
             x = level;
     form->axis_level[X] = x;
     for (int axis = Y, level = count - 1; axis < AXES; axis++, level--) {
@@ -49,7 +50,8 @@ void align_first_index(struct form *form)
     early.first = ir_int(arena, &ir_i64, 0);
     early.count = ir_binary(arena, IR_ADD, x->count, x->first);
     form->past_lead = ir_binary_int(arena, IR_GE, ir_use(arena, x->loop->var), x->first->integer);
-    form->grid.levels.items = arena_copy(arena, form->grid.levels.items, sizeof early * (size_t)form->grid.levels.count);
+    form->grid.levels.items =
+        arena_copy(arena, form->grid.levels.items, sizeof early * (size_t)form->grid.levels.count);
     form->grid.levels.items[form->axis_level[X]] = early;
     form->has_own_grid = true;
 }

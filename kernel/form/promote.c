@@ -24,7 +24,8 @@ static bool always_evaluates(struct promotion *promotion, const struct ir_expr *
 {
     if (!expr)
         return false;
-    const bool is_lazy = expr->kind == IR_SELECT || (expr->kind == IR_BINARY && (expr->op == IR_AND || expr->op == IR_OR));
+    const bool is_lazy = expr->kind == IR_SELECT ||
+                         (expr->kind == IR_BINARY && (expr->op == IR_AND || expr->op == IR_OR));
     for (int at = 0; at < (is_lazy ? 1 : expr->operand_count); at++)
         if (always_evaluates(promotion, expr->operands[at]))
             return true;
@@ -40,7 +41,8 @@ static const struct ir_expr *surely_touches(struct promotion *promotion, const i
         const ir_block alone = ir_slice(block, at, at + 1);
         if (always_evaluates(promotion, stmt->value) || always_evaluates(promotion, stmt->target))
             return ir_int(arena, &ir_bool, true);
-        const struct ir_expr *runs = stmt->kind == IR_FOR
+        const struct ir_expr *runs =
+            stmt->kind == IR_FOR
                 ? ir_binary_int(arena, IR_GT, trip_count(promotion->form->accesses, stmt), 0)
                 : ir_int(arena, &ir_bool, stmt->kind == IR_BLOCK);
         const struct ir_expr *inner = surely_touches(promotion, &stmt->body);
@@ -84,10 +86,14 @@ static bool promote_over(struct promotion *promotion, const ir_block *span, ir_b
     const struct ir_expr *zero = ir_cast(arena, element->type, ir_int(arena, &ir_i32, 0));
     const bool overwrites = promotion->first->writes && promotion->first->stmt == head;
     const char *name = arena_format(arena, "%s_element", promotion->first->array->var->name);
-    promotion->local = overwrites ? ir_declare(arena, out, name, element->type) : ir_define(arena, out, name, ir_select(arena, runs, element, zero));
-    struct ir_rewrite rewrite = {.arena = arena, .expr = use_local, .keeps_vars = true, .context = promotion};
+    promotion->local = overwrites
+                           ? ir_declare(arena, out, name, element->type)
+                           : ir_define(arena, out, name, ir_select(arena, runs, element, zero));
+    struct ir_rewrite rewrite = {
+        .arena = arena, .expr = use_local, .keeps_vars = true, .context = promotion};
     ir_rewrite_block(&rewrite, span, out);
-    ir_assign(arena, runs->kind == IR_INT ? out : &ir_if(arena, out, runs)->body, element, promotion->local);
+    ir_assign(arena, runs->kind == IR_INT ? out : &ir_if(arena, out, runs)->body, element,
+              promotion->local);
     return true;
 }
 
@@ -107,9 +113,11 @@ static bool promote_in(struct promotion *promotion, const ir_block *block, ir_bl
         return false;
     const ir_block span = ir_slice(block, first, end), after = ir_slice(block, end, block->count);
     *out = ir_slice(block, 0, first);
-    if (ir_any_stmt(&span, declares_part_of, (void *)promotion->element) || !promote_over(promotion, &span, out)) {
+    if (ir_any_stmt(&span, declares_part_of, (void *)promotion->element) ||
+        !promote_over(promotion, &span, out)) {
         struct ir_stmt outer = *span.items[0];
-        if (span.count > 1 || outer.kind == IR_SWITCH || ir_any_own_expr(&outer, is_promoted, promotion) ||
+        if (span.count > 1 || outer.kind == IR_SWITCH ||
+            ir_any_own_expr(&outer, is_promoted, promotion) ||
             ir_any_expr_in(&outer.otherwise, is_promoted, promotion) ||
             !promote_in(promotion, &span.items[0]->body, &outer.body))
             return false;
@@ -145,9 +153,11 @@ void promote_accumulators(struct form *form)
         struct promotion promotion = {.form = form};
         ir_block body;
         if (is_reduced(form, array) || !array_is_written(form->accesses, array) ||
-            !names_one_element(&promotion, array) || !promote_in(&promotion, form->grid.body, &body))
+            !names_one_element(&promotion, array) ||
+            !promote_in(&promotion, form->grid.body, &body))
             continue;
         form_set_body(form, body);
-        form_note(form, "an element of '%s' stays in a register while the inner loop updates it", array->var->name);
+        form_note(form, "an element of '%s' stays in a register while the inner loop updates it",
+                  array_name(array));
     }
 }

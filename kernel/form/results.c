@@ -8,7 +8,8 @@ static const struct ir_expr *counter_of(const struct form *form, const struct ir
     struct arena *arena = form->arena;
     const struct ir_expr *index = ir_cast(arena, &ir_i64, ir_use(arena, loop->var));
     const struct ir_expr *first = ir_cast(arena, &ir_i64, loop->value);
-    return ir_binary(arena, IR_DIV, ir_binary(arena, IR_SUB, index, first), signed_step(form->accesses, loop));
+    return ir_binary(arena, IR_DIV, ir_binary(arena, IR_SUB, index, first),
+                     signed_step(form->accesses, loop));
 }
 
 static const struct ir_expr *iteration_number(const struct form *form)
@@ -16,7 +17,8 @@ static const struct ir_expr *iteration_number(const struct form *form)
     struct arena *arena = form->arena;
     const struct ir_expr *number = ir_int(arena, &ir_i64, 0);
     VEC_EACH (level, form->grid.levels)
-        number = ir_binary(arena, IR_ADD, ir_binary(arena, IR_MUL, number, level->count), counter_of(form, level->loop));
+        number = ir_binary(arena, IR_ADD, ir_binary(arena, IR_MUL, number, level->count),
+                           counter_of(form, level->loop));
     return number;
 }
 
@@ -26,27 +28,32 @@ static const struct ir_expr *is_last_iteration(const struct form *form)
     const struct ir_expr *is_last = ir_int(arena, &ir_bool, true);
     VEC_EACH (level, form->grid.levels) {
         const struct ir_expr *last = ir_binary_int(arena, IR_SUB, level->count, 1);
-        is_last = ir_binary(arena, IR_AND, is_last, ir_binary(arena, IR_EQ, counter_of(form, level->loop), last));
+        is_last = ir_binary(arena, IR_AND, is_last,
+                            ir_binary(arena, IR_EQ, counter_of(form, level->loop), last));
     }
     return is_last;
 }
 
-static void store(struct arena *arena, ir_block *out, const struct ir_expr *target, const struct ir_expr *value)
+static void store(struct arena *arena, ir_block *out, const struct ir_expr *target,
+                  const struct ir_expr *value)
 {
     if (value->type->kind != IR_ARRAY) {
         ir_assign(arena, out, target, ir_cast(arena, target->type, value));
         return;
     }
-    struct ir_stmt *each = ir_for(arena, out, "element", ir_int(arena, &ir_i32, 0),
-                                  ir_int(arena, &ir_i32, value->type->length), ir_int(arena, &ir_i32, 1));
+    struct ir_stmt *each =
+        ir_for(arena, out, "element", ir_int(arena, &ir_i32, 0),
+               ir_int(arena, &ir_i32, value->type->length), ir_int(arena, &ir_i32, 1));
     const struct ir_expr *element = ir_use(arena, each->var);
     store(arena, &each->body, ir_index(arena, target, element), ir_index(arena, value, element));
 }
 
-const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *array, const struct ir_type *type)
+const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *array,
+                                  const struct ir_type *type)
 {
     const struct ir_type *pointer = ir_pointer_to(arena, type->kind == IR_BOOL ? &ir_u8 : type);
-    return ir_index(arena, ir_cast(arena, pointer, ir_use(arena, array->var)), ir_int(arena, &ir_i32, 0));
+    return ir_index(arena, ir_cast(arena, pointer, ir_use(arena, array->var)),
+                    ir_int(arena, &ir_i32, 0));
 }
 
 struct tracking {
@@ -81,14 +88,17 @@ static bool takes_address(const struct ir_expr *expr, void *var)
     return expr->kind == IR_ADDRESS && ir_place_var(expr->operands[0]) == var;
 }
 
-static bool track_latest(struct form *form, const struct ir_result *result, bool set_by_body, ir_block *body)
+static bool track_latest(struct form *form, const struct ir_result *result, bool set_by_body,
+                         ir_block *body)
 {
     struct arena *arena = form->arena;
     const struct ir_type *type = result->var->type->kind == IR_BOOL ? &ir_u8 : result->var->type;
     if (!ir_is_number(type) || (!set_by_body && ir_any_expr_in(body, takes_address, result->var)))
         return false;
     const char *name = result->var->name;
-    struct tracking tracking = {form, result->var,
+    struct tracking tracking = {
+        form,
+        result->var,
         {ir_new_var(arena, IR_LOCAL, arena_format(arena, "%s_set_at", name), &ir_i64),
          ir_new_var(arena, IR_LOCAL, arena_format(arena, "%s_latest", name), type), result->array}};
     VEC_PUSH(arena, form->latest, tracking.latest);
@@ -96,7 +106,8 @@ static bool track_latest(struct form *form, const struct ir_result *result, bool
         keep_if_latest(&tracking, body);
         return true;
     }
-    struct ir_rewrite rewrite = {.arena = arena, .stmt = track_assignment, .keeps_vars = true, .context = &tracking};
+    struct ir_rewrite rewrite = {
+        .arena = arena, .stmt = track_assignment, .keeps_vars = true, .context = &tracking};
     const ir_block untracked = *body;
     *body = (ir_block){0};
     ir_rewrite_block(&rewrite, &untracked, body);
@@ -109,7 +120,8 @@ bool store_results(struct form *form)
     if (!form->loop->results.count)
         return true;
     const ir_block *old = form->grid.body;
-    const bool has_serial_level = old->count == 1 && old->items[0]->kind == IR_FOR && old->items[0]->parallel;
+    const bool has_serial_level =
+        old->count == 1 && old->items[0]->kind == IR_FOR && old->items[0]->parallel;
     bool is_ragged = false;
     VEC_EACH (level, form->grid.levels)
         is_ragged |= level->is_ragged;

@@ -12,7 +12,8 @@ static bool divides_by_root(const struct ir_expr *expr, void *context)
            !strcmp(expr->operands[1]->text, "sqrtf");
 }
 
-static const struct ir_expr *multiply_instead(struct ir_rewrite *rewrite, const struct ir_expr *expr)
+static const struct ir_expr *multiply_instead(struct ir_rewrite *rewrite,
+                                              const struct ir_expr *expr)
 {
     if (!divides_by_root(expr, NULL))
         return NULL;
@@ -28,7 +29,8 @@ void use_reciprocal_roots(struct form *form)
 {
     if (!ir_any_expr_in(form->grid.body, divides_by_root, NULL))
         return;
-    struct ir_rewrite rewrite = {.arena = form->arena, .expr = multiply_instead, .keeps_vars = true};
+    struct ir_rewrite rewrite = {
+        .arena = form->arena, .expr = multiply_instead, .keeps_vars = true};
     ir_block body = {0};
     ir_rewrite_block(&rewrite, form->grid.body, &body);
     form_set_body(form, body);

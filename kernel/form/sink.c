@@ -64,7 +64,8 @@ static bool choose_loops(struct sinking *sinking)
     struct grid_level level;
     const int64_t trips = constant_trips(form, model);
     sinking->index = model->var;
-    return (trips < 0 || trips >= MIN_SUNK_TRIPS) && follows_grid(form, trip_count(form->accesses, model)) &&
+    return (trips < 0 || trips >= MIN_SUNK_TRIPS) &&
+           follows_grid(form, trip_count(form->accesses, model)) &&
            find_level(form->accesses, model, &level);
 }
 
@@ -92,7 +93,8 @@ static bool may_repeat(const struct sinking *sinking, const ir_block *block)
         if (ir_any_own_expr(stmt, reads_changing_local, (void *)accesses))
             return false;
         if (stmt->kind == IR_DECLARE) {
-            if (!is_stable(accesses, ir_use(accesses->arena, stmt->var)) && !is_private_to_loops(sinking, stmt->var))
+            if (!is_stable(accesses, ir_use(accesses->arena, stmt->var)) &&
+                !is_private_to_loops(sinking, stmt->var))
                 return false;
         } else if ((stmt->kind != IR_FOR && stmt->kind != IR_IF && stmt->kind != IR_BLOCK) ||
                    !may_repeat(sinking, &stmt->body) || !may_repeat(sinking, &stmt->otherwise)) {
@@ -103,13 +105,15 @@ static bool may_repeat(const struct sinking *sinking, const ir_block *block)
 }
 
 /* Splits an offset into what the grid and the values decide, and the rest. */
-static struct poly part_within_iteration(const struct form *form, struct poly offset, struct poly *fixed)
+static struct poly part_within_iteration(const struct form *form, struct poly offset,
+                                         struct poly *fixed)
 {
     struct poly varying = {0};
     *fixed = (struct poly){0};
     VEC_EACH (term, offset.terms) {
         const struct poly one = poly_of_term(form->arena, *term);
-        struct poly *part = follows_grid(form, poly_expr(form->arena, one, &ir_i64)) ? fixed : &varying;
+        struct poly *part =
+            follows_grid(form, poly_expr(form->arena, one, &ir_i64)) ? fixed : &varying;
         *part = poly_add(form->arena, *part, one);
     }
     return varying;
@@ -117,7 +121,8 @@ static struct poly part_within_iteration(const struct form *form, struct poly of
 
 static bool varies_within_iteration(const struct ir_expr *expr, void *form)
 {
-    return expr->kind == IR_VAR && expr->var->storage == IR_LOCAL && form_level_of(form, expr->var) < 0;
+    return expr->kind == IR_VAR && expr->var->storage == IR_LOCAL &&
+           form_level_of(form, expr->var) < 0;
 }
 
 struct window {
@@ -126,15 +131,18 @@ struct window {
     struct range bytes; /* From `start`, with `high` one past the end. */
 };
 
-static bool widen_window(struct sinking *sinking, const struct access *access, struct window *window)
+static bool widen_window(struct sinking *sinking, const struct access *access,
+                         struct window *window)
 {
     const struct form *form = sinking->form;
     struct arena *arena = form->arena;
     const int depth = sunk_depth(sinking, access);
     const struct ir_expr *exact = never_wraps(form, access);
     struct poly stride, rest, start;
-    if (!access->has_offset || !exact || ir_any_expr(access->row, varies_within_iteration, (void *)form) ||
-        !poly_split(arena, access->offset, access->loops.items[depth]->var, &stride, &rest) || !poly_is_invariant(stride))
+    if (!access->has_offset || !exact ||
+        ir_any_expr(access->row, varies_within_iteration, (void *)form) ||
+        !poly_split(arena, access->offset, access->loops.items[depth]->var, &stride, &rest) ||
+        !poly_is_invariant(stride))
         return false;
     const struct poly within = part_within_iteration(form, rest, &start);
     for (int outer = form->grid.levels.count; outer < depth; outer++)
@@ -145,11 +153,14 @@ static bool widen_window(struct sinking *sinking, const struct access *access, s
     const struct poly shift = poly_sub(arena, start, window->start);
     struct range bytes;
     if (!poly_equal(stride, window->stride) || !ir_equal(access->row, window->first->row) ||
-        !poly_is_constant(shift, NULL) || !poly_range(form->accesses, poly_add(arena, within, shift), &bytes))
+        !poly_is_constant(shift, NULL) ||
+        !poly_range(form->accesses, poly_add(arena, within, shift), &bytes))
         return false;
     bytes.high = ir_binary_int(arena, IR_ADD, bytes.high, access->size);
-    window->bytes.low = window->bytes.low ? ir_binary(arena, IR_MIN, window->bytes.low, bytes.low) : bytes.low;
-    window->bytes.high = window->bytes.high ? ir_binary(arena, IR_MAX, window->bytes.high, bytes.high) : bytes.high;
+    window->bytes.low =
+        window->bytes.low ? ir_binary(arena, IR_MIN, window->bytes.low, bytes.low) : bytes.low;
+    window->bytes.high =
+        window->bytes.high ? ir_binary(arena, IR_MAX, window->bytes.high, bytes.high) : bytes.high;
     sinking->assumes = ir_binary(arena, IR_AND, sinking->assumes, exact);
     return true;
 }
@@ -166,7 +177,8 @@ static bool keeps_to_windows(struct sinking *sinking, const struct ir_array *arr
         if (depth < 0)
             return false;
         /* A pragma vouches for one run of its loop, and not for several loops fused. */
-        const bool is_promised = sinking->loops.count == 1 && sinking->loops.items[0]->parallel && depth == form->grid.levels.count;
+        const bool is_promised = sinking->loops.count == 1 && sinking->loops.items[0]->parallel &&
+                                 depth == form->grid.levels.count;
         if (!is_promised && !widen_window(sinking, access, &window))
             return false;
     }
@@ -174,8 +186,10 @@ static bool keeps_to_windows(struct sinking *sinking, const struct ir_array *arr
         return true;
     const struct ir_expr *stride = poly_expr(arena, window.stride, &ir_i64);
     const struct ir_expr *width = ir_binary(arena, IR_SUB, window.bytes.high, window.bytes.low);
-    sinking->assumes = ir_binary(arena, IR_AND, sinking->assumes,
-        ir_binary(arena, IR_GE, ir_binary(arena, IR_MAX, stride, ir_unary(arena, IR_NEGATE, stride)), width));
+    sinking->assumes = ir_binary(
+        arena, IR_AND, sinking->assumes,
+        ir_binary(arena, IR_GE,
+                  ir_binary(arena, IR_MAX, stride, ir_unary(arena, IR_NEGATE, stride)), width));
     return !ir_is_int(sinking->assumes, false);
 }
 
@@ -206,12 +220,14 @@ bool sink_inner_loop(struct form *form)
     level.step = see_through(form->accesses, level.step);
     level.parallel = true;
     level.body = (ir_block){0};
-    struct ir_rewrite rewrite = {.arena = arena, .stmt = replace_by_body, .keeps_vars = true, .context = &sinking};
+    struct ir_rewrite rewrite = {
+        .arena = arena, .stmt = replace_by_body, .keeps_vars = true, .context = &sinking};
     ir_rewrite_block(&rewrite, form->grid.body, &level.body);
     ir_block body = {0};
     ir_add(arena, &body, level);
     form->assumes = sinking.assumes;
     form_set_body(form, body);
-    form_note(form, "the inner loop over '%s' is parallel too, and joins the grid", level.var->name);
+    form_note(form, "the inner loop over '%s' is parallel too, and joins the grid",
+              level.var->name);
     return true;
 }

@@ -3,7 +3,8 @@
 #include "ir/build.h"
 #include "kernel/plan/plan.h"
 
-static bool gather(const struct form *form, const ir_block *statements, const struct ir_array *array, struct batched_array *batch)
+static bool gather(const struct form *form, const ir_block *statements,
+                   const struct ir_array *array, struct batched_array *batch)
 {
     const struct access *first = NULL;
     bool overwrites = false;
@@ -11,8 +12,8 @@ static bool gather(const struct form *form, const ir_block *statements, const st
         if (access->array != array || !block_holds(statements, access))
             continue;
         first = first ? first : access;
-        if (!access->has_offset || access->is_atomic || access->row || !ir_is_number(access->place->type) ||
-            !ir_equal(access->place, first->place))
+        if (!access->has_offset || access->is_atomic || access->row ||
+            !ir_is_number(access->place->type) || !ir_equal(access->place, first->place))
             return false;
         if (is_unconditional(access) && access->loops.count == form->grid.levels.count) {
             batch->access = access;
@@ -21,11 +22,13 @@ static bool gather(const struct form *form, const ir_block *statements, const st
         batch->stores |= access->writes;
     }
     batch->loads = !overwrites;
-    return batch->access && follows_grid(form, poly_expr(form->arena, batch->access->offset, &ir_i64)) &&
+    return batch->access &&
+           follows_grid(form, poly_expr(form->arena, batch->access->offset, &ir_i64)) &&
            is_stable(form->accesses, ir_address(form->arena, batch->access->place));
 }
 
-static const struct ir_expr *wide_condition(const struct form *form, const struct access *access, int run)
+static const struct ir_expr *wide_condition(const struct form *form, const struct access *access,
+                                            int run)
 {
     struct arena *arena = form->arena;
     const struct ir_stmt *loop = form->grid.levels.items[form->axis_level[X]].loop;
@@ -33,10 +36,12 @@ static const struct ir_expr *wide_condition(const struct form *form, const struc
     const struct ir_expr *exact = never_wraps(form, access);
     struct poly stride;
     int64_t lag;
-    if (bytes < 4 || !exact || !stride_along(form, access, loop, &stride) || !poly_equal(stride, poly_constant(arena, access->size)))
+    if (bytes < 4 || !exact || !stride_along(form, access, loop, &stride) ||
+        !poly_equal(stride, poly_constant(arena, access->size)))
         return NULL;
-    const struct ir_expr *aligned = aligned_along(form, access, bytes < WIDEST_ACCESS ? (int)bytes : WIDEST_ACCESS,
-                                                  &(loop_list){.items = &loop, .count = 1}, &lag);
+    const struct ir_expr *aligned =
+        aligned_along(form, access, bytes < WIDEST_ACCESS ? (int)bytes : WIDEST_ACCESS,
+                      &(loop_list){.items = &loop, .count = 1}, &lag);
     return aligned && !lag ? ir_binary(arena, IR_AND, exact, aligned) : NULL;
 }
 

@@ -34,7 +34,8 @@ static int wide_run(const struct form *form)
     return run;
 }
 
-static struct plan coarsened_plan(const struct planner *planner, const char *role, int axis, int copies)
+static struct plan coarsened_plan(const struct planner *planner, const char *role, int axis,
+                                  int copies)
 {
     static const int threads[AXES][AXES] = {{0, 0, 0}, {256, 1, 1}, {64, 4, 1}};
     const struct form *form = planner->form;
@@ -46,8 +47,10 @@ static struct plan coarsened_plan(const struct planner *planner, const char *rol
     for (int each = 0; each < AXES && axis != X && !form->loop->has_block_clause; each++)
         plan.axes[each].threads = threads[levels < AXES ? levels - 1 : AXES - 1][each];
     if (levels > 1) {
-        plan_assume(&plan, ir_binary_int(form->arena, IR_GE, axis_count(form, X), axis == X ? 16 * copies : plan.axes[X].threads));
-        plan_assume(&plan, ir_binary_int(form->arena, IR_GE, axis_count(form, axis), 2 * (int64_t)copies));
+        plan_assume(&plan, ir_binary_int(form->arena, IR_GE, axis_count(form, X),
+                                         axis == X ? 16 * copies : plan.axes[X].threads));
+        plan_assume(&plan,
+                    ir_binary_int(form->arena, IR_GE, axis_count(form, axis), 2 * (int64_t)copies));
     }
     return plan;
 }
@@ -60,7 +63,8 @@ void plan_coarsened(struct planner *planner)
     VEC_EACH (level, form->grid.levels)
         if (level->is_ragged)
             return;
-    if (work > MAX_LIGHT_WORK || !form->accesses->list.count || ir_any_stmt(form->grid.body, has_unknown_length, (void *)form))
+    if (work > MAX_LIGHT_WORK || !form->accesses->list.count ||
+        ir_any_stmt(form->grid.body, has_unknown_length, (void *)form))
         return;
     const int run = wide_run(form);
     if (run) {
@@ -69,7 +73,8 @@ void plan_coarsened(struct planner *planner)
         VEC_PUSH(planner->arena, planner->plans, wide);
     }
     if (levels > 1)
-        VEC_PUSH(planner->arena, planner->plans, coarsened_plan(planner, "coarse", levels == AXES ? Z : Y, 8));
+        VEC_PUSH(planner->arena, planner->plans,
+                 coarsened_plan(planner, "coarse", levels == AXES ? Z : Y, 8));
     if (levels == 1) {
         struct plan dealt = coarsened_plan(planner, "coarse", X, run > 4 ? 8 : 4);
         dealt.axes[X].run = 1;

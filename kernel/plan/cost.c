@@ -13,7 +13,8 @@ static double expr_work(const struct ir_expr *expr)
     if (!expr || ir_is_place(expr))
         return 0;
     double work = 0;
-    if (expr->kind == IR_CALL || (expr->kind == IR_BINARY && (expr->op == IR_DIV || expr->op == IR_MOD)))
+    if (expr->kind == IR_CALL ||
+        (expr->kind == IR_BINARY && (expr->op == IR_DIV || expr->op == IR_MOD)))
         work = CALL;
     else if (expr->kind == IR_BINARY || expr->kind == IR_SELECT)
         work = expr->kind == IR_BINARY && expr->op == IR_MUL ? 0.25 : 1; /* Most are fused. */
@@ -34,14 +35,17 @@ double work_of(const struct form *form, const ir_block *block)
 {
     double work = 0;
     VEC_EACH (stmt, *block)
-        work += expr_work((*stmt)->value) + repeats(form, *stmt) * work_of(form, &(*stmt)->body) + work_of(form, &(*stmt)->otherwise);
+        work += expr_work((*stmt)->value) + repeats(form, *stmt) * work_of(form, &(*stmt)->body) +
+                work_of(form, &(*stmt)->otherwise);
     return work;
 }
 
-double access_frequency(const struct form *form, const struct access *access, const struct ir_stmt *scope)
+double access_frequency(const struct form *form, const struct access *access,
+                        const struct ir_stmt *scope)
 {
     double frequency = 1;
-    for (int depth = access->loops.count - 1; depth >= form->grid.levels.count && access->loops.items[depth] != scope; depth--)
+    for (int depth = access->loops.count - 1;
+         depth >= form->grid.levels.count && access->loops.items[depth] != scope; depth--)
         frequency *= repeats(form, access->loops.items[depth]);
     return frequency;
 }
@@ -50,7 +54,8 @@ bool is_scattered(const struct form *form, const struct access *access)
 {
     struct poly stride;
     int64_t bytes;
-    return !stride_along(form, access, form->grid.levels.items[form->axis_level[X]].loop, &stride) ||
+    return !stride_along(form, access, form->grid.levels.items[form->axis_level[X]].loop,
+                         &stride) ||
            !poly_is_constant(stride, &bytes) || llabs(bytes) > SECTOR_BYTES;
 }
 
@@ -63,11 +68,13 @@ int64_t stage_bytes(const struct stage *stage)
 {
     int64_t bytes = 0;
     VEC_EACH (tile, stage->tiles)
-        bytes += tile->volume * tile->type->size * (tile_term_of(tile, CHUNKED) ? stage->buffers : 1);
+        bytes +=
+            tile->volume * tile->type->size * (tile_term_of(tile, CHUNKED) ? stage->buffers : 1);
     return bytes;
 }
 
-const struct tile_member *staged_member(const struct stage *stage, const struct ir_expr *place, const struct tile **tile)
+const struct tile_member *staged_member(const struct stage *stage, const struct ir_expr *place,
+                                        const struct tile **tile)
 {
     VEC_EACH (each, stage->tiles) {
         VEC_EACH (member, each->members) {
@@ -82,9 +89,11 @@ const struct tile_member *staged_member(const struct stage *stage, const struct 
 
 int stage_unrolling(const struct plan *plan, const struct stage *stage)
 {
-    const double work = plan_copies(plan) * (work_of(plan->form, stage_body(plan->form, stage)) + 0.01);
+    const double work =
+        plan_copies(plan) * (work_of(plan->form, stage_body(plan->form, stage)) + 0.01);
     int unrolling = 1;
-    while (unrolling < stage->chunk && unrolling < MAX_UNROLLING && 2 * unrolling * work <= MAX_UNROLLED_WORK)
+    while (unrolling < stage->chunk && unrolling < MAX_UNROLLING &&
+           2 * unrolling * work <= MAX_UNROLLED_WORK)
         unrolling *= 2;
     return unrolling;
 }
@@ -112,7 +121,8 @@ static double reading_cost(const struct plan *plan, const struct tile *tile, int
         neighbours = at == tile->innermost ? span : neighbours;
     }
     const double words = tile->type->size > 4 ? 2 : 1;
-    return (box < reads ? box : reads) * (neighbours * words >= 4 ? WIDE_SHARED_WORD * words : SHARED_READ);
+    return (box < reads ? box : reads) *
+           (neighbours * words >= 4 ? WIDE_SHARED_WORD * words : SHARED_READ);
 }
 
 /* A copy that takes only a little of each row wastes most of what memory delivers. */
@@ -129,7 +139,8 @@ double stage_cost(const struct plan *plan, const struct stage *stage)
     const ir_block *body = stage_body(form, stage);
     const int unrolling = stage_unrolling(plan, stage);
     const double copies = plan_copies(plan), threads = plan_threads(plan);
-    double cost = work_of(form, body) + (BARRIER + (stage->buffers > 1 ? 0 : EXPOSED_LATENCY)) / stage->chunk / copies;
+    double cost = work_of(form, body) +
+                  (BARRIER + (stage->buffers > 1 ? 0 : EXPOSED_LATENCY)) / stage->chunk / copies;
     VEC_EACH (tile, stage->tiles) {
         if (stage->loop && !tile_term_of(tile, CHUNKED))
             continue; /* Loaded once, and kept in registers. */
@@ -139,7 +150,8 @@ double stage_cost(const struct plan *plan, const struct stage *stage)
     const struct tile *tile;
     VEC_EACH (access, form->accesses->list)
         if (!staged_member(stage, access->place, &tile) && block_holds(body, access))
-            cost += access_frequency(form, access, stage->loop) * (is_scattered(form, access) ? SCATTERED_READ : CACHED_READ);
+            cost += access_frequency(form, access, stage->loop) *
+                    (is_scattered(form, access) ? SCATTERED_READ : CACHED_READ);
     const int64_t trips = stage->loop ? constant_trips(form, stage->loop) : -1;
     /* A last chunk that is not whole runs without unrolling. */
     return trips > 0 ? cost * (1 + (double)(trips % stage->chunk) / (double)trips) : cost;
@@ -158,7 +170,8 @@ static bool count_carried(struct ir_stmt *stmt, void *context)
     const struct ir_stmt *loop = carried->stage->loop;
     if (loop ? stmt == loop : stmt->kind == IR_FOR)
         return carried->has_reached = true;
-    if (stmt->kind == IR_DECLARE && (stmt->var->type->kind == IR_FLOAT || !table_get(&carried->form->accesses->definitions, stmt->var)))
+    if (stmt->kind == IR_DECLARE && (stmt->var->type->kind == IR_FLOAT ||
+                                     !table_get(&carried->form->accesses->definitions, stmt->var)))
         carried->words += (stmt->var->type->size + 3) / 4;
     return false;
 }
@@ -167,5 +180,7 @@ int words_per_copy(const struct form *form, const struct stage *stage)
 {
     struct carried carried = {.form = form, .stage = stage};
     ir_any_stmt(form->grid.body, count_carried, &carried);
-    return !carried.has_reached || !carried.words ? 1 : (int)(carried.words < 1024 ? carried.words : 1024);
+    return !carried.has_reached || !carried.words
+               ? 1
+               : (int)(carried.words < 1024 ? carried.words : 1024);
 }

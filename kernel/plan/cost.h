@@ -7,7 +7,8 @@
 /* The arithmetic in one run of a block; a loop of unknown length counts as a few iterations. */
 double work_of(const struct form *form, const ir_block *block);
 /* How often one run of `scope`'s body (the grid's, if null) makes the access. */
-double access_frequency(const struct form *form, const struct access *access, const struct ir_stmt *scope);
+double access_frequency(const struct form *form, const struct access *access,
+                        const struct ir_stmt *scope);
 /* Whether a warp's threads make the access in many cache lines. */
 bool is_scattered(const struct form *form, const struct access *access);
 
@@ -21,6 +22,7 @@ int words_per_copy(const struct form *form, const struct stage *stage);
 const ir_block *stage_body(const struct form *form, const struct stage *stage);
 int64_t stage_bytes(const struct stage *stage);
 /* The member of one of the stage's tiles that the place is, or null. */
-const struct tile_member *staged_member(const struct stage *stage, const struct ir_expr *place, const struct tile **tile);
+const struct tile_member *staged_member(const struct stage *stage, const struct ir_expr *place,
+                                        const struct tile **tile);
 
 #endif

@@ -11,8 +11,9 @@ enum { MIN_SPREAD_TRIPS = 16 };
 /* Without conversions that a reordering of the sum may move. */
 static const struct ir_expr *uncast(const struct ir_expr *expr, const struct ir_type *sum)
 {
-    while (expr->kind == IR_CAST && expr->type->kind == sum->kind && expr->type->size >= sum->size &&
-           expr->operands[0]->type->kind == sum->kind && expr->operands[0]->type->size >= sum->size)
+    while (expr->kind == IR_CAST && expr->type->kind == sum->kind &&
+           expr->type->size >= sum->size && expr->operands[0]->type->kind == sum->kind &&
+           expr->operands[0]->type->size >= sum->size)
         expr = expr->operands[0];
     return expr;
 }
@@ -29,16 +30,20 @@ static bool joins(const struct ir_expr *value, const struct ir_var *var, enum ir
         value = uncast(value, var->type);
     if (value->kind != IR_BINARY)
         return is_var(value, var);
-    const bool in_left = ir_mentions(value->operands[0], var), in_right = ir_mentions(value->operands[1], var);
-    if (in_left == in_right || (value->op != op && !(op == IR_ADD && value->op == IR_SUB && in_left)))
+    const bool in_left = ir_mentions(value->operands[0], var),
+               in_right = ir_mentions(value->operands[1], var);
+    if (in_left == in_right ||
+        (value->op != op && !(op == IR_ADD && value->op == IR_SUB && in_left)))
         return false;
     return joins(value->operands[in_right], var, op);
 }
 
 /* Whether `condition ? taken : var` keeps the greater or the lesser. */
-static bool picks_extreme(const struct ir_expr *condition, const struct ir_expr *taken, const struct ir_var *var, enum ir_op op)
+static bool picks_extreme(const struct ir_expr *condition, const struct ir_expr *taken,
+                          const struct ir_var *var, enum ir_op op)
 {
-    if (condition->kind != IR_BINARY || condition->op < IR_LT || condition->op > IR_GE || ir_mentions(taken, var))
+    if (condition->kind != IR_BINARY || condition->op < IR_LT || condition->op > IR_GE ||
+        ir_mentions(taken, var))
         return false;
     const int own = is_var(condition->operands[1], var);
     const bool takes_greater = (condition->op == IR_GT || condition->op == IR_GE) == own;
@@ -49,11 +54,13 @@ static bool picks_extreme(const struct ir_expr *condition, const struct ir_expr 
 static bool only_accumulates(const ir_block *block, const struct ir_var *var, enum ir_op op)
 {
     VEC_EACH (each, *block) {
-        const struct ir_stmt *stmt = *each, *inner = stmt->body.count == 1 ? stmt->body.items[0] : NULL;
+        const struct ir_stmt *stmt = *each,
+                             *inner = stmt->body.count == 1 ? stmt->body.items[0] : NULL;
         const struct ir_expr *value = stmt->value;
         if (stmt->kind == IR_ASSIGN && is_var(stmt->target, var) &&
-            (joins(value, var, op) || (value->kind == IR_SELECT && is_var(value->operands[2], var) &&
-                                       picks_extreme(value->operands[0], value->operands[1], var, op))))
+            (joins(value, var, op) ||
+             (value->kind == IR_SELECT && is_var(value->operands[2], var) &&
+              picks_extreme(value->operands[0], value->operands[1], var, op))))
             continue;
         if (stmt->kind == IR_IF && inner && !stmt->otherwise.count && inner->kind == IR_ASSIGN &&
             is_var(inner->target, var) && picks_extreme(value, inner->value, var, op))
@@ -69,10 +76,13 @@ static bool only_accumulates(const ir_block *block, const struct ir_var *var, en
 
 static bool add_accumulator(const struct form *form, struct spread_loop *spread, struct ir_var *var)
 {
-    static const enum ir_op operators[] = {IR_ADD, IR_MUL, IR_MIN, IR_MAX, IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR};
-    for (int at = 0; at < COUNT_OF(operators) && ir_is_number(var->type) && var->type->size >= 4; at++) {
+    static const enum ir_op operators[] = {IR_ADD,     IR_MUL,    IR_MIN,    IR_MAX,
+                                           IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR};
+    for (int at = 0; at < COUNT_OF(operators) && ir_is_number(var->type) && var->type->size >= 4;
+         at++) {
         /* Only sums may be reordered where that changes the rounding. */
-        if ((operators[at] != IR_MUL || var->type->kind != IR_FLOAT) && only_accumulates(&spread->loop->body, var, operators[at])) {
+        if ((operators[at] != IR_MUL || var->type->kind != IR_FLOAT) &&
+            only_accumulates(&spread->loop->body, var, operators[at])) {
             VEC_PUSH(form->arena, spread->accumulators, (struct accumulator){var, operators[at]});
             return true;
         }
@@ -96,11 +106,14 @@ static bool takes_local_address(const struct ir_expr *expr, void *context)
 static bool find_accumulators(const struct form *form, int position, struct spread_loop *spread)
 {
     const ir_block *body = form->grid.body, *inner = &spread->loop->body;
-    const ir_block before = ir_slice(body, 0, position), after = ir_slice(body, position + 1, body->count);
+    const ir_block before = ir_slice(body, 0, position),
+                   after = ir_slice(body, position + 1, body->count);
     VEC_EACH (stmt, before) {
         struct ir_var *var = (*stmt)->var;
-        if ((*stmt)->kind == IR_ATOMIC || ((*stmt)->kind == IR_DECLARE && ir_may_change(inner, var) &&
-            !(sets_before_use(inner, var) && sets_before_use(&after, var)) && !add_accumulator(form, spread, var)))
+        if ((*stmt)->kind == IR_ATOMIC ||
+            ((*stmt)->kind == IR_DECLARE && ir_may_change(inner, var) &&
+             !(sets_before_use(inner, var) && sets_before_use(&after, var)) &&
+             !add_accumulator(form, spread, var)))
             return false;
     }
     return true;
@@ -121,21 +134,26 @@ static bool is_spread(const struct lanes *lanes, const struct ir_stmt *stmt)
 }
 
 /* Whether each element that a spread loop writes is touched by one lane alone, in all the body. */
-static bool writes_stay_in_lane(const struct form *form, const struct lanes *lanes, const struct access *write)
+static bool writes_stay_in_lane(const struct form *form, const struct lanes *lanes,
+                                const struct access *write)
 {
     struct arena *arena = form->arena;
     const struct ir_stmt *loop = outer_loop_of(form, write);
     struct poly stride, rest, other_stride, other_rest;
     int64_t bytes;
-    if (!write->has_offset || write->may_wrap || !poly_split(arena, write->offset, loop->var, &stride, &rest) ||
-        !poly_is_constant(stride, &bytes) || llabs(bytes) < write->size || !follows_grid(form, poly_expr(arena, rest, &ir_i64)) ||
+    if (!write->has_offset || write->may_wrap ||
+        !poly_split(arena, write->offset, loop->var, &stride, &rest) ||
+        !poly_is_constant(stride, &bytes) || llabs(bytes) < write->size ||
+        !follows_grid(form, poly_expr(arena, rest, &ir_i64)) ||
         ir_mentions(write->row, loop->var) || write->loops.count != form->grid.levels.count + 1)
         return false;
     VEC_EACH (other, form->accesses->list) {
         const struct ir_stmt *other_loop = outer_loop_of(form, other);
         if (other->array == write->array &&
-            (!is_spread(lanes, other_loop) || !same_range(form, loop, other_loop) || !other->has_offset || other->size != write->size ||
-             !ir_equal(other->row, write->row) || !poly_split(arena, other->offset, other_loop->var, &other_stride, &other_rest) ||
+            (!is_spread(lanes, other_loop) || !same_range(form, loop, other_loop) ||
+             !other->has_offset || other->size != write->size ||
+             !ir_equal(other->row, write->row) ||
+             !poly_split(arena, other->offset, other_loop->var, &other_stride, &other_rest) ||
              !poly_equal(stride, other_stride) || !poly_equal(rest, other_rest)))
             return false;
     }
@@ -162,7 +180,8 @@ static bool memory_allows(const struct form *form, const struct lanes *lanes)
     return true;
 }
 
-static bool is_accumulator_of(const struct lanes *lanes, const struct ir_stmt *loop, const struct ir_var *var)
+static bool is_accumulator_of(const struct lanes *lanes, const struct ir_stmt *loop,
+                              const struct ir_var *var)
 {
     VEC_EACH (spread, lanes->loops)
         VEC_EACH (accumulator, spread->accumulators)
@@ -172,12 +191,14 @@ static bool is_accumulator_of(const struct lanes *lanes, const struct ir_stmt *l
 }
 
 /* Whether a later statement that all lanes run needs what the one at `position` leaves in `var`. */
-static bool is_needed(const struct form *form, const struct lanes *lanes, int position, const struct ir_var *var)
+static bool is_needed(const struct form *form, const struct lanes *lanes, int position,
+                      const struct ir_var *var)
 {
     const ir_block *body = form->grid.body;
     for (int later = position + 1; later < body->count; later++) {
         const ir_block alone = ir_slice(body, later, later + 1);
-        if (lanes->all_lanes_run[later] && ir_block_mentions(&alone, var) && !is_accumulator_of(lanes, body->items[later], var))
+        if (lanes->all_lanes_run[later] && ir_block_mentions(&alone, var) &&
+            !is_accumulator_of(lanes, body->items[later], var))
             return true;
     }
     return false;
@@ -201,10 +222,12 @@ static bool find_common_statements(const struct form *form, struct lanes *lanes)
             continue;
         for (int earlier = 0; earlier <= at; earlier++) {
             const struct ir_stmt *declaration = body->items[earlier];
-            all_run[at] |= declaration->kind == IR_DECLARE && (earlier == at || ir_may_change(&alone, declaration->var)) &&
+            all_run[at] |= declaration->kind == IR_DECLARE &&
+                           (earlier == at || ir_may_change(&alone, declaration->var)) &&
                            is_needed(form, lanes, at, declaration->var);
         }
-        if (all_run[at] && (ir_any_stmt(&alone, writes_through_pointer, NULL) || ir_any_stmt(&alone, changes_running_result, (void *)form)))
+        if (all_run[at] && (ir_any_stmt(&alone, writes_through_pointer, NULL) ||
+                            ir_any_stmt(&alone, changes_running_result, (void *)form)))
             return false;
     }
     return true;
@@ -216,9 +239,10 @@ static bool runs_along_memory(const struct form *form, const struct lanes *lanes
         const struct ir_stmt *loop = outer_loop_of(form, access);
         struct poly stride;
         int64_t bytes;
-        if (is_spread(lanes, loop) && stride_along(form, access, loop, &stride) && poly_is_constant(stride, &bytes) &&
-            bytes && llabs(bytes) <= 4 * access->size &&
-            (is_scattered(form, access) || !is_stable(form->accesses, loop->value) || !runs_in_step(form, loop)))
+        if (is_spread(lanes, loop) && stride_along(form, access, loop, &stride) &&
+            poly_is_constant(stride, &bytes) && bytes && llabs(bytes) <= 4 * access->size &&
+            (is_scattered(form, access) || !is_stable(form->accesses, loop->value) ||
+             !runs_in_step(form, loop)))
             return true;
     }
     return false;
@@ -229,7 +253,8 @@ struct lanes find_lanes(const struct form *form)
     const ir_block *body = form->grid.body;
     const struct lanes none = {0};
     struct lanes lanes = {0};
-    if (!is_divisible(body) || form->latest.count || ir_any_expr_in(body, takes_local_address, NULL))
+    if (!is_divisible(body) || form->latest.count ||
+        ir_any_expr_in(body, takes_local_address, NULL))
         return none;
     for (int at = 0; at < body->count; at++) {
         struct spread_loop spread = {.loop = body->items[at]};
@@ -238,7 +263,8 @@ struct lanes find_lanes(const struct form *form)
         const int64_t trips = constant_trips(form, spread.loop);
         if (trips >= 0 && trips < MIN_SPREAD_TRIPS)
             continue;
-        if (ir_exits(&spread.loop->body) & ~(unsigned)IR_CONTINUES || !find_accumulators(form, at, &spread))
+        if (ir_exits(&spread.loop->body) & ~(unsigned)IR_CONTINUES ||
+            !find_accumulators(form, at, &spread))
             return none;
         VEC_PUSH(form->arena, lanes.loops, spread);
     }

@@ -1,5 +1,6 @@
 /* A tile's size under a plan, and how it lies in shared memory: so that a warp's reads meet no
- * bank conflict, a thread's neighbouring reads become one, and copies are as wide as they can be. */
+ * bank conflict, a thread's neighbouring reads become one, and copies are as wide as they can be.
+ */
 #include "ir/build.h"
 #include "kernel/plan/plan.h"
 
@@ -8,12 +9,16 @@ static int64_t rounded_up(int64_t value, int64_t unit)
     return (value + unit - 1) / unit * unit;
 }
 
-static const struct ir_expr *is_multiple_of(struct arena *arena, struct poly bytes, int unit, const struct ir_expr *base)
+static const struct ir_expr *is_multiple_of(struct arena *arena, struct poly bytes, int unit,
+                                            const struct ir_expr *base)
 {
     struct poly remainder = {0};
     VEC_EACH (term, bytes.terms)
-        remainder = poly_add(arena, remainder, poly_of_term(arena, (struct poly_term){term->coefficient % unit, term->atoms}));
-    const struct ir_expr *value = ir_binary(arena, IR_ADD, base, poly_expr(arena, remainder, &ir_i64));
+        remainder = poly_add(
+            arena, remainder,
+            poly_of_term(arena, (struct poly_term){term->coefficient % unit, term->atoms}));
+    const struct ir_expr *value =
+        ir_binary(arena, IR_ADD, base, poly_expr(arena, remainder, &ir_i64));
     return ir_binary_int(arena, IR_EQ, ir_binary_int(arena, IR_BIT_AND, value, unit - 1), 0);
 }
 
@@ -29,7 +34,8 @@ const struct ir_expr *aligned_along(const struct form *form, const struct access
                                     const loop_list *excepted, int64_t *lag)
 {
     struct arena *arena = form->arena;
-    const struct ir_expr *zero = ir_int(arena, &ir_i64, 0), *aligned = ir_int(arena, &ir_bool, true);
+    const struct ir_expr *zero = ir_int(arena, &ir_i64, 0),
+                         *aligned = ir_int(arena, &ir_bool, true);
     struct poly offset = access->offset;
     for (int depth = access->loops.count - 1; depth >= 0; depth--) {
         const struct ir_stmt *loop = access->loops.items[depth];
@@ -40,7 +46,8 @@ const struct ir_expr *aligned_along(const struct form *form, const struct access
             return NULL;
         if (!is_listed(excepted, loop))
             aligned = ir_binary(arena, IR_AND, aligned, is_multiple_of(arena, stride, bytes, zero));
-        const bool in_grid = depth < form->grid.levels.count && !form->grid.levels.items[depth].is_ragged;
+        const bool in_grid =
+            depth < form->grid.levels.count && !form->grid.levels.items[depth].is_ragged;
         const struct ir_expr *first = in_grid ? form->grid.levels.items[depth].first : loop->value;
         offset = poly_substitute(arena, offset, loop->var, poly_of(form->accesses, first, NULL));
     }
@@ -56,7 +63,8 @@ static void find_extents(const struct plan *plan, const struct stage *stage, str
 {
     VEC_EACH (term, tile->terms) {
         if (term->source < AXES)
-            term->extent = (int64_t)plan->axes[term->source].threads * plan->axes[term->source].copies;
+            term->extent =
+                (int64_t)plan->axes[term->source].threads * plan->axes[term->source].copies;
         else if (term->source == CHUNKED)
             term->extent = stage->chunk;
     }
@@ -74,7 +82,8 @@ static void find_extents(const struct plan *plan, const struct stage *stage, str
     }
 }
 
-static int choose_innermost(const struct plan *plan, const struct stage *stage, const struct tile *tile)
+static int choose_innermost(const struct plan *plan, const struct stage *stage,
+                            const struct tile *tile)
 {
     /* The matrix unit reads across rows and along them alike. */
     for (int axis = 0; axis < AXES && !stage->product; axis++) {
@@ -88,7 +97,8 @@ static int choose_innermost(const struct plan *plan, const struct stage *stage, 
     return 0;
 }
 
-/* Rows start at an aligned address, and are whole vectors long, even if that loads a little more. */
+/* Rows start at an aligned address, and are whole vectors long, even if that loads a little more.
+ */
 static void widen_copies(const struct form *form, struct tile *tile)
 {
     struct arena *arena = form->arena;
@@ -103,7 +113,8 @@ static void widen_copies(const struct form *form, struct tile *tile)
         VEC_PUSH(arena, along_row, term->loop);
     }
     int64_t lag;
-    const struct ir_expr *aligned = aligned_along(form, tile->members.items[0].access, WIDEST_ACCESS, &along_row, &lag);
+    const struct ir_expr *aligned =
+        aligned_along(form, tile->members.items[0].access, WIDEST_ACCESS, &along_row, &lag);
     if (!aligned || row->extent < width)
         return;
     const int64_t padding = ((lag / tile->type->size + row->low) % width + width) % width;
@@ -115,7 +126,8 @@ static void widen_copies(const struct form *form, struct tile *tile)
     tile->assumes = ir_binary(arena, IR_AND, tile->assumes, aligned);
 }
 
-static int64_t row_pitch(const struct plan *plan, const struct stage *stage, const struct tile *tile)
+static int64_t row_pitch(const struct plan *plan, const struct stage *stage,
+                         const struct tile *tile)
 {
     const int64_t extent = tile->dimensions[tile->innermost].extent;
     const int64_t width = WIDEST_ACCESS / tile->type->size;
@@ -133,7 +145,8 @@ static int64_t row_pitch(const struct plan *plan, const struct stage *stage, con
 struct tile sized_tile(const struct plan *plan, const struct stage *stage, const struct tile *tile)
 {
     struct tile sized = *tile;
-    sized.terms.items = arena_copy(plan->form->arena, tile->terms.items, sizeof *tile->terms.items * (size_t)tile->terms.count);
+    sized.terms.items = arena_copy(plan->form->arena, tile->terms.items,
+                                   sizeof *tile->terms.items * (size_t)tile->terms.count);
     find_extents(plan, stage, &sized);
     sized.innermost = choose_innermost(plan, stage, &sized);
     sized.width = 1;

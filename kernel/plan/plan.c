@@ -7,8 +7,12 @@ enum { DEFAULT_SHARED_BYTES = 48 * 1024 };
 
 struct plan simple_plan(const struct planner *planner, const char *role)
 {
-    struct plan plan = {.form = planner->form, .role = role, .disjoint = true, .assumes = planner->form->assumes,
-                        .batch_axis = -1, .lanes.count = 1};
+    struct plan plan = {.form = planner->form,
+                        .role = role,
+                        .disjoint = true,
+                        .assumes = planner->form->assumes,
+                        .batch_axis = -1,
+                        .lanes.count = 1};
     for (int axis = 0; axis < AXES; axis++)
         plan.axes[axis] = (struct axis_plan){.copies = 1, .run = 1};
     return plan;
@@ -17,7 +21,8 @@ struct plan simple_plan(const struct planner *planner, const char *role)
 static bool has_conjunct(const struct ir_expr *conjunction, const struct ir_expr *condition)
 {
     if (conjunction->kind == IR_BINARY && conjunction->op == IR_AND)
-        return has_conjunct(conjunction->operands[0], condition) || has_conjunct(conjunction->operands[1], condition);
+        return has_conjunct(conjunction->operands[0], condition) ||
+               has_conjunct(conjunction->operands[1], condition);
     return ir_equal(conjunction, condition);
 }
 
@@ -74,16 +79,23 @@ static void plan_tuned(struct planner *planner, const struct form *plain)
     plan_staged(planner);
     plan_spread(planner);
     plan_coarsened(planner);
-    /* Knowing that arrays are disjoint lets the device keep loads in registers and read-only caches. */
-    if (tuned.notes.count || has_section(plain) || (plain->loop->arrays.count > 1 && ir_has_stmt(plain->grid.body, IR_FOR)))
+    /* Knowing that arrays are disjoint lets the device keep loads in registers and read-only
+     * caches. */
+    if (tuned.notes.count || has_section(plain) ||
+        (plain->loop->arrays.count > 1 && ir_has_stmt(plain->grid.body, IR_FOR)))
         VEC_PUSH(planner->arena, planner->plans, simple_plan(planner, "disjoint"));
 }
 
-plan_list plan_loop(const struct form *plain, const struct kernel_options *options, string_list *remarks)
+plan_list plan_loop(const struct form *plain, const struct kernel_options *options,
+                    string_list *remarks)
 {
     const int64_t allowed = options->shared_bytes;
-    struct planner planner = {.arena = plain->arena, .options = options, .remarks = remarks,
-                              .shared_bytes = allowed < 0 || allowed > DEFAULT_SHARED_BYTES ? DEFAULT_SHARED_BYTES : allowed};
+    struct planner planner = {.arena = plain->arena,
+                              .options = options,
+                              .remarks = remarks,
+                              .shared_bytes = allowed < 0 || allowed > DEFAULT_SHARED_BYTES
+                                                  ? DEFAULT_SHARED_BYTES
+                                                  : allowed};
     if (options->direct)
         plan_remark(&planner, "nothing is staged or coarsened: --direct");
     else if (ir_has_stmt(plain->grid.body, IR_EFFECT))

@@ -66,7 +66,8 @@ struct planner {
 };
 
 /* Best first; the last runs `plain` and assumes nothing. */
-plan_list plan_loop(const struct form *plain, const struct kernel_options *options, string_list *remarks);
+plan_list plan_loop(const struct form *plain, const struct kernel_options *options,
+                    string_list *remarks);
 
 /* One thread for each iteration, in a block that the launch shapes. */
 struct plan simple_plan(const struct planner *planner, const char *role);
@@ -87,6 +88,7 @@ const struct ir_type *widest_partial(const struct form *form); /* Of a scalar; o
 /* The shared memory in which a block of that many threads would reduce. */
 int64_t reduction_bytes(const struct form *form, int threads);
 /* The update of a section's element, if the statement is nothing else: as `target = value`. */
-bool is_section_update(struct arena *arena, const struct ir_stmt *stmt, const struct ir_expr **target, const struct ir_expr **value);
+bool is_section_update(struct arena *arena, const struct ir_stmt *stmt,
+                       const struct ir_expr **target, const struct ir_expr **value);
 
 #endif

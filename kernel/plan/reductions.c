@@ -5,14 +5,17 @@
 
 enum { SECTION_BYTES = 32 * 1024, COMBINE_THREADS = 256 };
 
-bool is_section_update(struct arena *arena, const struct ir_stmt *stmt, const struct ir_expr **target, const struct ir_expr **value)
+bool is_section_update(struct arena *arena, const struct ir_stmt *stmt,
+                       const struct ir_expr **target, const struct ir_expr **value)
 {
-    const bool is_conditional = stmt->kind == IR_IF && stmt->body.count == 1 && !stmt->otherwise.count;
+    const bool is_conditional =
+        stmt->kind == IR_IF && stmt->body.count == 1 && !stmt->otherwise.count;
     const struct ir_stmt *assignment = is_conditional ? stmt->body.items[0] : stmt;
     if (assignment->kind != IR_ASSIGN)
         return false;
     *target = assignment->target;
-    *value = is_conditional ? ir_select(arena, stmt->value, assignment->value, *target) : assignment->value;
+    *value = is_conditional ? ir_select(arena, stmt->value, assignment->value, *target)
+                            : assignment->value;
     return true;
 }
 
@@ -30,7 +33,8 @@ static bool may_be_atomic(const struct form *form, const struct ir_reduction *re
         if (access->array != reduction->array)
             continue;
         /* An atomic touches its element whatever a test says, so the test must do so too. */
-        if (!access->has_offset || !is_section_update(form->arena, access->stmt, &target, &value) || !ir_equal(target, access->place) ||
+        if (!access->has_offset || !is_section_update(form->arena, access->stmt, &target, &value) ||
+            !ir_equal(target, access->place) ||
             (access->stmt->kind == IR_IF && !is_comparison(access->stmt->value)))
             return false;
     }
@@ -56,7 +60,8 @@ void plan_reductions(const struct planner *planner, struct plan *plan)
 {
     const struct form *form = plan->form;
     struct reduction_plan *reductions = &plan->reductions;
-    int64_t bytes = planner->shared_bytes - (plan->lanes.count > 1 ? 8 * (int64_t)plan_threads(plan) : 0);
+    int64_t bytes =
+        planner->shared_bytes - (plan->lanes.count > 1 ? 8 * (int64_t)plan_threads(plan) : 0);
     VEC_EACH (stage, plan->stages)
         bytes = stage->product ? INT32_MAX : bytes - stage_bytes(stage);
     reductions->by_block = reduction_bytes(form, plan_threads(plan)) <= bytes;
@@ -67,14 +72,17 @@ void plan_reductions(const struct planner *planner, struct plan *plan)
     int section_count = 0;
     VEC_EACH (reduction, form->loop->reductions)
         section_count += !reduction->partial;
-    const int64_t share = (bytes < SECTION_BYTES ? bytes : SECTION_BYTES) / (section_count ? section_count : 1);
+    const int64_t share =
+        (bytes < SECTION_BYTES ? bytes : SECTION_BYTES) / (section_count ? section_count : 1);
     reductions->section_bytes = (int)(share / 16 * 16);
     reductions->sections = NEW_ARRAY(form->arena, enum section_method, count);
     for (int at = 0; at < count; at++) {
         const struct ir_reduction *reduction = &form->loop->reductions.items[at];
         if (reduction->partial || !may_be_atomic(form, reduction))
             continue;
-        const struct ir_expr *fits = ir_binary_int(form->arena, IR_LE, reduction->length, reductions->section_bytes / reduction->type->size);
+        const struct ir_expr *fits =
+            ir_binary_int(form->arena, IR_LE, reduction->length,
+                          reductions->section_bytes / reduction->type->size);
         const bool is_shared = plan->disjoint && share >= 16 && !ir_is_int(fits, false);
         reductions->sections[at] = is_shared ? SECTION_PER_BLOCK : SECTION_ATOMIC;
         if (is_shared)

@@ -31,7 +31,8 @@ bool is_divisible(const ir_block *block)
     return true;
 }
 
-/* The most iterations that a nest in the block makes, or more than any limit if one is not short. */
+/* The most iterations that a nest in the block makes, or more than any limit if one is not short.
+ */
 static int64_t short_steps(const struct form *form, const ir_block *block)
 {
     int64_t most = 1;
@@ -53,7 +54,8 @@ double tile_reuse(const struct form *form, const struct stage *site, const struc
     const int levels = form->grid.levels.count;
     struct plan typical = {.form = form};
     for (int axis = 0; axis < AXES; axis++)
-        typical.axes[axis] = (struct axis_plan){threads[levels < AXES ? levels - 1 : AXES - 1][axis], 1, 1};
+        typical.axes[axis] =
+            (struct axis_plan){threads[levels < AXES ? levels - 1 : AXES - 1][axis], 1, 1};
     const struct stage stage = {.loop = site->loop, .chunk = site->loop ? WARP_THREADS : 1};
     const struct tile sized = sized_tile(&typical, &stage, tile);
     double reads = 0;

@@ -5,7 +5,8 @@
 
 enum { SPREAD_THREADS = 256, FEW_ITERATIONS = 1 << 16 };
 
-static void add_plan(struct planner *planner, struct lanes lanes, int count, int min_trips, int min_blocks)
+static void add_plan(struct planner *planner, struct lanes lanes, int count, int min_trips,
+                     int min_blocks)
 {
     struct arena *arena = planner->arena;
     const struct form *form = planner->form;

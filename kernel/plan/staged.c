@@ -22,8 +22,8 @@ enum {
 static const double WORTHWHILE_HALO_REUSE = 12, WORTHWHILE_SAVING = 2.5;
 
 static const int shapes[][AXES] = {
-    {256, 1, 1}, {16, 16, 1}, {32, 8, 1}, {64, 4, 1}, {8, 32, 1}, {32, 4, 2}, {16, 4, 4}, {8, 4, 8},
-    {64, 1, 1},  {8, 8, 1},   {8, 1, 1},  {4, 2, 1},  {2, 1, 1},
+    {256, 1, 1}, {16, 16, 1}, {32, 8, 1}, {64, 4, 1}, {8, 32, 1}, {32, 4, 2}, {16, 4, 4},
+    {8, 4, 8},   {64, 1, 1},  {8, 8, 1},  {8, 1, 1},  {4, 2, 1},  {2, 1, 1},
 };
 
 struct limits {
@@ -44,24 +44,29 @@ static int64_t block_iterations(const struct plan *plan)
     return (int64_t)plan_threads(plan) * plan_copies(plan);
 }
 
-static struct stage sized_stage(const struct plan *plan, const struct stage *site, int chunk, int buffers)
+static struct stage sized_stage(const struct plan *plan, const struct stage *site, int chunk,
+                                int buffers)
 {
-    struct stage stage = {.loop = site->loop, .chunk = chunk, .buffers = buffers, .product = site->product};
+    struct stage stage = {
+        .loop = site->loop, .chunk = chunk, .buffers = buffers, .product = site->product};
     VEC_EACH (tile, site->tiles)
         VEC_PUSH(plan->form->arena, stage.tiles, sized_tile(plan, &stage, tile));
     return stage;
 }
 
 /* The cheapest chunk that fits; infinity if none does. A longer one must earn its memory. */
-static double choose_chunk(const struct plan *plan, const struct stage *site, int64_t bytes, struct stage *best)
+static double choose_chunk(const struct plan *plan, const struct stage *site, int64_t bytes,
+                           struct stage *best)
 {
     const int64_t trips = site->loop ? constant_trips(plan->form, site->loop) : 1;
     double best_cost = INFINITY;
     for (int chunk = 1; chunk <= MAX_CHUNK && (trips < 0 || chunk < 2 * trips); chunk *= 2) {
         const bool is_whole = trips >= 0 && chunk >= trips;
         for (int buffers = is_whole ? 1 : 2; buffers > 0; buffers--) {
-            const struct stage stage = sized_stage(plan, site, is_whole ? (int)trips : chunk, buffers);
-            if (stage_bytes(&stage) > (buffers == 1 && bytes > UNBUFFERED_BYTES ? UNBUFFERED_BYTES : bytes))
+            const struct stage stage =
+                sized_stage(plan, site, is_whole ? (int)trips : chunk, buffers);
+            if (stage_bytes(&stage) >
+                (buffers == 1 && bytes > UNBUFFERED_BYTES ? UNBUFFERED_BYTES : bytes))
                 continue;
             const double cost = stage_cost(plan, &stage);
             if (cost < 0.985 * best_cost) {
@@ -167,10 +172,13 @@ static bool search_within(struct search *search, struct limits limits)
     if (loop->has_block_clause) {
         int shape[AXES];
         for (int axis = 0; axis < AXES; axis++)
-            shape[axis] = loop->block[axis] > MAX_BLOCK_THREADS ? 0 : loop->block[axis] ? (int)loop->block[axis] : 1;
+            shape[axis] = loop->block[axis] > MAX_BLOCK_THREADS ? 0
+                          : loop->block[axis]                   ? (int)loop->block[axis]
+                                                                : 1;
         const int threads = shape[X] * shape[Y] * shape[Z];
         if (loop->block[X] && threads && threads <= MAX_BLOCK_THREADS) {
-            search->limits.max_iterations = limits.max_iterations < 16384 ? limits.max_iterations : 16384;
+            search->limits.max_iterations =
+                limits.max_iterations < 16384 ? limits.max_iterations : 16384;
             try_shape(search, shape);
         }
     }
@@ -198,9 +206,11 @@ static void add_plan(struct planner *planner, struct plan plan, bool widens)
         VEC_EACH (tile, stage.tiles)
             plan_assume(&plan, tile->assumes);
         struct range trips;
-        if (stage.loop && expr_range(form->accesses, trip_count(form->accesses, stage.loop), &trips)) {
+        if (stage.loop &&
+            expr_range(form->accesses, trip_count(form->accesses, stage.loop), &trips)) {
             plan_assume(&plan, ir_binary_int(arena, IR_LE, trips.high, 1 << 30));
-            plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high, must_pay ? (stage.chunk < 16 ? stage.chunk : 16) : 0));
+            plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high,
+                                             must_pay ? (stage.chunk < 16 ? stage.chunk : 16) : 0));
         }
     }
     for (int axis = 0; axis < AXES; axis++) {
@@ -208,7 +218,9 @@ static void add_plan(struct planner *planner, struct plan plan, bool widens)
         if (must_pay && tile > 1)
             plan_assume(&plan, ir_binary_int(arena, IR_GT, axis_count(form, axis), tile / 3));
         if (axis == Z && form->grid.levels.count > AXES) /* No tile may straddle a folded level. */
-            plan_assume(&plan, ir_binary_int(arena, IR_EQ, ir_binary_int(arena, IR_MOD, axis_count(form, Z), tile), 0));
+            plan_assume(&plan,
+                        ir_binary_int(arena, IR_EQ,
+                                      ir_binary_int(arena, IR_MOD, axis_count(form, Z), tile), 0));
     }
     int64_t bytes = 0;
     VEC_EACH (stage, plan.stages)
@@ -232,9 +244,11 @@ static bool pays(const struct form *form, const stage_list *sites)
                 return true;
             reads += frequency;
             loads += frequency / reuse;
-            best_reuse = is_staged && tile_term_of(tile, X) && reuse > best_reuse ? reuse : best_reuse;
+            best_reuse =
+                is_staged && tile_term_of(tile, X) && reuse > best_reuse ? reuse : best_reuse;
         }
-        if (reads > WORTHWHILE_SAVING * loads && (site->loop || best_reuse >= WORTHWHILE_HALO_REUSE))
+        if (reads > WORTHWHILE_SAVING * loads &&
+            (site->loop || best_reuse >= WORTHWHILE_HALO_REUSE))
             return true;
     }
     return false;
@@ -249,13 +263,16 @@ static bool is_staged_anywhere(const stage_list *stages, const struct ir_array *
     return false;
 }
 
-static void explain_unstaged(struct planner *planner, const struct search *search, const char *why_none)
+static void explain_unstaged(struct planner *planner, const struct search *search,
+                             const char *why_none)
 {
     const struct form *form = planner->form;
     VEC_EACH (array, form->loop->arrays) {
-        const bool is_reused = is_staged_anywhere(&search->sites[0], *array) || is_staged_anywhere(&search->sites[1], *array);
+        const bool is_reused = is_staged_anywhere(&search->sites[0], *array) ||
+                               is_staged_anywhere(&search->sites[1], *array);
         const char *why = NULL;
-        if (is_reduced(form, *array) || (!why_none && is_staged_anywhere(&search->best.stages, *array)))
+        if (is_reduced(form, *array) ||
+            (!why_none && is_staged_anywhere(&search->best.stages, *array)))
             continue;
         VEC_EACH (access, form->accesses->list) {
             if (access->array != *array || why)
@@ -265,10 +282,11 @@ static void explain_unstaged(struct planner *planner, const struct search *searc
                 if (!why && form_level_of(form, (*loop)->var) < 0 && !runs_in_step(form, *loop))
                     why = "it is read in a loop whose range differs between threads";
             if (!why)
-                why = is_reused && why_none ? why_none : "a block's threads do not reuse its elements";
+                why = is_reused && why_none ? why_none
+                                            : "a block's threads do not reuse its elements";
         }
         if (why)
-            plan_remark(planner, "'%s' is not staged: %s", (*array)->var->name, why);
+            plan_remark(planner, "'%s' is not staged: %s", array_name(*array), why);
     }
 }
 
@@ -290,10 +308,15 @@ static void add_tiers(struct planner *planner, struct search *search)
     add_plan(planner, largest, false);
 
     /* Then a smaller tile, and blocks small enough for the block rule to allow on short loops. */
-    const struct limits tiers[] = {{256, 256, block_iterations(&largest) / (is_line ? 2 : 4)}, {64, 64, is_line ? 64 : 1024}, {8, 8, 32}};
-    const int tier_count = planner->form->loop->has_block_clause ? 0 : planner->options->stage_always ? 3 : 2;
+    const struct limits tiers[] = {{256, 256, block_iterations(&largest) / (is_line ? 2 : 4)},
+                                   {64, 64, is_line ? 64 : 1024},
+                                   {8, 8, 32}};
+    const int tier_count = planner->form->loop->has_block_clause ? 0
+                           : planner->options->stage_always      ? 3
+                                                                 : 2;
     for (int tier = 0; tier < tier_count; tier++) {
-        if (tiers[tier].max_threads > plan_threads(&largest) || (tier && tiers[tier].max_threads == plan_threads(&largest)) ||
+        if (tiers[tier].max_threads > plan_threads(&largest) ||
+            (tier && tiers[tier].max_threads == plan_threads(&largest)) ||
             !search_within(search, tiers[tier]))
             continue;
         search->best.min_blocks_per_100_units = 100;
@@ -309,17 +332,21 @@ static void add_tiers(struct planner *planner, struct search *search)
 void plan_staged(struct planner *planner)
 {
     const struct form *form = planner->form;
-    struct search search = {.planner = planner, .sites = {find_sites(form, false), find_sites(form, true)}};
+    struct search search = {.planner = planner,
+                            .sites = {find_sites(form, false), find_sites(form, true)}};
     const char *why_none = NULL;
     if (!planner->shared_bytes)
         why_none = "--shared-mem=0";
-    else if (!planner->options->stage_always && !pays(form, &search.sites[search.sites[1].count > 0]))
+    else if (!planner->options->stage_always &&
+             !pays(form, &search.sites[search.sites[1].count > 0]))
         why_none = "the caches serve its reuse as well (--stage=always stages it)";
-    else if (search_within(&search, (struct limits){256, 256, INT32_MAX}) || search_within(&search, (struct limits){64, 64, INT32_MAX}) ||
+    else if (search_within(&search, (struct limits){256, 256, INT32_MAX}) ||
+             search_within(&search, (struct limits){64, 64, INT32_MAX}) ||
              search_within(&search, (struct limits){1, 8, INT32_MAX}))
         add_tiers(planner, &search);
     else
-        why_none = form->loop->has_block_clause ? "no tile fits the block clause and the shared memory"
-                                                : "its smallest tile does not fit in shared memory (see --shared-mem)";
+        why_none = form->loop->has_block_clause
+                       ? "no tile fits the block clause and the shared memory"
+                       : "its smallest tile does not fit in shared memory (see --shared-mem)";
     explain_unstaged(planner, &search, why_none);
 }

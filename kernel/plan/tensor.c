@@ -35,22 +35,25 @@ static bool add_factor(struct factors *factors, const struct ir_expr *expr)
     if (!find_axes(factors, expr, &axes))
         return false;
     if (axes == (1U << X | 1U << Y))
-        return expr->kind == IR_BINARY && expr->op == IR_MUL && add_factor(factors, expr->operands[0]) &&
-               add_factor(factors, expr->operands[1]);
+        return expr->kind == IR_BINARY && expr->op == IR_MUL &&
+               add_factor(factors, expr->operands[0]) && add_factor(factors, expr->operands[1]);
     const struct ir_expr **side = &factors->along[axes == 1U << X];
     *side = *side ? ir_binary(factors->form->arena, IR_MUL, *side, expr) : expr;
     return true;
 }
 
-bool is_product(const struct form *form, const struct stage *stage, const struct ir_stmt *stmt, struct product *product)
+bool is_product(const struct form *form, const struct stage *stage, const struct ir_stmt *stmt,
+                struct product *product)
 {
     const struct ir_expr *sum = stmt->target, *value = stmt->value;
     if (stmt->kind != IR_ASSIGN || sum->kind != IR_VAR || !ir_same_type(sum->type, &ir_f64) ||
-        is_running_result(form, sum->var) || value->kind != IR_BINARY || (value->op != IR_ADD && value->op != IR_SUB))
+        is_running_result(form, sum->var) || value->kind != IR_BINARY ||
+        (value->op != IR_ADD && value->op != IR_SUB))
         return false;
     const int own = value->op == IR_ADD && ir_equal(value->operands[1], sum);
     struct factors factors = {.form = form, .stage = stage};
-    if (!ir_equal(value->operands[own], sum) || !add_factor(&factors, value->operands[!own]) || !factors.along[0] || !factors.along[1])
+    if (!ir_equal(value->operands[own], sum) || !add_factor(&factors, value->operands[!own]) ||
+        !factors.along[0] || !factors.along[1])
         return false;
     *product = (struct product){sum, factors.along[0], factors.along[1]};
     if (value->op == IR_SUB)
@@ -58,7 +61,8 @@ bool is_product(const struct form *form, const struct stage *stage, const struct
     return true;
 }
 
-bool tensor_plan(const struct planner *planner, const stage_list *sites, int size, struct plan *plan)
+bool tensor_plan(const struct planner *planner, const stage_list *sites, int size,
+                 struct plan *plan)
 {
     const struct form *form = planner->form;
     if (sites->count != 1 || form->loop->has_block_clause || form->axis_level[Y] < 0)
@@ -88,5 +92,6 @@ bool tensor_plan(const struct planner *planner, const stage_list *sites, int siz
         VEC_PUSH(form->arena, sized.tiles, sized_tile(plan, &stage, tile));
     VEC_PUSH(form->arena, plan->stages, stage);
     const int64_t allowed = planner->options->shared_bytes;
-    return stage_bytes(&sized) + reduction_bytes(form, plan_threads(plan)) <= (allowed < 0 ? TENSOR_SHARED_BYTES : allowed);
+    return stage_bytes(&sized) + reduction_bytes(form, plan_threads(plan)) <=
+           (allowed < 0 ? TENSOR_SHARED_BYTES : allowed);
 }

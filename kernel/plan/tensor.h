@@ -11,10 +11,12 @@ struct product {
     const struct ir_expr *sum, *left, *right;
 };
 
-bool is_product(const struct form *form, const struct stage *stage, const struct ir_stmt *stmt, struct product *product);
+bool is_product(const struct form *form, const struct stage *stage, const struct ir_stmt *stmt,
+                struct product *product);
 
 /* A plan with one stage that is not yet sized, if the loop's only site is such a statement. Size 0
  * is the largest. */
-bool tensor_plan(const struct planner *planner, const stage_list *sites, int size, struct plan *plan);
+bool tensor_plan(const struct planner *planner, const stage_list *sites, int size,
+                 struct plan *plan);
 
 #endif

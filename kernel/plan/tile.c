@@ -13,7 +13,8 @@ enum {
     MAX_BOUNDED_ARRAYS = 64,
 };
 
-static int source_of(const struct form *form, const struct ir_stmt *loop, const struct ir_stmt *chunked, bool is_inside)
+static int source_of(const struct form *form, const struct ir_stmt *loop,
+                     const struct ir_stmt *chunked, bool is_inside)
 {
     for (int axis = 0; axis < AXES; axis++)
         if (form_axis_index(form, axis) == loop->var)
@@ -29,7 +30,8 @@ static int64_t leading_coefficient(struct poly stride)
 }
 
 /* Whether `stride` is a whole multiple of `unit`. */
-static bool is_multiple(struct arena *arena, struct poly stride, struct poly unit, int64_t *multiple)
+static bool is_multiple(struct arena *arena, struct poly stride, struct poly unit,
+                        int64_t *multiple)
 {
     VEC_EACH (term, stride.terms) {
         *multiple = term->coefficient / leading_coefficient(unit);
@@ -39,7 +41,8 @@ static bool is_multiple(struct arena *arena, struct poly stride, struct poly uni
     return false;
 }
 
-static bool place_term(struct arena *arena, struct tile *tile, struct tile_term *term, struct poly stride)
+static bool place_term(struct arena *arena, struct tile *tile, struct tile_term *term,
+                       struct poly stride)
 {
     for (term->dimension = tile->dimension_count - 1; term->dimension >= 0; term->dimension--) {
         struct tile_dimension *dimension = &tile->dimensions[term->dimension];
@@ -49,11 +52,13 @@ static bool place_term(struct arena *arena, struct tile *tile, struct tile_term 
             return true;
         }
     }
-    if (tile->dimension_count == MAX_TILE_DIMENSIONS || !poly_divide(arena, stride, tile->type->size, &(struct poly){0}))
+    if (tile->dimension_count == MAX_TILE_DIMENSIONS ||
+        !poly_divide(arena, stride, tile->type->size, &(struct poly){0}))
         return false;
     term->dimension = tile->dimension_count++;
     term->multiple = leading_coefficient(stride) < 0 ? -1 : 1;
-    tile->dimensions[term->dimension] = (struct tile_dimension){.stride = poly_scale(arena, stride, term->multiple), .extent = term->extent};
+    tile->dimensions[term->dimension] = (struct tile_dimension){
+        .stride = poly_scale(arena, stride, term->multiple), .extent = term->extent};
     return true;
 }
 
@@ -64,12 +69,15 @@ struct reference {
     struct poly rest;
 };
 
-static void insert_term(struct arena *arena, struct reference *reference, struct tile_term term, struct poly stride)
+static void insert_term(struct arena *arena, struct reference *reference, struct tile_term term,
+                        struct poly stride)
 {
     VEC_PUSH(arena, reference->terms, term);
     VEC_PUSH(arena, reference->strides, stride);
     int at = reference->terms.count - 1;
-    for (; at > 0 && llabs(leading_coefficient(reference->strides.items[at - 1])) > llabs(leading_coefficient(stride)); at--) {
+    for (; at > 0 && llabs(leading_coefficient(reference->strides.items[at - 1])) >
+                         llabs(leading_coefficient(stride));
+         at--) {
         reference->terms.items[at] = reference->terms.items[at - 1];
         reference->strides.items[at] = reference->strides.items[at - 1];
     }
@@ -77,15 +85,16 @@ static void insert_term(struct arena *arena, struct reference *reference, struct
     reference->strides.items[at] = stride;
 }
 
-static bool is_same_for_block(const struct form *form, const struct access *access, struct poly rest)
+static bool is_same_for_block(const struct form *form, const struct access *access,
+                              struct poly rest)
 {
     VEC_EACH (loop, access->loops)
         rest = poly_substitute(form->arena, rest, (*loop)->var, (struct poly){0});
     return poly_is_invariant(rest);
 }
 
-static bool take_apart(const struct form *form, const struct access *access, const struct ir_stmt *chunked,
-                       struct reference *reference)
+static bool take_apart(const struct form *form, const struct access *access,
+                       const struct ir_stmt *chunked, struct reference *reference)
 {
     struct arena *arena = form->arena;
     *reference = (struct reference){.rest = access->offset};
@@ -103,8 +112,10 @@ static bool take_apart(const struct form *form, const struct access *access, con
         if (source == UNROLLED && !is_invariant(see_through(form->accesses, loop->value)))
             return false;
         const int64_t extent = source == UNROLLED ? constant_trips(form, loop) : TYPICAL_EXTENT;
-        insert_term(arena, reference, (struct tile_term){.loop = loop, .source = source, .extent = extent}, stride);
-        const struct poly first = source == UNROLLED ? poly_of(form->accesses, loop->value, NULL) : (struct poly){0};
+        insert_term(arena, reference,
+                    (struct tile_term){.loop = loop, .source = source, .extent = extent}, stride);
+        const struct poly first =
+            source == UNROLLED ? poly_of(form->accesses, loop->value, NULL) : (struct poly){0};
         reference->rest = poly_substitute(arena, reference->rest, loop->var, first);
     }
     return is_same_for_block(form, access, reference->rest);
@@ -115,7 +126,8 @@ static bool same_terms(const struct reference *a, const struct reference *b)
     if (a->terms.count != b->terms.count)
         return false;
     for (int at = 0; at < a->terms.count; at++)
-        if (a->terms.items[at].loop != b->terms.items[at].loop || !poly_equal(a->strides.items[at], b->strides.items[at]))
+        if (a->terms.items[at].loop != b->terms.items[at].loop ||
+            !poly_equal(a->strides.items[at], b->strides.items[at]))
             return false;
     return true;
 }
@@ -123,7 +135,8 @@ static bool same_terms(const struct reference *a, const struct reference *b)
 /* The coefficient that `sum` has for the atoms of the stride's first term. */
 static int64_t matching_coefficient(struct arena *arena, struct poly sum, struct poly stride)
 {
-    const struct poly unit = poly_of_term(arena, (struct poly_term){1, stride.terms.items[0].atoms});
+    const struct poly unit =
+        poly_of_term(arena, (struct poly_term){1, stride.terms.items[0].atoms});
     VEC_EACH (term, sum.terms)
         if (poly_equal(unit, poly_of_term(arena, (struct poly_term){1, term->atoms})))
             return term->coefficient;
@@ -131,14 +144,16 @@ static int64_t matching_coefficient(struct arena *arena, struct poly sum, struct
 }
 
 /* Writes a distance in bytes as steps along the tile's dimensions: symbolic strides first. */
-static bool find_shift(struct arena *arena, const struct tile *tile, struct poly distance, struct tile_member *member)
+static bool find_shift(struct arena *arena, const struct tile *tile, struct poly distance,
+                       struct tile_member *member)
 {
     for (int constants = 0; constants < 2; constants++) {
         for (int at = tile->dimension_count - 1; at >= 0; at--) {
             const struct poly stride = tile->dimensions[at].stride;
             if (poly_is_constant(stride, NULL) != constants)
                 continue;
-            const int64_t unit = leading_coefficient(stride), wanted = matching_coefficient(arena, distance, stride);
+            const int64_t unit = leading_coefficient(stride),
+                          wanted = matching_coefficient(arena, distance, stride);
             /* The row above, one to the right, is nearly a whole row away. */
             const int64_t slack = constants && unit > 2 * (int64_t)MAX_SHIFT ? unit / 2 : 0;
             member->shift[at] = (wanted + (wanted < 0 ? -slack : slack)) / unit;
@@ -150,12 +165,17 @@ static bool find_shift(struct arena *arena, const struct tile *tile, struct poly
     return !distance.terms.count;
 }
 
-static bool start_tile(const struct form *form, const struct access *access, const struct reference *reference, struct tile *tile)
+static bool start_tile(const struct form *form, const struct access *access,
+                       const struct reference *reference, struct tile *tile)
 {
     struct arena *arena = form->arena;
-    *tile = (struct tile){.array = access->array, .type = access->place->type, .dimension_count = 1,
-                          .is_exact = !form->past_lead, .assumes = ir_int(arena, &ir_bool, true)};
-    tile->dimensions[0] = (struct tile_dimension){.stride = poly_constant(arena, access->size), .extent = 1};
+    *tile = (struct tile){.array = access->array,
+                          .type = access->place->type,
+                          .dimension_count = 1,
+                          .is_exact = !form->past_lead,
+                          .assumes = ir_int(arena, &ir_bool, true)};
+    tile->dimensions[0] =
+        (struct tile_dimension){.stride = poly_constant(arena, access->size), .extent = 1};
     for (int at = 0; at < reference->terms.count; at++) {
         struct tile_term term = reference->terms.items[at];
         if (!place_term(arena, tile, &term, reference->strides.items[at]))
@@ -218,7 +238,8 @@ tile_list find_tiles(const struct form *form, const struct ir_stmt *chunked, con
     VEC(struct reference) firsts = {0};
     VEC_EACH (access, form->accesses->list) {
         struct reference reference;
-        if (!block_holds(body, access) || why_untiled(form, access) || !take_apart(form, access, chunked, &reference))
+        if (!block_holds(body, access) || why_untiled(form, access) ||
+            !take_apart(form, access, chunked, &reference))
             continue;
         struct tile_member member = {.access = access};
         int at = 0;
@@ -226,7 +247,8 @@ tile_list find_tiles(const struct form *form, const struct ir_stmt *chunked, con
             const struct tile *tile = &tiles.items[at];
             if (tile->array == access->array && ir_same_type(tile->type, access->place->type) &&
                 same_terms(&firsts.items[at], &reference) &&
-                find_shift(arena, tile, poly_sub(arena, reference.rest, firsts.items[at].rest), &member))
+                find_shift(arena, tile, poly_sub(arena, reference.rest, firsts.items[at].rest),
+                           &member))
                 break;
         }
         if (at == tiles.count) {

@@ -13,11 +13,6 @@ int index_of_array(const struct ir_loop *loop, const struct ir_array *array)
     return index;
 }
 
-static const char *name_of(const struct ir_array *array)
-{
-    return array->spelling ? array->spelling : array->var->name;
-}
-
 static void print_array(struct site *site, const struct ir_array *array)
 {
     struct arena *arena = site->arena;
@@ -27,7 +22,7 @@ static void print_array(struct site *site, const struct ir_array *array)
     flags = with_flag(arena, flags, array_is_unproven(accesses, array), "MC_ARRAY_UNPROVEN");
     flags = with_flag(arena, flags, array->is_mapped, "MC_ARRAY_MAPPED");
     flags = with_flag(arena, flags, array->parent != NULL, "MC_ARRAY_LINKED");
-    add_field(&fields, "name", quoted(arena, name_of(array)));
+    add_field(&fields, "name", quoted(arena, array_name(array)));
     add_field(&fields, "pointer", array->parent ? NULL : host_var(site, array->var));
     add_field(&fields, "flags", flags);
     add_field(&fields, "extent", array->extent_text);
@@ -128,7 +123,7 @@ static void print_box(struct site *site, const struct box *box)
     struct fields fields = {.arena = arena};
     add_field(&fields, "array",
               arena_format(arena, "%d /* %s */", index_of_array(site->compiled->loop, box->array),
-                           c_comment_text(arena, name_of(box->array))));
+                           c_comment_text(arena, array_name(box->array))));
     add_field(&fields, "flags", flags_of(arena, box));
     add_field(&fields, "offset", host_expr(site, box->offset));
     add_field(&fields, "size", host_expr(site, box->size));
