@@ -80,7 +80,7 @@ const struct ir_expr *in_copy(struct copy *copy, const struct ir_expr *expr);
 /* For what is the same in all copies. */
 const struct ir_expr *in_thread(struct builder *builder, const struct ir_expr *expr);
 const struct ir_expr *copy_runs(struct copy *copy, struct mask mask);
-void bind_var(struct builder *builder, const struct ir_var *var, const struct ir_expr *value);
+void bind_in_thread(struct builder *builder, const struct ir_var *var, const struct ir_expr *value);
 /* An unrolled loop from 0 to `count`. Returns its body, or `out` itself if it would run once. */
 ir_block *repeat(struct builder *builder, ir_block *out, const char *name, int64_t count,
                  const struct ir_expr **counter);

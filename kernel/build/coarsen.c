@@ -126,9 +126,9 @@ static void build_jammed_loop(struct builder *builder, ir_block *out, const stru
                         work_of(builder->form, &stmt->body);
     if (builder->stage && work <= MAX_UNROLLED_WORK)
         loop.unroll = IR_UNROLL_FULLY;
-    bind_var(builder, stmt->var, ir_use(builder->arena, loop.var));
+    bind_in_thread(builder, stmt->var, ir_use(builder->arena, loop.var));
     build_block(builder, &loop.body, &stmt->body, mask);
-    bind_var(builder, stmt->var, NULL);
+    bind_in_thread(builder, stmt->var, NULL);
     ir_add(builder->arena, out, loop);
 }
 

@@ -3,7 +3,7 @@
  */
 #include "kernel/build/builder.h"
 
-void bind_var(struct builder *builder, const struct ir_var *var, const struct ir_expr *value)
+void bind_in_thread(struct builder *builder, const struct ir_var *var, const struct ir_expr *value)
 {
     table_put(builder->arena, &builder->bindings, var, value);
 }

@@ -177,7 +177,7 @@ static void define_index(struct builder *builder, ir_block *out, int level,
         index = index_after(builder->arena, in_thread(builder, loop->loop->value), index,
                             in_thread(builder, signed_step(accesses, loop->loop)));
     }
-    bind_var(builder, loop->loop->var, named(builder, out, loop->loop->var->name, index));
+    bind_in_thread(builder, loop->loop->var, named(builder, out, loop->loop->var->name, index));
 }
 
 /* Whether the block's tile reaches into the triangle that the grid was squared from. */

@@ -41,7 +41,7 @@ const struct ir_expr *block_number(const struct builder *builder, const struct i
 static void start_partial(struct builder *builder, ir_block *out, const struct ir_var *var,
                           const struct ir_expr *value)
 {
-    bind_var(builder, var, ir_define(builder->arena, out, var->name, value));
+    bind_in_thread(builder, var, ir_define(builder->arena, out, var->name, value));
 }
 
 void begin_reductions(struct builder *builder, ir_block *out)

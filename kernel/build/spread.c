@@ -72,15 +72,15 @@ static void build_spread_loop(struct builder *builder, ir_block *out,
                spread->loop->var->name);
     VEC_EACH (accumulator, spread->accumulators) {
         const struct ir_var *var = accumulator->var;
-        bind_var(builder, var,
-                 ir_define(arena, out, arena_format(arena, "%s_part", var->name),
-                           identity_of(arena, accumulator->op, var->type)));
+        bind_in_thread(builder, var,
+                       ir_define(arena, out, arena_format(arena, "%s_part", var->name),
+                                 identity_of(arena, accumulator->op, var->type)));
     }
     const ir_block share = share_of(builder, spread->loop);
     build_run(builder, out, &share, &(ir_block){0}, mask);
     VEC_EACH (accumulator, spread->accumulators) {
         const struct ir_expr *part = table_get(&builder->bindings, accumulator->var);
-        bind_var(builder, accumulator->var, NULL);
+        bind_in_thread(builder, accumulator->var, NULL);
         join_lanes(builder, out, accumulator->op, part);
         const struct ir_expr *total = in_thread(builder, ir_use(arena, accumulator->var));
         ir_assign(arena, out, total, joined(arena, accumulator->op, total, part));

@@ -163,9 +163,9 @@ static void build_steps(const struct staging *staging, ir_block *out, const ir_b
     const struct ir_expr *index = index_after(
         arena, in_thread(builder, loop->value), apply(builder, start, IR_ADD, builder->step),
         in_thread(builder, signed_step(builder->form->accesses, loop)));
-    bind_var(builder, loop->var, ir_define(arena, &each->body, loop->var->name, index));
+    bind_in_thread(builder, loop->var, ir_define(arena, &each->body, loop->var->name, index));
     build_block(builder, &each->body, body, mask);
-    bind_var(builder, loop->var, NULL);
+    bind_in_thread(builder, loop->var, NULL);
 }
 
 static void use_chunk(const struct staging *staging, ir_block *out, const ir_block *body,
