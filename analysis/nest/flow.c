@@ -367,8 +367,9 @@ static void trace_declaration(struct builder *builder, const struct stmt *stmt)
         const struct symbol *symbol = *declared;
         trace_lengths(builder, symbol->type);
         if (symbol->kind == SYMBOL_VARIABLE && symbol->storage == STORAGE_AUTOMATIC)
-            bind(builder, symbol, trace_initializer(builder, symbol->initializer, symbol->type),
-                 stmt->parent);
+            bind_estimate(builder, symbol,
+                          trace_initializer(builder, symbol->initializer, symbol->type),
+                          stmt->parent);
     }
 }
 
@@ -482,7 +483,7 @@ bool trace_callee(struct builder *builder, const struct symbol *function,
     struct frame frame = {.function = function, .caller = builder->frame};
     builder->frame = &frame;
     for (int i = 0; i < function->parameters.count && i < count; i++)
-        bind(builder, function->parameters.items[i], arguments[i], function->body);
+        bind_estimate(builder, function->parameters.items[i], arguments[i], function->body);
     open_scope(builder, &frame.scope, function->body);
     trace_stmt(builder, function->body);
     close_scope(builder, &frame.scope);

@@ -93,7 +93,7 @@ struct estimate trace_initializer(struct builder *builder, const struct initiali
 struct estimate either(struct builder *builder, struct estimate a, struct estimate b);
 void set_estimate(struct builder *builder, const struct symbol *variable, struct estimate value);
 /* Gives a new variable its first value. `lifetime` holds whatever may change it. */
-void bind(struct builder *builder, const struct symbol *variable, struct estimate value,
-          const struct stmt *lifetime);
+void bind_estimate(struct builder *builder, const struct symbol *variable, struct estimate value,
+                   const struct stmt *lifetime);
 
 #endif

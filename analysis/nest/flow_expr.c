@@ -87,8 +87,8 @@ static struct estimate unsettled(struct estimate value)
     return value;
 }
 
-void bind(struct builder *builder, const struct symbol *variable, struct estimate value,
-          const struct stmt *lifetime)
+void bind_estimate(struct builder *builder, const struct symbol *variable, struct estimate value,
+                   const struct stmt *lifetime)
 {
     bool is_fixed = type_is_scalar(variable->type) && !stmt_may_change(lifetime, variable);
     set_estimate(builder, variable, is_fixed ? value : unsettled(value));
