@@ -119,7 +119,7 @@ static bool write_all(struct job *job, file_list files, const struct mirror *mir
     return true;
 }
 
-bool emit(struct job *job)
+bool emit_sources(struct job *job)
 {
     translation_list translations = {0};
     file_list files = {0};

@@ -11,6 +11,6 @@
 
 #include "driver/job.h"
 
-bool emit(struct job *job);
+bool emit_sources(struct job *job);
 
 #endif

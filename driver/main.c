@@ -50,7 +50,7 @@ static bool run(struct arena *arena, int argc, char **argv)
         return fputs(options.help ? help : version, stdout) >= 0 && fflush(stdout) == 0;
     struct job job = {.arena = arena, .diag = &diag, .options = &options};
     return job_start(&job) &&
-           job_finish(&job, options.goal == GOAL_EMIT ? emit(&job) : build(&job));
+           job_finish(&job, options.goal == GOAL_EMIT ? emit_sources(&job) : build(&job));
 }
 
 int main(int argc, char **argv)

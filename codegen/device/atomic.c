@@ -115,7 +115,7 @@ bool is_plain_call(struct printer *printer, const struct ir_stmt *atomic)
 static void print_result(struct printer *printer, const struct ir_stmt *atomic, struct code call)
 {
     if (!usage_of(&printer->usage, atomic->var)->is_mentioned) {
-        lay_out(&printer->out, "%s;", call.text);
+        lay_out_fields(&printer->out, "%s;", call.text);
         return;
     }
     bind_var(printer, atomic->var);
@@ -160,7 +160,7 @@ static void print_swap_loop(struct printer *printer, const struct ir_stmt *atomi
     };
     const char *replace =
         use_piece_for(printer, is_narrow ? PIECE_NARROW_REPLACE : PIECE_REPLACE, variant);
-    lay_out(&printer->out, "while (!%s) {}", call_code(printer, replace, 3, arguments).text);
+    lay_out_fields(&printer->out, "while (!%s) {}", call_code(printer, replace, 3, arguments).text);
 }
 
 void print_atomic(struct printer *printer, const struct ir_stmt *stmt)

@@ -11,7 +11,7 @@
 static void print_call_statement(struct printer *printer, const char *function, int count,
                                  const char *const *arguments)
 {
-    lay_out(&printer->out, "%s;", call_code(printer, function, count, arguments).text);
+    lay_out_fields(&printer->out, "%s;", call_code(printer, function, count, arguments).text);
 }
 
 /* Where a format's conversion after the first `count` starts, or where it ends. */

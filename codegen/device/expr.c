@@ -198,7 +198,7 @@ void note_odd_operands(struct printer *printer, enum ir_op op, const struct ir_e
 static bool compares_as_stored(struct printer *printer, enum ir_op op, const struct ir_expr *left,
                                const struct ir_expr *right)
 {
-    if (is_stored_pointer(&printer->usage, left) || is_stored_pointer(&printer->usage, right))
+    if (is_pointer_in_memory(&printer->usage, left) || is_stored_pointer(&printer->usage, right))
         return true;
     if (left->kind == IR_INT || right->kind == IR_INT)
         return left->kind == IR_ADDRESS || right->kind == IR_ADDRESS ||
@@ -285,15 +285,15 @@ static struct code print_cast(struct printer *printer, const struct ir_expr *exp
     const struct ir_expr *operand = expr->operands[0];
     if (is_test(expr))
         return print_test(printer, IR_NE, operand);
-    const char *type = type_name(printer, expr->type);
+    const char *type = printed_type(printer, expr->type);
     if (operand->type->kind != IR_POINTER)
         return cast_code(printer, type, print_converted(printer, operand));
-    struct code address = is_stored_pointer(&printer->usage, operand)
+    struct code address = is_pointer_in_memory(&printer->usage, operand)
                               ? print_place(printer, operand)
                               : print_pointer(printer, operand);
     /* C++ casts no pointer to a narrower integer. */
     if (expr->type->size < 8)
-        address = cast_code(printer, type_name(printer, &ir_u64), address);
+        address = cast_code(printer, printed_type(printer, &ir_u64), address);
     return cast_code(printer, type, address);
 }
 
@@ -320,7 +320,7 @@ struct code print_expr(struct printer *printer, const struct ir_expr *expr)
     case IR_CALL:
         if (expr->type->kind == IR_FLOAT)
             return print_call(printer, expr);
-        return cast_code(printer, type_name(printer, expr->type), print_call(printer, expr));
+        return cast_code(printer, printed_type(printer, expr->type), print_call(printer, expr));
     case IR_GRID:
         return cast_code(printer, "int", print_index(printer, expr));
     default:

@@ -106,5 +106,5 @@ const char *print_host_type(struct arena *arena, const struct ir_type *type)
     type = host_type(arena, type);
     if (type->kind == IR_POINTER)
         return pointer_declaration(&printer, type->element, (struct pointee){0}, "");
-    return type_name(&printer, type);
+    return printed_type(&printer, type);
 }

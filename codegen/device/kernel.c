@@ -84,7 +84,7 @@ static const char *restricted(struct printer *printer, const struct signature *s
 
 static void add_pointer(struct printer *printer, struct signature *signature, struct ir_var *var)
 {
-    const struct pointee pointee = pointee_of(printer, ir_use(printer->arena, var));
+    const struct pointee pointee = pointee_spaces(printer, ir_use(printer->arena, var));
     const char *name = restricted(printer, signature, pointee, bind_var(printer, var));
     add_parameter(printer, signature,
                   pointer_declaration(printer, var->type->element, pointee, name));
@@ -98,7 +98,7 @@ static void add_array(struct printer *printer, struct signature *signature, stru
         return;
     }
     struct arena *arena = printer->arena;
-    const struct pointee pointee = pointee_of(printer, ir_use(arena, var));
+    const struct pointee pointee = pointee_spaces(printer, ir_use(arena, var));
     const char *name = bind_var(printer, var);
     const char *buffer =
         take_name(printer, &printer->variables, arena_format(arena, "%s_buffer", var->name));
@@ -110,9 +110,10 @@ static void add_array(struct printer *printer, struct signature *signature, stru
                   arena_format(arena, OPEN "%s," GAP "%s" CLOSE, bytes,
                                declaration(printer, &ir_i64, origin)));
     if (is_used)
-        lay_out(&signature->origins, "%s =" HANG "(%s)(%s + %s);",
-                pointer_declaration(printer, var->type->element, pointee, name),
-                pointer_declaration(printer, var->type->element, pointee, ""), buffer, origin);
+        lay_out_fields(&signature->origins, "%s =" HANG "(%s)(%s + %s);",
+                       pointer_declaration(printer, var->type->element, pointee, name),
+                       pointer_declaration(printer, var->type->element, pointee, ""), buffer,
+                       origin);
 }
 
 static void add_parameters(struct printer *printer, struct signature *signature,
@@ -152,16 +153,16 @@ static void add_parameters(struct printer *printer, struct signature *signature,
 
 static void carve_shared(struct printer *printer, const struct kernel *kernel)
 {
-    lay_out(&printer->out, "extern %s %s unsigned char mc_shared[];",
-            printer->dialect->shared_qualifier, aligned_to(printer, 128));
+    lay_out_fields(&printer->out, "extern %s %s unsigned char mc_shared[];",
+                   printer->dialect->shared_qualifier, aligned_to(printer, 128));
     int64_t offset = 0;
     VEC_EACH (var, kernel->shared) {
         if (usage_of(&printer->usage, *var)->is_mentioned)
-            lay_out(&printer->out, "auto &%s =" HANG "*(%s)&mc_shared[%" PRId64 "];",
-                    bind_var(printer, *var),
-                    pointer_declaration(printer, (*var)->type,
-                                        (struct pointee){SPACE_SHARED, false}, ""),
-                    offset);
+            lay_out_fields(&printer->out, "auto &%s =" HANG "*(%s)&mc_shared[%" PRId64 "];",
+                           bind_var(printer, *var),
+                           pointer_declaration(printer, (*var)->type,
+                                               (struct pointee){SPACE_SHARED, false}, ""),
+                           offset);
         offset += rounded_up((*var)->type->size, SHARED_ALIGN);
     }
 }
@@ -172,8 +173,8 @@ static void declare_shared(struct printer *printer, const struct ir_type *type, 
     if (type->kind == IR_ARRAY && type->size % 4 && ir_is_number(type->element))
         type = ir_array_of(printer->arena, type->element,
                            rounded_up(type->size, 4) / type->element->size);
-    lay_out(&printer->out, "%s %s %s;", printer->dialect->shared_qualifier,
-            aligned_to(printer, SHARED_ALIGN), declaration(printer, type, name));
+    lay_out_fields(&printer->out, "%s %s %s;", printer->dialect->shared_qualifier,
+                   aligned_to(printer, SHARED_ALIGN), declaration(printer, type, name));
 }
 
 static void print_shared(struct printer *printer, const struct kernel *kernel, const ir_block *body)
@@ -201,7 +202,7 @@ static void print_heading(struct printer *printer, const struct kernel *kernel,
               printer->dialect->kernel_heading(printer->arena,
                                                kernel->block[0] ? kernel->block : NULL,
                                                most_threads(kernel), kernel->resident_blocks));
-    lay_out(
+    lay_out_fields(
         &printer->out, "%s",
         call_code(printer, kernel->name, signature->parameters.count, signature->parameters.items)
             .text);

@@ -49,7 +49,7 @@ static int start_line(struct text *out, int column)
     return column;
 }
 
-void lay_out(struct text *out, const char *format, ...)
+void lay_out_fields(struct text *out, const char *format, ...)
 {
     va_list values;
     va_start(values, format);

@@ -47,7 +47,7 @@ static struct code print_real(struct printer *printer, const struct ir_expr *lit
 {
     const double value = literal->real;
     const bool is_single = literal->type->size == 4;
-    const char *type = type_name(printer, literal->type);
+    const char *type = printed_type(printer, literal->type);
     const enum precedence precedence = signbit(value) ? PREC_PREFIX : PREC_POSTFIX;
     if (isfinite(value))
         return code_of(printer, precedence, "%s%s",
@@ -172,7 +172,7 @@ void define_table(struct printer *printer, const struct ir_var *table)
     struct text value = {.arena = arena};
     initialise(printer, &value, table->type, table->bytes);
     const bool may_be_widened = table->type->kind == IR_ARRAY && table->type->align < 16;
-    lay_out(&printer->tables, "%s %s%s%s =" HANG "%s;\n", printer->dialect->table_qualifier,
-            may_be_widened ? aligned_to(printer, 16) : "", may_be_widened ? " " : "",
-            declaration(printer, table->type, name), text_string(&value));
+    lay_out_fields(&printer->tables, "%s %s%s%s =" HANG "%s;\n", printer->dialect->table_qualifier,
+                   may_be_widened ? aligned_to(printer, 16) : "", may_be_widened ? " " : "",
+                   declaration(printer, table->type, name), text_string(&value));
 }

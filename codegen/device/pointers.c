@@ -9,7 +9,7 @@
 
 #include <assert.h>
 
-struct pointee pointee_of(struct printer *printer, const struct ir_expr *pointer)
+struct pointee pointee_spaces(struct printer *printer, const struct ir_expr *pointer)
 {
     const bool is_const = !printer->namer && is_read_only(&printer->usage, pointer);
     return (struct pointee){pointer_space(pointer), is_const};
@@ -35,7 +35,7 @@ static struct code print_lane(struct printer *printer, const struct ir_expr *pla
         return code_of(printer, PREC_POSTFIX, "%s.%c",
                        bracketed(printer, print_place(printer, vector), PREC_POSTFIX),
                        "xyzw"[lane->integer]);
-    const struct pointee pointee = pointee_of(printer, ir_address(printer->arena, vector));
+    const struct pointee pointee = pointee_spaces(printer, ir_address(printer->arena, vector));
     return subscripted(
         printer, pointer_cast(printer, place->type, pointee, print_address(printer, vector)), lane);
 }
@@ -152,7 +152,7 @@ static struct code print_castable(struct printer *printer, const struct ir_expr 
 
 struct code print_pointer(struct printer *printer, const struct ir_expr *pointer)
 {
-    const struct pointee pointee = pointee_of(printer, pointer);
+    const struct pointee pointee = pointee_spaces(printer, pointer);
     if (pointer->kind == IR_ADDRESS) {
         const struct ir_expr *place = pointer->operands[0];
         const bool is_offset =
@@ -163,7 +163,8 @@ struct code print_pointer(struct printer *printer, const struct ir_expr *pointer
         return select_code(printer, pointer->operands[0],
                            print_pointer_as(printer, pointer->operands[1], pointee),
                            print_pointer_as(printer, pointer->operands[2], pointee));
-    if (pointer->kind == IR_VAR && !printer->namer && !is_stored_pointer(&printer->usage, pointer))
+    if (pointer->kind == IR_VAR && !printer->namer &&
+        !is_pointer_in_memory(&printer->usage, pointer))
         return print_place(printer, pointer);
     return pointer_cast(printer, pointer->type->element, pointee, print_castable(printer, pointer));
 }
@@ -171,7 +172,7 @@ struct code print_pointer(struct printer *printer, const struct ir_expr *pointer
 struct code print_stored(struct printer *printer, const struct ir_expr *pointer)
 {
     const struct code code = print_castable(printer, pointer);
-    if (pointer->kind == IR_INT || is_stored_pointer(&printer->usage, pointer))
+    if (pointer->kind == IR_INT || is_pointer_in_memory(&printer->usage, pointer))
         return code;
     return cast_code(printer, use_piece(printer, PIECE_ADDRESS), code);
 }
@@ -181,7 +182,7 @@ struct code print_pointer_as(struct printer *printer, const struct ir_expr *poin
 {
     if (ir_is_int(pointer, 0))
         return (struct code){"0", PREC_POSTFIX};
-    const struct pointee actual = pointee_of(printer, pointer);
+    const struct pointee actual = pointee_spaces(printer, pointer);
     const struct ir_type *element = pointer->type->element;
     /* Only an address that is never followed changes its space. */
     if (actual.space != wanted.space)

@@ -19,7 +19,7 @@ static const char *placeholder(struct printer *printer, char letter,
     const struct dialect *dialect = printer->dialect;
     switch (letter) {
     case 'T':
-        return type_name(printer, arguments->type);
+        return printed_type(printer, arguments->type);
     case 'W':
         return type_word(arguments->type);
     case 'B':

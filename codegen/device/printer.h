@@ -68,9 +68,9 @@ struct pointee {
     bool is_const;
 };
 
-/* `name` may be empty. A pointer is declared as it is stored: see is_stored_pointer. */
+/* `name` may be empty. A pointer is declared as it is stored: see is_pointer_in_memory. */
 const char *declaration(struct printer *printer, const struct ir_type *type, const char *name);
-const char *type_name(struct printer *printer, const struct ir_type *type);
+const char *printed_type(struct printer *printer, const struct ir_type *type);
 const char *pointer_declaration(struct printer *printer, const struct ir_type *element,
                                 struct pointee pointee, const char *name);
 const char *type_word(const struct ir_type *number); /* As in vectors' names: `uchar`. */
@@ -132,7 +132,7 @@ struct code print_pointer_as(struct printer *printer, const struct ir_expr *poin
 struct code print_address(struct printer *printer, const struct ir_expr *place);
 /* A pointer as memory holds it. */
 struct code print_stored(struct printer *printer, const struct ir_expr *pointer);
-struct pointee pointee_of(struct printer *printer, const struct ir_expr *pointer);
+struct pointee pointee_spaces(struct printer *printer, const struct ir_expr *pointer);
 
 /* literals.c */
 enum literal_style { LITERAL_TYPED, LITERAL_BARE, LITERAL_MASK };

@@ -19,8 +19,8 @@ static const char *local_declaration(struct printer *printer, const struct ir_va
     const struct var_usage *usage = usage_of(&printer->usage, var);
     const struct ir_type *type = var->type;
     const char *name = var_name(printer, var);
-    if (type->kind == IR_POINTER && !is_stored_pointer(&printer->usage, use))
-        return pointer_declaration(printer, type->element, pointee_of(printer, use), name);
+    if (type->kind == IR_POINTER && !is_pointer_in_memory(&printer->usage, use))
+        return pointer_declaration(printer, type->element, pointee_spaces(printer, use), name);
     const char *text = declaration(printer, type, name);
     /* C++ would fold a const that is set to a literal, and warn of what that gives. */
     const bool is_literal = usage->first_value && !ir_any_expr(usage->first_value, reads_var, NULL);
@@ -37,12 +37,12 @@ void print_local(struct printer *printer, const struct ir_var *var, const char *
     const bool is_joined = value && !usage_of(&printer->usage, var)->is_bypassed;
     const char *declared = local_declaration(printer, var, is_joined);
     if (is_joined) {
-        lay_out(&printer->out, "%s =" HANG "%s;", declared, value);
+        lay_out_fields(&printer->out, "%s =" HANG "%s;", declared, value);
         return;
     }
-    lay_out(&printer->out, "%s;", declared);
+    lay_out_fields(&printer->out, "%s;", declared);
     if (value)
-        lay_out(&printer->out, "%s =" HANG "%s;", var_name(printer, var), value);
+        lay_out_fields(&printer->out, "%s =" HANG "%s;", var_name(printer, var), value);
 }
 
 const char *print_value_for(struct printer *printer, const struct ir_expr *place,
@@ -52,9 +52,9 @@ const char *print_value_for(struct printer *printer, const struct ir_expr *place
         return print_condition(printer, value).text;
     if (place->type->kind != IR_POINTER)
         return print_converted(printer, value).text;
-    if (is_stored_pointer(&printer->usage, place))
+    if (is_pointer_in_memory(&printer->usage, place))
         return print_stored(printer, value).text;
-    return print_pointer_as(printer, value, pointee_of(printer, place)).text;
+    return print_pointer_as(printer, value, pointee_spaces(printer, place)).text;
 }
 
 static const char *update_text(struct printer *printer, struct code target, enum ir_op op,
@@ -94,7 +94,7 @@ static const char *compound_assignment(struct printer *printer, const struct ir_
     if (value->kind == IR_ADDRESS) {
         const struct ir_expr *element = value->operands[0];
         if (element->kind != IR_INDEX || !ir_equal(element->operands[0], target) ||
-            is_stored_pointer(&printer->usage, target) || !element->operands[1]->type->is_signed)
+            is_pointer_in_memory(&printer->usage, target) || !element->operands[1]->type->is_signed)
             return NULL;
         return update_text(printer, print_place(printer, target), IR_ADD, element->operands[1],
                            false);
@@ -123,10 +123,10 @@ static void print_assignment(struct printer *printer, const struct ir_stmt *stmt
 {
     const char *compound = compound_assignment(printer, stmt->target, stmt->value);
     if (compound)
-        lay_out(&printer->out, "%s;", compound);
+        lay_out_fields(&printer->out, "%s;", compound);
     else
-        lay_out(&printer->out, "%s =" HANG "%s;", print_place(printer, stmt->target).text,
-                print_value_for(printer, stmt->target, stmt->value));
+        lay_out_fields(&printer->out, "%s =" HANG "%s;", print_place(printer, stmt->target).text,
+                       print_value_for(printer, stmt->target, stmt->value));
 }
 
 /* ---- Control */
@@ -177,7 +177,7 @@ static void print_indented(struct printer *printer, const ir_block *block)
 static void print_governed(struct printer *printer, const char *head, const ir_block *body)
 {
     const bool has_braces = !is_one_statement(printer, body);
-    lay_out(&printer->out, "%s%s", head, has_braces ? " {" : "");
+    lay_out_fields(&printer->out, "%s%s", head, has_braces ? " {" : "");
     print_indented(printer, body);
     if (has_braces)
         text_line(&printer->out, "}");
@@ -206,12 +206,12 @@ static void print_if(struct printer *printer, const struct ir_stmt *stmt)
 {
     const bool has_braces = chain_needs_braces(printer, stmt);
     const char *open = has_braces ? " {" : "", *close = has_braces ? "} " : "";
-    lay_out(&printer->out, "if (%s)%s", print_condition(printer, stmt->value).text, open);
+    lay_out_fields(&printer->out, "if (%s)%s", print_condition(printer, stmt->value).text, open);
     print_indented(printer, &stmt->body);
     while (else_if(stmt)) {
         stmt = else_if(stmt);
-        lay_out(&printer->out, "%selse if (%s)%s", close,
-                print_condition(printer, stmt->value).text, open);
+        lay_out_fields(&printer->out, "%selse if (%s)%s", close,
+                       print_condition(printer, stmt->value).text, open);
         print_indented(printer, &stmt->body);
     }
     if (stmt->otherwise.count) {
@@ -292,7 +292,7 @@ static void print_statement(struct printer *printer, const struct ir_stmt *stmt,
     case IR_BLOCK:
     case IR_SWITCH:
         if (stmt->kind == IR_SWITCH)
-            lay_out(out, "switch (%s) {", print_expr(printer, stmt->value).text);
+            lay_out_fields(out, "switch (%s) {", print_expr(printer, stmt->value).text);
         else
             text_line(out, "{");
         print_indented(printer, &stmt->body);

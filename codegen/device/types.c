@@ -29,8 +29,8 @@ const char *aligned_to(struct printer *printer, int64_t bytes)
 static void pad(struct printer *printer, struct text *out, struct name_set *names, const char *name,
                 int64_t bytes)
 {
-    lay_out(out, "%s %s[%" PRId64 "];", type_name(printer, &ir_u8), take_name(printer, names, name),
-            bytes);
+    lay_out_fields(out, "%s %s[%" PRId64 "];", printed_type(printer, &ir_u8),
+                   take_name(printer, names, name), bytes);
 }
 
 static void print_fields(struct printer *printer, struct text *out, const struct ir_type *record)
@@ -48,7 +48,8 @@ static void print_fields(struct printer *printer, struct text *out, const struct
         assert(record->is_union || field->offset >= end);
         if (field->offset > end)
             pad(printer, out, &names, "padding", field->offset - end);
-        lay_out(out, "%s;", declaration(printer, field->type, table_get(&printer->names, field)));
+        lay_out_fields(out, "%s;",
+                       declaration(printer, field->type, table_get(&printer->names, field)));
         if (field->offset + field->type->size > end)
             end = field->offset + field->type->size;
     }
@@ -88,8 +89,9 @@ static const char *record_name(struct printer *printer, const struct ir_type *re
     text_line(out, "%s %s%s {\n%s};", keyword, record_attributes(printer, record), tag,
               text_string(&fields));
     if (printer->dialect->static_assertion)
-        lay_out(out, "%s(" OPEN "sizeof(%s) == %" PRId64 "," GAP "\"as on the host\"" CLOSE ");",
-                printer->dialect->static_assertion, name, record->size);
+        lay_out_fields(out,
+                       "%s(" OPEN "sizeof(%s) == %" PRId64 "," GAP "\"as on the host\"" CLOSE ");",
+                       printer->dialect->static_assertion, name, record->size);
     text_line(out, "%s", "");
     return name;
 }
@@ -151,7 +153,7 @@ const char *declaration(struct printer *printer, const struct ir_type *type, con
     return joined(printer, specifier(printer, type), name);
 }
 
-const char *type_name(struct printer *printer, const struct ir_type *type)
+const char *printed_type(struct printer *printer, const struct ir_type *type)
 {
     return declaration(printer, type, "");
 }

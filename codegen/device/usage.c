@@ -95,7 +95,7 @@ enum ir_space pointer_space(const struct ir_expr *pointer)
     return holder && holder->storage == IR_LOCAL ? holder->target_space : SPACE_GLOBAL;
 }
 
-bool is_stored_pointer(struct usage *usage, const struct ir_expr *expr)
+bool is_pointer_in_memory(struct usage *usage, const struct ir_expr *expr)
 {
     if (!is_pointer(expr) || !ir_is_place(expr))
         return false;
@@ -114,7 +114,7 @@ bool is_read_only(struct usage *usage, const struct ir_expr *pointer)
                is_read_only(usage, pointer->operands[2]);
     case IR_VAR:
     case IR_LINK:
-        return !is_stored_pointer(usage, pointer) &&
+        return !is_pointer_in_memory(usage, pointer) &&
                !usage_of(usage, pointer->var)->is_written_through;
     default:
         return false;

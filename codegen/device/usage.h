@@ -29,7 +29,7 @@ struct var_usage *usage_of(struct usage *usage, const struct ir_var *var);
 
 /* Whether a pointer is held as an integer, as all are but those in plain variables. Memory may
  * hold the host's pointers, and OpenCL cannot say which address space a stored pointer has. */
-bool is_stored_pointer(struct usage *usage, const struct ir_expr *expr);
+bool is_pointer_in_memory(struct usage *usage, const struct ir_expr *expr);
 /* Whether a pointer leads only to memory that the kernel never changes through it. */
 bool is_read_only(struct usage *usage, const struct ir_expr *pointer);
 

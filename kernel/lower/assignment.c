@@ -38,13 +38,13 @@ static value_ref new_value(struct lowering *l, const struct update *update, cons
     if (update->op == OP_NONE)
         return update->operand.re;
     if (computation->kind != TYPE_COMPLEX)
-        return convert(
-            l,
-            operate(l, update->op, computation, convert(l, old, computation), update->operand.re),
-            type);
-    struct complex_parts z = {convert(l, old, computation->base), NULL};
+        return lower_conversion(l,
+                                operate(l, update->op, computation,
+                                        lower_conversion(l, old, computation), update->operand.re),
+                                type);
+    struct complex_parts z = {lower_conversion(l, old, computation->base), NULL};
     z = operate_complex(l, update->op, z, update->operand);
-    return convert(l, type->kind == TYPE_BOOL ? complex_truth(l, z) : z.re, type);
+    return lower_conversion(l, type->kind == TYPE_BOOL ? complex_truth(l, z) : z.re, type);
 }
 
 static value_ref update_complex(struct lowering *l, const struct update *update,

@@ -129,14 +129,14 @@ static void lower_fetch(struct lowering *l, struct library_call *call, enum op o
     const struct type *type = call->arguments[0]->type->base;
     const struct type *promoted = type->kind < TYPE_INT ? type_basic(TYPE_INT) : type;
     value_ref *x = lower_arguments(l, call->arguments, call->count);
-    value_ref operand = freeze(l, "operand", convert(l, x[1], promoted));
+    value_ref operand = freeze(l, "operand", lower_conversion(l, x[1], promoted));
     struct lvalue target = object_at(l, type, x[0], NULL);
     target.place = ir_located(l->arena, target.place, l->loc);
 
     struct ir_stmt *step = begin_atomic(l, target);
     value_ref old = step ? ir_use(l->arena, step->var) : define(l, "old", load(l, target));
-    value_ref value =
-        convert(l, operate(l, op, promoted, convert(l, old, promoted), operand), type);
+    value_ref value = lower_conversion(
+        l, operate(l, op, promoted, lower_conversion(l, old, promoted), operand), type);
     if (step)
         step->value = value;
     else

@@ -94,7 +94,7 @@ static bool lower_division(struct lowering *l, struct library_call *call)
         return false;
     value_ref *x = lower_arguments(l, call->arguments, 2);
     value_ref top = hold(l, "top", x[0]), bottom = hold(l, "bottom", x[1]);
-    call->result = declare(l, "division", lower_type(l, call->type));
+    call->result = emit_declaration(l, "division", lower_type(l, call->type));
     VEC_EACH (member, call->type->tag->members) {
         enum ir_op op = member == call->type->tag->members.items ? IR_DIV : IR_MOD;
         store(l, member_of(l, plain_lvalue(call->type, call->result), *member),

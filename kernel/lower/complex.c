@@ -48,7 +48,7 @@ struct complex_parts hold_complex(struct lowering *l, struct complex_parts z)
 
 value_ref complex_place(struct lowering *l, const struct type *type, struct complex_parts z)
 {
-    value_ref place = declare(l, "z", lower_type(l, type));
+    value_ref place = emit_declaration(l, "z", lower_type(l, type));
     store_complex(l, plain_lvalue(type, place), z);
     return place;
 }

@@ -68,7 +68,7 @@ struct lowering {
 struct ir_stmt *emit(struct lowering *l, struct ir_stmt stmt);
 void emit_assign(struct lowering *l, value_ref target, value_ref value);
 void emit_all(struct lowering *l, const ir_block *block);
-value_ref declare(struct lowering *l, const char *name, const struct ir_type *type);
+value_ref emit_declaration(struct lowering *l, const char *name, const struct ir_type *type);
 value_ref define(struct lowering *l, const char *name, value_ref value);
 /* Sends statements to `block`. Returns where they went before, for the caller to restore. */
 ir_block *divert(struct lowering *l, ir_block *block);
@@ -180,7 +180,7 @@ value_ref lower_value(struct lowering *l, const struct expr *expr); /* Null if i
 value_ref lower_condition(struct lowering *l, const struct expr *expr);
 void lower_effects(struct lowering *l, const struct expr *expr);
 /* Converts between real scalar types, as C does. */
-value_ref convert(struct lowering *l, value_ref value, const struct type *to);
+value_ref lower_conversion(struct lowering *l, value_ref value, const struct type *to);
 /* `left op right` in `type`, which may be that of a pointer on the left. */
 value_ref operate(struct lowering *l, enum op op, const struct type *type, value_ref left,
                   value_ref right);

@@ -21,7 +21,7 @@ void emit_all(struct lowering *l, const ir_block *block)
     ir_append(l->arena, l->block, block);
 }
 
-value_ref declare(struct lowering *l, const char *name, const struct ir_type *type)
+value_ref emit_declaration(struct lowering *l, const char *name, const struct ir_type *type)
 {
     struct ir_var *var = ir_new_var(l->arena, IR_LOCAL, name, type);
     emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var});
@@ -30,7 +30,7 @@ value_ref declare(struct lowering *l, const char *name, const struct ir_type *ty
 
 value_ref define(struct lowering *l, const char *name, value_ref value)
 {
-    value_ref local = declare(l, name, value->type);
+    value_ref local = emit_declaration(l, name, value->type);
     VEC_LAST(*l->block)->value = value;
     table_put(l->arena, &l->definitions, local->var, value);
     return local;

@@ -17,7 +17,7 @@ static bool is_complex(const struct expr *expr)
     return expr->type->kind == TYPE_COMPLEX;
 }
 
-value_ref convert(struct lowering *l, value_ref value, const struct type *to)
+value_ref lower_conversion(struct lowering *l, value_ref value, const struct type *to)
 {
     if (to->kind == TYPE_BOOL)
         value = truth(l, value);
@@ -138,7 +138,7 @@ static value_ref lower_conditional(struct lowering *l, const struct expr *expr, 
     } else {
         then = hold(l, "tested", lower_value(l, test));
         branch.value = truth(l, then);
-        then = convert(l, then, expr->type);
+        then = lower_conversion(l, then, expr->type);
     }
     /* An arm that is never taken must not be an obstacle: macros choose by sizeof. */
     if (branch.value->kind == IR_INT && !then)
@@ -154,7 +154,7 @@ static value_ref lower_conditional(struct lowering *l, const struct expr *expr, 
     otherwise = cast(l, then->type, otherwise);
     if (branch.body.count + branch.otherwise.count == 0 && then->type->kind != IR_RECORD)
         return choose(l, branch.value, then, otherwise);
-    value_ref result = declare(l, "chosen", then->type);
+    value_ref result = emit_declaration(l, "chosen", then->type);
     ir_assign(l->arena, &branch.body, result, then)->loc = l->loc;
     ir_assign(l->arena, &branch.otherwise, result, otherwise)->loc = l->loc;
     emit(l, branch);
@@ -189,8 +189,9 @@ static value_ref lower_cast(struct lowering *l, const struct expr *expr)
         (expr->type->kind == TYPE_DOUBLE || expr->type->kind == TYPE_FLOAT) &&
         const_float(expr, &real))
         return ir_real(l->arena, lower_type(l, expr->type), (double)real);
-    return convert(l, is_complex(operand) ? lower_complex(l, operand).re : lower_value(l, operand),
-                   expr->type);
+    return lower_conversion(
+        l, is_complex(operand) ? lower_complex(l, operand).re : lower_value(l, operand),
+        expr->type);
 }
 
 static value_ref lower_unary(struct lowering *l, const struct expr *expr)

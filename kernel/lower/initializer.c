@@ -114,7 +114,7 @@ void initialize(struct lowering *l, struct lvalue object, const struct initializ
 struct lvalue lower_compound_literal(struct lowering *l, const struct expr *expr)
 {
     ir_block *block = divert(l, l->scope);
-    value_ref place = declare(l, "literal", lower_type(l, expr->type));
+    value_ref place = emit_declaration(l, "literal", lower_type(l, expr->type));
     divert(l, block);
     table_put(l->arena, &l->addressed, place->var, place->var);
     struct lvalue object = plain_lvalue(expr->type, place);

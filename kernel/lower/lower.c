@@ -51,7 +51,7 @@ static struct counter lower_hosted_header(struct lowering *l, const struct count
     counter.index =
         index->type->kind == TYPE_POINTER
             ? operate(l, OP_ADD, index->type, first, offset)
-            : convert(l, binary(l, IR_ADD, cast(l, &ir_i64, first), offset), index->type);
+            : lower_conversion(l, binary(l, IR_ADD, cast(l, &ir_i64, first), offset), index->type);
     return counter;
 }
 

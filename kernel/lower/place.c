@@ -223,7 +223,7 @@ value_ref load(struct lowering *l, struct lvalue object)
         return load_bits(l, object, type);
     if (holds_pointer(type))
         obstacle(l, "a pointer in a packed struct");
-    struct lvalue copy = plain_lvalue(object.type, declare(l, "aligned", type));
+    struct lvalue copy = plain_lvalue(object.type, emit_declaration(l, "aligned", type));
     table_put(l->arena, &l->addressed, copy.place->var, copy.place->var);
     copy_places(l, first_byte(l, copy), object.place, constant(l, &ir_i64, type->size));
     return copy.place;
