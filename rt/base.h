@@ -44,7 +44,7 @@ void mc_lock(void);
 void mc_unlock(void);
 void mc_reset_lock(void); /* In a forked child, where its holder may not exist. */
 
-/* The loop that messages name: the latest to be launched, since a device reports faults late. */
+/* The loop that messages name: the latest to be launched. */
 extern const struct mc_loop *mc_current_loop;
 
 void mc_note(const char *format, ...) MC_PRINTF(1);

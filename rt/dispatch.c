@@ -286,6 +286,7 @@ static bool run_placed(struct mc_job *job, struct run *run, struct mc_record **r
     if (loop->prints || loop->asserts)
         before_printing(loop);
     run_slices(run, most, values, counts, 0);
+    mc_running_loop = loop;
     if (loop->prints || loop->asserts)
         after_printing(loop);
     mc_finish_job(job);

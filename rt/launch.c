@@ -79,15 +79,18 @@ static void explain_order(struct mc_job *job, struct mc_verdict verdict)
 {
     const struct mc_array *first = &job->launch->arrays[verdict.first];
     const struct mc_array *second = &job->launch->arrays[verdict.second];
-    const char *certainty = verdict.meeting == MC_ACROSS_ITERATIONS ? "" : "may ";
+    bool is_proved = verdict.meeting == MC_ACROSS_ITERATIONS;
     if ((first->flags | second->flags) & MC_ARRAY_WATCHED)
         mc_refuse(job, "writing '%s' may change '%s'", first->name, second->name);
     else if (first == second)
-        mc_refuse(job, "its iterations %sdepend on each other through '%s'", certainty,
-                  first->name);
+        mc_refuse(job, "its iterations %s on each other through '%s'",
+                  is_proved ? "depend" : "may depend", first->name);
+    else if (is_proved)
+        mc_refuse(job, "'%s' and '%s' overlap so that its iterations depend on each other",
+                  first->name, second->name);
     else
-        mc_refuse(job, "'%s' and '%s' %soverlap so that its iterations depend on each other",
-                  first->name, second->name, certainty);
+        mc_refuse(job, "'%s' and '%s' may overlap: if they do not, give their extents with map",
+                  first->name, second->name);
 }
 
 static int run_on_host(struct mc_launch *launch, int threads, const char *reason)
@@ -126,6 +129,14 @@ static bool has_tables(const struct mc_launch *launch)
     return false;
 }
 
+/* The job cannot run on the device that it was meant for. */
+static void fall_back(const struct mc_job *job)
+{
+    if (job->launch->loop->placement == MC_ON_GPU)
+        mc_fail("this loop cannot run on the GPU: %s", job->reason);
+    note_once(job->launch->loop, "on the CPU", job->reason);
+}
+
 static int run_job(struct mc_launch *launch, struct mc_job *job)
 {
     const struct mc_loop *loop = launch->loop;
@@ -139,26 +150,26 @@ static int run_job(struct mc_launch *launch, struct mc_job *job)
         return run_serially(launch, job, mc_why_device_is_gone());
 
     bool tries_device = wants_device(launch) && !mc_why_device_is_gone();
-    bool reads_memory = tries_device || has_tables(launch);
-    bool is_bounded = !reads_memory || (mc_bound_regions(job) && mc_find_tables(job));
-    struct mc_verdict verdict = mc_judge_overlap(job, &state->verdicts);
-    if (tries_device && !is_bounded && loop->placement == MC_ON_GPU)
-        mc_fail("this loop cannot run on the GPU: %s", job->reason);
+    bool is_bounded =
+        !(tries_device || has_tables(launch)) || (mc_bound_regions(job) && mc_find_tables(job));
     if (tries_device && !is_bounded)
-        note_once(loop, "on the CPU", job->reason);
+        fall_back(job);
+    if (!is_bounded && has_tables(launch))
+        return run_serially(launch, job, job->reason); /* Its rows could overlap anything. */
+
+    struct mc_verdict verdict = mc_judge_overlap(job, &state->verdicts);
     if (verdict.meeting >= MC_UNDECIDED) {
-        if (is_bounded || !tries_device)
+        if (is_bounded)
             explain_order(job, verdict);
+        if (tries_device && verdict.meeting == MC_UNDECIDED)
+            note_once(loop, "serially on the CPU", job->reason);
         return run_serially(launch, job, job->reason);
     }
-
     if (tries_device && is_bounded) {
         if (has_code(job) &&
             mc_dispatch(job, verdict.meeting != MC_APART, &state->functions, &state->on_device))
             return 0;
-        if (loop->placement == MC_ON_GPU)
-            mc_fail("this loop cannot run on the GPU: %s", job->reason);
-        note_once(loop, "on the CPU", job->reason);
+        fall_back(job);
     }
     mc_claim_job(job);
     return run_on_host(launch, omp_get_max_threads(),

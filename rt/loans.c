@@ -21,20 +21,21 @@ void mc_lend(struct mc_mirror *mirror, struct mc_span span, enum mc_loan_kind ki
         MC_PUSH(loans, (struct loan){mirror, span, kind, 0});
 }
 
-static int by_address(const void *left, const void *right)
+static int by_place(const void *left, const void *right)
 {
-    long a = ((const struct loan *)left)->span.low, b = ((const struct loan *)right)->span.low;
-    return (a > b) - (a < b);
+    const struct loan *a = left, *b = right;
+    if (a->mirror != b->mirror)
+        return mc_address(a->mirror) < mc_address(b->mirror) ? -1 : 1;
+    return (a->span.low > b->span.low) - (a->span.low < b->span.low);
 }
 
-/* Spans that meet are always of one mirror. */
 static void merge_loans(void)
 {
-    qsort(loans.items, loans.count, sizeof *loans.items, by_address);
+    qsort(loans.items, loans.count, sizeof *loans.items, by_place);
     long kept = 1;
     for (long i = 1; i < loans.count; i++) {
         struct loan *last = &loans.items[kept - 1], next = loans.items[i];
-        if (mc_meet(last->span, next.span)) {
+        if (last->mirror == next.mirror && mc_meet(last->span, next.span)) {
             last->span = mc_hull(last->span, next.span);
             last->kind = last->kind == next.kind ? next.kind : MC_LOAN_WRITE;
         } else {

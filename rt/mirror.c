@@ -43,9 +43,7 @@ struct mc_mirror *mc_next_mirror(const struct mc_mirror *mirror, struct mc_span 
 
 struct mc_span mc_between_mirrors(long address)
 {
-    const struct mc_node *before = mc_tree_last(table, (struct mc_span){-MC_FAR, address + 1});
-    const struct mc_node *after = mc_tree_first(table, (struct mc_span){address, MC_FAR});
-    return (struct mc_span){before ? before->span.high : -MC_FAR, after ? after->span.low : MC_FAR};
+    return mc_tree_hole(table, address);
 }
 
 static struct mc_mirror *create(struct mc_span span, bool is_visitor)

@@ -5,6 +5,7 @@
  * A shared library may free a block unseen. Its entry lasts until a new object overlaps it. */
 #include "rt/objects.h"
 
+#include <link.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -146,7 +147,38 @@ static void add_statics_once(void)
     }
 }
 
-/* ---- Both */
+/* ---- Literals */
+
+/* Keeps the segment that holds the address in `*found`, if that is read-only. */
+static int find_constants(struct dl_phdr_info *program, size_t size, void *found)
+{
+    (void)size;
+    struct mc_span *span = found;
+    long address = span->low;
+    *span = (struct mc_span){0};
+    for (int i = 0; i < program->dlpi_phnum; i++) {
+        const ElfW(Phdr) *header = &program->dlpi_phdr[i];
+        long start = (long)(program->dlpi_addr + header->p_vaddr);
+        struct mc_span segment = {start, start + (long)header->p_memsz};
+        if (header->p_type == PT_LOAD && (header->p_flags & (PF_R | PF_W)) == PF_R &&
+            mc_holds(segment, address))
+            *span = segment;
+    }
+    return 1; /* The program itself comes first. */
+}
+
+/* String literals are not declared one by one, but they lie in the program's read-only segment.
+ * The stretch of it between two declared statics serves as their object. */
+static struct mc_object literal_at(long address, struct mc_span hole)
+{
+    struct mc_span span = {address, address + 1};
+    dl_iterate_phdr(find_constants, &span);
+    if (!mc_meet(span, hole))
+        return (struct mc_object){0};
+    return (struct mc_object){mc_clip(span, hole), .is_transient = true};
+}
+
+/* ---- All of them */
 
 void mc_lock_objects(void)
 {
@@ -187,7 +219,8 @@ struct mc_span mc_remove_allocation(long start)
     }
     mc_lock_objects();
     struct large_object *large = large_in((struct mc_span){start, start + 1});
-    struct mc_span span = large ? remove_large(large).span : (struct mc_span){0};
+    bool is_block = large && large->object.is_allocated && large->node.span.low == start;
+    struct mc_span span = is_block ? remove_large(large).span : (struct mc_span){0};
     mc_unlock_objects();
     return span;
 }
@@ -219,8 +252,9 @@ struct mc_object mc_object_at(long address)
         object = (struct mc_object){0}; /* One of the two was freed unseen. */
     else if (mc_is_empty(object.span))
         object = mc_local_at(address, false);
+    struct mc_span hole = large ? (struct mc_span){0} : mc_tree_hole(tree, address);
     mc_unlock_objects();
-    return object;
+    return mc_is_empty(object.span) ? literal_at(address, hole) : object;
 }
 
 void mc_make_transient(long address)

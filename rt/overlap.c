@@ -30,8 +30,7 @@ static bool may_conflict(const struct mc_job *job, int first, int second)
         mc_is_empty(b->span))
         return false;
     if (is_linked(job, first) || is_linked(job, second))
-        return (a->table || !is_linked(job, first)) && (b->table || !is_linked(job, second)) &&
-               !a->is_boundless && !b->is_boundless;
+        return true;
     if (first == second)
         return mc_array_is(job, first, MC_ARRAY_UNPROVEN);
     if ((a->is_boundless && !may_be_reached(job, second, a)) ||

@@ -20,7 +20,7 @@ struct mc_verdicts {
     int next;
 };
 
-/* A linked region that has no table is taken to meet nothing, as its pragma promises. */
+/* Every linked region has its table. */
 struct mc_verdict mc_judge_overlap(const struct mc_job *job, struct mc_verdicts *verdicts);
 
 /* For two regions of which the first is linked: the worst meeting of their rows (rt/row_overlap.c).

@@ -155,7 +155,7 @@ static void leave_device(void)
     mc_exiting();
     mc_lock();
     if (mc_has_accelerator() && !mc_why_device_is_gone()) {
-        if (handlers.count > 0)
+        if (handlers.count > 0 || mc_has_rivals())
             mc_evict(MC_EVERYWHERE);
         MC_DEVICE_DO(wait);
         mc_read_timers();

@@ -12,6 +12,7 @@ static const struct mc_device_ops *const by_preference[] = {&mc_cuda_ops, &mc_op
 enum { KINDS = sizeof by_preference / sizeof *by_preference };
 
 struct mc_device mc_device;
+const struct mc_loop *mc_running_loop;
 static bool was_named;
 
 static const char *request(void)
@@ -104,6 +105,10 @@ const char *mc_device_name(void)
 
 bool mc_check(enum mc_status status)
 {
+    if (status == MC_FAILED && mc_running_loop && mc_running_loop != mc_current_loop)
+        mc_fail(
+            "%s\n%s:%d: note: this loop was the last to start on the device, and may be the cause",
+            mc_device.error, mc_running_loop->file, mc_running_loop->line);
     if (status == MC_FAILED)
         mc_fail("%s", mc_device.error);
     return status == MC_OK;

@@ -21,6 +21,9 @@ static inline bool mc_has_accelerator(void)
     return mc_device.ops && mc_device.ops->launch;
 }
 
+/* The last loop whose kernels were started. A device reports their faults at some later call. */
+extern const struct mc_loop *mc_running_loop;
+
 /* Returns false for MC_MISSING, and does not return for MC_FAILED. */
 bool mc_check(enum mc_status status);
 

@@ -68,16 +68,17 @@ struct mc_node *mc_tree_first(struct mc_node *root, struct mc_span span)
     return best && mc_meet(best->span, span) ? best : NULL;
 }
 
-struct mc_node *mc_tree_last(struct mc_node *root, struct mc_span span)
+struct mc_span mc_tree_hole(const struct mc_node *root, long address)
 {
-    struct mc_node *best = NULL;
+    struct mc_span hole = MC_EVERYWHERE;
     while (root) {
-        if (root->span.low < span.high) {
-            best = root;
+        if (root->span.low <= address) {
+            hole.low = root->span.high;
             root = root->right;
         } else {
+            hole.high = root->span.low;
             root = root->left;
         }
     }
-    return best && mc_meet(best->span, span) ? best : NULL;
+    return hole;
 }
