@@ -120,17 +120,22 @@ static double reading_cost(const struct plan *plan, const struct tile *tile, int
         box *= span * runs;
         neighbours = at == tile->innermost ? span : neighbours;
     }
+    if (tile_term_of(tile, X) && (double)plan->axes[X].run < neighbours)
+        neighbours = plan->axes[X].run; /* Only then does each thread start at an aligned place. */
     const double words = tile->type->size > 4 ? 2 : 1;
     return (box < reads ? box : reads) *
            (neighbours * words >= 4 ? WIDE_SHARED_WORD * words : SHARED_READ);
 }
 
-/* A copy that takes only a little of each row wastes most of what memory delivers. */
-static double loading_cost(const struct tile *tile)
+/* Short rows waste much of what memory delivers. The chunks of a loop mostly come from the cache,
+ * which wants a sector or two; a stage that runs once streams from memory, which wants more. */
+static double moving_cost(const struct stage *stage, int64_t row_length, int64_t size)
 {
-    const double row_bytes = (double)(tile->dimensions[0].extent * tile->type->size);
-    const double waste = row_bytes < 2 * SECTOR_BYTES ? 0.5 + SECTOR_BYTES / row_bytes : 1;
-    return TILE_LOAD * waste * (double)tile_elements(tile) * (tile->type->size > 4 ? 2 : 1);
+    const double row_bytes = (double)(row_length * size);
+    const double waste = !stage->loop                   ? 1 + 4 * SECTOR_BYTES / row_bytes
+                         : row_bytes < 2 * SECTOR_BYTES ? 0.5 + SECTOR_BYTES / row_bytes
+                                                        : 1;
+    return TILE_LOAD * waste * (size > 4 ? 2 : 1);
 }
 
 double stage_cost(const struct plan *plan, const struct stage *stage)
@@ -145,13 +150,19 @@ double stage_cost(const struct plan *plan, const struct stage *stage)
         if (stage->loop && !tile_term_of(tile, CHUNKED))
             continue; /* Loaded once, and kept in registers. */
         cost += reading_cost(plan, tile, unrolling) / unrolling / copies;
-        cost += loading_cost(tile) / stage->chunk / threads / copies;
+        cost += moving_cost(stage, tile->dimensions[0].extent, tile->type->size) *
+                (double)tile_elements(tile) / stage->chunk / threads / copies;
     }
     const struct tile *tile;
-    VEC_EACH (access, form->accesses->list)
-        if (!staged_member(stage, access->place, &tile) && block_holds(body, access))
-            cost += access_frequency(form, access, stage->loop) *
-                    (is_scattered(form, access) ? SCATTERED_READ : CACHED_READ);
+    const int64_t row_length = (int64_t)plan->axes[X].threads * plan->axes[X].copies;
+    VEC_EACH (access, form->accesses->list) {
+        if (staged_member(stage, access->place, &tile) || !block_holds(body, access))
+            continue;
+        const double each = is_scattered(form, access) ? SCATTERED_READ
+                            : stage->loop              ? CACHED_READ
+                                          : moving_cost(stage, row_length, access->size);
+        cost += access_frequency(form, access, stage->loop) * each;
+    }
     const int64_t trips = stage->loop ? constant_trips(form, stage->loop) : -1;
     /* A last chunk that is not whole runs without unrolling. */
     return trips > 0 ? cost * (1 + (double)(trips % stage->chunk) / (double)trips) : cost;

@@ -13,6 +13,7 @@ enum {
     REGISTER_TILE_WORDS = 64,
     MAX_COPIES = 8,
     MAX_CHUNK = 512,
+    FILLING_BLOCKS = 90, /* For each 100 units. */
     MAX_UNROLLED_WORK = 3000,
     /* Several blocks must fit on a unit for one to load while another computes. */
     UNBUFFERED_BYTES = 36 * 1024,
@@ -33,7 +34,8 @@ struct limits {
 
 struct search {
     const struct planner *planner;
-    stage_list sites[2];
+    stage_list sites[2]; /* Of chunked loops, and of the whole body. */
+    bool whole;
     struct limits limits;
     struct plan best;
     double best_cost;
@@ -141,18 +143,17 @@ static void try_register_tile(struct search *search, const int shape[AXES], cons
     }
     if (block_iterations(&plan) > search->limits.max_iterations)
         return;
-    for (int whole = 1; whole >= 0; whole--) {
-        const stage_list *sites = &search->sites[whole];
-        bool only_transposes = whole;
-        VEC_EACH (site, *sites)
-            VEC_EACH (tile, site->tiles)
-                only_transposes &= is_transposed(tile);
-        const int vector = only_transposes ? 1 : WIDEST_ACCESS / widest_element(sites);
-        plan.axes[X].run = copies[X] < vector ? copies[X] : vector;
-        plan.axes[Y].run = only_transposes ? 1 : copies[Y];
-        if (!only_transposes || shape[X] >= WARP_THREADS || plan_threads(&plan) < 8 * WARP_THREADS)
-            try_sites(search, plan, sites);
-    }
+
+    const stage_list *sites = &search->sites[search->whole];
+    bool only_transposes = search->whole;
+    VEC_EACH (site, *sites)
+        VEC_EACH (tile, site->tiles)
+            only_transposes &= is_transposed(tile);
+    const int vector = only_transposes ? 1 : WIDEST_ACCESS / widest_element(sites);
+    plan.axes[X].run = copies[X] < vector ? copies[X] : vector;
+    plan.axes[Y].run = only_transposes ? 1 : copies[Y];
+    if (!only_transposes || shape[X] >= WARP_THREADS || plan_threads(&plan) < 8 * WARP_THREADS)
+        try_sites(search, plan, sites);
 }
 
 static void try_shape(struct search *search, const int shape[AXES])
@@ -164,10 +165,11 @@ static void try_shape(struct search *search, const int shape[AXES])
                 try_register_tile(search, shape, copies);
 }
 
-static bool search_within(struct search *search, struct limits limits)
+static bool search_sites(struct search *search, struct limits limits, bool whole)
 {
     const struct ir_loop *loop = search->planner->form->loop;
     search->limits = limits;
+    search->whole = whole;
     search->best_cost = INFINITY;
     if (loop->has_block_clause) {
         int shape[AXES];
@@ -188,6 +190,12 @@ static bool search_within(struct search *search, struct limits limits)
             try_shape(search, shapes[at]);
     }
     return !isinf(search->best_cost);
+}
+
+/* Tiles are swapped only if they do not fit whole. */
+static bool search_within(struct search *search, struct limits limits)
+{
+    return search_sites(search, limits, true) || search_sites(search, limits, false);
 }
 
 /* Adds the plan, with what it needs in order to be right and, unless told otherwise, to pay. */
@@ -295,7 +303,7 @@ static void add_tiers(struct planner *planner, struct search *search)
     const bool is_line = planner->form->grid.levels.count == 1;
     const int first = planner->plans.count;
     struct plan largest = search->best;
-    largest.min_blocks_per_100_units = 100;
+    largest.min_blocks_per_100_units = FILLING_BLOCKS;
     for (int size = 0; size < TENSOR_SIZES; size++) {
         struct plan tensor;
         if (tensor_plan(planner, &search->sites[0], size, &tensor)) {
@@ -319,7 +327,7 @@ static void add_tiers(struct planner *planner, struct search *search)
             (tier && tiers[tier].max_threads == plan_threads(&largest)) ||
             !search_within(search, tiers[tier]))
             continue;
-        search->best.min_blocks_per_100_units = 100;
+        search->best.min_blocks_per_100_units = FILLING_BLOCKS;
         add_plan(planner, search->best, false);
     }
     if (planner->plans.count > first)
