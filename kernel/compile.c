@@ -2,9 +2,9 @@
 
 #include "analysis/dependence.h"
 #include "analysis/footprint.h"
-#include "kernel/build/build.h"
 #include "kernel/explain.h"
 #include "kernel/lower/lower.h"
+#include "kernel/passes/build.h"
 #include "kernel/pointers/pointers.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* A plan is plain data that says how one kernel runs a form. kernel/build/ carries it out. */
+/* A plan is plain data that says how one kernel runs a form. kernel/passes/ carries it out. */
 #ifndef KERNEL_PLAN_PLAN_H
 #define KERNEL_PLAN_PLAN_H
 

@@ -4,7 +4,7 @@
 #include "kernel/plan/tensor.h"
 
 #include "ir/intrinsic.h"
-#include "kernel/build/builder.h"
+#include "kernel/passes/builder.h"
 
 static const struct ir_expr *for_copy(struct builder *builder, const struct ir_expr *expr,
                                       const struct ir_expr *x, const struct ir_expr *y)

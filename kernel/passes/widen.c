@@ -1,6 +1,6 @@
 /* Runs a piece of the body in batches (kernel/plan/batch.h). A batch that lies wholly in the grid
  * runs without tests, so that its loads overlap; one at the edge goes copy by copy. */
-#include "kernel/build/builder.h"
+#include "kernel/passes/builder.h"
 
 struct batching {
     struct builder *builder;

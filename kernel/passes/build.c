@@ -1,6 +1,6 @@
-#include "kernel/build/build.h"
+#include "kernel/passes/build.h"
 
-#include "kernel/build/builder.h"
+#include "kernel/passes/builder.h"
 
 ir_block *only_if(const struct builder *builder, ir_block *out, const struct ir_expr *condition)
 {

@@ -1,5 +1,5 @@
 /* The frame of a kernel: which iterations its block and its thread have. */
-#include "kernel/build/builder.h"
+#include "kernel/passes/builder.h"
 
 static const struct ir_expr *block_size(const struct builder *builder, int axis)
 {

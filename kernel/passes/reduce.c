@@ -1,7 +1,7 @@
 /* Reductions. A thread strides over the grid with its partial results in registers; its block joins
  * them in shared memory and leaves one in scratch memory; a second kernel joins those, in a fixed
  * order, with the value that the user's variable had. */
-#include "kernel/build/builder.h"
+#include "kernel/passes/builder.h"
 
 enum { COMBINE_THREADS = 256, FULL_UNIT_THREADS = 2048 };
 

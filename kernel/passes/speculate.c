@@ -2,7 +2,7 @@
  * loop would halve its speed, so they run along, on whatever the tiles hold, wherever that can do
  * no harm: the statements touch only tiles and locals that nobody will read, and cannot trap or
  * loop for long. */
-#include "kernel/build/builder.h"
+#include "kernel/passes/builder.h"
 
 struct speculation {
     const struct builder *builder;

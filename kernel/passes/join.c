@@ -1,6 +1,6 @@
 /* Joining partial results. Each order here is fixed by the block's shape, so the same launch gives
  * the same bits. */
-#include "kernel/build/builder.h"
+#include "kernel/passes/builder.h"
 
 #include <math.h>
 
