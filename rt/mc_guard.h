@@ -40,10 +40,10 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
 
 /* The arguments of these are evaluated only while a device holds something. */
 #define MC_GUARD(use, call, ...) (mc_needs_guard(use) ? call(use, __VA_ARGS__) : (void)0)
-#define MC_SHAPE(...)                                         \
+#define MC_SHAPE(...)                                            \
     sizeof((long[]){__VA_ARGS__}) / (2 * sizeof(long)), (long[]) \
-    {                                                         \
-        __VA_ARGS__                                           \
+    {                                                            \
+        __VA_ARGS__                                              \
     }
 
 #define mc_read(start, size) MC_GUARD(MC_HOST_READS, mc_guard_box, start, size, 0, 0)
@@ -55,6 +55,8 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
     MC_GUARD(MC_HOST_WRITES, mc_guard_box, start, size, MC_SHAPE(__VA_ARGS__))
 #define mc_read_object(pointer) MC_GUARD(MC_HOST_READS, mc_guard_object, pointer)
 #define mc_write_object(pointer) MC_GUARD(MC_HOST_WRITES, mc_guard_object, pointer)
+/* For a pointer that is only followed forwards, so is not the end of the object before. */
+#define MC_INSIDE(pointer) MC_AT(pointer, 1)
 #define mc_read_all() (mc_needs_guard(MC_HOST_READS) ? mc_guard_all(MC_HOST_READS) : (void)0)
 #define mc_write_all() (mc_needs_guard(MC_HOST_WRITES) ? mc_guard_all(MC_HOST_WRITES) : (void)0)
 

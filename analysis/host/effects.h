@@ -18,6 +18,7 @@ struct touch {
     struct base base;
     struct affine offset; /* Unknown for the whole object. */
     struct amount size;
+    bool may_go_back;         /* As for a value. */
     const char *condition;    /* C text without which it cannot happen, or null. */
     const struct expr *cause; /* The lvalue or the argument, for --explain. */
 };

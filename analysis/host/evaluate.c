@@ -62,6 +62,17 @@ static struct value advance(struct stretch *stretch, struct value pointer, struc
     return pointer;
 }
 
+static bool is_never_negative(const struct expr *count)
+{
+    int64_t constant;
+    if (const_int(count, &constant))
+        return constant >= 0;
+    const struct type *type = count->type;
+    if (count->kind == EXPR_CAST && type_size(type) > type_size(count->cast.operand->type))
+        type = count->cast.operand->type;
+    return type_is_integer(type) && !type_is_signed(type) && type_size(type) < 8;
+}
+
 /* A pointer that was made from an integer has neither bases nor an offset. */
 static struct value evaluate_pointer(struct stretch *stretch, const struct expr *expr)
 {
@@ -115,6 +126,7 @@ static struct value evaluate_place(struct stretch *stretch, const struct expr *l
         bool is_vector = lvalue->index.base->type->kind == TYPE_VECTOR;
         place = is_vector ? evaluate_place(stretch, lvalue->index.base)
                           : evaluate_pointer(stretch, lvalue->index.base);
+        place.may_go_back |= !is_never_negative(lvalue->index.index);
         return advance(stretch, place, evaluate(stretch, lvalue->index.index).number, lvalue->type);
     }
     case EXPR_MEMBER:
@@ -182,12 +194,14 @@ static void store(struct stretch *stretch, const struct expr *target, struct val
 }
 
 /* `p++` and `p += n` leave a pointer in its object. */
-static struct value evaluate_update(struct stretch *stretch, const struct expr *target)
+static struct value evaluate_update(struct stretch *stretch, const struct expr *target,
+                                    bool goes_forward)
 {
     struct value value = unknown_value;
     if (target->kind == EXPR_NAME && target->type->kind == TYPE_POINTER)
         value = variable_value(stretch, target->symbol);
     value.number = (struct affine){0};
+    value.may_go_back |= !goes_forward;
     store(stretch, target, value);
     return value;
 }
@@ -196,7 +210,8 @@ static struct value evaluate_assignment(struct stretch *stretch, const struct ex
 {
     struct value value = evaluate(stretch, expr->assign.value);
     if (expr->assign.op != OP_NONE)
-        return evaluate_update(stretch, expr->assign.target);
+        return evaluate_update(stretch, expr->assign.target,
+                               expr->assign.op == OP_ADD && is_never_negative(expr->assign.value));
     store(stretch, expr->assign.target, value);
     return is_bit_field(expr->assign.target) ? unknown_value : value;
 }
@@ -284,8 +299,10 @@ static struct value evaluate_binary(struct stretch *stretch, const struct expr *
     enum op op = expr->binary.op;
     if (op == OP_SUB)
         right = negated(stretch, right);
-    if (expr->type->kind == TYPE_POINTER)
+    if (expr->type->kind == TYPE_POINTER) {
+        left.may_go_back |= op == OP_SUB || !is_never_negative(expr->binary.right);
         return advance(stretch, left, right, expr->type->base);
+    }
     if (!is_followed_integer(expr->binary.left->type) ||
         !is_followed_integer(expr->binary.right->type))
         return unknown_value;
@@ -350,7 +367,7 @@ struct value evaluate(struct stretch *stretch, const struct expr *expr)
     case EXPR_ASSIGN:
         return evaluate_assignment(stretch, expr);
     case EXPR_INCREMENT:
-        return evaluate_update(stretch, expr->increment.target);
+        return evaluate_update(stretch, expr->increment.target, expr->increment.op == OP_ADD);
     case EXPR_CONDITIONAL:
         return evaluate_conditional(stretch, expr);
     case EXPR_CAST:

@@ -304,6 +304,7 @@ void note_use(struct stretch *stretch, enum use use, const struct value *place, 
             .use = use,
             .base = base,
             .size = size.start,
+            .may_go_back = place->may_go_back,
             .condition = stretch->condition,
             .cause = cause,
         };

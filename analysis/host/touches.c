@@ -28,8 +28,9 @@ static bool covers(const struct touch *wide, const struct touch *narrow)
     if (!base_equal(wide->base, narrow->base) || !use_covers(wide->use, narrow->use) ||
         (wide->condition && !same_text(wide->condition, narrow->condition)))
         return false;
-    return !wide->offset.is_known ||
-           (narrow->offset.is_known && same_terms(&wide->offset, &narrow->offset) &&
+    if (!wide->offset.is_known)
+        return wide->may_go_back || !narrow->may_go_back;
+    return (narrow->offset.is_known && same_terms(&wide->offset, &narrow->offset) &&
             amount_equal(wide->offset.start, narrow->offset.start) &&
             amount_equal(wide->size, narrow->size));
 }
@@ -59,6 +60,7 @@ static bool absorb(struct arena *arena, struct touch *into, const struct touch *
     if (other_start > end + WIDEST_GAP || start > other_end + WIDEST_GAP)
         return false;
     into->offset.start.constant = start < other_start ? start : other_start;
+    into->may_go_back |= other->may_go_back;
     into->size.constant = (end > other_end ? end : other_end) - into->offset.start.constant;
     return true;
 }
@@ -74,6 +76,7 @@ void add_touch(struct arena *arena, struct effects *effects, struct touch touch)
     if (boxes >= MOST_BOXES_PER_OBJECT) {
         touch.offset = (struct affine){0};
         touch.condition = NULL;
+        touch.may_go_back = true;
     }
     if (touch.use == USE_OVERWRITE && !touch.offset.is_known)
         touch.use = USE_WRITE;

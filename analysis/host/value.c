@@ -170,6 +170,8 @@ bool value_join(struct value *into, const struct value *other)
     if (!into->has_bases)
         return false;
     int old_count = into->base_count;
+    bool turns_back = other->may_go_back && !into->may_go_back;
+    into->may_go_back |= turns_back;
     bool fits = other->has_bases;
     for (int i = 0; fits && i < other->base_count; i++) {
         int same = 0;
@@ -181,5 +183,5 @@ bool value_join(struct value *into, const struct value *other)
     }
     if (!fits)
         *into = (struct value){0};
-    return !fits || into->base_count > old_count;
+    return !fits || turns_back || into->base_count > old_count;
 }

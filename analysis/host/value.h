@@ -57,6 +57,7 @@ bool base_equal(struct base a, struct base b);
 struct value {
     struct affine number;
     bool has_bases;
+    bool may_go_back; /* To before its base, which may then be the end of an object. */
     struct base bases[MAX_BASES];
     int base_count;
 };

@@ -14,7 +14,8 @@ static const char *object_guard(struct arena *arena, const struct touch *touch)
     if (variable && type_is_complete(variable->type) && variable->type->kind == TYPE_ARRAY)
         return arena_format(arena, "%s(%s, sizeof %s)", guard_names[touch->use], variable->name,
                             variable->name);
-    return arena_format(arena, "%s_object(%s)", guard_names[touch->use], touch->base.text);
+    return arena_format(arena, touch->may_go_back ? "%s_object(%s)" : "%s_object(MC_INSIDE(%s))",
+                        guard_names[touch->use], touch->base.text);
 }
 
 /* Folds into the size each dimension that leaves no gaps, innermost first. */

@@ -4,7 +4,7 @@
  * A loop that launches nothing is guarded once, in front, by its effects. Anywhere else each access
  * is guarded as it is evaluated, so by its exact address, and each call after its arguments.
  * Nothing inside an annotated loop is edited: the runtime guards the loop's CPU version.
- * Needs: the launches written, since these edits go around them. */
+ * Needs: the launches written and the locals declared, since these edits go around them. */
 #ifndef CODEGEN_HOST_GUARDS_H
 #define CODEGEN_HOST_GUARDS_H
 

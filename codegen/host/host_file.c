@@ -88,8 +88,8 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
 
     const struct host_program *program = analyse_host_program(unit);
     struct text data_movement = {.arena = unit->arena};
-    place_guards(rewrite, program, &data_movement);
     declare_locals(rewrite, program);
+    place_guards(rewrite, program, &data_movement);
 
     struct text out = {.arena = unit->arena};
     print_prologue(&out, unit, loops, files);

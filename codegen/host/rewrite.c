@@ -9,6 +9,7 @@
 struct edit {
     const char *lead; /* Straight after the token before, so in front of any pragma. */
     const char *before, *replacement, *after;
+    int opener; /* The token whose line `after` is indented like, or 0 for this one. */
     bool is_dropped;
     bool follows_dropped; /* The same replacement dropped the token before. */
 };
@@ -55,6 +56,7 @@ void rewrite_wrap(struct rewrite *rewrite, struct token_range range, const char 
 {
     rewrite_before(rewrite, range.first, before);
     rewrite_after(rewrite, range.last, after);
+    rewrite->edits[range.last].opener = range.first;
 }
 
 void rewrite_before_statement(struct rewrite *rewrite, int token, const char *text)
@@ -198,6 +200,18 @@ static bool fits_own_text(const struct rewrite *rewrite)
     return true;
 }
 
+/* A byte of the line whose indentation suits new text at this token. A pragma starts in the first
+ * column, so the statement after it is the better guide. */
+static int anchor_of(const struct rewrite *rewrite, const struct splice *splice, int at)
+{
+    const struct token *token = &rewrite->tokens->items[at];
+    if (token->kind == TOKEN_PRAGMA)
+        token = &rewrite->tokens->items[piece_at(rewrite->tokens, at, true).last + 1];
+    if (splice->is_preprocessed)
+        return token->offset;
+    return token->in_main_file && token->origin != ORIGIN_UNKNOWN ? token->begin : splice->at;
+}
+
 static void print_piece(const struct rewrite *rewrite, struct splice *splice,
                         struct token_range piece)
 {
@@ -218,21 +232,18 @@ static void print_piece(const struct rewrite *rewrite, struct splice *splice,
             .line =
                 splice->place.line + splice->place.file->line_shift - token->loc.file->line_shift,
         };
-    /* A pragma's line starts in the first column, so the statement after it is the better guide. */
-    const struct token *next = &rewrite->tokens->items[piece.last + 1];
-    int anchor = begin;
-    if (token->kind == TOKEN_PRAGMA && !splice->is_preprocessed && next->in_main_file &&
-        next->origin != ORIGIN_UNKNOWN)
-        anchor = next->begin;
 
-    bool is_pragma = token->kind == TOKEN_PRAGMA && next[-1].kind == TOKEN_PRAGMA_END;
+    int anchor = anchor_of(rewrite, splice, piece.first);
+    bool is_pragma =
+        token->kind == TOKEN_PRAGMA && rewrite->tokens->items[piece.last].kind == TOKEN_PRAGMA_END;
     if (has_inner_edit(rewrite, piece) || is_pragma) {
         splice_insert(splice, rewrite_text(rewrite, piece), anchor);
         splice_skip(splice, end);
     } else {
         splice_insert(splice, first->before, anchor);
         splice_copy(splice, end);
-        splice_insert(splice, last->after, anchor);
+        splice_insert(splice, last->after,
+                      last->opener ? anchor_of(rewrite, splice, last->opener) : anchor);
     }
     splice_insert(splice, last[1].lead, anchor);
 }

@@ -35,8 +35,11 @@ static void print_mark(struct splice *splice)
 {
     const char *name = splice->place.file->name;
     finish_line(splice->out);
-    text_line(splice->out, "#line %d %s", splice->place.line,
-              c_string_literal(splice->out->arena, name, strlen(name)));
+    text_print(splice->out, "#line %d", splice->place.line);
+    if (splice->named != splice->place.file)
+        text_print(splice->out, " %s", c_string_literal(splice->out->arena, name, strlen(name)));
+    text_print(splice->out, "\n");
+    splice->named = splice->place.file;
     splice->is_adrift = false;
 }
 
@@ -46,6 +49,7 @@ static void copy_marker(struct splice *splice, const char *line, size_t length)
     const char *name_end = memrchr(line, '"', length);
     if (name_end && strtol(line + 1, NULL, 10) > 0) {
         text_print(splice->out, "#line%.*s", (int)(name_end - line), line + 1);
+        splice->named = NULL;
         splice->is_adrift = false;
     }
 }
@@ -113,6 +117,10 @@ void splice_insert(struct splice *splice, const char *text, int anchor)
         return;
     if (text[strspn(text, " ")] == '#' && *open_line(out))
         text = arena_format(out->arena, "\n%s", text);
+    if (strstr(text, "#line"))
+        splice->named = NULL;
+    if (out->length > 0 && out->bytes[out->length - 1] == '\n' && *text != '\n')
+        indent_like(splice, anchor);
     if (out->length > 0 && is_word_character(out->bytes[out->length - 1]) &&
         is_word_character(*text))
         text_append(out, " ", 1);

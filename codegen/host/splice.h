@@ -13,7 +13,8 @@ struct splice {
     const char *source;
     int at;           /* The next byte of the source. */
     struct loc place; /* What the C compiler should take that byte's file and line to be. */
-    bool is_adrift;   /* It would take them to be something else. */
+    const struct source *named; /* By the last mark, if nothing since may have named another. */
+    bool is_adrift;             /* It would take them to be something else. */
     /* Preprocessed text is made fit to be preprocessed again: it loses its definitions. */
     bool is_preprocessed;
     bool drops_openmp;
