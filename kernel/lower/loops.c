@@ -175,8 +175,14 @@ static bool is_counted_despite_exits(const struct counted_loop *header,
     bool is_strict = loop->compare == IR_LT || loop->compare == IR_GT;
     bool may_wrap = header->index->type->kind != TYPE_POINTER &&
                     (counter->index->kind != IR_VAR || (!loop->var->type->is_signed && !is_strict));
-    return test->kind == EXPR_BINARY && test->binary.op != OP_NE && loop->step->kind == IR_INT &&
-           !may_wrap;
+    return test->binary.op != OP_NE && loop->step->kind == IR_INT && !may_wrap;
+}
+
+/* An unsigned index that starts beyond a `!=` wraps round to it. */
+static bool may_wrap_to_limit(const struct counted_loop *header, const struct ir_stmt *loop)
+{
+    return header->stmt->loop.condition->binary.op == OP_NE && !loop->var->type->is_signed &&
+           !ir_is_int(loop->compare == IR_LT ? loop->value : loop->limit, 0);
 }
 
 /* The index that a header's first clause has just declared or set, or null if it is not a local of
@@ -216,7 +222,7 @@ static bool lower_counted(struct lowering *l, const struct counted_loop *header,
     find_exits(&exits, body, true);
     if (has_outward_effects(&bounds) || ir_any_stmt(&bounds, stmt_varies, &check) ||
         varies(&check, counter.loop.limit) || varies(&check, counter.loop.step) ||
-        counter.loop.var->type->kind != IR_INTEGER ||
+        may_wrap_to_limit(header, &counter.loop) ||
         (exits.found && !is_counted_despite_exits(header, &counter)))
         return false;
 

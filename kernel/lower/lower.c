@@ -203,7 +203,8 @@ static void add_variables(struct lowering *l)
     VEC_EACH (variable, l->nest->variables) {
         l->loc = l->loop->loc;
         /* A callee may reach it under its own name, unseen by the scan of the nest. */
-        if (variable->named_by_callee) {
+        if (variable->named_by_callee && variable->role != ROLE_VALUE &&
+            variable->role != ROLE_SHARED) {
             table_put(l->arena, &l->assigned, variable->symbol, variable->symbol);
             table_put(l->arena, &l->addressed, variable->symbol, variable->symbol);
         }

@@ -69,16 +69,15 @@ static const char *reach_hidden(struct lowering *l, const struct symbol *global)
     return arena_format(l->arena, "(*(%s)" IR_ADDRESS_OF "%s())", pointer, global->name);
 }
 
+static bool has_host_name(const struct lowering *l, const struct symbol *symbol)
+{
+    return is_in_scope(l, symbol) || has_file_scope(l->unit, symbol);
+}
+
 /* An lvalue on the host. */
 static const char *host_name(struct lowering *l, const struct symbol *symbol)
 {
-    if (is_in_scope(l, symbol))
-        return symbol->name;
-    if (has_file_scope(l->unit, symbol))
-        return reach_hidden(l, symbol);
-    obstacle(l, "the %s variable '%s'", symbol->linkage == LINKAGE_NONE ? "static" : "extern",
-             symbol->name);
-    return symbol->name;
+    return is_in_scope(l, symbol) ? symbol->name : reach_hidden(l, symbol);
 }
 
 static bool is_exposed(const struct symbol *symbol)
@@ -119,8 +118,13 @@ static bool has_flexible_member(const struct type *type)
 struct ir_array *import_object(struct lowering *l, const struct symbol *symbol)
 {
     const struct type *type = symbol->type;
-    const char *name = host_name(l, symbol);
     bool is_array = type->kind == TYPE_ARRAY;
+    if (!has_host_name(l, symbol)) {
+        obstacle(l, "the %s variable '%s'", symbol->linkage == LINKAGE_NONE ? "static" : "extern",
+                 symbol->name);
+        return import_pointer(l, symbol->name, is_array ? type->base : type, "0");
+    }
+    const char *name = host_name(l, symbol);
     const char *address = is_array ? name : arena_format(l->arena, "&%s", name);
     struct ir_array *array = import_pointer(l, symbol->name, is_array ? type->base : type, address);
     array->is_variable = type_is_scalar(type);
@@ -149,15 +153,16 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
     if ((suits_table || !is_in_scope(l, symbol)) && make_table(l, symbol, &object))
         return object;
 
-    const char *name = host_name(l, symbol);
-    import_lengths(l, type, symbol->name, name);
+    is_value &= has_host_name(l, symbol);
+    if (is_in_scope(l, symbol))
+        import_lengths(l, type, symbol->name, symbol->name);
     if (is_value && type->kind == TYPE_POINTER) {
-        struct ir_array *array = import_pointer(l, symbol->name, type->base, name);
+        struct ir_array *array = import_pointer(l, symbol->name, type->base, host_name(l, symbol));
         array->is_exposed = is_exposed(symbol);
         return plain_lvalue(type, ir_use(l->arena, array->var));
     }
     if (is_value && type_is_scalar(type) && type->kind != TYPE_COMPLEX) {
-        value_ref value = import_value(l, symbol->name, lower_type(l, type), name);
+        value_ref value = import_value(l, symbol->name, lower_type(l, type), host_name(l, symbol));
         VEC_LAST(l->loop->values)->is_exposed = is_exposed(symbol);
         return plain_lvalue(type, value);
     }
