@@ -50,7 +50,7 @@ struct nest {
     const struct directive *directive; /* The outermost; its `if`, `block` and `device` count. */
     struct symbol *function;
     /* Outermost first: collapsed loops, then those of directives directly inside. All but the first
-     * are plain, and their headers have no side effects. Other annotated loops inside have been
+     * are plain, and their headers only compute. Other annotated loops inside have been
      * checked, and mean what they would without their pragma. */
     VEC(struct counted_loop) levels;
     struct stmt *body; /* Of the innermost level. */

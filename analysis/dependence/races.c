@@ -5,12 +5,10 @@
 #include "analysis/dependence/meeting.h"
 #include "ir/walk.h"
 
-#include <string.h>
-
 /* For each array. The pairs beyond are trusted. */
 enum { MAX_QUESTIONS = 600 };
 
-typedef bool pair_test(isl_ctx *isl, struct pair pair, const void *context);
+typedef bool pair_test(isl_ctx *isl, struct pair pair);
 
 static bool is_reduced(const struct ir_loop *loop, const struct ir_array *array)
 {
@@ -49,7 +47,7 @@ static bool is_worth_asking(const struct accesses *accesses, const struct access
 
 /* Finds a write and another access, in one parallel loop, that pass the test. */
 static bool find_pair(const struct accesses *accesses, const struct ir_array *array,
-                      pair_test *test, const void *context, struct pair *pair)
+                      pair_test *test, struct pair *pair)
 {
     if (!array_is_written(accesses, array) || is_reduced(accesses->loop, array))
         return false;
@@ -71,7 +69,7 @@ static bool find_pair(const struct accesses *accesses, const struct ir_array *ar
                  depth++) {
                 *pair = (struct pair){accesses, a, b, depth};
                 found = a->loops.items[depth]->parallel && questions++ < MAX_QUESTIONS &&
-                        test(isl, *pair, context);
+                        test(isl, *pair);
             }
         }
     isl_ctx_free(isl);
@@ -80,41 +78,9 @@ static bool find_pair(const struct accesses *accesses, const struct ir_array *ar
 
 /* ---- Proved races */
 
-static bool same_loc(struct loc a, struct loc b)
-{
-    return a.file == b.file && a.line == b.line && a.column == b.column;
-}
-
-/* The innermost directive of the unit that makes this loop parallel, as far as places tell. */
-static const struct directive *directive_of(const struct unit *unit, const struct ir_stmt *loop)
-{
-    const struct directive *found = NULL;
-    VEC_EACH (directive, unit->parallel_loops)
-        if ((*directive)->loc.file == loop->loc.file && (*directive)->loc.line <= loop->loc.line)
-            found = *directive;
-    return found;
-}
-
-static bool names(const struct clause_item *item, const struct ir_array *array)
-{
-    return strcmp(item->symbol->name, array->var->name) == 0;
-}
-
-/* The IR does not keep the clauses of deeper directives, whose loops may run serially. */
-static bool has_clause_for(const struct directive *directive, const struct ir_array *array)
-{
-    bool found = false;
-    VEC_EACH (reduction, directive->reductions)
-        found |= names(&reduction->item, array);
-    return found;
-}
-
-static bool is_race(isl_ctx *isl, struct pair pair, const void *unit)
+static bool is_race(isl_ctx *isl, struct pair pair)
 {
     const struct access *write = pair.write;
-    const struct directive *directive = directive_of(unit, write->loops.items[pair.depth]);
-    if (pair.depth > 0 && directive && has_clause_for(directive, write->array))
-        return false;
     /* Some iterations raising one flag: whichever is last, the result is the same. */
     if (write == pair.other && write->guards.count > 0 &&
         is_invariant(see_through(pair.accesses, write->stmt->value)))
@@ -122,22 +88,19 @@ static bool is_race(isl_ctx *isl, struct pair pair, const void *unit)
     return always_meet(isl, pair);
 }
 
-static void report_race(const struct unit *unit, const struct nest *nest, struct pair pair)
+static void report_race(struct diag *diag, struct pair pair)
 {
     const struct access *write = pair.write, *other = pair.other;
     const struct ir_stmt *loop = write->loops.items[pair.depth];
     const char *name = array_name(write->array), *index = loop->var->name;
-    const struct directive *directive = pair.depth > 0 ? directive_of(unit, loop) : NULL;
-    struct loc pragma = (directive ? directive : nest->directive)->loc;
-    struct diag *diag = unit->diag;
     if (!other->writes && same_place(write, other)) {
         diag_error(diag, access_loc(write),
                    "different iterations of the parallel loop over '%s' update the same element of "
                    "'%s'",
                    index, name);
-        if (!same_loc(access_loc(other), access_loc(write)))
+        if (other->stmt != write->stmt)
             diag_note(diag, access_loc(other), "each of them reads it here");
-        diag_note(diag, pragma,
+        diag_note(diag, loop->loc,
                   "add a clause such as 'reduction(+: %s[first:length])', or put '#pragma mc "
                   "atomic' before the update",
                   name);
@@ -148,7 +111,7 @@ static void report_race(const struct unit *unit, const struct nest *nest, struct
                    index, name);
         if (other != write)
             diag_note(diag, access_loc(other), "another iteration writes it here");
-        diag_note(diag, pragma,
+        diag_note(diag, loop->loc,
                   "make the subscript depend on '%s', or move the write out of this loop; working "
                   "space belongs in an array declared in the body",
                   index);
@@ -158,7 +121,7 @@ static void report_race(const struct unit *unit, const struct nest *nest, struct
                    "'%s' writes",
                    name, index);
         diag_note(diag, access_loc(write), "the other iteration writes it here");
-        diag_note(diag, pragma,
+        diag_note(diag, loop->loc,
                   "write the results to a second array, or leave the loop over '%s' serial", index);
     }
 }
@@ -168,8 +131,8 @@ bool check_dependences(struct unit *unit, const struct nest *nest, const struct 
     int errors = unit->diag->error_count;
     struct pair pair;
     VEC_EACH (array, accesses->loop->arrays)
-        if (find_pair(accesses, *array, is_race, unit, &pair))
-            report_race(unit, nest, pair);
+        if (find_pair(accesses, *array, is_race, &pair))
+            report_race(unit->diag, pair);
     check_map_directions(unit, nest, accesses);
     return unit->diag->error_count == errors;
 }
@@ -201,19 +164,17 @@ static bool compares_target(const struct ir_expr *expr, void *context)
 static bool may_keep_value(const struct accesses *accesses, const struct access *write)
 {
     struct target_search search = {accesses, see_through(accesses, write->place)};
-    return ir_any_expr_in(&accesses->loop->nest, compares_target, &search);
-}
-
-static bool depends_on_values(isl_ctx *isl, struct pair pair, const void *context)
-{
-    (void)context;
-    if (!same_place(pair.write, pair.other) && may_keep_value(pair.accesses, pair.write))
-        return false;
-    return may_meet(isl, pair);
+    bool was_read = false;
+    for (const struct access *read = accesses->list.items; read < write; read++)
+        was_read |= !read->writes && same_place(read, write);
+    return was_read && ir_any_expr_in(&accesses->loop->nest, compares_target, &search);
 }
 
 bool array_is_unproven(const struct accesses *accesses, const struct ir_array *array)
 {
+    VEC_EACH (access, accesses->list)
+        if (access->array == array && access->writes && may_keep_value(accesses, access))
+            return false;
     struct pair pair;
-    return find_pair(accesses, array, depends_on_values, NULL, &pair);
+    return find_pair(accesses, array, may_meet, &pair);
 }

@@ -11,8 +11,8 @@ struct checker {
     struct arena *arena;
     struct diag *diag;
     struct nest *nest;
-    directive_list merged; /* Those that gave the levels, outermost first. */
-    directive_list deeper; /* The others inside. */
+    directive_list merged; /* Those whose clauses hold for the whole nest, outermost first. */
+    directive_list deeper; /* Those in the innermost level's body. */
     const struct flow *flow;
     const struct flow *function_flow; /* Made when liveness first needs it. */
 };

@@ -53,27 +53,58 @@ static bool names_an_index(const struct nest *nest, const struct expr *expr)
 
 static bool spot_load(struct expr *expr, void *context)
 {
-    *(bool *)context |= expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREF;
+    *(bool *)context |=
+        expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREF || expr->kind == EXPR_CALL;
     return true;
+}
+
+static void walk_header(const struct visitor *visitor, const struct counted_loop *level)
+{
+    walk_expr(visitor, level->first);
+    walk_expr(visitor, level->limit);
+    walk_expr(visitor, level->step);
 }
 
 static bool header_reads_memory(const struct counted_loop *level)
 {
     bool found = false;
-    struct visitor visitor = {.expr = spot_load, .context = &found};
-    walk_expr(&visitor, level->first);
-    walk_expr(&visitor, level->limit);
-    walk_expr(&visitor, level->step);
+    walk_header(&(struct visitor){.expr = spot_load, .context = &found}, level);
     return found;
+}
+
+struct purity {
+    int calls_left;
+    bool holds;
+};
+
+static bool check_purity(struct expr *expr, void *context)
+{
+    struct purity *purity = context;
+    if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT || expr->kind == EXPR_STATEMENT ||
+        (expr->type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)))
+        purity->holds = false;
+    if (expr->kind != EXPR_CALL || is_one_of(library_callee(expr), "abs labs llabs"))
+        return purity->holds;
+    const struct symbol *function = expr_called_function(expr);
+    const struct stmt *only = function && function->body ? without_braces(function->body) : NULL;
+    purity->holds &= only && only->kind == STMT_RETURN && purity->calls_left-- > 0;
+    if (purity->holds)
+        walk_expr(&(struct visitor){.expr = check_purity, .context = purity}, only->expr);
+    return purity->holds;
+}
+
+/* Whether the header only computes, calling at most functions that are one such `return`. */
+static bool header_is_pure(const struct counted_loop *level)
+{
+    struct purity purity = {.calls_left = 8, .holds = true};
+    walk_header(&(struct visitor){.expr = check_purity, .context = &purity}, level);
+    return purity.holds;
 }
 
 static bool can_join(struct checker *checker, const struct counted_loop *level)
 {
     const struct nest *nest = checker->nest;
-    if (!level->is_plain || expr_has_side_effects(level->first) ||
-        expr_has_side_effects(level->limit) ||
-        (level->step && expr_has_side_effects(level->step)) ||
-        expr_names(level->first, level->index))
+    if (!level->is_plain || !header_is_pure(level) || expr_names(level->first, level->index))
         return false;
     /* The host works out a live index from the headers, and the device may hold what they read. */
     bool reads_memory = header_reads_memory(level);
@@ -97,7 +128,7 @@ static bool can_merge(const struct nest *nest, const struct directive *inner)
     VEC_EACH (reduction, inner->reductions)
         if (!item_is_invariant(nest, &reduction->item))
             return false;
-    return !inner->condition;
+    return true;
 }
 
 static void merge_clauses(struct checker *checker, const struct directive *inner)
@@ -129,6 +160,16 @@ static const struct directive *parallel_directive(const struct stmt *stmt)
                : NULL;
 }
 
+/* Takes the clauses of a directive that is all there is in an iteration. Returns whether its loop
+ * may become a level too. */
+static bool take_clauses(struct checker *checker, const struct directive *inner)
+{
+    if (!can_merge(checker->nest, inner))
+        return false;
+    VEC_PUSH(checker->arena, checker->merged, inner);
+    return !inner->condition;
+}
+
 /* Adds the directive's loops for as long as *joins holds, and checks them all. */
 static bool add_levels(struct checker *checker, const struct directive *directive, bool *joins)
 {
@@ -138,7 +179,7 @@ static bool add_levels(struct checker *checker, const struct directive *directiv
         const struct directive *inner = parallel_directive(stmt);
         if (inner) {
             stmt = inner->body;
-            *joins &= can_merge(nest, inner);
+            *joins = *joins && take_clauses(checker, inner);
         }
         if (stmt->kind != STMT_FOR) {
             report_collapse(checker, directive, stmt, depth);
@@ -147,10 +188,8 @@ static bool add_levels(struct checker *checker, const struct directive *directiv
         struct counted_loop level;
         if (!read_level(checker, directive, stmt, &level))
             return false;
-        *joins &= nest->levels.count == 0 || can_join(checker, &level);
+        *joins = *joins && (nest->levels.count == 0 || can_join(checker, &level));
         if (*joins) {
-            if (inner || depth == 0)
-                VEC_PUSH(checker->arena, checker->merged, inner ? inner : directive);
             VEC_PUSH(checker->arena, nest->levels, level);
             nest->body = stmt->loop.body;
         }
@@ -185,11 +224,12 @@ bool find_levels(struct checker *checker)
     struct nest *nest = checker->nest;
     bool joins = true;
     const struct directive *directive = nest->directive;
+    VEC_PUSH(checker->arena, checker->merged, directive);
     do {
         if (!add_levels(checker, directive, &joins))
             return false;
         directive = parallel_directive(without_braces(nest->body));
-    } while (joins && directive && can_merge(nest, directive));
+    } while (joins && directive && take_clauses(checker, directive));
 
     walk_stmt(&(struct visitor){.stmt = collect_deeper, .context = checker}, nest->body);
     VEC_EACH (merged, checker->merged) {

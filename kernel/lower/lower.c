@@ -175,6 +175,7 @@ static void add_private(struct lowering *l, const struct nest_variable *variable
 {
     const struct symbol *symbol = variable->symbol;
     struct lvalue original = {0};
+    int arrays_before = l->loop->arrays.count;
     if (variable->role == ROLE_FIRSTPRIVATE)
         original = import_variable(l, symbol);
     else
@@ -186,7 +187,10 @@ static void add_private(struct lowering *l, const struct nest_variable *variable
     } else {
         if (holds_pointer(var->type))
             obstacle(l, "the pointer that '%s' holds after the loop", symbol->name);
-        struct ir_result result = {var, import_object(l, symbol), variable->always_set};
+        /* Under a second name, the launch would see two arrays that overlap. */
+        struct ir_array *array = l->loop->arrays.count > arrays_before ? VEC_LAST(l->loop->arrays)
+                                                                       : import_object(l, symbol);
+        struct ir_result result = {var, array, variable->always_set};
         VEC_PUSH(l->arena, l->loop->results, result);
     }
 
@@ -220,7 +224,7 @@ static void add_variables(struct lowering *l)
 static const char *name_loop(const struct unit *unit, const struct directive *directive)
 {
     int twins = 0;
-    for (int i = 0; unit->parallel_loops.items[i] != directive; i++) {
+    for (int i = 0; unit->parallel_loops.items[i]->stmt != directive->stmt; i++) {
         const struct directive *other = unit->parallel_loops.items[i];
         twins += !other->outer && other->function == directive->function &&
                  other->loc.line == directive->loc.line;

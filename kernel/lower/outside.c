@@ -47,8 +47,9 @@ static bool has_file_scope(const struct unit *unit, const struct symbol *symbol)
 
 static bool is_in_scope(const struct lowering *l, const struct symbol *symbol)
 {
+    /* The launch site runs a first clause that declares more than the index. */
     if (symbol->token > l->nest->directive->tokens.first)
-        return false;
+        return symbol->declaration && symbol->declaration == l->nest->directive->body->loop.init;
     if (has_file_scope(l->unit, symbol))
         return !is_hidden(l, symbol);
     return symbol->token > l->nest->function->definition.first;

@@ -99,12 +99,21 @@ static void lower_case(struct lowering *l, const struct stmt *stmt)
     lower_stmt(l, stmt->option.body);
 }
 
+/* Whether the iterations are independent in memory without the clauses, which the IR drops. */
+static bool is_independent(const struct directive *directive)
+{
+    VEC_EACH (reduction, directive->reductions)
+        if (!type_is_arithmetic(reduction->item.symbol->type))
+            return false;
+    return !directive->condition;
+}
+
 static void lower_directive(struct lowering *l, const struct directive *directive)
 {
     if (directive->kind == DIRECTIVE_ATOMIC)
         lower_atomic(l, directive);
     else
-        lower_any_loop(l, directive->body, directive->collapse);
+        lower_any_loop(l, directive->body, is_independent(directive) ? directive->collapse : 0);
 }
 
 static void lower_by_kind(struct lowering *l, const struct stmt *stmt)

@@ -5,6 +5,11 @@
 enum { N = 23, M = 41 };
 static int grid[N][M], rows[N], others[N];
 
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
 int main(void)
 {
     long total = 0, more = 0;
@@ -36,6 +41,18 @@ int main(void)
         }
         others[i] = 100 * highest + count;
     }
+#pragma mc parallel for
+    for (int i = 0; i < N; i++)
+#pragma mc parallel for block(8) reduction(+ : total)
+        for (int j = 0; j < smaller(M, 2 * i); j++)
+            total += grid[i][j];
+#pragma mc parallel for
+    for (int i = 0; i < N; i++)
+#pragma mc parallel for reduction(+ : more) if (i < 0)
+        for (int j = 1; j < M; j++) {
+            grid[i][j] += grid[i][j - 1];
+            more += grid[i][j];
+        }
     printf("%ld %ld %d\n", total, more, count);
     for (int i = 0; i < N; i++)
         printf("%d %d\n", rows[i], others[i]);
