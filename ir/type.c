@@ -71,3 +71,13 @@ bool ir_is_number(const struct ir_type *type)
 {
     return type->kind == IR_INTEGER || type->kind == IR_FLOAT;
 }
+
+bool ir_holds_pointer(const struct ir_type *type)
+{
+    if (type->kind == IR_ARRAY)
+        return ir_holds_pointer(type->element);
+    VEC_EACH (field, type->fields)
+        if (ir_holds_pointer(field->type))
+            return true;
+    return type->kind == IR_POINTER;
+}

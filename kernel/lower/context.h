@@ -127,7 +127,6 @@ void evaluate_lengths(struct lowering *l, const struct type *type, struct token_
 /* Takes the variable lengths of an outside type from `text`, an lvalue of it on the host. */
 void import_lengths(struct lowering *l, const struct type *type, const char *name,
                     const char *text);
-bool holds_pointer(const struct ir_type *type);
 struct lvalue member_of(struct lowering *l, struct lvalue record, const struct member *member);
 
 /* ---- place.c */

@@ -185,8 +185,6 @@ static void add_private(struct lowering *l, const struct nest_variable *variable
     if (!variable->is_live) {
         emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var});
     } else {
-        if (holds_pointer(var->type))
-            obstacle(l, "the pointer that '%s' holds after the loop", symbol->name);
         /* Under a second name, the launch would see two arrays that overlap. */
         struct ir_array *array = l->loop->arrays.count > arrays_before ? VEC_LAST(l->loop->arrays)
                                                                        : import_object(l, symbol);

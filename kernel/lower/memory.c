@@ -137,7 +137,7 @@ static int64_t field_bytes(const struct ir_type *type)
 /* A device's pointers are not the host's, so their bytes mean nothing there. */
 static value_ref plain_bytes(struct lowering *l, value_ref place)
 {
-    if (holds_pointer(place->type))
+    if (ir_holds_pointer(place->type))
         obstacle(l, "a use of a pointer's bytes");
     return as_bytes(l, place);
 }
@@ -192,7 +192,7 @@ static value_ref lower_fill(struct lowering *l, const struct library_call *call)
     value_ref count = whole_count(l, bytes, target->type->size);
     /* Zeroing a struct's fields would leave its padding, which memcmp can see. */
     if (count && ir_is_int(byte, 0) &&
-        (field_bytes(target->type) == target->type->size || holds_pointer(target->type))) {
+        (field_bytes(target->type) == target->type->size || ir_holds_pointer(target->type))) {
         zero_places(l, target, steady(l, "count", count));
         return start;
     }

@@ -221,7 +221,7 @@ value_ref load(struct lowering *l, struct lvalue object)
     const struct ir_type *type = lower_type(l, object.type);
     if (ir_is_number(type))
         return load_bits(l, object, type);
-    if (holds_pointer(type))
+    if (ir_holds_pointer(type))
         obstacle(l, "a pointer in a packed struct");
     struct lvalue copy = plain_lvalue(object.type, emit_declaration(l, "aligned", type));
     table_put(l->arena, &l->addressed, copy.place->var, copy.place->var);
@@ -244,7 +244,7 @@ void store(struct lowering *l, struct lvalue object, value_ref value)
     } else if (ir_is_number(value->type)) {
         store_bits(l, object, value);
     } else {
-        if (holds_pointer(value->type))
+        if (ir_holds_pointer(value->type))
             obstacle(l, "a pointer in a packed struct");
         struct lvalue copy = plain_lvalue(object.type, define(l, "aligned", value));
         copy_places(l, object.place, first_byte(l, copy), constant(l, &ir_i64, value->type->size));

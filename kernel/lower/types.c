@@ -160,16 +160,6 @@ const struct ir_type *lower_target_type(struct lowering *l, const struct type *t
     return is_featureless(target) ? &ir_u8 : lower_type(l, target);
 }
 
-bool holds_pointer(const struct ir_type *type)
-{
-    if (type->kind == IR_ARRAY)
-        return holds_pointer(type->element);
-    VEC_EACH (field, type->fields)
-        if (holds_pointer(field->type))
-            return true;
-    return type->kind == IR_POINTER;
-}
-
 struct lvalue member_of(struct lowering *l, struct lvalue record, const struct member *member)
 {
     const struct ir_type *type = lower_type(l, record.type);

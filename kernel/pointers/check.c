@@ -26,11 +26,11 @@ static void refuse_stored_pointer(struct resolver *resolver, const struct ir_exp
     struct pointee holder = pointee_of_place(resolver, slot);
     const char *spelling = spell_expr(resolver, slot);
     if (holder.targets.count == 1 && !holder.is_unknown)
-        refuse_pointer(resolver, slot->loc, "following '%s', a pointer kept inside '%s'", spelling,
+        refuse_pointer(resolver, slot->loc, "the pointer '%s', kept inside '%s'", spelling,
                        holder.targets.items[0]->name);
     else
         refuse_pointer(resolver, slot->loc,
-                       "following '%s', a pointer in a list, a tree or one of several tables",
+                       "the pointer '%s', which is part of a list, a tree or one of several tables",
                        spelling);
 }
 
@@ -60,7 +60,7 @@ static bool may_change_pointer(const struct ir_expr *place)
 {
     const struct ir_type *type = place->type;
     bool is_raw = type->kind == IR_INTEGER && (type->size == 1 || type->size == ir_u64.size);
-    return holds_pointers(type) || (is_raw && !last_member(place));
+    return ir_holds_pointer(type) || (is_raw && !last_member(place));
 }
 
 static bool check_stmt(void *context, struct ir_stmt *stmt, ir_block *out)
@@ -88,6 +88,7 @@ void check_pointers(struct resolver *resolver)
         const struct ir_stmt *store = table_get(&checker.overwritten, (*array)->var);
         if (rows && store)
             refuse_pointer(resolver, store->target->loc,
-                           "changing the pointers '%s' while following them", rows->spelling);
+                           "a change to the pointers '%s', which the loop also follows",
+                           rows->spelling);
     }
 }

@@ -17,7 +17,7 @@ static bool note_candidate(struct ir_stmt *stmt, void *context)
 {
     struct liveness *liveness = context;
     if (stmt->kind == IR_DECLARE &&
-        (holds_pointers(stmt->var->type) || table_get(&liveness->resolver->removable, stmt->var)))
+        (ir_holds_pointer(stmt->var->type) || table_get(&liveness->resolver->removable, stmt->var)))
         table_put(liveness->resolver->arena, &liveness->dead, stmt->var, stmt->var);
     return false;
 }

@@ -113,15 +113,6 @@ struct table find_locals_set_once(struct arena *arena, const ir_block *block)
 
 /* ---- Types and places */
 
-bool holds_pointers(const struct ir_type *type)
-{
-    type = without_arrays(type);
-    VEC_EACH (field, type->fields)
-        if (holds_pointers(field->type))
-            return true;
-    return type->kind == IR_POINTER;
-}
-
 const struct ir_type *without_arrays(const struct ir_type *type)
 {
     while (type->kind == IR_ARRAY)

@@ -27,7 +27,9 @@ static const struct ir_expr *fixed_value(struct hoister *hoister, const struct i
 /* The same place with its address in terms of values and arrays, or null. */
 static const struct ir_expr *fixed_place(struct hoister *hoister, const struct ir_expr *place)
 {
-    if (place->kind != IR_INDEX && place->kind != IR_MEMBER)
+    if (place->kind == IR_VAR)
+        return place->var->storage == IR_CONSTANT && hoister->takes_all ? place : NULL;
+    if (!ir_is_place(place))
         return NULL;
     const struct ir_expr *base = place->operands[0], *operands[IR_MAX_OPERANDS] = {0};
     operands[0] =

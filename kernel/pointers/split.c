@@ -36,7 +36,7 @@ static bool choose_locals(struct ir_stmt *stmt, void *context)
     const struct ir_type *record =
         stmt->kind == IR_DECLARE ? without_arrays(stmt->var->type) : NULL;
     if (record && record->kind == IR_RECORD && !record->is_union && !record->has_bit_fields &&
-        holds_pointers(record)) {
+        ir_holds_pointer(record)) {
         struct ir_var **fields = NEW_ARRAY(arena, struct ir_var *, record->fields.count);
         for (int i = 0; i < record->fields.count; i++) {
             const struct ir_field *field = &record->fields.items[i];

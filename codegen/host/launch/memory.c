@@ -64,7 +64,7 @@ static void watch(struct site *site, const struct ir_var *var, const char *expos
                   const struct ir_expr *place)
 {
     struct arena *arena = site->arena;
-    bool was_read = exposed || (place && ir_is_place(place));
+    bool was_read = exposed || (place && ir_is_place(place) && ir_place_pointer(place));
     if (!was_read || !may_be_written(site, var->type, exposed != NULL))
         return;
     const char *address =

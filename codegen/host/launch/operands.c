@@ -119,6 +119,15 @@ static const char *declare(struct site *site, const struct ir_var *var, const ch
     return name;
 }
 
+/* A loop's bound may be an element of a constant table. It is only read by mc_host_load. */
+static const char *declare_table(struct site *site, const struct ir_var *table)
+{
+    const char *name = new_name(site, table);
+    text_line(&site->operands, "static const char %s[] = %s;", name,
+              c_string_literal(site->arena, (const char *)table->bytes, (size_t)table->type->size));
+    return name;
+}
+
 #define DECLARE_IF_AMONG(list)   \
     VEC_EACH (each, list)        \
         if ((*each)->var == var) \
@@ -130,6 +139,8 @@ const char *host_var(struct site *site, const struct ir_var *var)
     const char *text = table_get(&site->texts, var);
     if (text)
         return text;
+    if (var->storage == IR_CONSTANT)
+        text = declare_table(site, var);
     DECLARE_IF_AMONG(loop->values);
     DECLARE_IF_AMONG(loop->host_values);
     DECLARE_IF_AMONG(loop->arrays);
