@@ -138,20 +138,24 @@ static void read_line_marker(struct lexer *lexer, const struct lexeme *directive
 
 static void read_mc_pragma(struct lexer *lexer, const struct lexeme *directive)
 {
-    struct token *start = add_token(lexer, directive);
-    start->text = MC_PRAGMA;
+    int start = lexer->tokens.count;
+    add_token(lexer, directive)->text = MC_PRAGMA;
 
     lexeme_list words = words_of(lexer, directive, strlen(MC_PRAGMA));
     piece_list pieces = {0};
-    if (!macros_expand_pragma(&lexer->macros, words.items, words.items + words.count, &pieces))
-        diag_error(lexer->diag, start->loc,
-                   "cannot expand a macro in this pragma: check its arguments and parentheses");
+    bool expands =
+        macros_expand_pragma(&lexer->macros, words.items, words.items + words.count, &pieces);
     VEC_PUSH(lexer->scratch, pieces, (struct piece){.text = "", .kind = TOKEN_PRAGMA_END});
     VEC_EACH (piece, pieces) {
         struct token *token = add_token(lexer, directive);
         token->text = spelling_of(&lexer->spellings, piece->text, strlen(piece->text));
         token->kind = piece->kind == TOKEN_PRAGMA ? TOKEN_STRAY : piece->kind;
         token->space_before = piece->space_before;
+    }
+    if (!expands) {
+        align_new_tokens(lexer);
+        diag_error(lexer->diag, lexer->tokens.items[start].loc,
+                   "cannot expand a macro in this pragma: check its arguments and parentheses");
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -324,6 +325,7 @@ static piece_list substitute(struct invocation *call, const struct lexeme *at,
 
 static void expand_pragma_operator(struct invocation *call, piece_list *out)
 {
+    assert(call->arguments.items);
     piece_list text = expanded(call->expansion, &call->arguments.items[0]);
     if (text.count != 1 || text.items[0].kind != TOKEN_STRING) {
         call->expansion->failed = true;

@@ -66,9 +66,9 @@ struct symbol *expr_called_function(const struct expr *call)
 struct symbol *expr_root_variable(const struct expr *lvalue)
 {
     for (;;) {
-        const struct expr *base = lvalue->kind == EXPR_INDEX ? lvalue->index.base : NULL;
-        if (base && base->kind == EXPR_CAST && base->cast.kind == CAST_ARRAY_DECAY)
-            lvalue = base->cast.operand;
+        if (lvalue->kind == EXPR_INDEX && lvalue->index.base->kind == EXPR_CAST &&
+            lvalue->index.base->cast.kind == CAST_ARRAY_DECAY)
+            lvalue = lvalue->index.base->cast.operand;
         else if (enclosing_object(lvalue))
             lvalue = enclosing_object(lvalue);
         else

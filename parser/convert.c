@@ -52,12 +52,27 @@ struct expr *decay(struct parser *parser, struct expr *expr)
     return decay_in_place(parser, expr);
 }
 
+struct expr *wrap_to_precision(struct parser *parser, struct expr *expr)
+{
+    const struct type *type = expr->type;
+    if (!type->precision || type_is_signed(type))
+        return expr;
+    struct expr *masked = expr_new(parser, EXPR_BINARY, type, expr->tokens);
+    masked->loc = expr->loc;
+    masked->binary.op = OP_BIT_AND;
+    masked->binary.left = expr;
+    masked->binary.right =
+        expr_integer(parser, INT64_MAX >> (63 - type->precision), type, expr->tokens);
+    return expr_over(parser, masked, expr);
+}
+
 struct expr *convert(struct parser *parser, struct expr *expr, const struct type *type)
 {
     expr = decay(parser, expr);
     if (expr->kind == EXPR_ERROR || type_same_unqualified(expr->type, type))
         return expr;
-    return implicit_cast(parser, CAST_CONVERT, expr, type_unqualified(parser->arena, type));
+    return wrap_to_precision(
+        parser, implicit_cast(parser, CAST_CONVERT, expr, type_unqualified(parser->arena, type)));
 }
 
 static bool is_assignable(const struct type *to, const struct type *from)
@@ -107,6 +122,11 @@ const struct type *promoted_type(struct parser *parser, const struct expr *expr)
         return type_basic(TYPE_INT);
     if (bit_field && bit_field->bit_width == 32)
         return type_basic(type_is_signed(type) ? TYPE_INT : TYPE_UINT);
+    if (bit_field && bit_field->bit_width < 64 && !parser->dialect.is_clang) {
+        struct type narrow = {.kind = type_is_signed(type) ? TYPE_LONG : TYPE_ULONG,
+                              .precision = bit_field->bit_width};
+        return arena_copy(parser->arena, &narrow, sizeof narrow);
+    }
     return type->tag ? type_basic(type->kind) : value_type(parser, expr);
 }
 
@@ -128,8 +148,15 @@ static int preference(const struct type *type)
     return !type->keyword ? 1 : strchr(type->keyword, 'x') ? 0 : 2;
 }
 
+static int64_t precision(const struct type *integer)
+{
+    return integer->precision ? integer->precision : 8 * type_size(integer);
+}
+
 static const struct type *common_real_type(const struct type *a, const struct type *b)
 {
+    if (type_is_integer(a) && type_is_integer(b) && precision(a) != precision(b))
+        return precision(a) > precision(b) ? a : b;
     if (a->kind == b->kind)
         return preference(b) > preference(a) ? b : a;
     const struct type *higher = a->kind > b->kind ? a : b, *lower = higher == a ? b : a;

@@ -26,6 +26,9 @@ struct expr *convert_as_if_assigned(struct parser *parser, struct expr *expr,
 const struct type *promoted_type(struct parser *parser, const struct expr *expr);
 struct expr *promote(struct parser *parser, struct expr *expr);
 
+/* Masks the result of arithmetic on a wide unsigned bit-field: see `precision` in struct type. */
+struct expr *wrap_to_precision(struct parser *parser, struct expr *expr);
+
 /* For an argument with no parameter: float becomes double too. */
 struct expr *promote_argument(struct parser *parser, struct expr *expr);
 

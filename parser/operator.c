@@ -64,7 +64,7 @@ struct expr *expr_unary(struct parser *parser, enum op op, struct expr *operand,
     struct expr *expr = expr_new(parser, EXPR_UNARY, type, range);
     expr->unary.op = op;
     expr->unary.operand = op == OP_NEGATE || op == OP_BIT_NOT ? promote(parser, operand) : operand;
-    return expr_over(parser, expr, expr->unary.operand);
+    return wrap_to_precision(parser, expr_over(parser, expr, expr->unary.operand));
 }
 
 static struct typing type_pointer_operation(enum op op, const struct type *left,
@@ -162,7 +162,7 @@ struct expr *expr_binary(struct parser *parser, enum op op, struct expr *left, s
     expr->binary.op = op;
     expr->binary.left = swaps ? right : left;
     expr->binary.right = swaps ? left : right;
-    return expr_over(parser, expr_over(parser, expr, left), right);
+    return wrap_to_precision(parser, expr_over(parser, expr_over(parser, expr, left), right));
 }
 
 static bool is_modifiable(struct parser *parser, const struct expr *target, int token)

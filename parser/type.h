@@ -95,6 +95,9 @@ struct type {
     VEC(const struct type *) parameters;
     bool has_prototype, is_variadic;
 
+    /* gcc calculates with a bit-field of 33 to 63 bits in just those bits. Only the parser needs
+     * to know: it puts the masks in the tree. 0 for all other values. */
+    int precision;
     bool is_unsigned_char;      /* Plain char, where that is unsigned. */
     int align_override;         /* From an attribute on a typedef, or 0. */
     const char *keyword;        /* `_Float32` and its kin, which _Generic tells from float. */

@@ -51,7 +51,8 @@ enum large { NEGATIVE = -1, LARGE = 1L << 40 };
         sizeof(struct pragma_packed), _Alignof(struct pragma_packed), sizeof(struct flexible),    \
         offsetof(struct flexible, d), offsetof(struct flexible, rest[3]), sizeof(enum small),     \
         sizeof(enum large), _Alignof(four_floats), sizeof(half_word), sizeof(va_list),            \
-        _Alignof(_Atomic(float _Complex)), sizeof(max_align_t), (size_t)&((struct packed *)0)->c
+        _Alignof(_Atomic(float _Complex)), sizeof(max_align_t),                                   \
+        sizeof(char[(size_t)&((struct packed *)0)->c])
 
 int main(void)
 {
