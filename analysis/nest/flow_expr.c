@@ -315,6 +315,23 @@ static struct estimate trace_choice(struct builder *builder, const struct expr *
     return value;
 }
 
+/* (i + k) % 4 takes each of its four values as k runs through four, whatever i is. */
+static struct range full_rotation(const struct builder *builder, const struct expr *dividend,
+                                  struct range divisor)
+{
+    dividend = without_conversions(dividend);
+    if (dividend->kind != EXPR_BINARY || dividend->binary.op != OP_ADD || divisor.count != 1)
+        return (struct range){0};
+    const struct expr *sides[2] = {dividend->binary.left, dividend->binary.right};
+    for (int i = 0; i < 2; i++) {
+        const struct symbol *index = named_variable(sides[i]);
+        struct range turns = index ? estimate_of(builder, index).range : (struct range){0};
+        if (turns.loops && turns.count == divisor.low && turns.high - turns.low + 1 == turns.count)
+            return (struct range){true, 0, turns.count - 1, turns.count, turns.loops};
+    }
+    return (struct range){0};
+}
+
 static struct estimate trace_binary(struct builder *builder, const struct expr *expr)
 {
     enum op op = expr->binary.op;
@@ -335,6 +352,10 @@ static struct estimate trace_binary(struct builder *builder, const struct expr *
         value.range = range_sum(left.range, range_product(right.range, exactly(sign)));
     if (op == OP_MUL)
         value.range = range_product(left.range, right.range);
+    if (op == OP_MOD)
+        value.range = full_rotation(builder, expr->binary.left, right.range);
+    if (op == OP_MOD && value.range.is_known && value.variation == VARYING)
+        value.variation = UNSETTLED;
     return value;
 }
 

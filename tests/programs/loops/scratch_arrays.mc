@@ -82,6 +82,13 @@ static void run(int m)
     report("static_in_helper", 0);
 #pragma mc parallel for
     for (int i = 0; i < N; i++) {
+        for (int k = 0; k < 4; k++)
+            counts[(i + k) % 4] = in[i] + k;
+        out[i] = counts[0] - 2 * counts[3];
+    }
+    report("rotated", counts[1]);
+#pragma mc parallel for
+    for (int i = 0; i < N; i++) {
         if (i == 0)
             out[0] = 5;
         else
