@@ -17,7 +17,7 @@ static __inline__ unsigned long mc_real_reach(long double distance, int excludes
 
 /* The iterations numbered [begin, end), counted through all the loops that threads share. */
 struct mc_part {
-    long begin, end;
+    long mc_begin, mc_end; /* Named where the user's macros are in force. */
 };
 
 /* What a thread does in one round. The rounds deal the parts out back and forth, which evens out
@@ -28,8 +28,8 @@ static __inline__ struct mc_part mc_deal(long iterations, int thread, int thread
     long parts = (long)threads * rounds, size = iterations / parts, longer = iterations % parts;
     long number = (long)round * threads + (round % 2 ? threads - 1 - thread : thread);
     struct mc_part part;
-    part.begin = number * size + (number < longer ? number : longer);
-    part.end = part.begin + size + (number < longer);
+    part.mc_begin = number * size + (number < longer ? number : longer);
+    part.mc_end = part.mc_begin + size + (number < longer);
     return part;
 }
 
@@ -37,8 +37,8 @@ static __inline__ struct mc_part mc_deal(long iterations, int thread, int thread
 static __inline__ struct mc_part mc_in_row(struct mc_part part, long row, long width)
 {
     long start = row * width;
-    part.begin = part.begin > start ? part.begin - start : 0;
-    part.end = part.end - start < width ? part.end - start : width;
+    part.mc_begin = part.mc_begin > start ? part.mc_begin - start : 0;
+    part.mc_end = part.mc_end - start < width ? part.mc_end - start : width;
     return part;
 }
 

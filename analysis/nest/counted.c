@@ -115,9 +115,9 @@ static void order_inequality(struct counted_loop *loop, int64_t step)
     if (!is_pointer && !type_same_unqualified(type, loop->limit->type) &&
         !(type_is_signed(type) && type_is_signed(loop->limit->type)))
         return;
-    int64_t limit;
-    if (is_pointer || type_is_signed(type) || step > 0 ||
-        (const_int(loop->limit, &limit) && limit == 0))
+    int64_t low;
+    if (is_pointer || type_is_signed(type) ||
+        (const_int(step > 0 ? loop->first : loop->limit, &low) && low == 0))
         loop->compare = step > 0 ? OP_LT : OP_GT;
 }
 

@@ -14,7 +14,7 @@
 void print_loop_start(struct text *out, const struct unit *unit, const struct nest *nest);
 
 /* Edits the pragma and its loop into one statement, which runs on `mc_threads` threads: an int
- * that the caller declares. It does not set the final indices. */
+ * that the caller declares. It must start and end a line, and does not set the final indices. */
 void write_cpu_loop(struct rewrite *rewrite, const struct unit *unit, const struct nest *nest);
 
 /* Statements that give live indices their serial values, wherever the loop ran. */

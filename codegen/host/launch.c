@@ -4,6 +4,7 @@
 #include "codegen/device/host_expr.h"
 #include "codegen/host/cpu_loop.h"
 #include "codegen/host/launch/site.h"
+#include "codegen/host/shield.h"
 #include "codegen/host/rewrite.h"
 
 #include <string.h>

@@ -78,7 +78,7 @@ static void print_step(struct text *out, const struct atomic *atomic)
     const char *old = atomic->old->name, *type = plain_type_text(out->arena, atomic->old->type, "");
     const struct expr *operand;
     const char *operation = atomic->value ? fetch_operation(atomic, &operand) : NULL;
-    text_line(out, "__typeof__(%s) %s __attribute__((unused));", type, old);
+    text_line(out, "__typeof__(%s) %s __attribute__((__unused__));", type, old);
     if (operation) {
         text_line(out, "%s = __atomic_fetch_%s(mc_target, %s, __ATOMIC_ACQ_REL);", old, operation,
                   value_text(out->arena, operand));

@@ -171,7 +171,7 @@ static void print_search(struct text *out, const struct unit *unit, const struct
     text_line(out, "for (long %s = %s; %s-- > 0 && mc_reached < %d;) {", trip,
               level_local(arena, NEST_COUNT, depth), trip, deepest);
     out->indent++;
-    text_line(out, "__typeof__(%s) %s __attribute__((unused)) = %s;",
+    text_line(out, "__typeof__(%s) %s __attribute__((__unused__)) = %s;",
               level_local(arena, NEST_FIRST, depth), index, index_text(arena, nest, depth, trip));
     print_bounds(out, unit, nest, depth + 1);
     if (is_live_index(nest, depth + 1)) {

@@ -128,7 +128,7 @@ static void copy_scalar(struct copies *copies, const struct nest_variable *varia
         line(&copies->before, variable, "__typeof__(@) mc_start_@ = @;");
     line(&copies->enter, variable,
          copies_in ? "__typeof__(@) @ = mc_start_@;"
-                   : "__typeof__(@) @ __attribute__((unused)) = 0;");
+                   : "__typeof__(@) @ __attribute__((__unused__)) = 0;");
     if (!variable->is_live)
         return;
     line(&copies->before, variable, "__typeof__(@) mc_all_@ = 0;");
@@ -154,7 +154,7 @@ static void copy_aggregate(struct copies *copies, const struct nest_variable *va
                        : "__typeof__(@) *const mc_own_@ = mc_new_copy(0, sizeof @);");
         line(&copies->leave, variable, "mc_free_copy(mc_own_@);");
     } else {
-        line(&copies->enter, variable, "__typeof__(@) @ __attribute__((unused));");
+        line(&copies->enter, variable, "__typeof__(@) @ __attribute__((__unused__));");
         if (copies_in)
             line(&copies->enter, variable, "__builtin_memcpy(&@, mc_start_@, sizeof @);");
     }
@@ -175,7 +175,7 @@ struct editor {
 
 static const char *note_of_setting(struct arena *arena, const struct nest_variable *variable)
 {
-    return arena_format(arena, "mc_set_%s = mc_part.end", variable->symbol->name);
+    return arena_format(arena, "mc_set_%s = mc_part.mc_end", variable->symbol->name);
 }
 
 /* The variable that an assignment to this place must be noted for, or null. */

@@ -6,14 +6,18 @@
 #include "analysis/nest/syntax.h"
 #include "codegen/host/cpu_loop/bounds.h"
 #include "codegen/host/cpu_loop/copies.h"
+#include "codegen/host/shield.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
+
+#include <string.h>
 
 enum {
     MAX_SHARED_LEVELS = 3,
     AMPLE_ITERATIONS = 4096, /* Enough for any number of threads, without the next level's. */
     UNROLLED_ITERATIONS = 8, /* A loop this short is worth more whole, to the C compiler. */
     UNEVEN_ROUNDS = 8,
+    SITE_DEPTH = 2, /* The braces of the launch site around this text. */
 };
 
 struct writer {
@@ -127,9 +131,8 @@ static void write_stepping_header(const struct writer *writer, int depth, const 
 
 static void print_stop(const struct writer *writer, struct text *out, int depth, const char *trips)
 {
-    text_print(out, "__typeof__(%s) const mc_stop = %s;",
-               level_local(out->arena, NEST_FIRST, depth),
-               index_text(out->arena, writer->nest, depth, trips));
+    text_line(out, "__typeof__(%s) const mc_stop = %s;", level_local(out->arena, NEST_FIRST, depth),
+              index_text(out->arena, writer->nest, depth, trips));
 }
 
 /* An outer shared level runs the rows that its part touches, and hands each its piece. */
@@ -141,20 +144,20 @@ static void write_row_header(const struct writer *writer, int depth)
     const char *piece = level_local(arena, "mc_part", depth + 1);
     const char *width = iterations_text(writer, depth + 1);
     struct text out = {.arena = arena};
-    text_line(&out, "for (long %s = %s.begin / (%s); %s * %s < %s.end; %s++) {", row, part, width,
-              row, width, part, row);
+    text_line(&out, "for (long %s = %s.mc_begin / (%s); %s * %s < %s.mc_end; %s++) {", row, part,
+              width, row, width, part, row);
     out.indent++;
     text_line(&out, "%s = %s;", index_declarator(writer, depth),
               index_text(arena, writer->nest, depth, row));
     text_line(&out, "(void)%s;", writer->nest->levels.items[depth].index->name);
     text_line(&out, "const struct mc_part %s = mc_in_row(%s, %s, %s);", piece, part, row, width);
     if (depth + 2 == writer->shared_levels)
-        print_stop(writer, &out, depth + 1, arena_format(arena, "%s.end", piece));
+        print_stop(writer, &out, depth + 1, arena_format(arena, "%s.mc_end", piece));
     replace_header(writer, depth, text_string(&out));
     rewrite_after(writer->rewrite, writer->nest->levels.items[depth].stmt->tokens.last, "\n}");
 }
 
-static void print_indented(struct text *out, const struct text *lines)
+static void print_lines(struct text *out, const struct text *lines)
 {
     text_print(out, "%s", text_string(lines));
 }
@@ -168,7 +171,7 @@ static void open_brace(struct text *out, const char *before)
 static void close_brace(struct text *out)
 {
     out->indent--;
-    text_print(out, "\n}");
+    text_line(out, "}");
 }
 
 /* A scalar that no pointer can reach is copied, so that the C compiler keeps it in a register. */
@@ -195,26 +198,22 @@ static void print_opening(const struct writer *writer, struct text *out,
         open_brace(out, arena_format(out->arena, "if (%s > 0) ",
                                      level_local(out->arena, NEST_COUNT, depth)));
     }
-    print_indented(out, &copies->before);
+    print_lines(out, &copies->before);
     text_line(out, "#pragma omp parallel for num_threads(mc_threads) schedule(static, 1)%s%s",
               copies->merge.length ? " ordered" : "", values_clause(writer));
     open_brace(out, "for (int mc_thread = 0; mc_thread < mc_threads; mc_thread++) ");
-    print_indented(out, &copies->enter);
+    print_lines(out, &copies->enter);
     const struct stmt *body = nest->levels.items[writer->shared_levels - 1].stmt->loop.body;
-    int rounds = may_be_uneven(body) ? UNEVEN_ROUNDS : 1;
-    open_brace(out, arena_format(out->arena, "for (int mc_round = 0; mc_round < %d; mc_round++) ",
-                                 rounds));
-    text_line(out,
-              "const struct mc_part mc_part = mc_deal(%s, mc_thread, mc_threads, mc_round, %d);",
-              iterations_text(writer, 0), rounds);
+    const char *round = "0, 1";
+    if (may_be_uneven(body)) {
+        round = arena_format(out->arena, "mc_round, %d", UNEVEN_ROUNDS);
+        text_print(out, "for (int mc_round = 0; mc_round < %d; mc_round++) ", UNEVEN_ROUNDS);
+    }
+    open_brace(out, "");
+    text_line(out, "const struct mc_part mc_part = mc_deal(%s, mc_thread, mc_threads, %s);",
+              iterations_text(writer, 0), round);
     if (writer->shared_levels == 1)
-        print_stop(writer, out, 0, "mc_part.end");
-}
-
-static void print_lines_after(struct text *out, const struct text *lines)
-{
-    if (lines->length > 0)
-        text_print(out, "\n%.*s", (int)lines->length - 1, text_string(lines));
+        print_stop(writer, out, 0, "mc_part.mc_end");
 }
 
 static void print_closing(const struct writer *writer, struct text *out,
@@ -222,14 +221,14 @@ static void print_closing(const struct writer *writer, struct text *out,
 {
     close_brace(out);
     if (copies->merge.length > 0) {
-        text_print(out, "\n#pragma omp ordered\n{");
-        out->indent++;
-        print_lines_after(out, &copies->merge);
+        text_line(out, "#pragma omp ordered");
+        open_brace(out, "");
+        print_lines(out, &copies->merge);
         close_brace(out);
     }
-    print_lines_after(out, &copies->leave);
+    print_lines(out, &copies->leave);
     close_brace(out);
-    print_lines_after(out, &copies->after);
+    print_lines(out, &copies->after);
     for (int depth = 0; depth < writer->shared_levels; depth++)
         close_brace(out);
 }
@@ -240,8 +239,8 @@ static void write_threads(struct writer *writer, struct text *opening, struct te
     struct copies copies = write_copies(writer->rewrite, writer->unit, nest);
     writer->shared_levels = count_shared_levels(nest);
     int innermost = writer->shared_levels - 1;
-    const char *begin =
-        arena_format(writer->arena, "%s.begin", level_local(writer->arena, "mc_part", innermost));
+    const char *begin = arena_format(writer->arena, "%s.mc_begin",
+                                     level_local(writer->arena, "mc_part", innermost));
     write_stepping_header(writer, innermost, index_text(writer->arena, nest, innermost, begin),
                           "mc_stop");
     for (int depth = innermost - 1; depth >= 0; depth--)
@@ -258,17 +257,21 @@ static void write_one_thread(const struct writer *writer, struct text *opening,
     write_stepping_header(writer, 0, NEST_FIRST, "mc_stop");
     open_brace(opening, "");
     print_stop(writer, opening, 0, NEST_COUNT);
-    text_print(closing, "\n}");
+    closing->indent = opening->indent;
+    close_brace(closing);
 }
 
 void write_cpu_loop(struct rewrite *rewrite, const struct unit *unit, const struct nest *nest)
 {
     struct writer writer = {rewrite, unit->arena, unit, nest, 0};
-    struct text opening = {.arena = unit->arena}, closing = opening;
+    struct text opening = {.arena = unit->arena, .indent = SITE_DEPTH}, closing = opening;
     if (nest->needs_one_thread)
         write_one_thread(&writer, &opening, &closing);
     else
         write_threads(&writer, &opening, &closing);
-    rewrite_replace(rewrite, nest->directive->tokens, text_string(&opening));
-    rewrite_after(rewrite, nest->directive->stmt->tokens.last, text_string(&closing));
+    const char *before = shield_from_macros(unit, text_string(&opening));
+    const char *after = shield_from_macros(unit, text_string(&closing));
+    rewrite_replace(rewrite, nest->directive->tokens, before);
+    rewrite_after(rewrite, nest->directive->stmt->tokens.last,
+                  arena_format(unit->arena, "\n%.*s", (int)strlen(after) - 1, after));
 }

@@ -30,11 +30,6 @@ int index_of_array(const struct ir_loop *loop, const struct ir_array *array);
 /* Prints the arrays and their accesses. The loop must have a footprint. */
 void describe_memory(struct site *site);
 
-/* ---- shield.c */
-
-/* The text, between lines that switch off the user's macros that would change it. */
-const char *shield_from_macros(const struct unit *unit, const char *text);
-
 /* ---- ../launch.c */
 
 /* Opens and closes the array mc_<field>, and enters it and its count in the launch. */

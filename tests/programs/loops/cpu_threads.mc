@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define num_threads 3
+#define ordered 1
+#define end 0
+
 enum { N = 5000, LARGE = 3000000 };
 static int large[LARGE], out[3][N];
 

@@ -62,6 +62,11 @@ static void run(size_t n, int step)
     for (small = 250; small != 10; small++)
         mark[small] += 8;
     report("narrow_index_wraps", small);
+    unsigned wide;
+#pragma mc parallel for
+    for (wide = 4294967290u; wide != 5; wide++)
+        mark[wide + 6] += 10;
+    report("unsigned_index_wraps", wide);
     int *p;
 #pragma mc parallel for
     for (p = mark + n / 2; p > mark + 2; p -= 3)

@@ -1,7 +1,9 @@
 /* A launch stands in the middle of the user's program, where `size`, `count` or even `int` may be
  * a macro. The user's own words in it are already expanded, so none of their macros is needed. */
-#include "codegen/host/launch/site.h"
+#include "codegen/host/shield.h"
+
 #include "codegen/host/macros.h"
+#include "support/text.h"
 
 #include <string.h>
 
