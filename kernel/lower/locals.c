@@ -135,22 +135,43 @@ static bool live_before_block(struct flow flow, ir_block *block, bool is_live)
 }
 
 /* `if (c) x = a; else x = b;` is one assignment. */
-static void merge_arms(struct tidy *tidy, ir_block *block, const struct ir_var *var)
+static void merge_arms(struct lowering *l, ir_block *block, const struct ir_var *var)
 {
     VEC_EACH (each, *block) {
         struct ir_stmt *stmt = *each;
-        merge_arms(tidy, &stmt->body, var);
-        merge_arms(tidy, &stmt->otherwise, var);
+        merge_arms(l, &stmt->body, var);
+        merge_arms(l, &stmt->otherwise, var);
         if (stmt->kind != IR_IF || stmt->body.count != 1 || stmt->otherwise.count != 1)
             continue;
         const struct ir_stmt *then = stmt->body.items[0], *otherwise = stmt->otherwise.items[0];
         if (assigns(then, var) && assigns(otherwise, var))
-            *stmt = (struct ir_stmt){
-                .kind = IR_ASSIGN,
-                .loc = stmt->loc,
-                .target = then->target,
-                .value = choose(tidy->l, stmt->value, then->value, otherwise->value)};
+            *stmt =
+                (struct ir_stmt){.kind = IR_ASSIGN,
+                                 .loc = stmt->loc,
+                                 .target = then->target,
+                                 .value = choose(l, stmt->value, then->value, otherwise->value)};
     }
+}
+
+static void split_variable(struct lowering *l, ir_block *block, int at)
+{
+    struct ir_stmt *declaration = block->items[at];
+    int end = block->count;
+    for (; end > at + 1; end--) {
+        ir_block last = ir_slice(block, end - 1, end);
+        if (ir_block_mentions(&last, declaration->var))
+            break;
+    }
+    /* A jump past its last mention ends the variable, unless another can come back. */
+    ir_block rest = ir_slice(block, at + 1, end);
+    bool is_reentered = has_entries(l, &rest);
+    ir_block scope = is_reentered ? *block : rest;
+    struct flow flow = {.l = l, .var = declaration->var, .scope = &scope, .edits = true};
+    if (declaration->var->type->kind != IR_RECORD)
+        merge_arms(l, &rest, declaration->var);
+    if (!live_before_block(flow, &rest, is_reentered))
+        declaration->value = NULL;
+    replace_run(l->arena, block, at + 1, end, &rest);
 }
 
 /* Goes backwards, so that the declarations which it adds are behind it. */
@@ -162,17 +183,9 @@ static void split_variables(struct tidy *tidy, ir_block *block)
     }
     for (int i = block->count - 1; i >= 0; i--) {
         struct ir_stmt *stmt = block->items[i];
-        if (stmt->kind != IR_DECLARE || !table_get(&tidy->assigned, stmt->var) ||
-            table_get(&tidy->addressed, stmt->var))
-            continue;
-        ir_block rest = ir_slice(block, i + 1, block->count);
-        /* The block may itself be entered or left by a jump; the variable dies with it. */
-        struct flow flow = {.l = tidy->l, .var = stmt->var, .scope = block, .edits = true};
-        if (stmt->var->type->kind != IR_RECORD)
-            merge_arms(tidy, &rest, stmt->var);
-        if (!live_before_block(flow, &rest, false))
-            stmt->value = NULL;
-        replace_run(tidy->l->arena, block, i + 1, block->count, &rest);
+        if (stmt->kind == IR_DECLARE && table_get(&tidy->assigned, stmt->var) &&
+            !table_get(&tidy->addressed, stmt->var))
+            split_variable(tidy->l, block, i);
     }
 }
 

@@ -48,6 +48,10 @@ static bool has_file_scope(const struct unit *unit, const struct symbol *symbol)
 static bool is_in_scope(const struct lowering *l, const struct symbol *symbol)
 {
     /* The launch site runs a first clause that declares more than the index. */
+    /* The launch site has run the outermost loop's first clause, if that does more than usual. */
+    const struct stmt *init = l->nest->directive->body->loop.init;
+    if (init && symbol->declaration == init)
+        return true;
     if (symbol->token > l->nest->directive->tokens.first)
         return symbol->declaration && symbol->declaration == l->nest->directive->body->loop.init;
     if (has_file_scope(l->unit, symbol))
@@ -140,10 +144,8 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
 {
     const struct type *type = symbol->type;
     const struct nest_variable *variable = nest_variable(l->nest, symbol);
-    /* Each iteration's copy of a firstprivate variable is made from what this returns. */
-    bool is_value = !variable || variable->role == ROLE_VALUE ||
-                    variable->role == ROLE_FIRSTPRIVATE ||
-                    (variable->role == ROLE_REDUCTION && type->kind == TYPE_POINTER);
+    /* A private or a reduction comes here only for the value that it has before the loop. */
+    bool is_value = !variable || (variable->role != ROLE_SHARED && variable->role != ROLE_ATOMIC);
     value_ref known = is_value ? known_constant(l, symbol) : NULL;
     if (known)
         return plain_lvalue(type, known);
