@@ -30,6 +30,9 @@
 #define grammar_lex feed_next
 #define YYMAXDEPTH (8 * DEEPEST_TREE)
 
+#define NO_EXPRS ((expr_list){0})
+#define NO_STMTS ((stmt_list){0})
+#define SPAN(from, to) ((struct token_range){(from).first, (to).last})
 #define YYLLOC_DEFAULT(range, parts, count)                                        \
     ((range) = (struct token_range){                                               \
          (count) ? YYRHSLOC(parts, 1).first : YYRHSLOC(parts, 0).last + 1,         \
@@ -115,7 +118,7 @@ external
     : declaration
     | bare_declaring ';'
     | function_head old_parameters { function_begin_body(parser, @2.last); }
-      '{' block_items '}'          { function_end(parser, stmt_block(parser, $5, (struct token_range){@4.last, @6.last}), @$); }
+      '{' block_items '}' { function_end(parser, stmt_block(parser, $5, SPAN(@4, @6)), @$); }
     | ASM '(' strings ')' ';'
     | ';'
     ;
@@ -123,7 +126,7 @@ external
 function_head
     : specifiers declarator                { if (!function_begin(parser, $1, $2, @2)) YYABORT; }
     | typeless_specifiers plain_declarator { if (!function_begin(parser, $1, $2, @2)) YYABORT; }
-    | plain_declarator                     { if (!function_begin(parser, specifiers_none(parser), $1, @1)) YYABORT; }
+    | plain_declarator { if (!function_begin(parser, specifiers_none(parser), $1, @1)) YYABORT; }
     ;
 
 old_parameters: %empty | old_parameters declaration;
@@ -144,9 +147,11 @@ declaring
 
 /* A name is in scope before its initialiser. */
 declared
-    : specifiers declarator link_name                { $$ = declare(parser, declaration_new(parser, $1), $2, $3, @$); }
-    | typeless_specifiers plain_declarator link_name { $$ = declare(parser, declaration_new(parser, $1), $2, $3, @$); }
-    | declaring ',' declarator link_name             { $$ = declare(parser, $1, $3, $4, (struct token_range){@3.first, @4.last}); }
+    : specifiers declarator link_name
+        { $$ = declare(parser, declaration_new(parser, $1), $2, $3, @$); }
+    | typeless_specifiers plain_declarator link_name
+        { $$ = declare(parser, declaration_new(parser, $1), $2, $3, @$); }
+    | declaring ',' declarator link_name { $$ = declare(parser, $1, $3, $4, SPAN(@3, @4)); }
     ;
 
 /* At file scope, old C needs no specifiers at all. */
@@ -156,7 +161,8 @@ bare_declaring
     ;
 
 bare_declared
-    : plain_declarator              { $$ = declare(parser, declaration_new(parser, specifiers_none(parser)), $1, NULL, @1); }
+    : plain_declarator
+        { $$ = declare(parser, declaration_new(parser, specifiers_none(parser)), $1, NULL, @1); }
     | bare_declaring ',' declarator { $$ = declare(parser, $1, $3, NULL, @3); }
     ;
 
@@ -185,7 +191,8 @@ whole_list
     ;
 
 word_list
-    : TYPE_WORD           { $$ = specifiers_add_word(parser, specifiers_new(parser, (struct specifiers){0}), $1, @1.last); }
+    : TYPE_WORD
+        { $$ = specifiers_add_word(parser, NEW(parser->arena, struct specifiers), $1, @1.last); }
     | modifiers TYPE_WORD { $$ = specifiers_add_word(parser, $1, $2, @2.last); }
     | word_list TYPE_WORD { $$ = specifiers_add_word(parser, $1, $2, @2.last); }
     | word_list modifier  { $$ = specifiers_merge($1, $2); }
@@ -197,22 +204,22 @@ modifiers
     ;
 
 modifier
-    : MODIFIER                    { $$ = specifiers_new(parser, (struct specifiers){.modifiers = $1}); }
-    | QUALIFIER                   { $$ = specifiers_new(parser, (struct specifiers){.qualifiers = $1}); }
-    | ALIGNAS '(' type_name ')'   { $$ = specifiers_new(parser, (struct specifiers){.attributes.align = type_align($3)}); }
-    | ALIGNAS '(' conditional ')' { $$ = specifiers_new(parser, (struct specifiers){.attributes.align = alignment_of(parser, $3)}); }
+    : MODIFIER  { $$ = specifiers_new(parser, (struct specifiers){.modifiers = $1}); }
+    | QUALIFIER { $$ = specifiers_new(parser, (struct specifiers){.qualifiers = $1}); }
+    | ALIGNAS '(' type_name ')'   { $$ = specifiers_aligned(parser, type_align($3)); }
+    | ALIGNAS '(' conditional ')' { $$ = specifiers_aligned(parser, alignment_of(parser, $3)); }
     ;
 
 whole_type
-    : TYPE_NAME                   { $$ = typedef_type(parser, @1.last); }
-    | RECORD any_name             { $$ = tag_reference(parser, $1, @2.last); }
-    | ENUM any_name               { $$ = tag_reference(parser, TYPE_UINT, @2.last); }
-    | members '}'                 { $$ = record_end(parser, $1, @$); }
-    | member_list '}'             { $$ = record_end(parser, $1, @$); }
-    | enumerators comma '}'       { $$ = enum_end(parser, $1, @$); }
-    | ATOMIC '(' type_name ')'    { $$ = type_qualified(parser->arena, $3, QUALIFIER_ATOMIC); }
-    | TYPEOF '(' type_name ')'    { $$ = $3; }
-    | TYPEOF '(' expression ')'   { $$ = $3->type; }
+    : TYPE_NAME                 { $$ = typedef_type(parser, @1.last); }
+    | RECORD any_name           { $$ = tag_reference(parser, $1, @2.last); }
+    | ENUM any_name             { $$ = tag_reference(parser, TYPE_UINT, @2.last); }
+    | members '}'               { $$ = record_end(parser, $1, @$); }
+    | member_list '}'           { $$ = record_end(parser, $1, @$); }
+    | enumerators comma '}'     { $$ = enum_end(parser, $1, @$); }
+    | ATOMIC '(' type_name ')'  { $$ = type_qualified(parser->arena, $3, QUALIFIER_ATOMIC); }
+    | TYPEOF '(' type_name ')'  { $$ = $3; }
+    | TYPEOF '(' expression ')' { $$ = $3->type; }
     ;
 
 any_name: NAME | TYPE_NAME;
@@ -229,14 +236,14 @@ record_head
 members
     : record_head
     | member_list ';'
-    | members specifiers ';'   { record_add_anonymous(parser, $$ = $1, $2, @2.last); }
+    | members specifiers ';' { record_add_anonymous(parser, $$ = $1, $2, @2.last); }
     | members static_assertion
     | members ';'
     ;
 
 member_list
-    : members specifiers member  { $$ = $1; $$->specifiers = $2; record_add(parser, $$, $3, @3); }
-    | member_list ',' member     { record_add(parser, $$ = $1, $3, @3); }
+    : members specifiers member { $$ = $1; $$->specifiers = $2; record_add(parser, $$, $3, @3); }
+    | member_list ',' member    { record_add(parser, $$ = $1, $3, @3); }
     ;
 
 member
@@ -308,7 +315,7 @@ abstract_declarator
     ;
 
 abstract_direct
-    : suffix                      { $$ = declarator_derive(declarator_new(parser, @1.first, false), $1); }
+    : suffix { $$ = declarator_derive(declarator_new(parser, @1.first, false), $1); }
     | '(' abstract_declarator ')' { $$ = $2; }
     | abstract_direct suffix      { $$ = declarator_derive($1, $2); }
     ;
@@ -341,8 +348,9 @@ array_words
     ;
 
 parameters
-    : <derivation>{ $$ = derive_function(parser, true); } parameter { add_parameter(parser, $$ = $1, $2); }
-    | parameters ',' parameter                                 { add_parameter(parser, $$ = $1, $3); }
+    : <derivation>{ $$ = derive_function(parser, true); } parameter
+        { add_parameter(parser, $$ = $1, $2); }
+    | parameters ',' parameter { add_parameter(parser, $$ = $1, $3); }
     ;
 
 parameter
@@ -352,7 +360,7 @@ parameter
     ;
 
 parameter_names
-    : NAME                     { $$ = derive_function(parser, false); add_parameter_name(parser, $$, @1.last); }
+    : NAME { $$ = derive_function(parser, false); add_parameter_name(parser, $$, @1.last); }
     | parameter_names ',' NAME { add_parameter_name(parser, $$ = $1, @3.last); }
     ;
 
@@ -399,17 +407,18 @@ designator
 /* Expressions (6.5) */
 
 primary
-    : NAME               { $$ = expr_name(parser, @$); }
-    | NUMBER             { $$ = literal_number(parser, @$); }
-    | CHARACTER          { $$ = literal_character(parser, @$); }
-    | strings            { $$ = literal_string(parser, @$); }
-    | '(' expression ')' { $$ = expr_widen($2, @$); }
-    | '(' block ')'      { $$ = expr_statement(parser, $2, @$); }
-    | associations ')'   { $$ = selection_end(parser, $1, @$); }
-    | VA_ARG '(' assignment ',' type_name ')'          { $$ = builtin_va_arg(parser, $3, $5, @$); }
-    | CONVERT_VECTOR '(' assignment ',' type_name ')'  { $$ = expr_cast(parser, $5, $3, @$); }
-    | TYPES_COMPATIBLE '(' type_name ',' type_name ')' { $$ = expr_int(parser, type_same_unqualified($3, $5), @$); }
-    | member_path ')'                                  { $$ = builtin_offsetof(parser, $1, @$); }
+    : NAME                                            { $$ = expr_name(parser, @$); }
+    | NUMBER                                          { $$ = literal_number(parser, @$); }
+    | CHARACTER                                       { $$ = literal_character(parser, @$); }
+    | strings                                         { $$ = literal_string(parser, @$); }
+    | '(' expression ')'                              { $$ = expr_widen($2, @$); }
+    | '(' block ')'                                   { $$ = expr_statement(parser, $2, @$); }
+    | associations ')'                                { $$ = selection_end(parser, $1, @$); }
+    | VA_ARG '(' assignment ',' type_name ')'         { $$ = builtin_va_arg(parser, $3, $5, @$); }
+    | CONVERT_VECTOR '(' assignment ',' type_name ')' { $$ = expr_cast(parser, $5, $3, @$); }
+    | TYPES_COMPATIBLE '(' type_name ',' type_name ')'
+        { $$ = expr_int(parser, type_same_unqualified($3, $5), @$); }
+    | member_path ')'                                 { $$ = builtin_offsetof(parser, $1, @$); }
     ;
 
 associations
@@ -419,9 +428,10 @@ associations
     ;
 
 member_path
-    : OFFSETOF '(' type_name ',' any_name { $$ = expr_member(parser, builtin_object_at_zero(parser, $3, @3), @$); }
-    | member_path '.' any_name            { $$ = expr_member(parser, $1, @$); }
-    | member_path '[' expression ']'      { $$ = expr_index(parser, $1, $3, @$); }
+    : OFFSETOF '(' type_name ',' any_name
+        { $$ = expr_member(parser, builtin_object_at_zero(parser, $3, @3), @$); }
+    | member_path '.' any_name       { $$ = expr_member(parser, $1, @$); }
+    | member_path '[' expression ']' { $$ = expr_index(parser, $1, $3, @$); }
     ;
 
 postfix
@@ -435,12 +445,12 @@ postfix
     ;
 
 arguments
-    : %empty { $$ = (expr_list){0}; }
+    : %empty { $$ = NO_EXPRS; }
     | argument_list
     ;
 
 argument_list
-    : assignment                   { $$ = (expr_list){0}; VEC_PUSH(parser->arena, $$, $1); }
+    : assignment                   { $$ = NO_EXPRS; VEC_PUSH(parser->arena, $$, $1); }
     | argument_list ',' assignment { $$ = $1; VEC_PUSH(parser->arena, $$, $3); }
     ;
 
@@ -489,7 +499,8 @@ binary
 
 conditional
     : binary
-    | binary '?' optional_expression ':' conditional { $$ = expr_conditional(parser, $1, $3, $5, @2.last); }
+    | binary '?' optional_expression ':' conditional
+        { $$ = expr_conditional(parser, $1, $3, $5, @2.last); }
     ;
 
 assignment
@@ -524,11 +535,14 @@ prefix
     | PRAGMA                                 { $$ = stmt_pragma(parser, @$); }
     ;
 
-block: '{' { scope_open(parser); } block_items '}' { scope_close(parser); $$ = stmt_block(parser, $3, @$); };
+block
+    : '{'             { scope_open(parser); }
+      block_items '}' { scope_close(parser); $$ = stmt_block(parser, $3, @$); }
+    ;
 
 block_items
-    : %empty                             { $$ = (stmt_list){0}; }
-    | block_items block_item             { $$ = $1; VEC_PUSH(parser->arena, $$, $2); }
+    : %empty                 { $$ = NO_STMTS; }
+    | block_items block_item { $$ = $1; VEC_PUSH(parser->arena, $$, $2); }
     | block_items LABEL local_labels ';'
     ;
 
@@ -546,23 +560,25 @@ local_labels
 
 unprefixed
     : block
-    | optional_expression ';'                      { $$ = stmt_expression(parser, $1, @$); }
-    | IF condition statement %prec WITHOUT_ELSE    { $$ = stmt_if(parser, $2, $3, NULL, @$); }
-    | IF condition statement ELSE statement        { $$ = stmt_if(parser, $2, $3, $5, @$); }
-    | SWITCH condition statement                   { $$ = stmt_switch(parser, $2, $3, @$); }
-    | WHILE condition statement                    { $$ = stmt_loop(parser, STMT_WHILE, $2, $3, @$); }
-    | DO statement WHILE condition ';'             { $$ = stmt_loop(parser, STMT_DO, $4, $2, @$); }
-    | FOR '(' { scope_open(parser); } for_init optional_expression ';' optional_expression ')' statement {
+    | optional_expression ';'                   { $$ = stmt_expression(parser, $1, @$); }
+    | IF condition statement %prec WITHOUT_ELSE { $$ = stmt_if(parser, $2, $3, NULL, @$); }
+    | IF condition statement ELSE statement     { $$ = stmt_if(parser, $2, $3, $5, @$); }
+    | SWITCH condition statement                { $$ = stmt_switch(parser, $2, $3, @$); }
+    | WHILE condition statement                 { $$ = stmt_loop(parser, STMT_WHILE, $2, $3, @$); }
+    | DO statement WHILE condition ';'          { $$ = stmt_loop(parser, STMT_DO, $4, $2, @$); }
+    | FOR '(' { scope_open(parser); }
+      for_init optional_expression ';' optional_expression ')' statement {
           $$ = stmt_for(parser, $4, $5, $7, $9, @$);
           scope_close(parser);
           yychar = feed_reclassify(feed, yychar); /* An `if` may have looked for its `else`. */
       }
-    | GOTO any_name ';'                            { $$ = stmt_goto(parser, @2.last, @$); }
-    | GOTO '*' expression ';'                      { $$ = stmt_computed_goto(parser, $3, @$); }
-    | BREAK ';'                                    { $$ = stmt_new(parser, STMT_BREAK, @$); }
-    | CONTINUE ';'                                 { $$ = stmt_new(parser, STMT_CONTINUE, @$); }
-    | RETURN optional_expression ';'               { $$ = stmt_return(parser, $2, @$); }
-    | ASM asm_words '(' strings asm_tail ')' ';'   { $$ = $5; $$->tokens = @$; $$->loc = token_loc(parser, @1.last); }
+    | GOTO any_name ';'                         { $$ = stmt_goto(parser, @2.last, @$); }
+    | GOTO '*' expression ';'                   { $$ = stmt_computed_goto(parser, $3, @$); }
+    | BREAK ';'                                 { $$ = stmt_new(parser, STMT_BREAK, @$); }
+    | CONTINUE ';'                              { $$ = stmt_new(parser, STMT_CONTINUE, @$); }
+    | RETURN optional_expression ';'            { $$ = stmt_return(parser, $2, @$); }
+    | ASM asm_words '(' strings asm_tail ')' ';'
+        { $$ = $5; $$->tokens = @$; $$->loc = token_loc(parser, @1.last); }
     ;
 
 condition: '(' expression ')' { $$ = $2; };
@@ -575,18 +591,18 @@ for_init
 asm_words: %empty | asm_words QUALIFIER | asm_words MODIFIER | asm_words GOTO;
 
 asm_tail
-    : %empty                                       { $$ = stmt_asm(parser, (expr_list){0}, (expr_list){0}, (stmt_list){0}); }
-    | ':' asm_operands                             { $$ = stmt_asm(parser, $2, (expr_list){0}, (stmt_list){0}); }
+    : %empty           { $$ = stmt_asm(parser, NO_EXPRS, NO_EXPRS, NO_STMTS); }
+    | ':' asm_operands { $$ = stmt_asm(parser, $2, NO_EXPRS, NO_STMTS); }
     | ':' asm_operands ':' asm_operands asm_labels { $$ = stmt_asm(parser, $2, $4, $5); }
     ;
 
 asm_operands
-    : %empty { $$ = (expr_list){0}; }
+    : %empty { $$ = NO_EXPRS; }
     | asm_operand_list
     ;
 
 asm_operand_list
-    : asm_operand                      { $$ = (expr_list){0}; VEC_PUSH(parser->arena, $$, $1); }
+    : asm_operand                      { $$ = NO_EXPRS; VEC_PUSH(parser->arena, $$, $1); }
     | asm_operand_list ',' asm_operand { $$ = $1; VEC_PUSH(parser->arena, $$, $3); }
     ;
 
@@ -597,14 +613,15 @@ asm_operand
 
 /* The clobbers, which do not concern us, and then the labels of an `asm goto`. */
 asm_labels
-    : %empty                    { $$ = (stmt_list){0}; }
-    | ':' clobbers              { $$ = (stmt_list){0}; }
+    : %empty                     { $$ = NO_STMTS; }
+    | ':' clobbers               { $$ = NO_STMTS; }
     | ':' clobbers ':' asm_jumps { $$ = $4; }
     ;
 
 asm_jumps
-    : any_name               { $$ = (stmt_list){0}; VEC_PUSH(parser->arena, $$, stmt_goto(parser, @1.last, @1)); }
-    | asm_jumps ',' any_name { $$ = $1; VEC_PUSH(parser->arena, $$, stmt_goto(parser, @3.last, @3)); }
+    : any_name { $$ = NO_STMTS; VEC_PUSH(parser->arena, $$, stmt_goto(parser, @1.last, @1)); }
+    | asm_jumps ',' any_name
+        { $$ = $1; VEC_PUSH(parser->arena, $$, stmt_goto(parser, @3.last, @3)); }
     ;
 
 clobbers: %empty | strings | clobbers ',' strings;

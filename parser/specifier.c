@@ -15,6 +15,11 @@ struct specifiers *specifiers_none(struct parser *parser)
     return specifiers_new(parser, (struct specifiers){.type = type_basic(TYPE_INT)});
 }
 
+struct specifiers *specifiers_aligned(struct parser *parser, int align)
+{
+    return specifiers_new(parser, (struct specifiers){.attributes.align = align});
+}
+
 struct specifiers *specifiers_merge(struct specifiers *list, const struct specifiers *modifier)
 {
     list->modifiers |= modifier->modifiers;

@@ -53,6 +53,7 @@ struct specifiers {
 };
 
 struct specifiers *specifiers_new(struct parser *parser, struct specifiers contents);
+struct specifiers *specifiers_aligned(struct parser *parser, int align);
 struct specifiers *specifiers_merge(struct specifiers *list, const struct specifiers *modifier);
 struct specifiers *specifiers_add_word(struct parser *parser, struct specifiers *list,
                                        enum type_word word, int token);
