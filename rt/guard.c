@@ -33,17 +33,17 @@ static __thread struct {
 int mc_foreign_code_ran;
 __thread int mc_caller_is_known;
 
-static bool is_known_clear(enum mc_use use, struct mc_span span, bool for_objects)
+static const struct clearing *known_clear(enum mc_use use, struct mc_span span, bool for_objects)
 {
     if (memory.gains != atomic_load_explicit(&mc_gains, memory_order_acquire))
-        return false;
+        return NULL;
     for (int i = 0; i < mc_min(memory.count, REMEMBERED); i++) {
         const struct clearing *known = &memory.spans[i];
         if (mc_covers(known->span, span) && known->for_writing >= (use != MC_HOST_READS) &&
             known->for_objects >= for_objects)
-            return true;
+            return known;
     }
-    return false;
+    return NULL;
 }
 
 static const struct mc_ranges *obstacles(const struct mc_mirror *mirror, enum mc_use use)
@@ -151,7 +151,7 @@ void mc_guard_box(enum mc_use use, const volatile void *start, long size, int di
     for (int i = 0; i < dimensions; i++)
         mc_box_add(&box, shape[2 * i], shape[2 * i + 1]);
     mc_box_finish(&box);
-    if (mc_is_empty(box.hull) || is_known_clear(use, box.hull, false))
+    if (mc_is_empty(box.hull) || known_clear(use, box.hull, false))
         return;
 
     mc_lock();
@@ -164,13 +164,25 @@ void mc_guard_box(enum mc_use use, const volatile void *start, long size, int di
     mc_settle_and_unlock();
 }
 
+void mc_guard_span(enum mc_use use, const volatile void *start, long size,
+                   struct mc_clearing *clearing)
+{
+    long address = mc_address(start);
+    mc_guard_box(use, start, size, 0, NULL);
+    if (address >= MC_FAR)
+        return;
+    const struct clearing *known = known_clear(use, (struct mc_span){address, address + 1}, false);
+    if (known)
+        *clearing = (struct mc_clearing){known->span.low, mc_length(known->span), memory.gains};
+}
+
 void mc_guard_object(enum mc_use use, const volatile void *pointer)
 {
     long address = mc_address(pointer);
     if (address < MC_NEAR_NULL || address >= MC_FAR)
         return;
     struct mc_span near = {address - 1, address + REACH + 1};
-    if (is_known_clear(use, near, true))
+    if (known_clear(use, near, true))
         return;
     mc_lock();
     MC_EACH_MIRROR (mirror, near)

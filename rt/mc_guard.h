@@ -40,14 +40,41 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
 
 /* The arguments of these are evaluated only while a device holds something. */
 #define MC_GUARD(use, call, ...) (mc_needs_guard(use) ? call(use, __VA_ARGS__) : (void)0)
-#define MC_SHAPE(...)                                            \
-    sizeof((long[]){__VA_ARGS__}) / (2 * sizeof(long)), (long[]) \
-    {                                                            \
-        __VA_ARGS__                                              \
-    }
+#define MC_LONGS(...) ((const long[]){__VA_ARGS__})
+#define MC_SHAPE(...) sizeof MC_LONGS(__VA_ARGS__) / (2 * sizeof(long)), MC_LONGS(__VA_ARGS__)
 
-#define mc_read(start, size) MC_GUARD(MC_HOST_READS, mc_guard_box, start, size, 0, 0)
-#define mc_write(start, size) MC_GUARD(MC_HOST_WRITES, mc_guard_box, start, size, 0, 0)
+/* A guard that could not be hoisted runs for each element. So each remembers the span around its
+ * last bytes that needs no guard until the next launch, and calls nothing while it stays inside. */
+struct mc_clearing {
+    unsigned long start, size;
+    long gains;
+};
+
+__extension__ extern _Atomic long
+    mc_gains; /* Counts the launches that may have made a device's copy current. */
+
+/* As mc_guard_box, and then fills in the clearing. */
+void mc_guard_span(enum mc_use use, const volatile void *start, long size,
+                   struct mc_clearing *clearing);
+
+MC_INLINE void mc_guard_unless_clear(enum mc_use use, const volatile void *start, long size,
+                                     struct mc_clearing *clearing)
+{
+    unsigned long offset = (unsigned long)start - clearing->start;
+    if (__builtin_expect(clearing->gains != mc_gains || offset > clearing->size ||
+                             (unsigned long)size > clearing->size - offset,
+                         0))
+        mc_guard_span(use, start, size, clearing);
+}
+
+#define MC_SPAN(use, start, size)                                        \
+    __extension__({                                                      \
+        static __thread struct mc_clearing mc_clearing;                  \
+        MC_GUARD(use, mc_guard_unless_clear, start, size, &mc_clearing); \
+    })
+
+#define mc_read(start, size) MC_SPAN(MC_HOST_READS, start, size)
+#define mc_write(start, size) MC_SPAN(MC_HOST_WRITES, start, size)
 #define mc_overwrite(start, size) MC_GUARD(MC_HOST_OVERWRITES, mc_guard_box, start, size, 0, 0)
 #define mc_read_box(start, size, ...) \
     MC_GUARD(MC_HOST_READS, mc_guard_box, start, size, MC_SHAPE(__VA_ARGS__))

@@ -32,7 +32,6 @@ struct mc_mirror {
 /* These count events, so that what was learnt before one of them can be seen to be old. */
 extern long mc_row_moves;     /* A row was moved or dropped. */
 extern long mc_row_losses;    /* That, or part of a row came home or was distrusted. */
-extern _Atomic long mc_gains; /* A launch may have made something current on the device. */
 
 /* The lowest mirror that meets `span`, and the one after a mirror. Null if there is none. */
 struct mc_mirror *mc_first_mirror(struct mc_span span);

@@ -255,8 +255,10 @@ static struct value call_library(struct stretch *stretch, const struct library_f
     }
 
     struct value result = call->type->kind == TYPE_POINTER ? value_off_device() : (struct value){0};
-    if (library->returns_argument && count > 0)
-        value_join(&result, &arguments[0]);
+    for (int i = 0; library->returns_argument && i < count; i++)
+        if (call->call.arguments.items[i]->type->kind == TYPE_POINTER &&
+            (i == 0 || argument_role(library, call, i) == ROLE_WRITES))
+            value_join(&result, &arguments[i]);
     return result;
 }
 

@@ -16,23 +16,26 @@ static const struct library_function mathematics = {
 
 static const struct library_function functions[] = {
     /* Their prototypes say it all. */
-    {" _Exit _exit _setjmp _tolower _toupper __assert_fail __bswap_16 __bswap_32 __bswap_64 "
-     "__ctype_b_loc __ctype_get_mb_cur_max __ctype_tolower_loc __ctype_toupper_loc "
-     "__errno_location __sigsetjmp __uint16_identity __uint32_identity __uint64_identity abort abs "
-     "access alloca asctime atof atoi atol atoll chdir clearerr close ctime difftime div drand48 "
-     "dprintf erand48 fclose fdopen feclearexcept fegetround feof ferror fesetround fetestexcept "
-     "fflush ffs fgetc fgetpos fileno fopen fprintf fputc fputs freopen fseek fseeko fsetpos fstat "
-     "fsync ftell ftello ftruncate getc getc_unlocked getchar getchar_unlocked getenv gethostname "
-     "getpagesize getpid getrlimit gmtime htonl htons imaxabs isalnum isalpha isatty isblank "
-     "iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit jrand48 labs ldiv "
-     "llabs lldiv localtime lrand48 lseek mkdir mkstemp mktime mrand48 nanosleep nrand48 ntohl "
-     "ntohs omp_get_max_threads omp_get_num_procs omp_get_num_threads omp_get_thread_num "
-     "omp_set_num_threads open perror printf pthread_equal pthread_self putc putc_unlocked putchar "
-     "putchar_unlocked puts rand rand_r random remove rename rewind sched_yield setenv setjmp "
-     "setlocale sleep sprintf srand srand48 srandom stat strcasecmp strcmp strcoll strcspn strdup "
-     "strerror strftime strlen strncasecmp strncmp strndup strnlen strspn strtod strtof strtoimax "
-     "strtol strtold strtoll strtoul strtoull strtoumax sysconf tmpfile tolower toupper ungetc "
-     "unlink usleep wcscmp wcslen wprintf ",
+    {" _Exit __assert_fail __bswap_16 __bswap_32 __bswap_64 __ctype_b_loc __ctype_get_mb_cur_max "
+     "__ctype_tolower_loc __ctype_toupper_loc __errno_location __sigsetjmp __uint16_identity "
+     "__uint32_identity __uint64_identity _exit _setjmp _tolower _toupper abort abs access "
+     "alloca asctime asprintf atof atoi atol atoll chdir clearerr close ctime difftime div "
+     "dprintf drand48 erand48 err errx fchmod fclose fdopen feclearexcept feenableexcept "
+     "fegetround feof ferror fesetround fetestexcept fflush ffs fgetc fgetpos fileno fopen "
+     "fprintf fputc fputs fputs_unlocked freopen fseek fseeko fsetpos fstat fsync ftell ftello "
+     "ftruncate get_nprocs getc getc_unlocked getchar getchar_unlocked getdelim getenv getline "
+     "gethostname getopt "
+     "getpagesize getpid getppid getrlimit getuid gmtime htonl htons imaxabs isalnum "
+     "isalpha isatty isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper "
+     "isxdigit jrand48 labs ldiv llabs lldiv localtime lrand48 lseek malloc_usable_size mkdir "
+     "mkstemp mktime mrand48 nanosleep nrand48 ntohl ntohs omp_get_max_threads omp_get_num_procs "
+     "omp_get_num_threads omp_get_thread_num omp_in_parallel omp_set_num_threads open perror "
+     "printf pthread_equal pthread_self putc putc_unlocked putchar putchar_unlocked puts rand "
+     "rand_r random remove rename rewind sched_getcpu sched_yield setenv setjmp setlocale sleep "
+     "sprintf srand srand48 srandom stat strcasecmp strcmp strcoll strcspn strdup strerror "
+     "strftime strlen strncasecmp strncmp strndup strnlen strspn strtod strtof strtoimax strtol "
+     "strtold strtoll strtoul strtoull strtoumax sysconf tmpfile tolower toupper uname ungetc "
+     "unlink usleep warn warnx wcscmp wcslen wprintf ",
      .roles = ""},
     {" fgets gmtime_r localtime_r memchr memrchr stpcpy strcat strchr strcpy strncat strncpy "
      "strpbrk strrchr strstr wcscpy ",

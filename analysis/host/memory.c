@@ -106,7 +106,7 @@ static bool may_change_unseen(const struct stretch *stretch, const struct symbol
                               const struct type *part)
 {
     unsigned qualifiers = type_innermost_element(variable->type)->qualifiers;
-    if (qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC))
+    if (variable->in_system_header || (qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)))
         return true;
     return !(qualifiers & QUALIFIER_CONST) && is_exposed(variable) &&
            (stretch->stored & scalar_holds(part));

@@ -147,7 +147,7 @@ static const char *hold(struct placer *placer, const struct expr *operand, const
                                type_is_integer(expr_without_implicit_casts(operand)->type)
                            ? "void *"
                            : "__auto_type";
-    return arena_format(placer->arena, "%s %s = %s; ", type, name,
+    return arena_format(placer->arena, "%s %s = %s;\n", type, name,
                         rewrite_take(placer->rewrite, operand->tokens, name));
 }
 
@@ -157,8 +157,8 @@ static void put_in_front(struct placer *placer, const struct expr *expr, const c
     struct arena *arena = placer->arena;
     if (*declarations)
         rewrite_wrap(placer->rewrite, expr->tokens,
-                     arena_format(arena, "({ %s%s", declarations, join_calls(arena, calls, "; ")),
-                     "; })");
+                     arena_format(arena, "({\n%s%s", declarations, join_calls(arena, calls, ";\n")),
+                     ";\n})");
     else if (calls.count > 0)
         rewrite_wrap(placer->rewrite, expr->tokens,
                      arena_format(arena, "(%s", join_calls(arena, calls, ", ")), ")");
@@ -225,12 +225,17 @@ static const char **name_operands(struct placer *placer, const struct expr *call
 {
     int count = call->call.arguments.count;
     const char **names = NEW_ARRAY(placer->arena, const char *, count + 1);
+    bool order_matters = expr_has_side_effects(call->call.callee);
+    VEC_EACH (argument, call->call.arguments)
+        order_matters |= expr_has_side_effects(*argument);
     for (int i = count; is_needed && i >= 0; i--) {
         const struct expr *operand = i < count ? call->call.arguments.items[i] : call->call.callee;
         /* The callee may keep a pointer to a literal, which would die with the variable. */
         bool has_literal = operand->type->kind == TYPE_POINTER &&
                            contains(operand, EXPR_COMPOUND_LITERAL) && !launches(placer, operand);
-        if (!is_timeless(operand) && !has_literal && (i < count || !expr_called_function(call)))
+        bool can_wait = is_timeless(operand) || (!order_matters && is_plain(operand)) ||
+                        (i == count && expr_called_function(call));
+        if (!can_wait && !has_literal)
             names[i] = new_temporary(placer);
     }
     return names;
@@ -328,10 +333,10 @@ static void guard_in_front(struct placer *placer, const struct stmt *stmt, struc
         return;
     bool needs_braces = stmt->parent->kind != STMT_BLOCK;
     rewrite_before_statement(placer->rewrite, stmt->tokens.first,
-                             arena_format(placer->arena, "%s%s", needs_braces ? "{ " : "",
+                             arena_format(placer->arena, "%s%s", needs_braces ? "{\n" : "",
                                           join_calls(placer->arena, calls, ";\n")));
     if (needs_braces)
-        rewrite_after(placer->rewrite, stmt->tokens.last, " }");
+        rewrite_after(placer->rewrite, stmt->tokens.last, "\n}");
     if (placer->device_is_empty)
         return;
     if (effects.reach & REACH_UNKNOWN)

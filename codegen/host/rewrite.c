@@ -9,7 +9,6 @@
 struct edit {
     const char *lead; /* Straight after the token before, so in front of any pragma. */
     const char *before, *replacement, *after;
-    int opener; /* The token whose line `after` is indented like, or 0 for this one. */
     bool is_dropped;
     bool follows_dropped; /* The same replacement dropped the token before. */
 };
@@ -56,7 +55,6 @@ void rewrite_wrap(struct rewrite *rewrite, struct token_range range, const char 
 {
     rewrite_before(rewrite, range.first, before);
     rewrite_after(rewrite, range.last, after);
-    rewrite->edits[range.last].opener = range.first;
 }
 
 void rewrite_before_statement(struct rewrite *rewrite, int token, const char *text)
@@ -103,10 +101,17 @@ static bool needs_space(const struct token *token)
     return token->space_before || previous->end_offset != token->offset;
 }
 
-const char *rewrite_text(const struct rewrite *rewrite, struct token_range range)
+static bool is_punctuator(const struct token *token, const char *one_of)
+{
+    return token->kind == TOKEN_PUNCTUATOR && strchr(one_of, token->text[0]);
+}
+
+static const char *edited_text(const struct rewrite *rewrite, struct token_range range,
+                               bool breaks_lines)
 {
     struct text out = {.arena = rewrite->arena};
     bool in_pragma = false;
+    int parentheses = 0;
     for (int at = range.first; at <= range.last; at++) {
         const struct token *token = &rewrite->tokens->items[at];
         const struct edit *edit = &rewrite->edits[at];
@@ -114,15 +119,25 @@ const char *rewrite_text(const struct rewrite *rewrite, struct token_range range
         bool is_printed = !edit->is_dropped && !in_pragma;
         if (at > range.first) {
             append(&out, edit->lead);
-            if (edit->before || edit->replacement || (is_printed && needs_space(token)))
+            if (breaks_lines && parentheses == 0 && !edit->follows_dropped &&
+                is_punctuator(token - 1, ";{}"))
+                append(&out, "\n");
+            else if (edit->replacement || ((is_printed || edit->before) && needs_space(token)) ||
+                     (edit->before && token[-1].kind == TOKEN_NAME))
                 append(&out, " ");
         }
         append(&out, edit->before);
         append(&out, is_printed ? token->text : edit->replacement);
         append(&out, edit->after);
         in_pragma &= token->kind != TOKEN_PRAGMA_END;
+        parentheses += is_punctuator(token, "(") - is_punctuator(token, ")");
     }
     return text_string(&out);
+}
+
+const char *rewrite_text(const struct rewrite *rewrite, struct token_range range)
+{
+    return edited_text(rewrite, range, false);
 }
 
 const char *rewrite_take(struct rewrite *rewrite, struct token_range range, const char *stand_in)
@@ -219,7 +234,9 @@ static void print_piece(const struct rewrite *rewrite, struct splice *splice,
     const struct edit *first = &rewrite->edits[piece.first], *last = &rewrite->edits[piece.last];
     int begin = splice->is_preprocessed ? token->offset : token->begin;
     int end = splice->is_preprocessed ? token->end_offset : token->end;
-    if (first->follows_dropped && splice_is_blank(splice, begin))
+    bool follows_new_text =
+        first->follows_dropped || (first->is_dropped && splice_is_between_new_lines(splice));
+    if (follows_new_text && splice_is_blank(splice, begin))
         splice_skip(splice, begin);
     else
         splice_copy(splice, begin);
@@ -237,13 +254,12 @@ static void print_piece(const struct rewrite *rewrite, struct splice *splice,
     bool is_pragma =
         token->kind == TOKEN_PRAGMA && rewrite->tokens->items[piece.last].kind == TOKEN_PRAGMA_END;
     if (has_inner_edit(rewrite, piece) || is_pragma) {
-        splice_insert(splice, rewrite_text(rewrite, piece), anchor);
+        splice_insert(splice, edited_text(rewrite, piece, true), anchor);
         splice_skip(splice, end);
     } else {
         splice_insert(splice, first->before, anchor);
         splice_copy(splice, end);
-        splice_insert(splice, last->after,
-                      last->opener ? anchor_of(rewrite, splice, last->opener) : anchor);
+        splice_insert(splice, last->after, anchor);
     }
     splice_insert(splice, last[1].lead, anchor);
 }

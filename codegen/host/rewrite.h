@@ -14,7 +14,7 @@ struct rewrite;
 
 struct rewrite *rewrite_new(const struct unit *unit);
 
-/* New text may have several lines; those after the first are indented like the token's line.
+/* New text may have several lines; they are indented by their braces, from the token's line.
  * Later edits go outside earlier ones at the same token, so edit the inner construct first.
  * Nothing adds braces: text that stands for a statement must be one statement. */
 void rewrite_before(struct rewrite *rewrite, int token, const char *text);

@@ -110,32 +110,69 @@ static bool is_word_character(char c)
     return isalnum((unsigned char)c) || c == '_';
 }
 
-void splice_insert(struct splice *splice, const char *text, int anchor)
+/* New text comes from several writers, none of which knows how deep it lies. So a statement is
+ * indented by the blocks that new text has opened, and a line that continues one keeps its distance
+ * from the line above. */
+static void start_new_line(struct splice *splice, const char *line, int own_indent)
+{
+    struct layout *layout = &splice->layout;
+    if (*line == '}' && layout->depth > 0)
+        layout->depth--;
+    if (*line == '}' || !layout->continues)
+        layout->shift = 4 * layout->depth - own_indent;
+    finish_line(splice->out);
+    indent_like(splice, layout->anchor);
+    for (int column = 0; column < own_indent + layout->shift; column++)
+        text_append(splice->out, " ", 1);
+}
+
+static void end_new_line(struct splice *splice)
+{
+    const char *line = open_line(splice->out);
+    const char *last = *line ? line + strlen(line) - 1 : ";";
+    splice->layout.depth += *last == '{' || starts_with(line, "{ /*");
+    splice->layout.continues = *line != '#' && !strchr(";{}/", *last);
+    text_append(splice->out, "\n", 1);
+    splice->is_adrift = true;
+}
+
+static void insert_part(struct splice *splice, const char *part, size_t length)
 {
     struct text *out = splice->out;
-    if (!text || !*text)
+    size_t blanks = strspn(part, " ");
+    if (blanks < length && part[blanks] == '#' && *open_line(out))
+        end_new_line(splice);
+    if (blanks < length && !*open_line(out)) {
+        start_new_line(splice, part + blanks, (int)blanks);
+        part += blanks;
+        length -= blanks;
+    } else if (length > 0 && is_word_character(*part) &&
+               is_word_character(out->bytes[out->length - 1])) {
+        text_append(out, " ", 1);
+    }
+    text_append(out, part, length);
+}
+
+void splice_insert(struct splice *splice, const char *text, int anchor)
+{
+    if (!text)
         return;
-    if (text[strspn(text, " ")] == '#' && *open_line(out))
-        text = arena_format(out->arena, "\n%s", text);
+    if (splice->layout.depth == 0)
+        splice->layout = (struct layout){.anchor = anchor};
     if (strstr(text, "#line"))
         splice->named = NULL;
-    if (out->length > 0 && out->bytes[out->length - 1] == '\n' && *text != '\n')
-        indent_like(splice, anchor);
-    if (out->length > 0 && is_word_character(out->bytes[out->length - 1]) &&
-        is_word_character(*text))
-        text_append(out, " ", 1);
     for (const char *newline; (newline = strchr(text, '\n')); text = newline + 1) {
-        text_append(out, text, newline - text);
-        text_append(out, "\n", 1);
-        if (newline[1] != '\n')
-            indent_like(splice, anchor);
-        splice->is_adrift = true;
+        insert_part(splice, text, newline - text);
+        end_new_line(splice);
     }
-    text_append(out, text, strlen(text));
-    if (*open_line(out) == '#') {
-        text_append(out, "\n", 1);
-        splice->is_adrift = true;
-    }
+    insert_part(splice, text, strlen(text));
+    if (*open_line(splice->out) == '#')
+        end_new_line(splice);
+}
+
+bool splice_is_between_new_lines(const struct splice *splice)
+{
+    return splice->is_adrift && !*open_line(splice->out);
 }
 
 bool splice_is_blank(const struct splice *splice, int end)

@@ -8,6 +8,14 @@
 
 #include <stdbool.h>
 
+/* How new text is indented. */
+struct layout {
+    int anchor;     /* A byte of the source's line whose indentation it starts from. */
+    int depth;      /* The blocks that it has opened. */
+    int shift;      /* Columns added to the own indentation of the latest statement's lines. */
+    bool continues; /* The latest line did not end a statement. */
+};
+
 struct splice {
     struct text *out;
     const char *source;
@@ -18,14 +26,17 @@ struct splice {
     /* Preprocessed text is made fit to be preprocessed again: it loses its definitions. */
     bool is_preprocessed;
     bool drops_openmp;
+    struct layout layout;
 };
 
 void splice_copy(struct splice *splice, int end);
 void splice_skip(struct splice *splice, int end);
 
-/* Lines after the first are indented like the source's line at the byte `anchor`.
- * Null is no text. */
+/* Its lines are indented from the source's line at the byte `anchor`. Null is no text. */
 void splice_insert(struct splice *splice, const char *text, int anchor);
+
+/* Whether the output ends with a whole line of new text. */
+bool splice_is_between_new_lines(const struct splice *splice);
 
 /* Whether the source has only white space from its next byte to `end`. */
 bool splice_is_blank(const struct splice *splice, int end);
