@@ -32,7 +32,7 @@ struct ir_array {
     /* For a linked array (rt/mc_rt.h), whose `var` is the pool. */
     const struct ir_array *parent;
     struct ir_var *links;
-    int64_t slot_offset, slot_stride;
+    int64_t slot_offset, slot_stride, more_slots;
 };
 
 static inline const char *array_name(const struct ir_array *array)

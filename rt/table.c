@@ -25,7 +25,7 @@ struct mc_span mc_row_span(const struct mc_region *region, const struct mc_row *
 /* ---- Which slots the loop may read */
 
 /* Whether an access of the parent may read a slot, and not only other members of its elements. */
-static bool may_read_slots(const struct mc_job *job, int index, const struct mc_array *array)
+static bool may_read_slots(const struct mc_job *job, int index, long slot_offset)
 {
     const struct mc_access *access = &job->launch->accesses[index];
     long stride = wanted.stride;
@@ -37,7 +37,7 @@ static bool may_read_slots(const struct mc_job *job, int index, const struct mc_
     for (int i = 0; i < access->inner_count; i++)
         if (access->inner[i].stride % stride != 0)
             return true;
-    long first = array->slot_offset + mc_round_up(access->offset - array->slot_offset, stride);
+    long first = slot_offset + mc_round_up(access->offset - slot_offset, stride);
     return first + POINTER_BYTES <= access->offset + access->size;
 }
 
@@ -63,6 +63,21 @@ static void add_slots(struct mc_span span, long any_slot)
     MC_PUSH(wanted.slots, (struct mc_slots){first, (end - first) / stride});
 }
 
+static void add_read_slots(const struct mc_job *job, int parent_index, long slot_offset)
+{
+    const struct mc_region *parent = &job->regions[parent_index];
+    struct mc_span read = {0};
+    for (int i = 0; i < job->launch->access_count; i++)
+        if (job->launch->accesses[i].array == parent_index && may_read_slots(job, i, slot_offset))
+            read = mc_hull(read, job->touches[i].span);
+    if (!parent->table)
+        add_slots(read, parent->pointer + slot_offset);
+    for (long r = 0; parent->table && r < parent->table->rows.count; r++) {
+        const struct mc_row *row = &parent->table->rows.items[r];
+        add_slots(mc_row_span(parent, row, read), row->pointer + slot_offset);
+    }
+}
+
 static void describe(const struct mc_job *job, int index)
 {
     const struct mc_array *array = &job->launch->arrays[index];
@@ -71,17 +86,8 @@ static void describe(const struct mc_job *job, int index)
     wanted.stride = array->slot_stride ? labs(array->slot_stride) : MC_FAR / 2;
     wanted.is_touched = !mc_is_empty(job->regions[index].span);
     wanted.slots.count = 0;
-
-    struct mc_span read = {0};
-    for (int i = 0; i < job->launch->access_count; i++)
-        if (job->launch->accesses[i].array == array->parent && may_read_slots(job, i, array))
-            read = mc_hull(read, job->touches[i].span);
-    if (!parent->table)
-        add_slots(read, parent->pointer + array->slot_offset);
-    for (long r = 0; parent->table && r < parent->table->rows.count; r++) {
-        const struct mc_row *row = &parent->table->rows.items[r];
-        add_slots(mc_row_span(parent, row, read), row->pointer + array->slot_offset);
-    }
+    for (long k = 0; k <= array->more_slots; k++)
+        add_read_slots(job, array->parent, array->slot_offset + k * POINTER_BYTES);
 }
 
 static void fetch_slots(void)

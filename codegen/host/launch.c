@@ -27,6 +27,8 @@ void close_table(struct site *site, const char *field, const char *count_field)
 static void print_levels(struct site *site, const struct grid *grid)
 {
     VEC_EACH (level, grid->levels) {
+        name_expr(site, arena_format(site->arena, "%s_count", level->loop->var->name),
+                  level->count);
         struct fields fields = {.arena = site->arena};
         add_field(&fields, "first", host_expr(site, level->first));
         add_field(&fields, "step", host_expr(site, level->step));

@@ -45,6 +45,18 @@ struct row_table *row_table_of(struct resolver *resolver, const struct ir_expr *
     return new_row_table(resolver, parent, slot);
 }
 
+/* In an array of structs, the other members lie between one struct's pointers and the next's. */
+static void describe_slots(const struct row_table *table, int64_t pointer_size)
+{
+    int64_t run = table->field ? table->field->type->size : 0;
+    bool has_runs = table->slots.modulus < run && table->members.modulus > run;
+    const struct pointee *first = has_runs ? &table->members : &table->slots;
+    struct ir_array *rows = table->rows;
+    rows->slot_stride = first->modulus ? first->modulus : pointer_size;
+    rows->slot_offset = first->offset % rows->slot_stride;
+    rows->more_slots = has_runs ? run / pointer_size - 1 : 0;
+}
+
 static const struct ir_expr *link(void *context, const struct ir_expr *expr)
 {
     struct resolver *resolver = context;
@@ -52,9 +64,11 @@ static const struct ir_expr *link(void *context, const struct ir_expr *expr)
     if (!table)
         return expr;
     pointee_join(resolver->arena, &table->slots, pointee_of_place(resolver, expr));
+    if (last_member(expr))
+        pointee_join(resolver->arena, &table->members,
+                     pointee_of_place(resolver, last_member(expr)));
+    describe_slots(table, expr->type->size);
     struct ir_array *rows = table->rows;
-    rows->slot_stride = table->slots.modulus ? table->slots.modulus : expr->type->size;
-    rows->slot_offset = table->slots.offset % rows->slot_stride;
     return ir_link(resolver->arena, rows->var, expr);
 }
 

@@ -19,7 +19,7 @@ struct pointee {
 /* The pointers that one field of a parent array's elements holds, or the elements themselves. */
 struct row_table {
     const struct ir_field *field;
-    struct pointee slots;
+    struct pointee slots, members; /* Where those that are read lie, and where their fields do. */
     struct ir_array *rows;
 };
 

@@ -31,6 +31,7 @@ static void print_array(struct site *site, const struct ir_array *array)
         add_number(&fields, "parent", index_of_array(site->compiled->loop, array->parent));
         add_number(&fields, "slot_offset", array->slot_offset);
         add_number(&fields, "slot_stride", array->slot_stride);
+        add_number(&fields, "more_slots", array->more_slots);
     }
     print_fields(&site->tables, "", &fields, ",");
 }
@@ -127,7 +128,10 @@ static void print_box(struct site *site, const struct box *box)
     add_field(&fields, "flags", flags_of(arena, box));
     add_field(&fields, "offset", host_expr(site, box->offset));
     add_field(&fields, "size", host_expr(site, box->size));
-    add_field(&fields, "level_strides", array_literal(arena, "long", strides));
+    if (strides.count > 0)
+        add_field(&fields, "level_strides",
+                  name_longs(site, arena_format(arena, "%s_strides", box->array->var->name),
+                             braced(arena, strides)));
     add_field(&fields, "inner", array_literal(arena, "struct mc_extent", inner));
     add_number(&fields, "inner_count", inner.count);
     add_field(&fields, "low", host_expr(site, box->low));

@@ -40,11 +40,15 @@ static const char *long_argument(struct site *site, const struct ir_expr *expr)
     return host_expr(site, widens ? expr->operands[0] : expr);
 }
 
-/* The printer is given a call as a variable, whose text it asks for. */
-static const struct ir_expr *call_libmc(struct ir_rewrite *rewrite, const struct ir_expr *expr)
+/* Puts in names, and calls of libmc: the printer takes one for a variable, and asks for its text.
+ */
+static const struct ir_expr *shorten(struct ir_rewrite *rewrite, const struct ir_expr *expr)
 {
     struct site *site = rewrite->context;
     struct arena *arena = site->arena;
+    VEC_EACH (named, site->named)
+        if (ir_equal(named->expr, expr))
+            return ir_use(arena, named->var);
     if (expr->kind != IR_BINARY || expr->type->kind != IR_INTEGER || !function_for(expr->op))
         return NULL;
     const struct ir_expr *left = expr->operands[0], *right = expr->operands[1];
@@ -69,18 +73,40 @@ const char *host_expr(struct site *site, const struct ir_expr *expr)
         return NULL;
     if (expr->kind == IR_INT && expr->type->is_signed && expr->integer != INT64_MIN)
         return arena_format(site->arena, "%ld", (long)expr->integer);
-    struct ir_rewrite rewrite = {.arena = site->arena, .expr = call_libmc, .context = site};
+    struct ir_rewrite rewrite = {.arena = site->arena, .expr = shorten, .context = site};
     return print_host_expr(site->arena, ir_rewrite_expr(&rewrite, expr), name_var, site);
 }
 
 /* ---- Variables */
 
-static const char *new_name(struct site *site, const struct ir_var *var)
+static const char *new_name(struct site *site, const char *hint)
 {
-    const char *stem = arena_format(site->arena, "mc_the_%s", var->name), *name = stem;
+    const char *stem = arena_format(site->arena, "mc_the_%s", hint), *name = stem;
     for (int n = 2; table_get_text(&site->names, name, strlen(name)); n++)
         name = arena_format(site->arena, "%s_%d", stem, n);
     table_put_text(site->arena, &site->names, name, strlen(name), name);
+    return name;
+}
+
+void name_expr(struct site *site, const char *hint, const struct ir_expr *expr)
+{
+    const char *text = host_expr(site, expr);
+    if (!strchr(text, ' '))
+        return;
+    struct ir_var *var = ir_new_var(site->arena, IR_VALUE, new_name(site, hint), &ir_i64);
+    text_line(&site->operands, "const long %s = %s;", var->name, text);
+    table_put(site->arena, &site->texts, var, var->name);
+    VEC_PUSH(site->arena, site->named, (struct named_expr){expr, var});
+}
+
+const char *name_longs(struct site *site, const char *hint, const char *initializer)
+{
+    const char *name = table_get_text(&site->longs, initializer, strlen(initializer));
+    if (!name) {
+        name = new_name(site, hint);
+        text_line(&site->operands, "const long %s[] = %s;", name, initializer);
+        table_put_text(site->arena, &site->longs, initializer, strlen(initializer), name);
+    }
     return name;
 }
 
@@ -106,7 +132,7 @@ static const char *declare(struct site *site, const struct ir_var *var, const ch
     bool loads = !text && ir_is_place(place);
     if (!text)
         text = host_expr(site, loads ? ir_address(site->arena, place) : place);
-    const char *name = new_name(site, var);
+    const char *name = new_name(site, var->name);
     const char *type =
         var->type->kind == IR_POINTER
             ? "const volatile void *"
@@ -122,7 +148,7 @@ static const char *declare(struct site *site, const struct ir_var *var, const ch
 /* A loop's bound may be an element of a constant table. It is only read by mc_host_load. */
 static const char *declare_table(struct site *site, const struct ir_var *table)
 {
-    const char *name = new_name(site, table);
+    const char *name = new_name(site, table->name);
     text_line(&site->operands, "static const char %s[] = %s;", name,
               c_string_literal(site->arena, (const char *)table->bytes, (size_t)table->type->size));
     return name;

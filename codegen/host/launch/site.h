@@ -6,6 +6,12 @@
 #include "kernel/kernel.h"
 #include "parser/parser.h"
 
+/* An expression that has been given a name, since the tables are likely to repeat it. */
+struct named_expr {
+    const struct ir_expr *expr;
+    struct ir_var *var;
+};
+
 struct site {
     struct arena *arena;
     const struct unit *unit;
@@ -14,13 +20,19 @@ struct site {
     struct text tables;
     struct fields launch; /* Of the struct mc_launch. */
     struct table texts;   /* From a variable of the IR to its host text. */
+    struct table longs;   /* From an initialiser to the array that was declared with it. */
     struct table names;   /* Those that are taken. */
+    VEC(struct named_expr) named;
 };
 
 /* ---- operands.c */
 
 /* Host C that never traps. Null gives null. */
 const char *host_expr(struct site *site, const struct ir_expr *expr);
+/* Declares an ir_i64 that is more than a variable or a number, so that host_expr is shorter. */
+void name_expr(struct site *site, const char *hint, const struct ir_expr *expr);
+/* Declares an array of longs with this initialiser, unless there is one. Returns its name. */
+const char *name_longs(struct site *site, const char *hint, const char *initializer);
 /* A value, or an array's pointer. */
 const char *host_var(struct site *site, const struct ir_var *var);
 
