@@ -13,6 +13,7 @@ struct search {
     const struct accesses *accesses;
     struct arena *arena;
     const struct access *access;
+    ir_expr_list guards; /* The access's, then those of the choices that are being tried. */
     enum side side;
     int steps;
     struct extreme found;
@@ -105,12 +106,12 @@ static poly_list bounds_of(struct search *search, const struct ir_var *var, enum
     struct poly own, bound;
     bool has_own = loop && loop_bound(search, loop, side, &own);
     poly_list bounds = {0};
-    VEC_EACH (guard, search->access->guards)
+    VEC_EACH (guard, search->guards)
         if (bounds.count < MOST_BOUNDS &&
             guard_bound(search, *guard, var, side, has_own ? &own : NULL, &bound) &&
             !mentions_inner_index(search, bound, depth))
             VEC_PUSH(search->arena, bounds, bound);
-    search->found.used_guard |= bounds.count > 0;
+    search->found.used_guard |= bounds.count > 0 && search->access->guards.count > 0;
     if (bounds.count == 0 && has_own)
         VEC_PUSH(search->arena, bounds, own);
     return bounds;
@@ -145,10 +146,52 @@ static const struct ir_expr *eliminate_variable(struct search *search, struct po
     return best;
 }
 
+static struct poly with_atom_replaced(struct arena *arena, struct poly value,
+                                      const struct ir_expr *replaced, struct poly with)
+{
+    struct poly sum = {0};
+    VEC_EACH (term, value.terms) {
+        struct poly product = poly_constant(arena, term->coefficient);
+        VEC_EACH (atom, term->atoms)
+            product = poly_mul(arena, product,
+                               ir_equal(*atom, replaced) ? with : poly_atom(arena, *atom));
+        sum = poly_add(arena, sum, product);
+    }
+    return sum;
+}
+
+/* Each arm of a ?: is bounded under its own condition, so a clamp or a wrap-around is seen. */
+static const struct ir_expr *eliminate_choice(struct search *search, struct poly value,
+                                              const struct ir_expr *choice, int depth)
+{
+    struct arena *arena = search->arena;
+    const struct ir_expr *conditions[] = {choice->operands[0],
+                                          ir_unary(arena, IR_NOT, choice->operands[0])};
+    const struct ir_expr *bounds[COUNT_OF(conditions)];
+    const ir_expr_list guards = search->guards;
+    for (int arm = 0; arm < COUNT_OF(conditions); arm++) {
+        bool may_wrap = false;
+        struct poly chosen = poly_of(search->accesses, choice->operands[1 + arm], &may_wrap);
+        if (may_wrap || ++search->steps > MOST_STEPS)
+            return NULL;
+        search->guards.capacity = 0; /* Its items are shared. */
+        VEC_PUSH(arena, search->guards, conditions[arm]);
+        bounds[arm] = eliminate(search, with_atom_replaced(arena, value, choice, chosen), depth);
+        search->guards = guards;
+        if (!bounds[arm])
+            return NULL;
+    }
+    return ir_binary(arena, search->side == LEAST ? IR_MIN : IR_MAX, bounds[0], bounds[1]);
+}
+
 /* The loops from `depth` inwards have been dealt with. */
 static const struct ir_expr *eliminate(struct search *search, struct poly value, int depth)
 {
     const struct ir_expr *found = NULL;
+    VEC_EACH (term, value.terms)
+        VEC_EACH (atom, term->atoms)
+            if (!found && (*atom)->kind == IR_SELECT && !is_invariant(*atom))
+                found = eliminate_choice(search, value, *atom, depth);
     VEC_EACH (term, value.terms)
         VEC_EACH (atom, term->atoms)
             if (!found && (*atom)->kind == IR_VAR &&
@@ -173,6 +216,7 @@ struct extreme find_extreme(const struct accesses *accesses, const struct access
         .accesses = accesses,
         .arena = accesses->arena,
         .access = access,
+        .guards = access->guards,
         .side = side,
         .found.assumes = ir_int(accesses->arena, &ir_bool, true),
     };

@@ -4,8 +4,8 @@
 #include "codegen/device/host_expr.h"
 #include "codegen/host/cpu_loop.h"
 #include "codegen/host/launch/site.h"
-#include "codegen/host/shield.h"
 #include "codegen/host/rewrite.h"
+#include "codegen/host/shield.h"
 
 #include <string.h>
 

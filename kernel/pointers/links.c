@@ -30,20 +30,72 @@ static struct row_table *new_row_table(struct resolver *resolver, const struct i
     return table;
 }
 
-struct row_table *row_table_of(struct resolver *resolver, const struct ir_expr *slot)
+/* The one array that the slot lies in, or null. */
+static const struct ir_array *parent_of(struct resolver *resolver, const struct ir_expr *slot)
 {
     struct pointee holder = pointee_of_place(resolver, slot);
     if (holder.is_unknown || holder.targets.count != 1)
         return NULL;
-    const struct ir_array *parent = array_of_var(resolver->loop, holder.targets.items[0]);
-    if (!parent)
-        return NULL;
+    return array_of_var(resolver->loop, holder.targets.items[0]);
+}
+
+static struct row_table *known_row_table(struct resolver *resolver, const struct ir_expr *slot)
+{
+    const struct ir_array *parent = parent_of(resolver, slot);
     const struct ir_expr *member = last_member(slot);
     VEC_EACH (table, resolver->row_tables)
         if ((*table)->rows->parent == parent && (*table)->field == (member ? member->field : NULL))
             return *table;
-    return new_row_table(resolver, parent, slot);
+    return NULL;
 }
+
+struct row_table *row_table_of(struct resolver *resolver, const struct ir_expr *slot)
+{
+    const struct ir_array *parent = parent_of(resolver, slot);
+    struct row_table *table = known_row_table(resolver, slot);
+    return table || !parent ? table : new_row_table(resolver, parent, slot);
+}
+
+/* ---- Rows that were hoisted */
+
+struct restorer {
+    struct resolver *resolver;
+    bool changed;
+};
+
+static const struct ir_expr *note_table(void *context, const struct ir_expr *expr)
+{
+    if (is_stored_pointer(expr))
+        row_table_of(context, expr);
+    return expr;
+}
+
+static const struct ir_expr *restore_row(void *context, const struct ir_expr *expr)
+{
+    struct restorer *restorer = context;
+    struct resolver *resolver = restorer->resolver;
+    const struct ir_array *row =
+        expr->kind == IR_VAR ? array_of_var(resolver->loop, expr->var) : NULL;
+    if (!row || !row->place || !is_stored_pointer(row->place) ||
+        !known_row_table(resolver, row->place))
+        return expr;
+    restorer->changed = true;
+    return row->place;
+}
+
+bool restore_hoisted_rows(struct resolver *resolver)
+{
+    ir_block *body = &resolver->loop->nest.items[0]->body;
+    struct restorer restorer = {.resolver = resolver};
+    edit_block(&(struct editor){.arena = resolver->arena, .value = note_table, .context = resolver},
+               body);
+    edit_block(
+        &(struct editor){.arena = resolver->arena, .value = restore_row, .context = &restorer},
+        body);
+    return restorer.changed;
+}
+
+/* ---- Linking */
 
 /* In an array of structs, the other members lie between one struct's pointers and the next's. */
 static void describe_slots(const struct row_table *table, int64_t pointer_size)

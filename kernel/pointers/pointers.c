@@ -13,7 +13,9 @@ void resolve_pointers(struct arena *arena, struct ir_loop *loop)
         remove_dead_locals(&resolver);
     } while (split_local_records(&resolver));
 
-    find_targets(&resolver);
+    do
+        find_targets(&resolver);
+    while (restore_hoisted_rows(&resolver));
     link_row_tables(&resolver);
     use_host_addresses(&resolver);
     remove_dead_locals(&resolver);

@@ -37,6 +37,9 @@ void forward_local_addresses(struct resolver *resolver);
 void hoist_fixed_loads(struct resolver *resolver);
 bool split_local_records(struct resolver *resolver); /* Whether it split any. */
 void find_targets(struct resolver *resolver);
+/* Puts a hoisted row such as a[k] back into its table, if other rows of that are followed. As two
+ * arrays they would overlap, and the launch could not tell that from a race. Whether it did. */
+bool restore_hoisted_rows(struct resolver *resolver);
 void link_row_tables(struct resolver *resolver);
 void use_host_addresses(struct resolver *resolver);
 void remove_dead_locals(struct resolver *resolver);

@@ -132,6 +132,7 @@ static bool join_assignment(struct ir_stmt *stmt, void *context)
 void find_targets(struct resolver *resolver)
 {
     struct search search = {.resolver = resolver};
+    resolver->pointees = (struct table){0};
     do {
         search.changed = false;
         ir_any_stmt(&resolver->loop->nest, join_assignment, &search);
