@@ -198,7 +198,7 @@ void note_odd_operands(struct printer *printer, enum ir_op op, const struct ir_e
 static bool compares_as_stored(struct printer *printer, enum ir_op op, const struct ir_expr *left,
                                const struct ir_expr *right)
 {
-    if (is_pointer_in_memory(&printer->usage, left) || is_stored_pointer(&printer->usage, right))
+    if (is_pointer_in_memory(&printer->usage, left) || is_pointer_in_memory(&printer->usage, right))
         return true;
     if (left->kind == IR_INT || right->kind == IR_INT)
         return left->kind == IR_ADDRESS || right->kind == IR_ADDRESS ||
