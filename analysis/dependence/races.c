@@ -100,10 +100,16 @@ static void report_race(struct diag *diag, struct pair pair)
                    index, name);
         if (other->stmt != write->stmt)
             diag_note(diag, access_loc(other), "each of them reads it here");
-        diag_note(diag, loop->loc,
-                  "add a clause such as 'reduction(+: %s[first:length])', or put '#pragma mc "
-                  "atomic' before the update",
-                  name);
+        if (write->place->kind == IR_MEMBER || write->array->spelling)
+            diag_note(
+                diag, loop->loc,
+                "update a plain variable under a reduction clause instead, or put '#pragma mc "
+                "atomic' before the update");
+        else
+            diag_note(diag, loop->loc,
+                      "add a clause such as 'reduction(+: %s[first:length])', or put '#pragma mc "
+                      "atomic' before the update",
+                      name);
     } else if (other->writes) {
         diag_error(diag, access_loc(write),
                    "different iterations of the parallel loop over '%s' write the same element of "

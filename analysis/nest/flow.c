@@ -492,6 +492,18 @@ bool trace_callee(struct builder *builder, const struct symbol *function,
     return true;
 }
 
+/* The serial program evaluates all of these again and again, but for the outermost start. */
+static void trace_headers(struct builder *builder)
+{
+    VEC_EACH (level, builder->nest->levels) {
+        if (level != builder->nest->levels.items)
+            trace_expr(builder, level->first);
+        trace_expr(builder, level->limit);
+        if (level->step)
+            trace_expr(builder, level->step);
+    }
+}
+
 static const struct flow *build(struct builder *builder, const struct symbol *function,
                                 const struct stmt *body)
 {
@@ -501,14 +513,9 @@ static const struct flow *build(struct builder *builder, const struct symbol *fu
     builder->frame = &frame;
     builder->at = add_event(builder, EVENT_JOIN);
     open_scope(builder, &frame.scope, body);
+    builder->context.stmt = body;
     if (builder->nest)
-        VEC_EACH (level, builder->nest->levels)
-            if (level != builder->nest->levels.items) {
-                trace_expr(builder, level->first);
-                trace_expr(builder, level->limit);
-                if (level->step)
-                    trace_expr(builder, level->step);
-            }
+        trace_headers(builder);
     trace_stmt(builder, body);
     close_scope(builder, &frame.scope);
     builder->flow->exit = builder->at;

@@ -75,8 +75,8 @@ struct flow {
     struct arena *arena;
     event_list events; /* In source order, with callees in place. The first is the entry. */
     struct event *exit;
-    VEC(struct event *) loop_exits; /* Where each outermost annotated loop ends: see `nest`. */
-    VEC(const struct expr *) library_calls;
+    event_list loop_exits; /* Where each outermost annotated loop ends: see `nest`. */
+    event_list library_calls;
     bool calls_unknown; /* Through a pointer, or to a function of the user's with no body here. */
 };
 

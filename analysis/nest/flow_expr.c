@@ -255,7 +255,9 @@ static struct estimate trace_library_call(struct builder *builder, const struct 
         if (writes && !is_atomic)
             store(builder, argument, arguments[i], size, derived(all));
     }
-    VEC_PUSH(builder->arena, builder->flow->library_calls, call);
+    flow_to(builder, add_event(builder, EVENT_JOIN));
+    builder->at->expr = call;
+    VEC_PUSH(builder->arena, builder->flow->library_calls, builder->at);
     return call->type->kind == TYPE_POINTER ? all : derived(all);
 }
 

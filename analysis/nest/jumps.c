@@ -66,10 +66,10 @@ void check_jumps(struct checker *checker)
     /* An iteration that calls setjmp may be the target of its own longjmp. */
     const struct expr *leap = NULL;
     VEC_EACH (call, checker->flow->library_calls) {
-        if (is_setjmp(*call))
+        if (is_setjmp((*call)->expr))
             return;
-        if (!leap && is_one_of(library_callee(*call), "longjmp _longjmp siglongjmp"))
-            leap = *call;
+        if (!leap && is_one_of(library_callee((*call)->expr), "longjmp _longjmp siglongjmp"))
+            leap = (*call)->expr;
     }
     if (leap)
         report_exit(checker, leap->loc, "longjmp");

@@ -65,7 +65,7 @@ static bool has_hidden_jumps(const struct flow *flow, const struct symbol *funct
 {
     bool found = false;
     VEC_EACH (call, flow->library_calls)
-        found |= is_setjmp(*call);
+        found |= is_setjmp((*call)->expr);
     walk_stmt(&(struct visitor){.stmt = spot_computed_goto, .context = &found}, function->body);
     return found;
 }

@@ -1,5 +1,6 @@
 #include "analysis/nest/check.h"
 
+#include "analysis/nest/paths.h"
 #include "analysis/nest/syntax.h"
 
 const struct nest_variable *nest_variable(const struct nest *nest, const struct symbol *symbol)
@@ -35,7 +36,7 @@ static bool keeps_order(const struct expr *call)
 static bool needs_one_thread(const struct checker *checker)
 {
     VEC_EACH (call, checker->flow->library_calls)
-        if (keeps_order(*call))
+        if (keeps_order((*call)->expr) && reaches_exit(checker->flow, *call))
             return true;
     VEC_EACH (variable, checker->nest->variables) {
         const struct symbol *symbol = variable->symbol;

@@ -29,13 +29,14 @@ static const struct event *first_reached(const struct path_query *query, const s
     VEC_EACH (event, blocks)
         marks[(*event)->number] = BLOCKS;
     VEC(const struct event *) pending = {0}, waiting = {0};
+    bool starts_at_entry = start->number == 0; /* Elsewhere, a loop may have repeated already. */
     VEC_PUSH(scratch, pending, start);
     while (pending.count > 0) {
         const struct event *event = pending.items[--pending.count];
         if (marks[event->number] != UNSEEN || is_ruled_out(cases, event) ||
             (event->skips && query->assumes_entry))
             continue;
-        if (event->after && marks[event->after->number] != REACHED) {
+        if (event->after && starts_at_entry && marks[event->after->number] != REACHED) {
             VEC_PUSH(scratch, waiting, event);
             continue;
         }
@@ -57,6 +58,13 @@ static const struct event *first_reached(const struct path_query *query, const s
 const struct event *exposed_read(const struct path_query *query, const struct event *start)
 {
     return first_reached(query, NULL, start, query->writes, query->reads);
+}
+
+bool reaches_exit(const struct flow *flow, const struct event *start)
+{
+    struct event *exit = flow->exit;
+    return first_reached(&(struct path_query){.flow = flow}, NULL, start, (event_list){0},
+                         (event_list){&exit, 1, 1});
 }
 
 bool always_writes(const struct path_query *query)

@@ -14,6 +14,9 @@ struct path_query {
 /* A read that a path from `start` reaches before any write, or null. */
 const struct event *exposed_read(const struct path_query *query, const struct event *start);
 
+/* False for an event that only leads to a call such as `abort`. */
+bool reaches_exit(const struct flow *flow, const struct event *start);
+
 /* Whether every path from the entry to the exit has a write. */
 bool always_writes(const struct path_query *query);
 

@@ -206,6 +206,21 @@ static const struct expr *guard_of(const struct update *update, const struct stm
     return NULL;
 }
 
+/* The test of an `if (...) continue;` that skips nothing but this statement, or null. */
+static const struct expr *skip_before(const struct stmt *stmt)
+{
+    const struct stmt *block = stmt->parent;
+    if (!block || block->kind != STMT_BLOCK || block->block.count < 2 ||
+        VEC_LAST(block->block) != stmt)
+        return NULL;
+    const struct stmt *test = block->block.items[block->block.count - 2];
+    if (test->kind != STMT_IF || test->branch.otherwise)
+        return NULL;
+    const struct stmt *jump = without_braces(test->branch.then);
+    bool skips_rest = jump->kind == STMT_CONTINUE && jump->jump.target == block->parent;
+    return skips_rest ? test->branch.condition : NULL;
+}
+
 static bool is_update(struct update *update, const struct event *write)
 {
     const struct stmt *stmt = write->stmt;
@@ -227,7 +242,10 @@ static bool is_update(struct update *update, const struct event *write)
         return operator_fits(update, store->assign.op, value) && joins(update, update->self, value);
     if (combines(update, value) || (is_undecided && is_truth_value(value)))
         return true;
-    return guard && prefers(update, guard, true, value, update->self);
+    if (guard)
+        return prefers(update, guard, true, value, update->self);
+    const struct expr *skip = store == top ? skip_before(stmt) : NULL;
+    return skip && prefers(update, skip, false, value, update->self);
 }
 
 static const char *usual_update(struct arena *arena, enum reduction_op op, const char *name)

@@ -70,6 +70,9 @@ int main(void)
         all &= x < 596;
         if (x == 7)
             flag = 4;
+        if (x - 5 >= low)
+            continue;
+        low = x - 5;
     }
     printf("%ld %ld %ld %ld %.2f %.1f %.1f\n", a, b, c, tally, fused, creal(z), cimag(z));
     printf("%d %d %d %.1f %d %d\n", high, higher, highest, norm, low, lower);
