@@ -28,8 +28,7 @@ static inline void mix_kernel(void **parameters)
 {
     for (long i = PARAMETER(int, 1) - 1; i >= 0; i--)
         PARAMETER(unsigned *, 2)
-        [i * PARAMETER(long, 4)] =
-            3 * PARAMETER(unsigned *, 3)[i * PARAMETER(long, 5)] + (unsigned)i;
+    [i * PARAMETER(long, 4)] = 3 * PARAMETER(unsigned *, 3)[i * PARAMETER(long, 5)] + (unsigned)i;
 }
 
 static inline void mix_rows_kernel(void **parameters)

@@ -1,0 +1,45 @@
+// Tables stay on the device when their rows alternate in one block, when one goes by two names, and
+// when they count from 1.
+// OCLGRIND
+// SANITIZE
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ROWS = 30, COLUMNS = 21 };
+
+static void blend(int first, int **to, int **from)
+{
+#pragma mc parallel for collapse(2)
+    for (int i = first; i < first + ROWS; i++)
+        for (int j = first; j < first + COLUMNS; j++)
+            to[i][j] = (to[i][j] + 3 * from[i][j] + i) % 1009;
+}
+
+static void report(int first, int **table)
+{
+    long sum = 0;
+    for (int i = first; i < first + ROWS; i++)
+        for (int j = first; j < first + COLUMNS; j++)
+            sum += (long)table[i][j] * (i + 2 * j + 1);
+    printf("%ld\n", sum);
+}
+
+int main(void)
+{
+    int *block = calloc(2 * ROWS * COLUMNS, sizeof *block), *even[ROWS], *odd[ROWS];
+    int **from_one = (int **)malloc(ROWS * sizeof *from_one) - 1;
+    for (int i = 0; i < ROWS; i++) {
+        even[i] = block + 2 * i * COLUMNS;
+        odd[i] = even[i] + COLUMNS;
+        from_one[i + 1] = (int *)calloc(COLUMNS, sizeof(int)) - 1;
+    }
+    for (int step = 0; step < 3; step++) {
+        blend(0, even, odd);
+        blend(0, odd, even);
+        blend(0, odd, odd);
+        blend(1, from_one, from_one);
+    }
+    report(0, even);
+    report(0, odd);
+    report(1, from_one);
+}

@@ -1,0 +1,26 @@
+// Tables whose rows make iterations depend on each other give the serial result.
+// HOST: one row is another iteration's input, or is in the table twice
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ROWS = 300, COLUMNS = 40 };
+
+static void add_rows(int rows, unsigned **to, unsigned **from)
+{
+#pragma mc parallel for
+    for (int i = 0; i < rows; i++)
+        for (int j = 0; j < COLUMNS; j++)
+            to[i][j] = 3 * to[i][j] + from[i][j] + i;
+}
+
+int main(void)
+{
+    unsigned *table[ROWS], *same[ROWS], *single = calloc(COLUMNS, sizeof *single);
+    for (int i = 0; i < ROWS; i++) {
+        table[i] = calloc(COLUMNS, sizeof **table);
+        same[i] = single;
+    }
+    add_rows(ROWS - 1, table + 1, table);
+    add_rows(ROWS, same, table);
+    printf("%u %u\n", table[ROWS - 1][3], single[COLUMNS - 1]);
+}
