@@ -128,10 +128,9 @@ static void print_box(struct site *site, const struct box *box)
     add_field(&fields, "flags", flags_of(arena, box));
     add_field(&fields, "offset", host_expr(site, box->offset));
     add_field(&fields, "size", host_expr(site, box->size));
-    if (strides.count > 0)
-        add_field(&fields, "level_strides",
-                  name_longs(site, arena_format(arena, "%s_strides", box->array->var->name),
-                             braced(arena, strides)));
+    add_field(&fields, "level_strides",
+              strides.count > 1 ? name_longs(site, "strides", braced(arena, strides))
+                                : array_literal(arena, "long", strides));
     add_field(&fields, "inner", array_literal(arena, "struct mc_extent", inner));
     add_number(&fields, "inner_count", inner.count);
     add_field(&fields, "low", host_expr(site, box->low));
