@@ -63,9 +63,14 @@ struct code call_code(struct printer *printer, const char *function, int count,
 struct code select_code(struct printer *printer, const struct ir_expr *condition, struct code then,
                         struct code otherwise)
 {
-    return code_of(printer, PREC_SELECT, OPEN "%s" GAP "? %s" GAP ": %s" CLOSE,
-                   bracketed(printer, print_condition(printer, condition), PREC_OR),
-                   bracketed(printer, then, PREC_OR), otherwise.text);
+    const char *test = bracketed(printer, print_condition(printer, condition), PREC_OR);
+    const char *first = bracketed(printer, then, PREC_OR);
+    /* The choices of a chain share one group, so that they line up. */
+    if (otherwise.precedence == PREC_SELECT && *otherwise.text == *OPEN)
+        return code_of(printer, PREC_SELECT, OPEN OPEN "%s" GAP "? %s" CLOSE GAP ": %s", test,
+                       first, otherwise.text + 1);
+    return code_of(printer, PREC_SELECT, OPEN OPEN "%s" GAP "? %s" CLOSE GAP ": %s" CLOSE, test,
+                   first, otherwise.text);
 }
 
 /* ---- Conversions that go without saying */
@@ -146,7 +151,7 @@ static const char *operand_text(struct printer *printer, enum ir_op op, struct c
     const enum precedence outer = operators[op].precedence;
     enum precedence least = outer + is_right;
     if (is_comparison(op))
-        least = *operand.text == '!' ? PREC_POSTFIX : PREC_SHIFT;
+        least = *operand.text == '!' ? PREC_POSTFIX : PREC_SUM;
     else if (outer == PREC_SHIFT || (is_bitwise(op) && operand.precedence != outer))
         least = PREC_PREFIX;
     else if (op == IR_OR && operand.precedence == PREC_AND)

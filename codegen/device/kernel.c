@@ -8,6 +8,7 @@
 #include "rt/mc_rt.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { MOST_THREADS = 1024, WARP = 32, SHARED_ALIGN = 16 };
 
@@ -65,12 +66,24 @@ static void add_parameter(struct printer *printer, struct signature *signature, 
     VEC_PUSH(printer->arena, signature->parameters, text);
 }
 
+/* A parameter that the kernel ignores leaves its name to a local, such as a reduction's. */
+static const char *bind_parameter(struct printer *printer, const struct ir_var *var)
+{
+    if (usage_of(&printer->usage, var)->is_mentioned ||
+        !table_get_text(&printer->usage.locals, var->name, strlen(var->name)))
+        return bind_var(printer, var);
+    const char *name = take_name(printer, &printer->variables,
+                                 arena_format(printer->arena, "%s_unused", var->name));
+    table_put(printer->arena, &printer->names, var, name);
+    return name;
+}
+
 /* OpenCL cannot pass a bool. */
 static void add_value(struct printer *printer, struct signature *signature,
                       const struct ir_var *var)
 {
     const struct ir_type *type = var->type->kind == IR_BOOL ? &ir_u8 : var->type;
-    add_parameter(printer, signature, declaration(printer, type, bind_var(printer, var)));
+    add_parameter(printer, signature, declaration(printer, type, bind_parameter(printer, var)));
 }
 
 /* A compiler may move a store through a restricted pointer past a barrier. */
@@ -85,7 +98,7 @@ static const char *restricted(struct printer *printer, const struct signature *s
 static void add_pointer(struct printer *printer, struct signature *signature, struct ir_var *var)
 {
     const struct pointee pointee = pointee_spaces(printer, ir_use(printer->arena, var));
-    const char *name = restricted(printer, signature, pointee, bind_var(printer, var));
+    const char *name = restricted(printer, signature, pointee, bind_parameter(printer, var));
     add_parameter(printer, signature,
                   pointer_declaration(printer, var->type->element, pointee, name));
 }
@@ -99,7 +112,7 @@ static void add_array(struct printer *printer, struct signature *signature, stru
     }
     struct arena *arena = printer->arena;
     const struct pointee pointee = pointee_spaces(printer, ir_use(arena, var));
-    const char *name = bind_var(printer, var);
+    const char *name = bind_parameter(printer, var);
     const char *buffer =
         take_name(printer, &printer->variables, arena_format(arena, "%s_buffer", var->name));
     const char *origin =

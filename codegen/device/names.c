@@ -1,6 +1,6 @@
 /* Names in device code: the user's, changed only where they must be.
  *
- * A name is the same in every dialect, and hides no other name that is in scope. */
+ * A name is legal in every dialect, and hides no other name that the kernel needs. */
 #include "codegen/device/printer.h"
 
 #include <assert.h>
@@ -27,10 +27,10 @@ static const char *const reserved_words[] = {
     " complex constant event_t generic global imaginary kernel local pipe ptrdiff_t read_only"
     " read_write sampler_t size_t intptr_t uintptr_t uniform vec_step write_only kernel_exec ",
     /* What the printer itself writes. */
-    " INFINITY NAN NULL barrier fmax fmaxf fmin fminf max min printf llabs get_group_id"
-    " get_local_id get_local_size get_num_groups atomicAdd atomicAnd atomicExch"
-    " atomicMax atomicMin atomicOr atomicSub atomicXor atomic_add atomic_and atomic_max atomic_min"
-    " atomic_or atomic_sub atomic_xchg atomic_xor atom_add atom_sub atom_xchg ",
+    " INFINITY NAN NULL barrier printf get_group_id get_local_id get_local_size get_num_groups"
+    " atomicAdd atomicAnd atomicExch atomicMax atomicMin atomicOr atomicSub atomicXor atomic_add"
+    " atomic_and atomic_max atomic_min atomic_or atomic_sub atomic_xchg atomic_xor atom_add"
+    " atom_sub atom_xchg ",
 };
 
 /* Alone or before a number of lanes, these are types. */
@@ -39,7 +39,7 @@ static const char vector_stems[] = " bool char uchar short ushort int uint long 
 
 /* Families of built-in names, and the prelude's own. */
 static const char *const reserved_prefixes[] = {
-    "mc_", "MC_", "CLK_", "cl_", "as_", "image1d_", "image2d_", "image3d_",
+    "mc_", "MC_", "CLK_", "cl_", "image1d_", "image2d_", "image3d_",
 };
 
 static bool lists(struct arena *arena, const char *words, const char *name, size_t length)
@@ -57,10 +57,18 @@ static bool is_reserved(struct arena *arena, const char *name)
         if (!strncmp(name, reserved_prefixes[at], strlen(reserved_prefixes[at])))
             return true;
     const size_t stem = strcspn(name, "0123456789");
-    if (stem + strspn(name + stem, "0123456789") == length &&
-        lists(arena, vector_stems, name, stem))
-        return true;
-    return find_intrinsic(name);
+    return stem + strspn(name + stem, "0123456789") == length &&
+           lists(arena, vector_stems, name, stem);
+}
+
+/* A variable hides a function from one kernel; in C++ a tag hides it from the whole file. */
+static bool hides_function(struct printer *printer, const struct name_set *set, const char *name)
+{
+    const size_t length = strlen(name);
+    if (set == &printer->tags)
+        return find_intrinsic(name) ||
+               lists(printer->arena, " fmax fmaxf fmin fminf llabs max memcpy min ", name, length);
+    return set == &printer->variables && table_get_text(&printer->usage.called, name, length);
 }
 
 /* Headers that the device's compiler includes by itself define thousands of such names. */
@@ -113,7 +121,8 @@ const char *take_name(struct printer *printer, struct name_set *set, const char 
 {
     struct arena *arena = printer->arena;
     const char *plain = in_plain_letters(arena, wanted);
-    const char *name = is_reserved(arena, plain) ? arena_format(arena, "%s_", plain) : plain;
+    const bool is_taken = is_reserved(arena, plain) || hides_function(printer, set, plain);
+    const char *name = is_taken ? arena_format(arena, "%s_", plain) : plain;
     for (int copy = 2; table_get_text(&set->taken, name, strlen(name)); copy++)
         name = arena_format(arena, "%s_%d", plain, copy);
     table_put_text(arena, &set->taken, name, strlen(name), name);

@@ -186,7 +186,7 @@ const struct dialect opencl_dialect = {
                 {NULL, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"},
             [PIECE_LOCAL_LIMIT] = {"MC_LOCAL_BYTES", local_limit},
             [PIECE_INFINITY] = {"INFINITY", NULL},
-            [PIECE_NAN] = {"NAN", NULL},
+            [PIECE_NAN] = {"(0.0f / 0.0f)", NULL}, /* NAN may not be a constant. */
             [PIECE_NORMAL_RSQRT] = {"mc_rsqrt", normal_rsqrt},
             [PIECE_FOLLOW_LINK] = {"mc_follow", follow_link},
             [PIECE_LOAD] = {"mc_load_$S_$W", load},

@@ -130,7 +130,7 @@ static bool is_idle(const struct pruner *pruner, struct ir_stmt *stmt, const str
 }
 
 /* Appends what the statement is in plainer terms, if it has such a form. */
-static bool simplify(struct pruner *pruner, struct ir_stmt *stmt, ir_block *out)
+static bool simplify(struct pruner *pruner, struct ir_stmt *stmt, bool is_last, ir_block *out)
 {
     struct arena *arena = pruner->arena;
     if (stmt->kind == IR_IF && stmt->value->kind == IR_INT && !has_entry(stmt)) {
@@ -138,7 +138,7 @@ static bool simplify(struct pruner *pruner, struct ir_stmt *stmt, ir_block *out)
         ir_add(arena, out, (struct ir_stmt){.kind = IR_BLOCK, .body = taken});
     } else if (stmt->kind == IR_IF && does_nothing(&stmt->body)) {
         ir_if(arena, out, ir_unary(arena, IR_NOT, stmt->value))->body = stmt->otherwise;
-    } else if (stmt->kind == IR_BLOCK && !declares(&stmt->body)) {
+    } else if (stmt->kind == IR_BLOCK && (is_last || !declares(&stmt->body))) {
         ir_append(arena, out, &stmt->body);
     } else if (stmt->kind == IR_ATOMIC && place_space(stmt->target) == SPACE_PRIVATE) {
         ir_add(arena, out,
@@ -151,12 +151,15 @@ static bool simplify(struct pruner *pruner, struct ir_stmt *stmt, ir_block *out)
     return true;
 }
 
-static ir_block prune_block(struct pruner *pruner, const ir_block *block, bool is_reached)
+/* `after` is the statement that runs when control leaves the block at its end, if that is known. */
+static ir_block prune_block(struct pruner *pruner, const ir_block *block,
+                            const struct ir_stmt *after, bool is_reached)
 {
     ir_block out = {0};
     for (int at = 0; at < block->count; at++) {
         struct ir_stmt *stmt = block->items[at];
-        const struct ir_stmt *next = at + 1 < block->count ? block->items[at + 1] : NULL;
+        const bool is_last = at + 1 == block->count;
+        const struct ir_stmt *next = is_last ? after : block->items[at + 1];
         if (is_idle(pruner, stmt, next)) {
             pruner->has_changed = true;
         } else if (!is_reached && !has_entry(stmt)) {
@@ -164,12 +167,14 @@ static ir_block prune_block(struct pruner *pruner, const ir_block *block, bool i
             if (stmt_declares(stmt))
                 ir_add(pruner->arena, &out, (struct ir_stmt){.kind = IR_DECLARE, .var = stmt->var});
             pruner->has_changed |= stmt->kind != IR_DECLARE || stmt->value;
-        } else if (simplify(pruner, stmt, &out)) {
+        } else if (simplify(pruner, stmt, is_last, &out)) {
             pruner->has_changed = is_reached = true;
         } else {
             struct ir_stmt *copy = ir_add(pruner->arena, &out, *stmt);
-            copy->body = prune_block(pruner, &stmt->body, stmt->kind != IR_SWITCH);
-            copy->otherwise = prune_block(pruner, &stmt->otherwise, true);
+            const bool repeats = stmt->kind == IR_FOR || stmt->kind == IR_WHILE;
+            copy->body =
+                prune_block(pruner, &stmt->body, repeats ? NULL : next, stmt->kind != IR_SWITCH);
+            copy->otherwise = prune_block(pruner, &stmt->otherwise, next, true);
             if (pruner->may_return && is_effect(stmt, IR_ASSERT_FAIL) &&
                 !(next && next->kind == IR_RETURN))
                 ir_add(pruner->arena, &out, (struct ir_stmt){.kind = IR_RETURN});
@@ -187,9 +192,7 @@ ir_block prune_body(struct arena *arena, const ir_block *body)
         pruner.needed = (struct table){0};
         pruner.has_changed = false;
         ir_any_stmt(&pruned, note_needs, &pruner);
-        while (pruned.count == 1 && pruned.items[0]->kind == IR_BLOCK)
-            pruned = pruned.items[0]->body;
-        pruned = prune_block(&pruner, &pruned, true);
+        pruned = prune_block(&pruner, &pruned, NULL, true);
     } while (pruner.has_changed);
     return pruned;
 }

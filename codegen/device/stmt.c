@@ -167,8 +167,6 @@ static bool ends_in_if(const ir_block *block)
 
 static void print_indented(struct printer *printer, const ir_block *block)
 {
-    while (block->count == 1 && block->items[0]->kind == IR_BLOCK)
-        block = &block->items[0]->body;
     printer->out.indent++;
     print_statements(printer, block);
     printer->out.indent--;
@@ -236,11 +234,11 @@ static void print_for(struct printer *printer, const struct ir_stmt *loop)
     const struct code index = {bind_var(printer, loop->var), PREC_POSTFIX};
     const struct ir_expr *test =
         ir_binary(printer->arena, loop->compare, ir_use(printer->arena, loop->var), loop->limit);
-    const char *head =
-        arena_format(printer->arena, "for (" OPEN "%s = %s;" GAP "%s;" GAP "%s" CLOSE ")",
-                     declaration(printer, loop->var->type, index.text),
-                     print_converted(printer, loop->value).text, print_expr(printer, test).text,
-                     update_text(printer, index, IR_ADD, loop->step, false));
+    const char *head = arena_format(
+        printer->arena, "for (" OPEN "%s = %s;" GAP "%s;" GAP OPEN "%s" CLOSE CLOSE ")",
+        declaration(printer, loop->var->type, index.text),
+        print_converted(printer, loop->value).text, print_expr(printer, test).text,
+        update_text(printer, index, IR_ADD, loop->step, false));
     print_unrolling(printer, loop);
     print_governed(printer, head, &loop->body);
     release_names(printer, &printer->variables, kept);

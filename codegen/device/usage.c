@@ -154,6 +154,18 @@ static void note_pointer_cast(struct usage *usage, const struct ir_expr *cast)
         VEC_PUSH(usage->arena, usage->punned, to);
 }
 
+static void note_name(struct usage *usage, struct table *names, const char *name)
+{
+    table_put_text(usage->arena, names, name, strlen(name), name);
+}
+
+static void note_extreme(struct usage *usage, const struct ir_expr *extreme)
+{
+    static const char *const names[][2] = {{"min", "max"}, {"fmin", "fmax"}, {"fminf", "fmaxf"}};
+    for (int at = 0; at < COUNT_OF(names); at++)
+        note_name(usage, &usage->called, names[at][extreme->op == IR_MAX]);
+}
+
 static bool note_expr(const struct ir_expr *expr, void *context)
 {
     struct usage *usage = context;
@@ -170,6 +182,11 @@ static bool note_expr(const struct ir_expr *expr, void *context)
         usage_of(usage, first->var)->is_indexed |= !ir_is_int(expr->operands[1], 0);
     } else if (expr->kind == IR_CAST && is_pointer(expr)) {
         note_pointer_cast(usage, expr);
+    } else if (expr->kind == IR_CALL) {
+        note_name(usage, &usage->called, find_intrinsic(expr->text)->cuda);
+        note_name(usage, &usage->called, find_intrinsic(expr->text)->opencl);
+    } else if (expr->kind == IR_BINARY && (expr->op == IR_MIN || expr->op == IR_MAX)) {
+        note_extreme(usage, expr);
     }
     return false;
 }
@@ -193,6 +210,7 @@ static bool note_stmt(struct ir_stmt *stmt, void *context)
         use->is_changed |= use->first_value != NULL; /* Copied code may declare it again. */
         use->first_value = stmt->value;
         use->is_unset = !stmt->value;
+        note_name(usage, &usage->locals, stmt->var->name);
     } else if (stmt->kind == IR_ATOMIC) {
         /* From here on this says whether a later statement reads the old value. */
         usage_of(usage, stmt->var)->is_mentioned = false;

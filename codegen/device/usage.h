@@ -19,6 +19,7 @@ struct var_usage {
 struct usage {
     struct arena *arena;
     struct table vars;
+    struct table called, locals;        /* By name, in any dialect. */
     VEC(const struct ir_type *) punned; /* Numbers that casts read out of other types. */
     int64_t private_align;              /* The most that a cast expects of private memory. */
     bool reads_unset;                   /* Some variable is read above all that sets it. */
