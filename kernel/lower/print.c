@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_PRINTED_VALUES = 32 }; /* CUDA's limit. */
-enum { MAX_TEXT_CHOICES = 4 };    /* Each doubles the code. */
+enum { MAX_TEXT_CHOICES = 4 }; /* Each doubles the code. */
 
 /* One conversion of a format, with the text before it. */
 struct conversion {
@@ -120,8 +119,7 @@ static bool lower_printf(struct lowering *l, const char *format, struct expr *co
                          int count)
 {
     conversion_list list = {0};
-    bool is_printable = format && read_format(l, format, &list) && list.count - 1 == count &&
-                        count <= MAX_PRINTED_VALUES;
+    bool is_printable = format && read_format(l, format, &list) && list.count - 1 == count;
     int choices = 0;
     for (int i = 0; is_printable && i < count; i++) {
         choices += list.items[i].letter == 's' && !literal_text(arguments[i]);
