@@ -109,6 +109,16 @@ bool ir_block_mentions(const ir_block *block, const struct ir_var *var)
     return ir_any_expr_in(block, names_var, (void *)var);
 }
 
+static bool declares(struct ir_stmt *stmt, void *var)
+{
+    return stmt->var == var && var && stmt->kind != IR_GOTO;
+}
+
+bool ir_declares(const ir_block *block, const struct ir_var *var)
+{
+    return ir_any_stmt(block, declares, (void *)var);
+}
+
 static bool is_of_kind(struct ir_stmt *stmt, void *kind)
 {
     return stmt->kind == *(enum ir_stmt_kind *)kind;

@@ -19,6 +19,7 @@ bool ir_is_place(const struct ir_expr *expr);
 bool ir_is_int(const struct ir_expr *expr, int64_t value);
 bool ir_mentions(const struct ir_expr *expr, const struct ir_var *var);
 bool ir_block_mentions(const ir_block *block, const struct ir_var *var);
+bool ir_declares(const ir_block *block, const struct ir_var *var); /* At any depth. */
 bool ir_has_stmt(const ir_block *block, enum ir_stmt_kind kind);
 
 /* The variable that a place is part of, or null if it is reached through a pointer. */

@@ -184,3 +184,12 @@ bool same_range(const struct form *form, const struct ir_stmt *a, const struct i
            ir_equal(see_through(accesses, a->limit), see_through(accesses, b->limit)) &&
            ir_equal(see_through(accesses, a->step), see_through(accesses, b->step));
 }
+
+bool is_packed(const struct access *access)
+{
+    for (const struct ir_expr *part = access->place; part->operand_count; part = part->operands[0])
+        if (part->kind == IR_MEMBER &&
+            (part->operands[0]->type->align < access->size || part->field->offset % access->size))
+            return true;
+    return false;
+}

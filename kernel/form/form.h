@@ -80,6 +80,8 @@ bool is_reduced(const struct form *form, const struct ir_array *array);
 bool sets_before_use(const ir_block *block, const struct ir_var *var);
 /* Whether the access is made by one of the block's statements, or inside one. */
 bool block_holds(const ir_block *block, const struct access *access);
+/* Whether it may lie at an address that its size does not divide. */
+bool is_packed(const struct access *access);
 /* The count of an IR_FOR, or -1 if it is not a constant. */
 int64_t constant_trips(const struct form *form, const struct ir_stmt *loop);
 bool same_range(const struct form *form, const struct ir_stmt *a, const struct ir_stmt *b);

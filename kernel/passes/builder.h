@@ -20,8 +20,8 @@ struct axis_frame {
 struct section {
     const struct ir_reduction *reduction;
     enum section_method method;
-    /* Element e of this thread's copy is copies[e * pitch + column]. */
-    const struct ir_expr *copies, *pitch, *column;
+    /* Element e of this thread's copy is own[e * pitch]. */
+    const struct ir_expr *copies, *own, *pitch;
 };
 
 struct builder {
@@ -102,6 +102,9 @@ bool may_speculate(const struct builder *builder, const ir_block *statements, st
 /* ---- widen.c: build_run in batches. False, with nothing built, if the plan has none for them. */
 bool build_batched(struct builder *builder, ir_block *out, const ir_block *statements,
                    struct mask mask);
+
+/* `count` neighbouring elements, from `place` on, as one place. */
+const struct ir_expr *as_wide(struct arena *arena, const struct ir_expr *place, int count);
 
 /* ---- stage.c, fetch.c */
 void build_stage(struct builder *builder, ir_block *out, const struct stage *stage,

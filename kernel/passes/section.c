@@ -28,12 +28,18 @@ static const struct section *section_of(const struct builder *builder, const str
 
 static const struct ir_expr *element_of_copy(const struct builder *builder,
                                              const struct section *section,
-                                             const struct ir_expr *element,
-                                             const struct ir_expr *column)
+                                             const struct ir_expr *element)
 {
-    const struct ir_expr *row = apply(
-        builder, ir_cast(builder->arena, section->pitch->type, element), IR_MUL, section->pitch);
-    return ir_index(builder->arena, section->copies, apply(builder, row, IR_ADD, column));
+    struct arena *arena = builder->arena;
+    element = ir_cast(arena, section->pitch->type, element);
+    if (section->pitch->kind != IR_INT)
+        return ir_index(arena, section->own, apply(builder, element, IR_MUL, section->pitch));
+    /* As rows, nvcc keeps the column in the pointer, and saves two instructions on each update. */
+    const struct ir_type *row =
+        ir_array_of(arena, section->reduction->type, section->pitch->integer);
+    return ir_index(
+        arena, ir_index(arena, ir_cast(arena, ir_pointer_to(arena, row), section->own), element),
+        number(builder, 0));
 }
 
 /* The place as the user wrote it, in this copy's terms. */
@@ -63,8 +69,7 @@ const struct ir_expr *section_place(struct copy *copy, const struct ir_expr *pla
             ? as_long(builder, place->operands[1])
             : ir_binary(arena, IR_SUB, ir_cast(arena, start->type, ir_address(arena, place)),
                         start);
-    return element_of_copy(builder, section, apply(builder, element, IR_SUB, reduction->first),
-                           section->column);
+    return element_of_copy(builder, section, apply(builder, element, IR_SUB, reduction->first));
 }
 
 struct atomic_update {
@@ -105,6 +110,17 @@ bool build_section_update(struct copy *copy, const struct ir_stmt *stmt, ir_bloc
     return true;
 }
 
+static void own_copy(struct builder *builder, ir_block *out, struct section *section,
+                     const struct ir_expr *column, enum ir_space space)
+{
+    struct arena *arena = builder->arena;
+    section->own =
+        ir_define(arena, out, arena_format(arena, "own_%s", section->reduction->array->var->name),
+                  ir_address(arena, ir_index(arena, section->copies, column)));
+    section->own->var->target_space = space;
+    VEC_PUSH(arena, section->own->var->targets, section->copies->var);
+}
+
 static void begin_in_shared(struct builder *builder, ir_block *out, struct section *section)
 {
     struct arena *arena = builder->arena;
@@ -126,9 +142,10 @@ static void begin_in_shared(struct builder *builder, ir_block *out, struct secti
     section->copies =
         new_shared(builder, arena_format(arena, "%s_copies", name), reduction->type, capacity);
     section->pitch = named(builder, out, arena_format(arena, "%s_columns", name), columns);
-    section->column = named(
-        builder, out, arena_format(arena, "%s_column", name),
-        apply(builder, builder->thread, IR_BIT_AND, apply_int(builder, section->pitch, IR_SUB, 1)));
+    own_copy(
+        builder, out, section,
+        apply(builder, builder->thread, IR_BIT_AND, apply_int(builder, section->pitch, IR_SUB, 1)),
+        SPACE_SHARED);
     struct ir_stmt *each = ir_for(arena, out, "element", builder->thread,
                                   apply(builder, length, IR_MUL, section->pitch), builder->threads);
     ir_assign(arena, &each->body, ir_index(arena, section->copies, ir_use(arena, each->var)),
@@ -147,13 +164,13 @@ static void begin_in_scratch(struct builder *builder, ir_block *out, struct sect
                                   reduction->length, false);
     section->pitch = named(builder, out, "all_threads",
                            as_long(builder, apply(builder, blocks, IR_MUL, builder->threads)));
-    section->column = named(
-        builder, out, "column",
-        apply(builder, apply(builder, block, IR_MUL, builder->threads), IR_ADD, builder->thread));
+    own_copy(
+        builder, out, section,
+        apply(builder, apply(builder, block, IR_MUL, builder->threads), IR_ADD, builder->thread),
+        SPACE_GLOBAL);
     struct ir_stmt *each = ir_for(arena, out, "element", ir_int(arena, &ir_i64, 0),
                                   reduction->length, ir_int(arena, &ir_i64, 1));
-    ir_assign(arena, &each->body,
-              element_of_copy(builder, section, ir_use(arena, each->var), section->column),
+    ir_assign(arena, &each->body, element_of_copy(builder, section, ir_use(arena, each->var)),
               identity_of(arena, reduction->op, reduction->type));
 }
 
@@ -183,9 +200,10 @@ void end_section(struct builder *builder, ir_block *out, const struct section *s
     const struct ir_expr *column =
         apply(builder, apply(builder, element, IR_ADD, ir_use(arena, columns->var)), IR_BIT_AND,
               apply_int(builder, section->pitch, IR_SUB, 1));
-    ir_assign(
-        arena, &columns->body, total,
-        joined(arena, reduction->op, total, element_of_copy(builder, section, element, column)));
+    const struct ir_expr *at =
+        apply(builder, apply(builder, element, IR_MUL, section->pitch), IR_ADD, column);
+    ir_assign(arena, &columns->body, total,
+              joined(arena, reduction->op, total, ir_index(arena, section->copies, at)));
     struct ir_var *old = ir_new_var(arena, IR_LOCAL, "old", reduction->type);
     const struct ir_type *promoted = reduction->type->size < 4 ? &ir_i32 : reduction->type;
     ir_add(arena,

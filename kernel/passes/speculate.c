@@ -9,11 +9,6 @@ struct speculation {
     const ir_block *scope;
 };
 
-static bool declares(struct ir_stmt *stmt, void *var)
-{
-    return stmt->kind == IR_DECLARE && stmt->var == var;
-}
-
 /* Whether its value may be one that no iteration has. */
 static bool may_be_wild(const struct ir_expr *expr, void *context)
 {
@@ -65,8 +60,7 @@ static bool may_harm(struct ir_stmt *stmt, void *context)
     const struct builder *builder = speculation->builder;
     switch (stmt->kind) {
     case IR_ASSIGN:
-        if (!ir_place_var(stmt->target) ||
-            !ir_any_stmt(speculation->scope, declares, ir_place_var(stmt->target)))
+        if (!ir_declares(speculation->scope, ir_place_var(stmt->target)))
             return true;
         break;
     case IR_FOR:

@@ -26,7 +26,7 @@ static ir_block *repeat_members(const struct batching *batching, ir_block *out, 
                   arena_format(batching->builder->arena, "%s_copy", index->name), count, member);
 }
 
-static const struct ir_expr *as_wide(struct arena *arena, const struct ir_expr *place, int count)
+const struct ir_expr *as_wide(struct arena *arena, const struct ir_expr *place, int count)
 {
     const struct ir_type *type = place->type;
     const int words = (int)(type->size * count / 4);

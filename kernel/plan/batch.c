@@ -3,6 +3,8 @@
 #include "ir/build.h"
 #include "kernel/plan/plan.h"
 
+enum { MAX_STREAMS = 6 };
+
 static bool gather(const struct form *form, const ir_block *statements,
                    const struct ir_array *array, struct batched_array *batch)
 {
@@ -13,7 +15,8 @@ static bool gather(const struct form *form, const ir_block *statements,
             continue;
         first = first ? first : access;
         if (!access->has_offset || access->is_atomic || access->row ||
-            !ir_is_number(access->place->type) || !ir_equal(access->place, first->place))
+            !ir_is_number(access->place->type) || is_packed(access) ||
+            !ir_equal(access->place, first->place))
             return false;
         if (is_unconditional(access) && access->loops.count == form->grid.levels.count) {
             batch->access = access;
@@ -28,10 +31,9 @@ static bool gather(const struct form *form, const ir_block *statements,
 }
 
 static const struct ir_expr *wide_condition(const struct form *form, const struct access *access,
-                                            int run)
+                                            const struct ir_stmt *loop, int run)
 {
     struct arena *arena = form->arena;
-    const struct ir_stmt *loop = form->grid.levels.items[form->axis_level[X]].loop;
     const int64_t bytes = access->size * run;
     const struct ir_expr *exact = never_wraps(form, access);
     struct poly stride;
@@ -54,8 +56,53 @@ batch_list find_batches(const struct form *form, const ir_block *statements, int
             !poly_mentions(batch.access->offset, form_axis_index(form, axis)))
             continue;
         if (axis == X && run > 1)
-            batch.aligned = wide_condition(form, batch.access, run);
+            batch.aligned = wide_condition(form, batch.access,
+                                           form->grid.levels.items[form->axis_level[X]].loop, run);
         VEC_PUSH(form->arena, batches, batch);
     }
     return batches;
+}
+
+static bool names_loaded(const struct ir_expr *expr, void *loop)
+{
+    const struct ir_stmt *stmt = loop;
+    return expr->kind == IR_VAR && ir_declares(&stmt->body, expr->var);
+}
+
+stream_list find_streams(const struct form *form, const struct ir_stmt *loop)
+{
+    struct arena *arena = form->arena;
+    stream_list streams = {0};
+    VEC_EACH (access, form->accesses->list) {
+        struct stream stream = {.access = access, .is_linear = never_wraps(form, access)};
+        const struct ir_expr *address =
+            ir_address(arena, see_through(form->accesses, access->place));
+        struct poly stride;
+        if (VEC_LAST(access->loops) != loop || !is_unconditional(access) ||
+            !ir_is_number(access->place->type) || !stream.is_linear ||
+            array_is_written(form->accesses, access->array) ||
+            !stride_along(form, access, loop, &stride) || !stride.terms.count ||
+            !poly_divide(arena, stride, access->size, &stride) ||
+            !is_stable(form->accesses, address) || is_packed(access) ||
+            ir_any_expr(address, names_loaded, (void *)loop))
+            continue;
+        bool is_repeat = false;
+        VEC_EACH (other, streams)
+            is_repeat |= ir_equal(other->access->place, access->place);
+        stream.stride = poly_expr(arena, stride, &ir_i64);
+        stream.aligned = wide_condition(form, access, loop, (int)(WIDEST_ACCESS / access->size));
+        if (!is_repeat)
+            VEC_PUSH(arena, streams, stream);
+    }
+    return streams.count <= MAX_STREAMS && !ir_has_stmt(&loop->body, IR_FOR) ? streams
+                                                                             : (stream_list){0};
+}
+
+int stream_run(const stream_list *streams)
+{
+    VEC_EACH (stream, *streams)
+        if (!stream->aligned || stream->access->size < 4 ||
+            stream->access->size != streams->items[0].access->size)
+            return 1;
+    return streams->count ? (int)(WIDEST_ACCESS / streams->items[0].access->size) : 1;
 }

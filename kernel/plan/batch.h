@@ -18,4 +18,19 @@ typedef VEC(struct batched_array) batch_list;
 /* For statements of the grid's body, and runs of that length along that axis. */
 batch_list find_batches(const struct form *form, const ir_block *statements, int axis, int run);
 
+/* A read that every pass of a spread loop makes, at a steady stride. A lane may load it ahead. */
+struct stream {
+    const struct access *access;
+    const struct ir_expr *stride;    /* In elements. */
+    const struct ir_expr *is_linear; /* Under which it has that stride. */
+    const struct ir_expr
+        *aligned; /* Under which neighbouring passes make one wide read; or null. */
+};
+
+typedef VEC(struct stream) stream_list;
+
+stream_list find_streams(const struct form *form, const struct ir_stmt *loop);
+/* The passes that one wide read serves in all the streams; 1 if they cannot all be wide. */
+int stream_run(const stream_list *streams);
+
 #endif

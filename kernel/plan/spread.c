@@ -1,12 +1,13 @@
 /* Plans that spread inner loops over lanes: as many as the loop is long and the device is idle. */
 #include "analysis/range.h"
 #include "ir/build.h"
+#include "kernel/plan/batch.h"
 #include "kernel/plan/plan.h"
 
 enum { SPREAD_THREADS = 256, FEW_ITERATIONS = 1 << 16 };
 
 static void add_plan(struct planner *planner, struct lanes lanes, int count, int min_trips,
-                     int min_blocks)
+                     int min_blocks, bool widens)
 {
     struct arena *arena = planner->arena;
     const struct form *form = planner->form;
@@ -15,6 +16,7 @@ static void add_plan(struct planner *planner, struct lanes lanes, int count, int
     if (8 * (int64_t)threads + reduction_bytes(form, threads) > planner->shared_bytes)
         return;
     struct plan plan = simple_plan(planner, "spread");
+    plan.widens = widens;
     plan.lanes = lanes;
     plan.lanes.count = count;
     plan.axes[X].threads = threads / count;
@@ -41,10 +43,13 @@ void plan_spread(struct planner *planner)
     if (!lanes.loops.count || planner->form->loop->has_block_clause)
         return;
     if (lanes.are_neighbours) {
-        add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 400);
-        add_plan(planner, lanes, SPREAD_THREADS, 2 * SPREAD_THREADS, 0);
-        add_plan(planner, lanes, 8, 12, 0);
+        const stream_list streams = find_streams(planner->form, lanes.loops.items[0].loop);
+        if (stream_run(&streams) > 1)
+            add_plan(planner, lanes, WARP_THREADS, 16 * WARP_THREADS, 400, true);
+        add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 400, false);
+        add_plan(planner, lanes, SPREAD_THREADS, 2 * SPREAD_THREADS, 0, false);
+        add_plan(planner, lanes, 8, 12, 0, false);
     } else {
-        add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 0);
+        add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 0, false);
     }
 }

@@ -220,9 +220,8 @@ const char *why_untiled(const struct form *form, const struct access *access)
         return "whole structs are read from it";
     if (!is_among_bounded(form, access->array))
         return "the loop has too many arrays";
-    for (const struct ir_expr *part = access->place; part->operand_count; part = part->operands[0])
-        if (part->kind == IR_MEMBER && part->operands[0]->type->align < access->size)
-            return "it is packed";
+    if (is_packed(access))
+        return "it is packed";
     VEC_EACH (loop, access->loops)
         if (!stride_along(form, access, *loop, &stride))
             return "its subscript is not linear in the loops' indices";
