@@ -6,6 +6,7 @@
 #include "codegen/host/launch/site.h"
 #include "codegen/host/rewrite.h"
 #include "codegen/host/shield.h"
+#include "ir/walk.h"
 
 #include <string.h>
 
@@ -67,15 +68,52 @@ static const char *scratch_of(struct site *site, const struct kernel *kernel)
     return array_literal(site->arena, "struct mc_scratch", items);
 }
 
+static bool same_grid(const struct grid *a, const struct grid *b)
+{
+    if (!a || a->levels.count != b->levels.count)
+        return false;
+    for (int i = 0; i < a->levels.count; i++) {
+        const struct grid_level *x = &a->levels.items[i], *y = &b->levels.items[i];
+        if (!ir_equal(x->first, y->first) || !ir_equal(x->step, y->step) ||
+            !ir_equal(x->count, y->count) || x->loop->var->type->size != y->loop->var->type->size)
+            return false;
+    }
+    return true;
+}
+
+/* Kernels with equal grids of their own share the table of the first. */
+static int first_with_grid(const struct compiled_loop *compiled, const struct grid *grid)
+{
+    int first = 0;
+    while (!same_grid(compiled->kernels.items[first]->grid, grid))
+        first++;
+    return first;
+}
+
+/* A conjunction, with one term on each line. */
+static const char *condition_lines(struct site *site, const struct ir_expr *condition)
+{
+    if (condition->kind == IR_BINARY && condition->op == IR_AND) {
+        const char *first = condition_lines(site, condition->operands[0]);
+        return arena_format(site->arena, "%s &&\n          %s", first,
+                            condition_lines(site, condition->operands[1]));
+    }
+    bool binds_loosely =
+        condition->kind == IR_SELECT || (condition->kind == IR_BINARY && condition->op == IR_OR);
+    return arena_format(site->arena, binds_loosely ? "(%s)" : "%s", host_expr(site, condition));
+}
+
 static void print_choice(struct site *site, int index)
 {
     struct arena *arena = site->arena;
     const struct kernel *kernel = site->compiled->kernels.items[index];
     struct fields fields = {.arena = arena};
-    add_field(&fields, "suits", kernel->suits ? host_expr(site, kernel->suits) : "1");
+    add_field(&fields, "suits", kernel->suits ? condition_lines(site, kernel->suits) : "1");
     add_field(&fields, "inner_count", host_expr(site, kernel->inner_count));
     if (kernel->grid) {
-        add_field(&fields, "levels", arena_format(arena, "mc_levels_%d", index));
+        add_field(
+            &fields, "levels",
+            arena_format(arena, "mc_levels_%d", first_with_grid(site->compiled, kernel->grid)));
         add_number(&fields, "level_count", kernel->grid->levels.count);
     }
     if (kernel->combine)
@@ -90,10 +128,11 @@ static void describe_kernels(struct site *site)
     const struct compiled_loop *compiled = site->compiled;
     describe_values(site);
     for (int i = 0; i < compiled->kernels.count; i++) {
-        if (!compiled->kernels.items[i]->grid)
+        const struct grid *grid = compiled->kernels.items[i]->grid;
+        if (!grid || first_with_grid(compiled, grid) != i)
             continue;
         open_table(site, "const struct mc_level", arena_format(site->arena, "levels_%d", i));
-        print_levels(site, compiled->kernels.items[i]->grid);
+        print_levels(site, grid);
         site->tables.indent--;
         text_line(&site->tables, "};");
     }
