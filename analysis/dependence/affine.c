@@ -177,7 +177,7 @@ static isl_pw_aff *affine_atom(const struct side *side, const struct ir_expr *at
         value = affine_index(side, atom->var);
     else if (atom->kind == IR_BINARY && operands[0]->type->kind == IR_INTEGER)
         value = affine_binary(side, atom);
-    else if (atom->kind == IR_SELECT && !is_fixed(side->model, atom))
+    else if (atom->kind == IR_SELECT)
         value = affine_select(side, operands[0], affine_expr(side, operands[1]),
                               affine_expr(side, operands[2]));
     else if (atom->kind == IR_CAST && operands[0]->type->kind == IR_BOOL)

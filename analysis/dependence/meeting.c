@@ -76,6 +76,22 @@ static isl_set *meetings(const struct question *question, int most)
     return isl_set_intersect(isl_set_intersect(meet, runs(a, most)), runs(b, most));
 }
 
+/* A loop that counts from a constant and writes a[i % c] is presumed to run past c, as the % would
+ * otherwise do nothing. One that starts elsewhere may be filling a ring. */
+static int64_t presumed_count(const struct side *side)
+{
+    const struct ir_stmt *loop = side->model->loop;
+    VEC_EACH (term, side->access->offset.terms) {
+        const struct ir_expr *atom = term->atoms.count == 1 ? term->atoms.items[0] : NULL;
+        if (atom && atom->kind == IR_BINARY && (atom->op == IR_MOD || atom->op == IR_BIT_AND) &&
+            atom->operands[0]->kind == IR_VAR && atom->operands[0]->var == loop->var &&
+            atom->operands[1]->kind == IR_INT && atom->operands[1]->integer <= INT32_MAX &&
+            side->access->writes && loop->value->kind == IR_INT)
+            return HANDFUL + atom->operands[1]->integer;
+    }
+    return HANDFUL;
+}
+
 /* Narrows the parameters to those that give the access's loops enough iterations. */
 static isl_set *with_enough_iterations(const struct side *side, isl_set *values)
 {
@@ -86,8 +102,8 @@ static isl_set *with_enough_iterations(const struct side *side, isl_set *values)
         const struct ir_expr *count = trip_count(accesses, loop);
         if (has_constant_count(model, loop) || !is_fixed(model, count))
             continue;
-        const struct ir_expr *enough =
-            ir_binary_int(accesses->arena, IR_GE, count, loop == model->loop ? HANDFUL : FEW);
+        const struct ir_expr *enough = ir_binary_int(
+            accesses->arena, IR_GE, count, loop == model->loop ? presumed_count(side) : FEW);
         values = isl_set_intersect(values, affine_condition(side, enough));
     }
     return values;

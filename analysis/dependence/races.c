@@ -5,6 +5,8 @@
 #include "analysis/dependence/meeting.h"
 #include "ir/walk.h"
 
+#include <string.h>
+
 /* For each array. The pairs beyond are trusted. */
 enum { MAX_QUESTIONS = 600 };
 
@@ -88,11 +90,15 @@ static bool is_race(isl_ctx *isl, struct pair pair)
     return always_meet(isl, pair);
 }
 
-static void report_race(struct diag *diag, struct pair pair)
+static void report_race(struct diag *diag, const struct nest *nest, struct pair pair)
 {
     const struct access *write = pair.write, *other = pair.other;
     const struct ir_stmt *loop = write->loops.items[pair.depth];
-    const char *name = array_name(write->array), *index = loop->var->name;
+    const char *name = array_name(write->array);
+    const char *index = pair.depth < nest->levels.count ? nest->levels.items[pair.depth].index->name
+                                                        : loop->var->name;
+    if (write->array->host_text && strcmp(write->array->host_text, NEST_FIRST) == 0)
+        name = nest->levels.items[0].index->name;
     if (!other->writes && same_place(write, other)) {
         diag_error(diag, access_loc(write),
                    "different iterations of the parallel loop over '%s' update the same element of "
@@ -138,7 +144,7 @@ bool check_dependences(struct unit *unit, const struct nest *nest, const struct 
     struct pair pair;
     VEC_EACH (array, accesses->loop->arrays)
         if (find_pair(accesses, *array, is_race, &pair))
-            report_race(unit->diag, pair);
+            report_race(unit->diag, nest, pair);
     check_map_directions(unit, nest, accesses);
     return unit->diag->error_count == errors;
 }

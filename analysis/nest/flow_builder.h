@@ -1,4 +1,4 @@
-/* What the two halves of building a flow share: flow.c walks statements, flow_expr.c expressions.
+/* What the files that build a flow share: they walk statements, branches and expressions.
  * They make one pass in source order, and keep an estimate of each variable's value. */
 #ifndef ANALYSIS_NEST_FLOW_BUILDER_H
 #define ANALYSIS_NEST_FLOW_BUILDER_H
@@ -79,7 +79,12 @@ static inline enum variation most_varied(enum variation a, enum variation b)
 
 struct event *add_event(struct builder *builder, enum event_kind kind);
 void flow_to(struct builder *builder, struct event *event);
+void jump_to(struct builder *builder, struct event *event);
 void trace_stmt(struct builder *builder, const struct stmt *stmt);
+void trace_if(struct builder *builder, const struct stmt *stmt);
+/* Forks on a condition, and returns the two ways: [0] where it fails, [1] where it holds. */
+void fork_on(struct builder *builder, struct condition condition, struct estimate value,
+             struct event *ways[2]);
 /* Goes on at `yes` or `no`, and puts what follows under the test's control. */
 void trace_test(struct builder *builder, const struct expr *test, struct event *yes,
                 struct event *no);

@@ -42,6 +42,12 @@ void races(int n, int m, double *x, double *y, double **rows, const struct grid 
         for (int j = 0; j < m; j++)
             y[i] += x[i * m + j]; // ERROR: the parallel loop over 'j' update the same element
     }
+#pragma mc parallel for
+    for (int i = 0; i < n; i++)
+        y[i % 64] += x[i]; // ERROR: update the same element of 'y'
+#pragma mc parallel for
+    for (double *p = x + 1; p < x + n; p++)
+        *p += p[-1]; // ERROR: an element of 'p' that another iteration of the parallel loop over 'p'
     double pair[2] = {0};
 #pragma mc parallel for
     for (int i = 0; i < n; i++) {

@@ -72,6 +72,14 @@ int main(int argc, char **argv)
     for (int i = 1; i < n; i += 2)
         a[i] += a[i - 1] + a[i + 1];
     report("odd_from_even");
+#pragma mc parallel for
+    for (int i = 0; i < MIN(n, 4); i++)
+        a[i + 4] = a[i];
+    report("bounded_copy");
+#pragma mc parallel for
+    for (int i = 60; i < 60 + n; i++)
+        a[(i + n) % 64] += i;
+    report("ring");
     free(a);
     return 0;
 }

@@ -51,7 +51,7 @@ static void run(size_t n, int step)
     report("two_declared", 0);
 #pragma mc parallel for
     for (i = 20 * step; i != 0; i -= step)
-        mark[i < 0 ? -i : i] += 6;
+        mark[i + 100] += 6;
     report("unequal_by_variable_step", i);
 #pragma mc parallel for
     for (i = start(); i < (int)n; i = 2 + i)

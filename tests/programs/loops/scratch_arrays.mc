@@ -1,5 +1,4 @@
 // An array or struct from outside that each iteration fills and then reads is private.
-// OCLGRIND
 #include <stdio.h>
 #include <string.h>
 
