@@ -3,6 +3,8 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
+#define BEYOND_ANY_ARRAY (INT64_C(1) << 40)
+
 static struct range constant_range(struct arena *arena, int64_t low, int64_t high)
 {
     return (struct range){ir_int(arena, &ir_i64, low), ir_int(arena, &ir_i64, high)};
@@ -67,11 +69,52 @@ static bool remainder_range(const struct accesses *accesses, const struct ir_exp
         ir_binary(arena, IR_MAX, right.high, ir_unary(arena, IR_NEGATE, right.low));
     range->high = ir_binary_int(arena, IR_SUB, magnitude, 1);
     range->low = ir_unary(arena, IR_NEGATE, range->high);
-    if (!expr->type->is_signed)
-        range->low = ir_int(arena, &ir_i64, 0);
+    if (!expr->type->is_signed) /* A divisor past 2^63 reads as negative, and bounds nothing. */
+        *range = (struct range){ir_int(arena, &ir_i64, 0),
+                                ir_select(arena, ir_binary_int(arena, IR_LT, right.low, 0),
+                                          ir_int(arena, &ir_i64, BEYOND_ANY_ARRAY),
+                                          ir_binary_int(arena, IR_SUB, right.high, 1))};
     else if (expr_range(accesses, expr->operands[0], &left))
         range->low =
             ir_binary(arena, IR_MAX, range->low, ir_binary_int(arena, IR_MIN, left.low, 0));
+    return true;
+}
+
+/* x & mask. A negative mask keeps the high bits, so only x's own range bounds the result. */
+static bool masked_range(const struct accesses *accesses, const struct ir_expr *expr,
+                         struct range *range)
+{
+    struct arena *arena = accesses->arena;
+    const struct ir_expr *mask = ir_cast(arena, &ir_i64, expr->operands[1]);
+    const struct ir_expr *zero = ir_int(arena, &ir_i64, 0);
+    const struct ir_expr *is_low = ir_binary(arena, IR_GE, mask, zero);
+    struct range left;
+    if (!is_invariant(mask))
+        return false;
+    *range = (struct range){zero, mask};
+    if (ir_is_int(is_low, true) || ir_same_type(expr->type, &ir_u32))
+        return true;
+    if (!expr_range(accesses, expr->operands[0], &left))
+        return false;
+    const struct ir_expr *stays_positive =
+        ir_binary(arena, IR_OR, is_low, ir_binary(arena, IR_GE, left.low, zero));
+    range->low = ir_select(arena, stays_positive, zero, ir_binary(arena, IR_ADD, left.low, mask));
+    range->high = ir_select(arena, is_low, mask, left.high);
+    return true;
+}
+
+/* The top bits of an unsigned hash, whose operand has wrapped: only its type bounds that. */
+static bool top_bits_range(struct arena *arena, const struct ir_expr *expr, struct range *range)
+{
+    const struct ir_expr *right = expr->operands[1];
+    if (expr->type->is_signed || right->kind != IR_INT || right->integer <= 0 ||
+        (expr->op != IR_SHR && expr->op != IR_DIV))
+        return false;
+    const struct ir_expr *most = ir_binary(arena, expr->op, ir_int(arena, expr->type, -1), right);
+    const int half = 4 * (int)expr->type->size;
+    if (most->kind != IR_INT || (uint64_t)most->integer >> half != 0)
+        return false;
+    *range = constant_range(arena, 0, most->integer);
     return true;
 }
 
@@ -83,10 +126,10 @@ static bool binary_range(const struct accesses *accesses, const struct ir_expr *
     const bool by_positive = right->kind == IR_INT && right->integer > 0;
     if (expr->op == IR_MOD)
         return remainder_range(accesses, expr, range);
-    if (expr->op == IR_BIT_AND && by_positive) {
-        *range = constant_range(arena, 0, right->integer);
+    if (expr->op == IR_BIT_AND)
+        return masked_range(accesses, expr, range);
+    if (top_bits_range(arena, expr, range))
         return true;
-    }
     struct range a, b;
     if (!expr_range(accesses, expr->operands[0], &a) || !expr_range(accesses, right, &b))
         return false;
