@@ -81,6 +81,9 @@ struct ir_loop {
     string_list hidden_globals; /* Those that host texts reach through IR_ADDRESS_OF. */
     VEC(struct ir_reduction) reductions;
     VEC(struct ir_result) results;
+    /* Or null. An ir_bool, in terms of values, without which no kernel can run, and why not. */
+    const struct ir_expr *needs;
+    const char *unfit_reason;
     bool has_block_clause;
     int64_t block[3]; /* The clause's sizes where all are constants; else zeros. */
     bool prints;

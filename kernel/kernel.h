@@ -70,5 +70,6 @@ struct compiled_loop {
 typedef VEC(struct compiled_loop *) compiled_loop_list;
 
 int64_t kernel_shared_bytes(const struct kernel *kernel);
+int64_t kernel_private_bytes(const struct kernel *kernel); /* Of a thread's arrays and structs. */
 
 #endif

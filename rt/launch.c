@@ -117,6 +117,8 @@ static int run_serially(struct mc_launch *launch, const struct mc_job *job, cons
 
 static bool has_code(struct mc_job *job)
 {
+    if (job->launch->unfit)
+        return mc_refuse(job, "%s", job->launch->unfit);
     return mc_device.ops->code_in(job->launch->loop->module) ||
            mc_refuse(job, "its file was built without %s", mc_device.ops->name);
 }

@@ -57,6 +57,7 @@ struct mc_kernel {
     unsigned shared_bytes;        /* Above MC_STATIC_SHARED_BYTES it is dynamic, and CUDA's only. */
     unsigned long bounded_arrays; /* A bit for each array that it may read ahead of the loop. */
     unsigned exchange_bytes;      /* More local memory, which only OpenCL needs. */
+    unsigned private_kib;         /* Of each thread's own variables, rounded down. */
 };
 
 enum { MC_COMBINE_THREADS = 256, MC_STATIC_SHARED_BYTES = 48 * 1024, MC_MAX_SCRATCH = 16 };
@@ -175,8 +176,9 @@ struct mc_choice {
 
 struct mc_launch {
     struct mc_loop *loop;
-    int declined;  /* The if clause is false. */
-    long block[3]; /* The block clause, or zeros. */
+    int declined;      /* The if clause is false. */
+    long block[3];     /* The block clause, or zeros. */
+    const char *unfit; /* Or null. Why none of its kernels can take this launch's values. */
     const struct mc_level *levels;
     const struct mc_array *arrays;
     const struct mc_access *accesses;
@@ -200,7 +202,10 @@ void mc_host_load(void *destination, const volatile void *source, unsigned long 
 /* ---- For writing a launch */
 
 #define MC_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-#define MC_VALUE(type, value) {&(type){value}, sizeof(type)}
+#define MC_VALUE(type, value)        \
+    {                                \
+        &(type){value}, sizeof(type) \
+    }
 
 MC_INLINE long mc_min(long mc_a, long mc_b)
 {

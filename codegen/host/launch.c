@@ -127,6 +127,10 @@ static void describe_kernels(struct site *site)
 {
     const struct compiled_loop *compiled = site->compiled;
     describe_values(site);
+    if (compiled->loop->needs)
+        add_field(&site->launch, "unfit",
+                  arena_format(site->arena, "%s ? 0 : %s", host_expr(site, compiled->loop->needs),
+                               quoted(site->arena, compiled->loop->unfit_reason)));
     for (int i = 0; i < compiled->kernels.count; i++) {
         const struct grid *grid = compiled->kernels.items[i]->grid;
         if (!grid || first_with_grid(compiled, grid) != i)

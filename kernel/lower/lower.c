@@ -195,7 +195,8 @@ static void add_private(struct lowering *l, const struct nest_variable *variable
     value_ref copy = ir_use(l->arena, var);
     if (original.form == LVALUE_ELEMENTS)
         copy_places(l, ir_index(l->arena, copy, constant(l, &ir_i32, 0)), original.place,
-                    constant(l, &ir_i64, var->type->length));
+                    type_has_variable_size(symbol->type) ? flat_count(l, symbol->type)
+                                                         : constant(l, &ir_i64, var->type->length));
     else if (original.place)
         copy_place(l, copy, original.place);
 }

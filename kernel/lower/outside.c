@@ -215,6 +215,7 @@ void drop_unused_imports(struct lowering *l)
     struct ir_loop *loop = l->loop;
     struct uses uses = {.arena = l->arena};
     ir_any_expr_in(&loop->nest, note_use, &uses);
+    ir_any_expr(loop->needs, note_use, &uses);
     VEC_EACH (reduction, loop->reductions) {
         note_use(ir_use(l->arena, reduction->array->var), &uses);
         ir_any_expr(reduction->first, note_use, &uses);

@@ -1,8 +1,9 @@
 /* Names and the declarations of an iteration's own variables. */
+#include "analysis/access.h"
 #include "kernel/lower/context.h"
 
 /* A device sets this much aside for each of its hundreds of thousands of threads. */
-enum { MAX_LOCAL_BYTES = 32 * 1024 };
+enum { MAX_LOCAL_BYTES = 32 * 1024, VARIABLE_ARRAY_BYTES = 8 * 1024 };
 
 /* A shorter const array is better off in registers than in a table. */
 enum { MIN_TABLE_ITEMS = 32 };
@@ -12,14 +13,36 @@ void bind_name(struct lowering *l, const struct symbol *symbol, struct lvalue ob
     table_put(l->arena, &l->bindings, symbol, arena_copy(l->arena, &object, sizeof object));
 }
 
-/* The elements of a local array of variable length, which a device must know beforehand. */
+static value_ref look_up_definition(struct ir_rewrite *rewrite, value_ref expr)
+{
+    const struct lowering *l = rewrite->context;
+    return expr->kind == IR_VAR ? ir_rewrite_expr(rewrite, table_get(&l->definitions, expr->var))
+                                : NULL;
+}
+
+/* A device must know an array's size beforehand. One of variable length gets a fixed amount of
+ * room, if the host can tell at each launch whether that is enough. */
 static const struct ir_type *flat_array_type(struct lowering *l, const struct symbol *symbol)
 {
-    value_ref count = flat_count(l, symbol->type);
-    bool is_known = count->kind == IR_INT && count->integer > 0;
-    if (!is_known)
+    const struct ir_type *element = lower_target_type(l, symbol->type);
+    struct ir_rewrite rewrite = {.arena = l->arena, .expr = look_up_definition, .context = l};
+    value_ref count = ir_rewrite_expr(&rewrite, flat_count(l, symbol->type));
+    if (count->kind == IR_INT && count->integer > 0 && count->integer <= INT32_MAX)
+        return ir_array_of(l->arena, element, count->integer);
+
+    int64_t room = (VARIABLE_ARRAY_BYTES + element->size - 1) / element->size;
+    const struct nest_variable *outside = nest_variable(l->nest, symbol);
+    if (!is_invariant(count) || (outside && outside->is_live)) {
         obstacle(l, "the variable-length array '%s'", symbol->name);
-    return ir_array_of(l->arena, lower_target_type(l, symbol->type), is_known ? count->integer : 1);
+    } else {
+        struct ir_loop *loop = l->loop;
+        value_ref fits = binary_int(l, IR_LE, count, room);
+        loop->needs = loop->needs ? binary(l, IR_AND, loop->needs, fits) : fits;
+        loop->unfit_reason =
+            arena_format(l->arena, "a private variable-length array needs more than %d KiB",
+                         VARIABLE_ARRAY_BYTES / 1024);
+    }
+    return ir_array_of(l->arena, element, room);
 }
 
 struct ir_var *new_local(struct lowering *l, const struct symbol *symbol)

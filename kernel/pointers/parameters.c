@@ -185,6 +185,7 @@ void prune_parameters(struct resolver *resolver)
     }
     VEC_EACH (result, loop->results)
         need_in_kernel(&users, result->array->var);
+    ir_any_expr(loop->needs, note_host_use, &users);
     SORT_BY_USER(users, loop->values, loop->host_values);
     SORT_BY_USER(users, loop->arrays, loop->host_arrays);
 }

@@ -197,6 +197,8 @@ static enum mc_status load(struct mc_device *device, const void *code, void **pr
     return MC_FAILED;
 }
 
+enum { BLOCK_PRIVATE_KIB = 4096 };
+
 static enum mc_status find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
                            struct mc_function *function)
 {
@@ -211,7 +213,9 @@ static enum mc_status find(struct mc_device *device, void *program, const struct
             sizeof threads, &threads, NULL);
         TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_LOCAL_MEM_SIZE,
             sizeof local_bytes, &local_bytes, NULL);
-        function->max_threads = (int)threads;
+        /* A CPU's OpenCL keeps a whole block's variables on one thread's stack. */
+        long room = mc_max(BLOCK_PRIVATE_KIB / (kernel->private_kib + 1), 1);
+        function->max_threads = (int)mc_min((long)threads, room);
     }
     if (local_bytes > cl->local_bytes)
         return mc_device_error(device, MC_MISSING, "%s needs too much local memory", kernel->name);

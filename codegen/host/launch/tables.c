@@ -42,6 +42,7 @@ static void print_kernel(struct text *out, const struct ir_loop *loop, const str
     add_number(&fields, "shared_bytes", kernel_shared_bytes(kernel));
     add_field(&fields, "bounded_arrays", bounded_arrays(arena, loop, kernel));
     add_number(&fields, "exchange_bytes", kernel_exchange_bytes(kernel));
+    add_number(&fields, "private_kib", kernel_private_bytes(kernel) / 1024);
     print_fields(out, "", &fields, ",");
 }
 

@@ -1,0 +1,54 @@
+// What no device can run is named at its own line, with the function that it stands in.
+#include <stdio.h>
+#include <stdlib.h>
+
+long elsewhere(long x);
+
+static long depth(long n)
+{
+    return n ? 1 + depth(n / 2) : 0; // WARNING: a recursive call to 'depth' in 'depth'
+}
+
+static long cached(long n)
+{
+    static long cache[64];
+    return cache[n] = n; // WARNING: the static variable 'cache' in 'cached'
+}
+
+void run(long *out, long (*rule)(long), char *name)
+{
+#pragma mc parallel for
+    for (int i = 0; i < 64; i++)
+        out[i] = depth(i);
+#pragma mc parallel for
+    for (int i = 0; i < 64; i++)
+        out[i] = cached(i);
+#pragma mc parallel for
+    for (int i = 0; i < 64; i++)
+        out[i] = rule(i); // WARNING: a call through a function pointer
+#pragma mc parallel for
+    for (int i = 0; i < 64; i++)
+        out[elsewhere(0)] = i; // WARNING: a call to 'elsewhere'
+#pragma mc parallel for
+    for (int i = 0; i < 64; i++)
+        out[i] = i * 1.5L; // WARNING: the type 'long double'
+#pragma mc parallel for
+    for (int i = 0; i < 64; i++) {
+        long work[i + 1]; // WARNING: the variable-length array 'work'
+        out[i] = work[i] = i;
+    }
+#pragma mc parallel for
+    for (int i = 0; i < 64; i++) {
+        long work[5000] = {i}; // WARNING: 'work', a private variable of more than 32 KiB
+        out[i] = work[i];
+    }
+#pragma mc parallel for
+    for (int i = 0; i < 64; i++)
+        printf("%s\n", name + i); // WARNING: a 'printf' of anything but numbers and string literals
+#pragma mc parallel for device(gpu)
+    for (int i = 0; i < 64; i++)
+        __asm__("" : "+r"(out[i])); // ERROR: an 'asm' statement
+#pragma mc parallel for
+    for (int i = 1; i < 64; i++)
+        out[i] = elsewhere(out[i - 1]); // ERROR: another iteration
+}
