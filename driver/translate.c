@@ -81,9 +81,8 @@ static void generate(struct job *job, struct unit *unit, struct translation *res
     unsigned targets = targets_of(job);
     struct kernel_options options = job->options->kernel;
     options.cpu_only = targets == TARGET_CPU;
-    int errors_before = job->diag->error_count;
     compiled_loop_list loops = compile_loops(unit, &options);
-    if (job->diag->error_count > errors_before)
+    if (unit->diag->error_count)
         return;
 
     bool has_kernels = false;
@@ -123,10 +122,11 @@ const struct translation *translate(struct job *job, const struct input *input,
                   job->options->abi_flag, input->path);
         return NULL;
     }
-    int errors_before = job->diag->error_count;
-    struct unit *unit = parse_unit(job->arena, job->diag, text->text, text->length);
+    struct diag diag = *job->diag;
+    diag.error_count = 0; /* Another source's errors do not stop this one's analysis. */
+    struct unit *unit = parse_unit(job->arena, &diag, text->text, text->length);
     if (!unit || !passes_cc(job, input))
         return NULL;
     generate(job, unit, result, names);
-    return job->diag->error_count > errors_before ? NULL : result;
+    return diag.error_count ? NULL : result;
 }
