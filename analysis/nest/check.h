@@ -38,6 +38,11 @@ void make_reduction(struct checker *checker, struct nest_variable *variable,
 /* Whether an array or struct with these events is working space, which each iteration fills at
  * the same places and then reads. */
 bool is_scratch(const struct flow *flow, event_list events);
+/* Whether its last write seems to undo an earlier one: x[i] += h; ...; x[i] -= h; */
+bool undoes_its_writes(event_list events);
+/* For one that only a clause makes private: a read that seems to want what an earlier iteration
+ * left, or null. `reads_original` says that the clause is firstprivate. */
+const struct event *inherited_read(const struct flow *flow, event_list events, bool reads_original);
 /* Whether each iteration writes all of it before reading any. */
 bool is_overwritten(const struct flow *flow, event_list events);
 /* Whether the last iteration writes every byte that any iteration does. */

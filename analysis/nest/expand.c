@@ -104,7 +104,7 @@ static struct expr *expand_call(struct expansion *expansion, struct expr *call,
         !contains_expr(call, expansion->subject))
         return call;
     const struct binding *parameters = NULL;
-    for (int i = 0; i < written.count; i++)
+    for (int i = 0; i < call->call.arguments.count; i++)
         parameters = bound(expansion, function->parameters.items[i], call->call.arguments.items[i],
                            parameters);
     struct expr *value = value_of(expansion, (struct rest){&function->body, 1, NULL}, parameters);

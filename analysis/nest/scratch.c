@@ -6,6 +6,8 @@
 #include "analysis/nest/check.h"
 
 #include "analysis/nest/paths.h"
+#include "analysis/nest/syntax.h"
+#include "parser/constant.h"
 
 static bool overlap(struct span a, struct span b)
 {
@@ -72,6 +74,57 @@ bool is_scratch(const struct flow *flow, event_list events)
     /* How much of a list is filled is for the data to say: `list[count++] = j` may never run. */
     bool sees_original = false;
     return write->address == UNSETTLED || !carried_read(&query, &sees_original);
+}
+
+/* The operator of the assignment that a write is the whole statement of. OP_NONE only for one that
+ * stores a variable or a constant, and OP_NOT for any other write. */
+static enum op assigning_op(const struct event *write)
+{
+    const struct expr *expr = write->stmt->kind == STMT_EXPR ? write->stmt->expr : NULL;
+    if (expr && expr->kind == EXPR_INCREMENT)
+        return expr->increment.op;
+    if (!expr || expr->kind != EXPR_ASSIGN)
+        return OP_NOT;
+    long double constant;
+    bool is_simple =
+        named_variable(expr->assign.value) || const_float(expr->assign.value, &constant);
+    return expr->assign.op != OP_NONE || is_simple ? expr->assign.op : OP_NOT;
+}
+
+bool undoes_its_writes(event_list events)
+{
+    static const enum op inverse[] = {
+        [OP_ADD] = OP_SUB, [OP_SUB] = OP_ADD,         [OP_MUL] = OP_DIV,
+        [OP_DIV] = OP_MUL, [OP_BIT_XOR] = OP_BIT_XOR, [OP_NOT] = OP_NONE};
+    const struct event *last = NULL;
+    VEC_EACH (event, events)
+        last = (*event)->kind == EVENT_WRITE ? *event : last;
+    VEC_EACH (event, events)
+        if (last && *event != last && (*event)->kind == EVENT_WRITE &&
+            same_expr((*event)->expr, last->expr) &&
+            (assigning_op(last) == OP_NONE || assigning_op(last) == inverse[assigning_op(*event)]))
+            return true;
+    return false;
+}
+
+const struct event *inherited_read(const struct flow *flow, event_list events, bool reads_original)
+{
+    const struct event *read = first_event(events, EVENT_READ);
+    const struct event *write = first_event(events, EVENT_WRITE);
+    if (!read || !write)
+        return NULL;
+    if (read->number < write->number && same_expr(read->expr, write->expr))
+        return read;
+    VEC_EACH (each, events) {
+        const struct event *event = *each;
+        if (event->kind == EVENT_READ && event->span.is_known && !event->is_optional &&
+            reads_too_early(flow, events, event))
+            return event;
+        if (event->kind == EVENT_WRITE && reads_original &&
+            (event->address > UNIFORM || event->control > UNIFORM))
+            return read;
+    }
+    return NULL;
 }
 
 /* The dense writes that every iteration makes before the event with this number. */

@@ -36,18 +36,19 @@ const struct reduction_clause *reduction_of(const struct checker *checker,
     return clause;
 }
 
-static bool any_lists_private(directive_list directives, const struct symbol *symbol)
-{
-    VEC_EACH (each, directives)
-        if (lists((*each)->privates, symbol) || lists((*each)->firstprivates, symbol) ||
-            lists((*each)->lastprivates, symbol))
-            return true;
-    return false;
-}
+enum privacy { NO_CLAUSE, PRIVATE_CLAUSE, FIRSTPRIVATE_CLAUSE };
 
-static bool has_private_clause(const struct checker *checker, const struct symbol *symbol)
+static enum privacy privacy_of(const struct checker *checker, const struct symbol *symbol)
 {
-    return any_lists_private(checker->merged, symbol) || any_lists_private(checker->deeper, symbol);
+    const directive_list both[] = {checker->merged, checker->deeper};
+    for (int i = 0; i < COUNT_OF(both); i++)
+        VEC_EACH (each, both[i]) {
+            if (lists((*each)->firstprivates, symbol))
+                return FIRSTPRIVATE_CLAUSE;
+            if (lists((*each)->privates, symbol) || lists((*each)->lastprivates, symbol))
+                return PRIVATE_CLAUSE;
+        }
+    return NO_CLAUSE;
 }
 
 static void run_serially(struct checker *checker, struct loc loc, const char *reason)
@@ -111,7 +112,7 @@ static void report_carried(struct checker *checker, const struct event *read, ev
     diag_error(checker->diag, read->expr->loc,
                "'%s' carries a value from one iteration of a parallel loop to the next", name);
     diag_note(checker->diag, write->expr->loc, "an earlier iteration writes it here");
-    if (has_private_clause(checker, read->symbol))
+    if (privacy_of(checker, read->symbol) != NO_CLAUSE)
         diag_note(checker->diag, pragma,
                   "a private copy would change the result; set '%s' at the top of the body", name);
     else
@@ -137,14 +138,14 @@ static void make_private_scalar(struct checker *checker, struct nest_variable *v
             arena_format(checker->arena, "the value that '%s' has after the loop", symbol->name));
 }
 
-/* A private clause is trusted, unless every iteration is seen to read before it writes. */
+/* A private clause is trusted, unless an iteration is seen to read before it writes. A firstprivate
+ * one says that it does. */
 static bool clause_explains(const struct checker *checker, const struct event *read,
-                            const struct event *first_write)
+                            event_list writes)
 {
-    return has_private_clause(checker, read->symbol) &&
-           (read->number > first_write->number ||
-            (read->is_optional && read->expr != first_write->expr &&
-             read->stmt != first_write->stmt));
+    const struct event *write = first_event(writes, EVENT_WRITE);
+    return privacy_of(checker, read->symbol) == PRIVATE_CLAUSE &&
+           (read->number > write->number || (read->is_optional && read->stmt != write->stmt));
 }
 
 static void share_scalar(struct checker *checker, struct nest_variable *variable, event_list events,
@@ -176,7 +177,7 @@ static void share_scalar(struct checker *checker, struct nest_variable *variable
         variable->role = ROLE_SHARED;
         return;
     }
-    if (read && !clause_explains(checker, read, writes.items[0])) {
+    if (read && !clause_explains(checker, read, writes)) {
         query.assumes_entry = true;
         const struct event *certain = carried_read(&query, &sees_original);
         query.assumes_entry = false;
@@ -199,11 +200,24 @@ static void share_aggregate(struct checker *checker, struct nest_variable *varia
                             event_list events)
 {
     const struct symbol *symbol = variable->symbol;
-    if (!has_private_clause(checker, symbol) && !is_scratch(checker->flow, events))
-        return;
+    bool is_restored = false;
+    if (!is_scratch(checker->flow, events)) {
+        enum privacy privacy = privacy_of(checker, symbol);
+        if (privacy == NO_CLAUSE)
+            return;
+        is_restored = privacy == FIRSTPRIVATE_CLAUSE && undoes_its_writes(events);
+        const struct event *read =
+            is_restored ? NULL
+                        : inherited_read(checker->flow, events, privacy == FIRSTPRIVATE_CLAUSE);
+        if (read)
+            run_serially(checker, read->expr->loc,
+                         arena_format(checker->arena,
+                                      "a read of '%s' that may see what an earlier iteration wrote",
+                                      symbol->name));
+    }
     bool copies = !is_overwritten(checker->flow, events) && may_hold_value(checker, symbol);
     variable->role = copies ? ROLE_FIRSTPRIVATE : ROLE_PRIVATE;
-    variable->is_live = variable->always_set = is_live_after(checker, symbol);
+    variable->is_live = variable->always_set = !is_restored && is_live_after(checker, symbol);
     if (variable->is_live && !last_iteration_decides(checker->flow, events))
         run_serially(checker, events.items[0]->expr->loc,
                      arena_format(checker->arena,

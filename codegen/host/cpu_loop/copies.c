@@ -213,19 +213,17 @@ static bool edit_stmt(struct stmt *stmt, void *context)
     if (stmt->kind != STMT_DIRECTIVE)
         return true;
     struct editor inner = *(struct editor *)context;
-    struct atomic atomic;
+    struct atomic atomic = {0};
     inner.in_atomic = stmt->directive->kind == DIRECTIVE_ATOMIC &&
                       read_atomic(inner.arena, stmt->directive, &atomic);
     walk_stmt(&(struct visitor){edit_expr, edit_stmt, &inner}, stmt->directive->body);
-    if (inner.in_atomic)
-        VEC_EACH (capture, atomic.captures) {
-            const struct nest_variable *variable = noted_variable(inner.nest, capture->target);
-            if (variable)
-                rewrite_wrap(
-                    inner.rewrite, stmt->tokens,
-                    arena_format(inner.arena, "{ %s; ", note_of_setting(inner.arena, variable)),
-                    " }");
-        }
+    VEC_EACH (capture, atomic.captures) {
+        const struct nest_variable *variable = noted_variable(inner.nest, capture->target);
+        if (variable)
+            rewrite_wrap(
+                inner.rewrite, stmt->tokens,
+                arena_format(inner.arena, "{ %s; ", note_of_setting(inner.arena, variable)), " }");
+    }
     return false;
 }
 

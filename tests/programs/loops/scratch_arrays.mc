@@ -86,6 +86,14 @@ static void run(int m)
         out[i] = counts[0] - 2 * counts[3];
     }
     report("rotated", counts[1]);
+    int point[3] = {1, 2, 3};
+#pragma mc parallel for firstprivate(point)
+    for (int i = 0; i < N; i++) {
+        point[i % 3] += in[i];
+        out[i] = point[0] * point[1] - point[2];
+        point[i % 3] -= in[i];
+    }
+    report("changed_and_restored", point[1]);
 #pragma mc parallel for
     for (int i = 0; i < N; i++) {
         if (i == 0)

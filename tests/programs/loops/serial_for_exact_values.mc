@@ -22,6 +22,12 @@ int main(void)
             last = i * k;
         out[i] = last; // WARNING: add 'private(last)'
     }
+    int running[2] = {0};
+#pragma mc parallel for firstprivate(running)
+    for (int i = 0; i < N; i++) {
+        running[i % 2] += out[i]; // WARNING: may see what an earlier iteration wrote
+        out[i] = running[0] - running[1];
+    }
     for (int i = 0; i < N; i++)
         printf("%d\n", out[i]);
     return 0;
