@@ -172,7 +172,7 @@ bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int
         long useful = mc_max(kernel->blocks_per_unit, 1) * limits->units;
         shape->most_blocks = mc_max(mc_min(useful, SCRATCH_BUDGET / scratch), 1);
     }
-    return index == launch->loop->kernel_count - 1 ||
+    return kernel->min_blocks_per_100_units == 0 || index == launch->loop->kernel_count - 1 ||
            mc_product(count_blocks(shape), 100) >=
                (long)kernel->min_blocks_per_100_units * limits->units;
 }
