@@ -115,6 +115,9 @@ const void *mc_peek(const volatile void *place, long size);
  * object is MC_TRANSIENT. */
 void mc_lend_object(const volatile void *pointer);
 
+/* Before vprintf and its kin: guards what the format makes them follow. The list is not used up. */
+void mc_read_printed(const char *format, __builtin_va_list values);
+
 /* Waits for every launch. It comes before a clock reading, so that timers tell the truth. */
 void mc_wait(void);
 

@@ -162,28 +162,55 @@ static void execute_for(struct stretch *stretch, const struct stmt *stmt)
 
 /* ---- Calls */
 
-static struct value run_body(struct stretch *stretch, const struct host_function *function,
-                             const struct expr *call, const struct value *arguments)
+/* Null if the call does not match the definition, which an old-style one need not. */
+static const struct value *passed_value(const struct expr *call, const struct value *arguments,
+                                        const struct symbol *function, int index)
+{
+    const expr_list *given = &call->call.arguments;
+    bool matches = index < given->count &&
+                   given->items[index]->type->kind == function->parameters.items[index]->type->kind;
+    return matches ? &arguments[index] : NULL;
+}
+
+static struct value run_call_of(struct stretch *stretch, const struct host_function *function,
+                                const struct expr *call, const struct value *arguments)
 {
     const struct symbol *symbol = function->symbol;
-    struct frame frame = {
-        .caller = stretch->frame, .function = function, .knows_arguments = arguments != NULL};
+    struct frame frame = {.caller = stretch->frame, .function = function};
     stretch->frame = &frame;
-    int count = arguments ? call->call.arguments.count : 0;
     for (int i = 0; i < symbol->parameters.count; i++) {
         const struct symbol *parameter = symbol->parameters.items[i];
-        bool is_passed =
-            i < count && call->call.arguments.items[i]->type->kind == parameter->type->kind;
+        const struct value *passed = passed_value(call, arguments, symbol, i);
         /* A struct with no known original is simply a local. */
-        if (!type_is_record(parameter->type) || (is_passed && arguments[i].has_bases))
-            initialise_variable(stretch, parameter, is_passed ? arguments[i] : (struct value){0});
+        if (!type_is_record(parameter->type) || (passed && passed->has_bases))
+            initialise_variable(stretch, parameter, passed ? *passed : (struct value){0});
     }
-    for (int i = symbol->parameters.count; i < count; i++)
-        if (printed_role(call->call.arguments.items[i]->type) != ROLE_NONE)
-            VEC_PUSH(stretch->arena, frame.printed, arguments[i]);
     execute(stretch, symbol->body);
     stretch->frame = frame.caller;
     return frame.result;
+}
+
+/* Runs the body once in each pass, with parameters that stand for all that any call passes. */
+static void run_any_call_of(struct stretch *stretch, const struct host_function *function,
+                            const struct expr *call, const struct value *arguments)
+{
+    const struct symbol *symbol = function->symbol;
+    for (int i = 0; i < symbol->parameters.count; i++) {
+        const struct value *passed = passed_value(call, arguments, symbol, i);
+        if (type_is_scalar(symbol->parameters.items[i]->type))
+            assign_variable(stretch, symbol->parameters.items[i],
+                            passed ? *passed : (struct value){0});
+    }
+    if (table_get(&stretch->any_call, function))
+        return;
+    table_put(stretch->arena, &stretch->any_call, function, function);
+    const char *condition = stretch->condition;
+    struct frame frame = {.caller = stretch->frame, .function = function};
+    stretch->frame = &frame;
+    stretch->condition = NULL;
+    execute(stretch, symbol->body);
+    stretch->condition = condition;
+    stretch->frame = frame.caller;
 }
 
 static struct value call_defined(struct stretch *stretch, const struct host_function *function,
@@ -194,27 +221,9 @@ static struct value call_defined(struct stretch *stretch, const struct host_func
     for (const struct frame *frame = stretch->frame; frame; frame = frame->caller, depth++)
         is_recursive |= frame->function == function;
     if (!is_recursive && depth < DEEPEST_CALL && stretch->steps < MOST_STEPS)
-        return run_body(stretch, function, call, arguments);
-    if (!table_get(&stretch->any_call, function)) {
-        const char *condition = stretch->condition;
-        table_put(stretch->arena, &stretch->any_call, function, function);
-        stretch->condition = NULL;
-        run_body(stretch, function, NULL, NULL);
-        stretch->condition = condition;
-    }
+        return run_call_of(stretch, function, call, arguments);
+    run_any_call_of(stretch, function, call, arguments);
     return (struct value){0};
-}
-
-/* A va_list that is not a parameter holds the arguments of the function that declares it. */
-static void print_arguments(struct stretch *stretch, const struct expr *list)
-{
-    const struct frame *frame = stretch->frame;
-    const struct symbol *variable = expr_root_variable(expr_without_implicit_casts(list));
-    if (!frame->knows_arguments || !frame->function->symbol->type->is_variadic || !variable ||
-        variable->is_parameter)
-        note_use(stretch, USE_READ, &(struct value){0}, (struct affine){0}, list);
-    VEC_EACH (argument, frame->printed)
-        note_use(stretch, USE_READ, argument, (struct affine){0}, list);
 }
 
 /* What the pointer was said to point to before it became a `void *`. */
@@ -239,8 +248,6 @@ static struct value call_library(struct stretch *stretch, const struct library_f
     for (int i = 0; i < count; i++) {
         const struct expr *argument = call->call.arguments.items[i];
         enum argument_role role = argument_role(library, call, i);
-        if (role == ROLE_PRINTS)
-            print_arguments(stretch, argument);
         if (role == ROLE_NONE || role == ROLE_SIZE || role == ROLE_PRINTS)
             continue;
         enum use use = role == ROLE_READS || role == ROLE_READS_BYTES ? USE_READ

@@ -56,8 +56,8 @@ static const struct library_function functions[] = {
     {" pwrite write ", .roles = "-Rn"},
     {" snprintf ", .roles = "Wn"},
     {" vprintf ", .roles = "rp"},
-    {" vfprintf ", .roles = "-rp"},
-    {" vsprintf ", .roles = "wrp"},
+    {" vdprintf vfprintf ", .roles = "-rp"},
+    {" vasprintf vsprintf ", .roles = "wrp"},
     {" vsnprintf ", .roles = "Wnrp"},
     {" fscanf scanf sscanf ", .roles = "", .scans = true},
     {" fmemopen putenv strtok strtok_r ", .roles = "k"},
@@ -104,7 +104,8 @@ const struct library_function *find_library_function(const struct symbol *functi
     return is_intrinsic && !strstr(name, "longjmp") ? &plain_builtin : NULL;
 }
 
-enum argument_role printed_role(const struct type *type)
+/* What printf may do with a variable argument of this type. */
+static enum argument_role printed_role(const struct type *type)
 {
     if (type->kind != TYPE_POINTER)
         return ROLE_NONE;

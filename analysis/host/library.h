@@ -16,7 +16,7 @@ enum argument_role {
     ROLE_FILLS_BYTES = 'F', /* Writes every one of them. */
     ROLE_SIZE = 'n',
     ROLE_KEEPS = 'k',  /* Later calls use the pointer too. */
-    ROLE_PRINTS = 'p', /* A va_list, of arguments like printf's. */
+    ROLE_PRINTS = 'p', /* A va_list for the format before it, which only the runtime can follow. */
 };
 
 struct library_function {
@@ -34,8 +34,5 @@ const struct library_function *find_library_function(const struct symbol *functi
 
 enum argument_role argument_role(const struct library_function *function, const struct expr *call,
                                  int index);
-
-/* What printf may do with a variable argument of this type. */
-enum argument_role printed_role(const struct type *type);
 
 #endif

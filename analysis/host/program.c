@@ -143,11 +143,13 @@ static void note_assigned(struct host_program *program, const struct expr *lvalu
 
 static bool survey_expr(struct expr *expr, void *context)
 {
-    struct host_program *program = ((struct survey *)context)->program;
+    const struct survey *survey = context;
+    struct host_program *program = survey->program;
     note_assigned(program, changed_lvalue(expr));
     const struct symbol *called = expr->kind == EXPR_CALL ? expr_called_function(expr) : NULL;
     if (!called || table_get(&program->library, called))
         return true;
+    survey->function->calls_itself |= called == survey->function->symbol;
     const struct library_function *library = find_library_function(called);
     if (library)
         table_put(program->unit->arena, &program->library, called, library);
@@ -273,9 +275,9 @@ static void choose_guarding(const struct host_program *program, struct host_func
     function->has_unknown_callers |= is_exported || symbol->is_address_taken ||
                                      symbol->is_constructor || symbol->is_destructor ||
                                      symbol->link_name;
-    /* Unknown callers need no guards, a header is better left unedited, and only a call shows
-     * what variable arguments point to. */
-    if ((!is_exported && !function->is_called) || symbol->type->is_variadic ||
+    /* A callback's callers need no guards, recursion is a loop, and a header is better unedited. */
+    bool is_callback = !function->is_called && (!is_exported || symbol->is_address_taken);
+    if (is_callback || function->calls_itself ||
         !program->unit->tokens.items[symbol->token].in_main_file)
         summarise(program, function, false);
     struct call_search search = {.program = program, .function = function};

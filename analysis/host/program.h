@@ -31,7 +31,8 @@ struct host_function {
     /* Otherwise it holds no guards, and each call of it is guarded by what its body does. That is
      * so for what is called from a loop that launches nothing, which must pay no call. */
     bool guards_itself;
-    bool is_called;           /* By name, in this unit. */
+    bool is_called; /* By name, in this unit. */
+    bool calls_itself;
     bool has_unknown_callers; /* Or calls that the host file does not rewrite. */
     bool runs_in_parallel_loop;
     VEC(struct jump) jumps;

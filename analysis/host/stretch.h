@@ -10,9 +10,7 @@
 struct frame {
     struct frame *caller;
     const struct host_function *function;
-    struct table bindings;     /* Variable to struct value: those set once, and loop counters. */
-    VEC(struct value) printed; /* The variable arguments that printf would follow. */
-    bool knows_arguments;
+    struct table bindings; /* Variable to struct value: those set once, and loop counters. */
     struct value result;
     int return_count;
 };
@@ -35,7 +33,7 @@ struct stretch {
     struct frame *frame;
     const char *condition; /* C text that holds whenever the running code is reached, or null. */
     int steps;             /* Expressions seen in this pass. */
-    struct table any_call; /* Functions that this pass has run with unknown arguments. */
+    struct table any_call; /* Functions that this pass has run for all calls at once. */
 };
 
 /* ---- memory.c: variables, loads and stores */
