@@ -50,12 +50,13 @@ static void leave_on_host(struct unit *unit, struct compiled_loop *compiled,
     }
 }
 
-static struct compiled_loop *compile_loop(struct unit *unit, const struct nest *nest,
+static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit *shared,
+                                          const struct nest *nest,
                                           const struct kernel_options *options)
 {
     struct compiled_loop *compiled = NEW(unit->arena, struct compiled_loop);
     const enum device_clause device = nest->directive->device;
-    struct ir_loop *loop = lower_loop(unit, nest);
+    struct ir_loop *loop = lower_loop(unit, shared, nest);
     resolve_pointers(unit->arena, loop);
     const struct accesses *accesses = find_accesses(unit->arena, loop);
     if (!check_dependences(unit, nest, accesses))
@@ -89,12 +90,13 @@ static struct compiled_loop *compile_loop(struct unit *unit, const struct nest *
 compiled_loop_list compile_loops(struct unit *unit, const struct kernel_options *options)
 {
     compiled_loop_list loops = {0};
+    struct lowered_unit shared = {0};
     check_atomics(unit);
     if (unit->diag->error_count)
         return loops;
     VEC_EACH (directive, unit->parallel_loops) {
         const struct nest *nest = (*directive)->outer ? NULL : analyse_nest(unit, *directive);
-        struct compiled_loop *compiled = nest ? compile_loop(unit, nest, options) : NULL;
+        struct compiled_loop *compiled = nest ? compile_loop(unit, &shared, nest, options) : NULL;
         if (compiled)
             VEC_PUSH(unit->arena, loops, compiled);
     }

@@ -1,4 +1,4 @@
-/* The integer functions of the C library and of gcc, and gcc's hints. */
+/* The integer and character functions of the C library and of gcc, and gcc's hints. */
 #include "kernel/lower/context.h"
 
 #include <string.h>
@@ -103,6 +103,35 @@ static bool lower_division(struct lowering *l, struct library_call *call)
     return true;
 }
 
+/* glibc's <ctype.h> looks characters up in tables that run from -128 to 255. The host passes
+ * those of its locale. */
+static value_ref character_table(struct lowering *l, const char *function, const struct type *entry)
+{
+    const char *text = arena_format(l->arena, "(*%s())", function);
+    VEC_EACH (array, l->loop->arrays)
+        if (strcmp((*array)->host_text, text) == 0)
+            return ir_use(l->arena, (*array)->var);
+    struct ir_array *array = import_pointer(l, "characters", entry, text);
+    array->extent_text = arena_format(l->arena, "%s - 128", text);
+    array->extent_bytes_text = arena_format(l->arena, "384 * %d", (int)type_size(entry));
+    return ir_use(l->arena, array->var);
+}
+
+static bool lower_character_call(struct lowering *l, struct library_call *call)
+{
+    if (is_call_of(call, "toupper", "i") || is_call_of(call, "tolower", "i")) {
+        const char *function = arena_format(l->arena, "__ctype_%s_loc", call->name);
+        value_ref table = character_table(l, function, call->type);
+        call->result = place_at(l, table, lower_value(l, call->arguments[0]));
+    } else if (is_call_of(call, "__ctype_b_loc", "") ||
+               is_call_of(call, "__ctype_toupper_loc", "") ||
+               is_call_of(call, "__ctype_tolower_loc", "")) {
+        value_ref table = character_table(l, call->name, call->type->base->base);
+        call->result = address_of(l, define(l, "table", table));
+    }
+    return call->result != NULL;
+}
+
 static bool lower_hint(struct lowering *l, struct library_call *call)
 {
     static const char *const passing[] = {"expect", "expect_with_probability", "assume_aligned",
@@ -126,5 +155,5 @@ bool lower_builtin_call(struct lowering *l, struct library_call *call)
         return true;
     }
     return lower_bit_count(l, call) || lower_byte_swap(l, call) || lower_division(l, call) ||
-           lower_hint(l, call);
+           lower_character_call(l, call) || lower_hint(l, call);
 }

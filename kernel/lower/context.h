@@ -10,6 +10,7 @@
 #include "ir/build.h"
 #include "ir/loop.h"
 #include "ir/walk.h"
+#include "kernel/lower/lower.h"
 
 typedef const struct ir_expr *value_ref;
 
@@ -42,6 +43,7 @@ struct frame {
 struct lowering {
     struct arena *arena;
     struct unit *unit;
+    struct lowered_unit *shared;
     const struct nest *nest;
     struct ir_loop *loop;
 
@@ -50,17 +52,14 @@ struct lowering {
     struct loc loc;
     struct frame *frame;
     int64_t work;          /* Expressions so far, which bounds inlining. */
-    int64_t table_bytes;   /* Of the loop's constant tables. */
     ir_expr_list counters; /* Of the levels. */
 
     struct table scanned;             /* Statements whose variables are in the next two. */
     struct table assigned, addressed; /* Symbols that are, in whole or part, and their locals. */
-    struct table jump_counts;     /* From a label, in the tree or the IR, to its gotos, an int. */
-    struct table bindings;        /* From a symbol to its lvalue. */
-    struct table lengths;         /* From the expression of a variable length to an ir_i64. */
-    struct table definitions;     /* From a local that never changes to its value. */
-    struct table records, fields; /* From a tag to its type; from a member to its field. */
-    const struct ir_type *complex_types[2];
+    struct table jump_counts; /* From a label, in the tree or the IR, to its gotos, an int. */
+    struct table bindings;    /* From a symbol to its lvalue. */
+    struct table lengths;     /* From the expression of a variable length to an ir_i64. */
+    struct table definitions; /* From a local that never changes to its value. */
 };
 
 /* ---- emit.c: shorthands for building IR at the current place */
@@ -69,6 +68,8 @@ struct ir_stmt *emit(struct lowering *l, struct ir_stmt stmt);
 void emit_assign(struct lowering *l, value_ref target, value_ref value);
 void emit_all(struct lowering *l, const ir_block *block);
 value_ref emit_declaration(struct lowering *l, const char *name, const struct ir_type *type);
+value_ref emit_variable(struct lowering *l, const char *name, value_ref value);
+/* The same, for a local that is never assigned. */
 value_ref define(struct lowering *l, const char *name, value_ref value);
 /* Sends statements to `block`. Returns where they went before, for the caller to restore. */
 ir_block *divert(struct lowering *l, ir_block *block);
@@ -169,7 +170,8 @@ void initialize(struct lowering *l, struct lvalue object, const struct initializ
 struct lvalue lower_compound_literal(struct lowering *l, const struct expr *expr);
 struct lvalue lower_string(struct lowering *l, const struct expr *expr);
 /* Makes a variable a constant table, if its initialiser is all numbers and it fits. */
-bool make_table(struct lowering *l, const struct symbol *symbol, struct lvalue *table);
+bool make_table(struct lowering *l, const struct symbol *symbol, bool is_needed,
+                struct lvalue *table);
 /* The number that a const variable is known to hold, or null. */
 value_ref known_constant(struct lowering *l, const struct symbol *symbol);
 

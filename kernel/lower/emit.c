@@ -28,10 +28,16 @@ value_ref emit_declaration(struct lowering *l, const char *name, const struct ir
     return ir_use(l->arena, var);
 }
 
-value_ref define(struct lowering *l, const char *name, value_ref value)
+value_ref emit_variable(struct lowering *l, const char *name, value_ref value)
 {
     value_ref local = emit_declaration(l, name, value->type);
     VEC_LAST(*l->block)->value = value;
+    return local;
+}
+
+value_ref define(struct lowering *l, const char *name, value_ref value)
+{
+    value_ref local = emit_variable(l, name, value);
     table_put(l->arena, &l->definitions, local->var, value);
     return local;
 }

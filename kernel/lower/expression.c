@@ -81,7 +81,7 @@ static value_ref lower_logical(struct lowering *l, const struct expr *expr)
     if (later.count == 0)
         return binary(l, is_and ? IR_AND : IR_OR, left, right);
 
-    value_ref result = define(l, is_and ? "both" : "either", left);
+    value_ref result = emit_variable(l, is_and ? "both" : "either", left);
     ir_assign(l->arena, &later, result, right)->loc = l->loc;
     emit(l, (struct ir_stmt){
                 .kind = IR_IF, .value = is_and ? result : unary(l, IR_NOT, result), .body = later});

@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-/* Devices promise 64 KiB of constant memory for a module. The unit's loops share this much. */
-enum { UNIT_TABLE_BYTES = 48 * 1024 };
+/* Devices promise 64 KiB of constant memory for a module. Most is kept for what can go nowhere
+ * else. */
+enum { UNIT_TABLE_BYTES = 56 * 1024, OPTIONAL_TABLE_BYTES = 16 * 1024 };
 
 /* ---- Stores */
 
@@ -178,18 +179,28 @@ static bool write_item(struct lowering *l, const struct init_item *item, unsigne
     return true;
 }
 
-static bool has_room(const struct lowering *l, int64_t size)
+/* `key` is a symbol or a string literal. */
+static bool has_room(const struct lowering *l, const void *key, int64_t size, int64_t limit)
 {
-    return size > 0 && l->table_bytes + size <= UNIT_TABLE_BYTES / l->unit->parallel_loops.count;
+    return table_get(&l->shared->tables, key) ||
+           (size > 0 && l->shared->table_bytes + size <= limit);
 }
 
-static struct lvalue add_table(struct lowering *l, const char *name, const struct type *type,
-                               const unsigned char *bytes)
+static struct lvalue add_table(struct lowering *l, const void *key, const char *name,
+                               const struct type *type, const unsigned char *bytes)
 {
-    struct ir_var *var = ir_new_var(l->arena, IR_CONSTANT, name, lower_type(l, type));
-    var->bytes = bytes;
-    l->table_bytes += var->type->size;
-    VEC_PUSH(l->arena, l->loop->tables, var);
+    struct ir_var *var = table_get(&l->shared->tables, key);
+    if (!var) {
+        var = ir_new_var(l->arena, IR_CONSTANT, name, lower_type(l, type));
+        var->bytes = bytes;
+        l->shared->table_bytes += var->type->size;
+        table_put(l->arena, &l->shared->tables, key, var);
+    }
+    bool is_listed = false;
+    VEC_EACH (table, l->loop->tables)
+        is_listed |= *table == var;
+    if (!is_listed)
+        VEC_PUSH(l->arena, l->loop->tables, var);
     return plain_lvalue(type, ir_use(l->arena, var));
 }
 
@@ -201,27 +212,24 @@ static bool is_unchanging_static(const struct lowering *l, const struct symbol *
            !symbol->is_address_taken && !table_get(&l->assigned, symbol);
 }
 
-bool make_table(struct lowering *l, const struct symbol *symbol, struct lvalue *table)
+bool make_table(struct lowering *l, const struct symbol *symbol, bool is_needed,
+                struct lvalue *table)
 {
     int64_t size = type_size(symbol->type);
-    if (!(is_constant_object(symbol) || is_unchanging_static(l, symbol)) || !has_room(l, size))
+    if (!(is_constant_object(symbol) || is_unchanging_static(l, symbol)) ||
+        !has_room(l, symbol, size, is_needed ? UNIT_TABLE_BYTES : OPTIONAL_TABLE_BYTES))
         return false;
     unsigned char *bytes = arena_alloc(l->arena, (size_t)size);
     VEC_EACH (item, symbol->initializer->items)
         if (item->offset >= size || !write_item(l, item, bytes + item->offset))
             return false;
-    *table = add_table(l, symbol->name, symbol->type, bytes);
+    *table = add_table(l, symbol, symbol->name, symbol->type, bytes);
     return true;
 }
 
 struct lvalue lower_string(struct lowering *l, const struct expr *expr)
 {
-    const struct lvalue *known = table_get(&l->bindings, expr);
-    if (known)
-        return *known;
-    if (!has_room(l, expr->string.size))
+    if (!has_room(l, expr, expr->string.size, UNIT_TABLE_BYTES))
         obstacle(l, "more string literals than fit in constant memory");
-    struct lvalue table = add_table(l, "text", expr->type, (const void *)expr->string.bytes);
-    table_put(l->arena, &l->bindings, expr, arena_copy(l->arena, &table, sizeof table));
-    return table;
+    return add_table(l, expr, "text", expr->type, (const void *)expr->string.bytes);
 }

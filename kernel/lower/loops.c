@@ -52,6 +52,9 @@ struct counter lower_counter(struct lowering *l, const struct counted_loop *head
     const char *name = header->index->name;
     value_ref limit = lower_value(l, header->limit), start = first;
     bool is_pointer = first->type->kind == IR_POINTER;
+    if (header->bias)
+        limit = binary(l, header->subtracts_bias ? IR_ADD : IR_SUB, limit,
+                       cast(l, limit->type, lower_value(l, header->bias)));
     if (is_pointer) {
         limit = binary(l, IR_DIV, binary(l, IR_SUB, cast(l, first->type, limit), first),
                        flat_count(l, header->index->type->base));
@@ -192,26 +195,49 @@ static value_ref own_index(struct lowering *l, const struct counted_loop *header
 {
     value_ref index = lower_name(l, header->index).place;
     bool is_own = index->kind == IR_VAR && index->var->storage == IR_LOCAL &&
-                  (is_sheltered(l, index) || header->declares_index) &&
+                  (is_sheltered(l, index) || (header->declares_index && header->is_plain)) &&
                   !ir_may_change(body, index->var);
     return is_own ? index : NULL;
 }
 
-/* `start` holds the header's first clause, whose last statement gives the index its value. */
+/* Whether the header is plain, but for a first clause that does more or less than set the index,
+ * or a constant that the test adds to a signed index. */
+static bool is_nearly_plain(const struct counted_loop *header)
+{
+    const struct type *compared = header->limit->type;
+    int64_t step, bias;
+    bool is_up = header->compare == OP_LT || header->compare == OP_LE;
+    if (header->is_plain)
+        return true;
+    if (header->compare == OP_NE || header->steps_in_test || !constant_step(header, &step) ||
+        (step > 0) != is_up || type_size(compared) > 8)
+        return false;
+    if (header->bias)
+        return type_is_signed(compared) && type_is_signed(header->index->type) &&
+               type_is_signed(header->bias->type) && const_int(header->bias, &bias);
+    return compared->kind == TYPE_POINTER || type_is_integer(compared);
+}
+
+static bool gives_value(const struct ir_stmt *stmt, value_ref index)
+{
+    return stmt->kind == IR_DECLARE ? stmt->var == index->var && stmt->value
+                                    : stmt->kind == IR_ASSIGN && ir_equal(stmt->target, index);
+}
+
+/* `start` holds the header's first clause. */
 static bool lower_counted(struct lowering *l, const struct counted_loop *header, ir_block *start,
                           ir_block *body, bool parallel)
 {
     value_ref index = own_index(l, header, body);
-    const struct ir_stmt *last = start->count > 0 ? VEC_LAST(*start) : NULL;
-    if (!index || !last || !last->value || has_entries(l, body) ||
-        !(last->kind == IR_DECLARE ? last->var == index->var
-                                   : last->kind == IR_ASSIGN && ir_equal(last->target, index)))
+    if (!index || has_entries(l, body))
         return false;
+    const struct ir_stmt *last =
+        start->count > 0 && gives_value(VEC_LAST(*start), index) ? VEC_LAST(*start) : NULL;
 
     struct invariance check = {l, body, index};
     ir_block saved = {0}, bounds = {0};
     ir_block *outer = divert(l, &saved);
-    value_ref first = last->value;
+    value_ref first = last ? last->value : index;
     if (ir_mentions(first, index->var) ||
         (first->type->kind == IR_POINTER && varies(&check, first)))
         first = define(l, "first", first);
@@ -226,7 +252,7 @@ static bool lower_counted(struct lowering *l, const struct counted_loop *header,
         (exits.found && !is_counted_despite_exits(header, &counter)))
         return false;
 
-    start->count--;
+    start->count -= last != NULL;
     emit_all(l, start);
     emit_all(l, &saved);
     emit_all(l, &bounds);
@@ -236,7 +262,7 @@ static bool lower_counted(struct lowering *l, const struct counted_loop *header,
     struct ir_rewrite rewrite = {.arena = l->arena, .keeps_vars = true};
     ir_replace(&rewrite, index->var, current);
     ir_rewrite_block(&rewrite, body, &counter.loop.body);
-    if (last->kind == IR_ASSIGN) {
+    if (!last || last->kind == IR_ASSIGN) {
         /* The body no longer names the outer variable, so that can have its final value already. */
         emit_assign(l, index,
                     ir_substitute(l->arena, counter.index, counter.loop.var,
@@ -310,8 +336,8 @@ void lower_any_loop(struct lowering *l, const struct stmt *stmt, int parallel)
         lower_into(l, stmt->loop.body, &body);
     }
     struct counted_loop header;
-    if (stmt->kind == STMT_FOR && read_loop_header(stmt, &header, NULL) && header.is_plain &&
-        lower_counted(l, &header, &start, &body, parallel > 0))
+    if (stmt->kind == STMT_FOR && read_loop_header(stmt, &header, NULL) &&
+        is_nearly_plain(&header) && lower_counted(l, &header, &start, &body, parallel > 0))
         return;
     emit_all(l, &start);
     if (!runs_once(l, stmt, &body))

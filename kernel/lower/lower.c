@@ -244,7 +244,7 @@ static void read_block_clause(struct ir_loop *loop, const struct directive *dire
         loop->block[i] = sizes[i];
 }
 
-struct ir_loop *lower_loop(struct unit *unit, const struct nest *nest)
+struct ir_loop *lower_loop(struct unit *unit, struct lowered_unit *shared, const struct nest *nest)
 {
     struct ir_loop *loop = NEW(unit->arena, struct ir_loop);
     loop->name = name_loop(unit, nest->directive);
@@ -254,6 +254,7 @@ struct ir_loop *lower_loop(struct unit *unit, const struct nest *nest)
     struct frame frame = {0};
     struct lowering l = {.arena = unit->arena,
                          .unit = unit,
+                         .shared = shared,
                          .nest = nest,
                          .loop = loop,
                          .block = &loop->nest,

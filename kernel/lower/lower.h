@@ -9,10 +9,19 @@
 #define KERNEL_LOWER_LOWER_H
 
 #include "ir/loop.h"
+#include "support/table.h"
 
 struct nest;
 struct unit;
 
-struct ir_loop *lower_loop(struct unit *unit, const struct nest *nest);
+/* What the loops of one unit have in common, since they share a module. Start one zeroed. */
+struct lowered_unit {
+    struct table records, fields; /* From a tag to its type; from a member to its field. */
+    const struct ir_type *complex_types[2];
+    struct table tables; /* From a symbol or a string literal to its IR_CONSTANT. */
+    int64_t table_bytes;
+};
+
+struct ir_loop *lower_loop(struct unit *unit, struct lowered_unit *shared, const struct nest *nest);
 
 #endif

@@ -88,6 +88,19 @@ static value_ref split_fraction(struct lowering *l, const value_ref *x)
     return math(l, "copysign", rest, number);
 }
 
+/* The quotient's low three bits come from what is left of x by 8y, which is exact. */
+static value_ref remainder_and_quotient(struct lowering *l, const value_ref *x)
+{
+    value_ref top = hold(l, "top", x[0]), bottom = hold(l, "bottom", cast(l, top->type, x[1]));
+    value_ref unit = define(l, "unit", math(l, "fabs", bottom, NULL));
+    value_ref left = define(
+        l, "left", math(l, "fmod", math(l, "fabs", top, NULL), binary_int(l, IR_MUL, unit, 8)));
+    value_ref whole = binary(l, IR_SUB, left, math(l, "remainder", left, unit));
+    value_ref count = math(l, "rint", binary(l, IR_DIV, whole, unit), NULL);
+    store_through(l, x[2], math(l, "copysign", count, binary(l, IR_MUL, top, bottom)));
+    return math(l, "remainder", top, bottom);
+}
+
 static value_ref sine_and_cosine(struct lowering *l, const value_ref *x)
 {
     value_ref angle = hold(l, "angle", x[0]);
@@ -113,6 +126,7 @@ static const struct {
     {"ilogb", "r", exponent_of},
     {"frexp", "rp", split_exponent},
     {"modf", "rp", split_fraction},
+    {"remquo", "rrp", remainder_and_quotient},
     {"sincos", "rpp", sine_and_cosine},
 };
 

@@ -207,7 +207,7 @@ static value_ref lower_fill(struct lowering *l, const struct library_call *call)
 /* A loop that counts `*at` up from 0. The caller gives it its condition. */
 static struct ir_stmt *begin_scan(struct lowering *l, const char *name, value_ref *at)
 {
-    *at = define(l, name, constant(l, &ir_i64, 0));
+    *at = emit_variable(l, name, constant(l, &ir_i64, 0));
     struct ir_stmt *scan = emit(l, (struct ir_stmt){.kind = IR_WHILE});
     ir_assign(l->arena, &scan->body, *at, binary_int(l, IR_ADD, *at, 1))->loc = l->loc;
     return scan;

@@ -153,10 +153,11 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
     /* The host may hold a pointer into a variable whose address is taken, and compare it. */
     struct lvalue object;
     bool suits_table = type_size(type) <= MAX_NAMED_TABLE_BYTES && !is_exposed(symbol);
-    if ((suits_table || !is_in_scope(l, symbol)) && make_table(l, symbol, &object))
+    bool is_needed = !has_host_name(l, symbol);
+    if ((suits_table || is_needed) && make_table(l, symbol, is_needed, &object))
         return object;
 
-    is_value &= has_host_name(l, symbol);
+    is_value &= !is_needed;
     if (is_in_scope(l, symbol))
         import_lengths(l, type, symbol->name, symbol->name);
     if (is_value && type->kind == TYPE_POINTER) {

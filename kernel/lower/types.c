@@ -23,7 +23,7 @@ static bool is_featureless(const struct type *type)
 
 static const struct ir_type *complex_type(struct lowering *l, const struct ir_type *part)
 {
-    const struct ir_type **known = &l->complex_types[part->size == 8];
+    const struct ir_type **known = &l->shared->complex_types[part->size == 8];
     if (!*known) {
         struct ir_type *type = NEW(l->arena, struct ir_type);
         *type = (struct ir_type){.kind = IR_RECORD,
@@ -52,7 +52,7 @@ static void add_slot(struct lowering *l, const struct ir_type *record, const str
                      bool is_bytes)
 {
     struct slot slot = {record->fields.count - 1, is_bytes};
-    table_put(l->arena, &l->fields, member, arena_copy(l->arena, &slot, sizeof slot));
+    table_put(l->arena, &l->shared->fields, member, arena_copy(l->arena, &slot, sizeof slot));
 }
 
 /* Neighbouring bit-fields share one field, which holds no byte of any other member. */
@@ -85,7 +85,7 @@ static void add_member(struct lowering *l, struct ir_type *record, const struct 
 static const struct ir_type *record_type(struct lowering *l, const struct type *type)
 {
     const struct tag *tag = type->tag;
-    struct ir_type *record = table_get(&l->records, tag);
+    struct ir_type *record = table_get(&l->shared->records, tag);
     if (record || tag->size <= 0)
         return record;
     record = NEW(l->arena, struct ir_type);
@@ -95,7 +95,7 @@ static const struct ir_type *record_type(struct lowering *l, const struct type *
                                .align = tag->align,
                                .name = tag->name ? tag->name : name,
                                .is_union = type->kind == TYPE_UNION};
-    table_put(l->arena, &l->records, tag, record);
+    table_put(l->arena, &l->shared->records, tag, record);
     bool after_bits = false;
     VEC_EACH (each, tag->members) {
         const struct member *member = *each;
@@ -163,7 +163,7 @@ const struct ir_type *lower_target_type(struct lowering *l, const struct type *t
 struct lvalue member_of(struct lowering *l, struct lvalue record, const struct member *member)
 {
     const struct ir_type *type = lower_type(l, record.type);
-    const struct slot *slot = table_get(&l->fields, member);
+    const struct slot *slot = table_get(&l->shared->fields, member);
     struct lvalue part = {.type = member->type, .form = LVALUE_BYTES};
     int64_t offset = member->offset;
     if (member->is_bit_field) {

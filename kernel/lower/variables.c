@@ -116,7 +116,7 @@ static void declare_variable(struct lowering *l, const struct symbol *symbol)
         obstacle(l, "the cleanup attribute of '%s'", symbol->name);
     struct lvalue table;
     if (symbol->initializer && symbol->initializer->items.count >= MIN_TABLE_ITEMS &&
-        make_table(l, symbol, &table)) {
+        make_table(l, symbol, false, &table)) {
         bind_name(l, symbol, table);
         return;
     }

@@ -2,7 +2,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { N = 97, KINDS = 16 };
+enum { N = 97, KINDS = 17 };
 static long out[KINDS][N];
 static int pool[N][8], shrinking[N];
 
@@ -69,6 +69,12 @@ int main(void)
             out[12][i] += s;
         for (unsigned u = 4294967290u; u != i % 5; u++)
             out[13][i]++;
+        for (int s = i % 4, last = 9; s < last; s += 2)
+            out[16][i] += s;
+        for (k = 0; k + 4 <= i; k += 4)
+            out[16][i] += k;
+        for (; k < i; k++)
+            out[16][i] += 3 * k;
         k = 0;
         do {
             if (++k % 2)

@@ -1,11 +1,12 @@
-// The functions of math.h that take pointers or classify, and gcc's bit builtins, match the host's.
+// Math that takes pointers or classifies, ctype.h and gcc's bit builtins match the host's.
 #define _GNU_SOURCE
+#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 12, REALS = 7, INTEGERS = 9 };
+enum { N = 12, REALS = 8, INTEGERS = 11 };
 static double in[N] = {0, -0.0, 1, -2.5, 3.5, 1e-310, 1e300, 0.3, -77.125, INFINITY, -INFINITY, NAN};
 static double reals[N][REALS];
 static long integers[N][INTEGERS];
@@ -23,6 +24,9 @@ int main(void)
         r[5] = fmin(x, 2) + pow(tame, 2) + scalbn(tame, i);
         r[6] = fmax(-HUGE_VAL, x) > FLT_MAX ? INFINITY : (double)M_PIl;
         n[0] = exponent;
+        r[7] = remquo(tame, 0.75 - i % 2, &exponent);
+        n[9] = exponent % 8;
+        n[10] = toupper(5 * i + 70) + 1000 * !!isalpha(9 * i) + 2000 * !!isdigit(5 * i);
         n[1] = ilogb(x);
         n[2] = fpclassify(x) + 10 * isinf(x) + 100 * isnormal(x) + 1000 * !!signbit(x);
         n[3] = isless(x, 1) + 2 * isunordered(1.0f, x) + 4 * islessgreater(x, 1.0);
