@@ -18,6 +18,7 @@ static bool only_preprocess(struct job *job, const struct input *input)
     string_list command = cc_command(job);
     if (!output || !push_dependency_flags(job, &command, input))
         return false;
+    push_list(job->arena, &command, job->options->listing_flags);
     PUSH_WORDS(job->arena, &command, "-E", "-x", input->language, input->path, "-o", output);
     return job_run(job, command, NULL);
 }
@@ -121,10 +122,8 @@ static bool link_program(struct job *job, string_list objects, const char *outpu
     string_list command = cc_command(job);
     push_list(job->arena, &command, objects);
     push_list(job->arena, &command, job->options->link_flags);
-    if (!job->options->partial_link) {
-        PUSH_WORDS(job->arena, &command, arena_format(job->arena, "%s/libmc.a", runtime));
-        push_list(job->arena, &command, runtime_link_flags(job->arena));
-    }
+    if (!job->options->partial_link)
+        push_list(job->arena, &command, runtime_link_flags(job->arena, runtime));
     PUSH_WORDS(job->arena, &command, "-o", output);
     return job_run(job, command, NULL);
 }

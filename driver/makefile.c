@@ -11,6 +11,8 @@
 /* Every nvcc from 11.8 to 13 has it. */
 static const char oldest_architecture[] = "75";
 
+enum { LINE_WIDTH = 96 };
+
 struct printer {
     const struct job *job;
     const struct mirror *mirror;
@@ -28,20 +30,28 @@ const char *build_stem(const struct job *job, const struct input *input)
     return arena_format(job->arena, "source%td", input - job->options->inputs.items + 1);
 }
 
-/* Appends words that both make and the shell will leave as they are. */
-static void print_words(struct printer *printer, string_list words)
+/* Appends a word that both make and the shell will leave as it is. */
+static void print_word(struct printer *printer, const char *word)
 {
-    if (words.count)
-        text_print(&printer->out, " ");
-    for (const char *at = shell_line(printer->out.arena, words); *at; at++) {
+    struct text *out = &printer->out;
+    const char *quoted = shell_word(out->arena, word);
+    size_t column = strlen(strrchr(text_string(out), '\n'));
+    text_print(out, "%s", column + strlen(quoted) < LINE_WIDTH ? " " : " \\\n    ");
+    for (const char *at = quoted; *at; at++) {
         printer->breaks_line |= *at == '\n';
         if (*at == '$')
-            text_print(&printer->out, "$$");
+            text_print(out, "$$");
         else if (*at == '#' && !printer->in_recipe)
-            text_print(&printer->out, "$(shell printf '\\043')");
+            text_print(out, "$(shell printf '\\043')");
         else
-            text_append(&printer->out, at, 1);
+            text_append(out, at, 1);
     }
+}
+
+static void print_words(struct printer *printer, string_list words)
+{
+    VEC_EACH (word, words)
+        print_word(printer, *word);
 }
 
 static void print_line(struct printer *printer, const char *start, string_list words)
@@ -73,7 +83,7 @@ static void print_variables(struct printer *printer, bool uses_cuda)
     print_line(printer, "FLAGS =", mirrored_flags(printer->mirror, job->options->flags));
     print_line(printer, "HOSTFLAGS =", host_flags(job));
     print_line(printer, "LIBS =", mirrored_flags(printer->mirror, job->options->link_flags));
-    print_line(printer, "RUNTIME = runtime/libmc.a", runtime_link_flags(job->arena));
+    print_line(printer, "RUNTIME =", runtime_link_flags(job->arena, "runtime"));
 }
 
 static void print_nvcc(struct printer *printer, const struct translation *translation)

@@ -164,6 +164,8 @@ static string_list *list_for(struct options *options, const char *flag)
         return &options->link_flags;
     if (FITS(flag, "-M", "-M[MDPGTQ]", "-MMD"))
         return &options->dependency_flags;
+    if (FITS(flag, "-[PC]", "-CC", "-d[MDNIU]", "-fdirectives-only"))
+        return &options->listing_flags;
     return &options->flags;
 }
 
@@ -200,6 +202,13 @@ static bool read_flag_with_value(struct reader *reader, const char *word)
     return true;
 }
 
+static const char *c89_upgrade(const char *standard)
+{
+    if (FITS(standard, "-ansi", "-std=c89", "-std=c90", "-std=iso9899:199[04]*"))
+        return "-std=c99";
+    return FITS(standard, "-std=gnu89", "-std=gnu90") ? "-std=gnu99" : NULL;
+}
+
 /* Takes note of what a flag means for mesicc, and passes it on. */
 static void read_flag(struct reader *reader, const char *word)
 {
@@ -220,6 +229,8 @@ static void read_flag(struct reader *reader, const char *word)
              "-funsigned-char", "-funsigned-bitfields", "-mms-bitfields",
              "-fsingle-precision-constant"))
         options->abi_flag = word;
+    if (FITS(word, "-std=*", "-ansi"))
+        options->c89_upgrade = c89_upgrade(word);
     reader->diag->hide_warnings |= FITS(word, "-w");
     options->verbose |= FITS(word, "-v");
     options->optimises |= FITS(word, "-O*");

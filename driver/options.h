@@ -34,10 +34,12 @@ struct options {
     struct kernel_options kernel;
     VEC(struct input) inputs;
 
-    string_list flags;      /* For every run of cc. */
-    string_list link_flags; /* With the libraries among the inputs, in order. */
+    string_list flags;         /* For every run of cc. */
+    string_list link_flags;    /* With the libraries among the inputs, in order. */
+    string_list listing_flags; /* These shape the text of -E, and would spoil ours. */
     bool optimises, asks_warnings, uses_openmp, partial_link;
-    const char *abi_flag; /* One that changes C's types in a way that kernels do not follow. */
+    const char *abi_flag;    /* One that changes C's types in a way that kernels do not follow. */
+    const char *c89_upgrade; /* Under C89, the -std= that generated code needs; else null. */
 
     bool writes_dependencies, names_dependency_target;
     const char *dependency_file; /* Or null. */

@@ -61,12 +61,18 @@ string_list host_flags(const struct job *job)
         PUSH_WORDS(job->arena, &flags, "-U_OPENMP");
     if (!job->options->optimises)
         PUSH_WORDS(job->arena, &flags, "-O2");
+    if (job->options->c89_upgrade)
+        PUSH_WORDS(job->arena, &flags, job->options->c89_upgrade, "-fgnu89-inline",
+                   "-U__STDC_VERSION__");
     return flags;
 }
 
-string_list runtime_link_flags(struct arena *arena)
+string_list runtime_link_flags(struct arena *arena, const char *folder)
 {
+    /* All of it, since the libraries that cc adds afterwards call the wrapped functions too. */
     string_list flags = {0};
+    PUSH_WORDS(arena, &flags, "-Wl,--whole-archive", arena_format(arena, "%s/libmc.a", folder),
+               "-Wl,--no-whole-archive");
     PUSH_WORDS(arena, &flags, "-fopenmp", "-pthread", "-ldl", "-lm");
 #define MC_WRAPPED(name) PUSH_WORDS(arena, &flags, "-Wl,--wrap=" #name);
 #include "rt/wrapped.def"

@@ -38,18 +38,23 @@ bool is_plain_word(const char *word)
     return word[0] != '-' && is_alphanumeric_or(word, "_-+./");
 }
 
+const char *shell_word(struct arena *arena, const char *word)
+{
+    if (is_alphanumeric_or(word, "_-+./,=:"))
+        return word;
+    struct text quoted = {.arena = arena};
+    for (const char *at = word; *at; at++)
+        if (*at == '\'')
+            text_print(&quoted, "'\\''");
+        else
+            text_append(&quoted, at, 1);
+    return arena_format(arena, "'%s'", text_string(&quoted));
+}
+
 const char *shell_line(struct arena *arena, string_list words)
 {
     struct text line = {.arena = arena};
-    VEC_EACH (word, words) {
-        const char *quote = is_alphanumeric_or(*word, "_-+./,=:") ? "" : "'";
-        text_print(&line, "%s%s", line.length ? " " : "", quote);
-        for (const char *at = *word; *at; at++)
-            if (*at == '\'')
-                text_print(&line, "'\\''");
-            else
-                text_append(&line, at, 1);
-        text_print(&line, "%s", quote);
-    }
+    VEC_EACH (word, words)
+        text_print(&line, "%s%s", line.length ? " " : "", shell_word(arena, *word));
     return text_string(&line);
 }

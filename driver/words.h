@@ -17,7 +17,8 @@ bool has_word(string_list list, const char *word);
 /* Whether it means itself to a shell, to make and to nvcc. */
 bool is_plain_word(const char *word);
 
-/* The words as a line that a shell would split into the same words. */
+/* Quoted where a shell would read them otherwise. */
+const char *shell_word(struct arena *arena, const char *word);
 const char *shell_line(struct arena *arena, string_list words);
 
 #endif

@@ -31,6 +31,23 @@ def test_standards_and_strict_warnings(box: Sandbox) -> None:
         expect_runs(box, "a.out")
 
 
+def test_c89_stays_c89(box: Sandbox) -> None:
+    text = SQUARES.replace("int i = 0", "i = 0").replace("{\n", "{\n    int i;\n")
+    box.write("prog.mc", "#ifdef __STDC_VERSION__\n#error not C89\n#endif\n" + text)
+    for standard in ("-ansi", "-std=gnu89"):
+        box.mesicc(standard, "prog.mc")
+        expect_runs(box, "a.out")
+
+
+def test_flags_that_add_libraries_or_shape_listings(box: Sandbox) -> None:
+    box.write("prog.mc", SQUARES)
+    box.mesicc("-P", "-C", "-fprofile-arcs", "-c", "prog.mc")
+    box.mesicc("-fprofile-arcs", "prog.o")
+    expect_runs(box, "a.out")
+    box.mesicc("-static", "--target=cpu", "prog.mc")
+    expect_equal(box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout, "9801\n", "the output")
+
+
 def test_objects_link_later(box: Sandbox) -> None:
     box.write("src/fill.mc", FILL)
     box.write("main.c", CALLS_FILL)
