@@ -116,8 +116,9 @@ struct mc_array {
     const volatile void *extent;
     unsigned long extent_bytes;
     /* A linked array's parent, which comes earlier, and where its pointers lie in the parent:
-     * at slot_offset from the parent's pointer, and at every multiple of slot_stride from there.
-     * Where they are a member array, `more_slots` pointers follow each of those directly. */
+     * at slot_offset from the parent's pointer, and at every multiple of slot_stride (which may be
+     * 0) from there. Where they are a member array, `more_slots` pointers follow each of those
+     * directly. */
     int parent;
     long slot_offset, slot_stride, more_slots;
 };

@@ -33,7 +33,7 @@ static bool is_steady_place(struct forwarder *forwarder, const struct ir_expr *p
 static bool is_address_of_holder(const struct ir_expr *expr)
 {
     const struct ir_var *var = expr->kind == IR_ADDRESS ? ir_place_var(expr->operands[0]) : NULL;
-    return var && var->storage == IR_LOCAL && ir_holds_pointer(expr->operands[0]->type);
+    return var && var->storage == IR_LOCAL && ir_holds_pointer(var->type);
 }
 
 static bool note_declaration(void *context, struct ir_stmt *stmt, ir_block *out)

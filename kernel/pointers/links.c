@@ -101,11 +101,13 @@ bool restore_hoisted_rows(struct resolver *resolver)
 static void describe_slots(const struct row_table *table, int64_t pointer_size)
 {
     int64_t run = table->field ? table->field->type->size : 0;
-    bool has_runs = table->slots.modulus < run && table->members.modulus > run;
+    int64_t between_slots = table->slots.modulus, between_runs = table->members.modulus;
+    bool has_runs =
+        between_slots > 0 && between_slots < run && (between_runs == 0 || between_runs > run);
     const struct pointee *first = has_runs ? &table->members : &table->slots;
     struct ir_array *rows = table->rows;
-    rows->slot_stride = first->modulus ? first->modulus : pointer_size;
-    rows->slot_offset = first->offset % rows->slot_stride;
+    rows->slot_stride = first->modulus;
+    rows->slot_offset = first->modulus ? first->offset % first->modulus : first->offset;
     rows->more_slots = has_runs ? run / pointer_size - 1 : 0;
 }
 

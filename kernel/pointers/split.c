@@ -2,7 +2,8 @@
  *
  * Its pointers are then pointer locals, and its sizes are numbers that analysis can see through.
  * An array of structs becomes one array for each field, and a copy of the whole one of each field.
- * That is sound where no address of the struct is taken. Nested structs take further rounds. */
+ * That is sound where no pointer leads into the struct, unless into one of its arrays, which a
+ * pointer may not leave. Nested structs take further rounds. */
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
@@ -24,7 +25,8 @@ static bool keep_whole_if_addressed(const struct ir_expr *expr, void *context)
         return false;
     const struct ir_expr *place = expr->operands[0];
     const struct ir_var *var = ir_place_var(place);
-    if (var && !last_member(place))
+    bool stays_in_member_array = place->kind == IR_INDEX && last_member(place);
+    if (var && !stays_in_member_array)
         table_put(splitter->arena, &splitter->fields, var, NULL);
     return false;
 }

@@ -36,6 +36,13 @@ int main(void)
             sum += row.weight[k] * cube[x][row.index[k]][k];
         rows[x].weight[row.length] = sum;
     }
+    Row *reversed[X];
+    for (int x = 0; x < X; x++)
+        reversed[x] = &rows[X - 1 - x];
+#pragma mc parallel for
+    for (int x = 0; x < X; x++)
+        for (int k = 0; k < reversed[x]->length; k++)
+            reversed[x]->weight[reversed[x]->length] += reversed[x]->index[k];
     for (int x = 0; x < X; x++)
         printf("%.0f\n", rows[x].weight[x]);
 }

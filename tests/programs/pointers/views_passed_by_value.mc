@@ -16,7 +16,8 @@ typedef struct {
 
 static long *at(View v, int row, int col) { return &v.data[row * v.pitch + col]; }
 static View row_of(View v, int row) { return (View){at(v, row, 0), 1, v.cols, v.pitch}; }
-static void drop_first(View *v) { v->data++, v->cols--; }
+static void decrease(int *count) { --*count; }
+static void drop_first(View *v) { v->data++, decrease(&v->cols); }
 
 static long total(const View *v)
 {
