@@ -275,7 +275,10 @@ static struct value apply(struct stretch *stretch, const struct expr *call,
     struct callee callee = find_callee(stretch->program, call);
     if (callee.library)
         return call_library(stretch, callee.library, call, arguments, is_sure_to_run);
-    return call_defined(stretch, callee.function, call, arguments);
+    if (callee.function)
+        return call_defined(stretch, callee.function, call, arguments);
+    note_use(stretch, USE_WRITE, &(struct value){0}, (struct affine){0}, call);
+    return (struct value){0};
 }
 
 struct value evaluate_call(struct stretch *stretch, const struct expr *call)
@@ -294,9 +297,7 @@ static void execute_declaration(struct stretch *stretch, const struct stmt *stmt
         const struct symbol *variable = *declared;
         if (variable->declaration != stmt)
             continue;
-        for (const struct type *type = variable->type; type; type = type->base)
-            if (type->length_expr && type->length_expr->tokens.first > stmt->tokens.first)
-                evaluate(stretch, type->length_expr);
+        evaluate_written_lengths(stretch, variable->type, stmt->tokens.first);
         if (!variable->initializer || variable->storage != STORAGE_AUTOMATIC)
             continue;
         VEC_EACH (item, variable->initializer->items) {

@@ -54,6 +54,13 @@ static struct affine size_of(struct stretch *stretch, const struct type *type)
     return affine_multiply(stretch->arena, length, size_of(stretch, type->base));
 }
 
+void evaluate_written_lengths(struct stretch *stretch, const struct type *type, int first_token)
+{
+    for (; type; type = type->base)
+        if (type->length_expr && type->length_expr->tokens.first > first_token)
+            evaluate(stretch, type->length_expr);
+}
+
 static struct value advance(struct stretch *stretch, struct value pointer, struct affine count,
                             const struct type *element)
 {
@@ -247,11 +254,8 @@ static struct value evaluate_cast(struct stretch *stretch, const struct expr *ex
     const struct expr *operand = expr->cast.operand;
     if (expr->cast.kind != CAST_CONVERT)
         return evaluate_place(stretch, operand);
-    if (type_is_variably_modified(expr->type) && !expr->cast.is_implicit) {
-
-        for (const struct type *type = expr->type; type; type = type->base)
-            evaluate(stretch, type->length_expr);
-    }
+    if (!expr->cast.is_implicit)
+        evaluate_written_lengths(stretch, expr->type, expr->tokens.first);
     struct value value = evaluate(stretch, operand);
     if (is_followed_integer(expr->type) && is_followed_integer(operand->type))
         return number_value(keeps_every_value(operand->type, expr->type)

@@ -65,6 +65,9 @@ unsigned type_holds(const struct type *type);
 /* Notes what the expression touches. The value of a struct is the address of one that equals it. */
 struct value evaluate(struct stretch *stretch, const struct expr *expr);
 
+/* Those variable lengths of the type that are written from this token on, not in a typedef. */
+void evaluate_written_lengths(struct stretch *stretch, const struct type *type, int first_token);
+
 /* ---- effects.c: statements and calls */
 
 void execute(struct stretch *stretch, const struct stmt *stmt);
