@@ -1,5 +1,7 @@
 /* A copy is a local that hides the user's variable, so the body needs no change. One that may be
- * too large for a thread's stack lies on the heap, and the body names it through a pointer.
+ * too large for a thread's stack lies on the heap, and the body names it through a pointer. So does
+ * one of a variable that the loop may also reach through a pointer. The first thread's pointer is
+ * to the user's variable itself, which makes one thread exactly the serial loop.
  *
  * For a variable x:  mc_all_x is the merged result, or points to it;  mc_own_x points to a copy on
  * the heap;  mc_start_x is what copies start from;  mc_set_x says in which part of the iterations
@@ -25,10 +27,12 @@ static void line(struct text *out, const struct nest_variable *variable, const c
 static bool is_on_heap(const struct nest_variable *variable)
 {
     const struct type *type = variable->symbol->type;
+    bool is_reachable = variable->symbol->is_address_taken;
     if (variable->role == ROLE_REDUCTION)
-        return !type_is_arithmetic(type);
+        return is_reachable || !type_is_arithmetic(type);
     return variable->role >= ROLE_PRIVATE &&
-           (type_size(type) < 0 || type_size(type) > MAX_STACK_COPY_BYTES);
+           ((is_reachable && variable->is_live) || type_size(type) < 0 ||
+            type_size(type) > MAX_STACK_COPY_BYTES);
 }
 
 /* ---- Reductions */
@@ -72,24 +76,31 @@ static void reduce_scalar(struct copies *copies, const struct nest_variable *var
     line(&copies->after, variable, "@ = mc_all_@;");
 }
 
-/* The first thread works on the user's array. */
+/* Where the elements to reduce start, how many they are, and the bytes that come before them. */
+static void locate_section(struct text *out, const struct unit *unit,
+                           const struct nest_variable *variable, const char *element)
+{
+    const char *name = variable->symbol->name;
+    if (!variable->length) {
+        text_line(out, "%s *const mc_all_%s = (void *)&%s;", element, name, name);
+        line(out, variable, "const long mc_length_@ = sizeof @ / (sizeof *mc_all_@);");
+        line(out, variable, "const long mc_skipped_@ = 0;");
+        return;
+    }
+    text_line(out, "%s *const mc_all_%s = (void *)&%s[%s];", element, name, name,
+              variable->lower ? expr_text(unit, variable->lower) : "0");
+    text_line(out,
+              "const long mc_length_%s = (long)(%s) * (long)(sizeof *%s / (sizeof *mc_all_%s));",
+              name, expr_text(unit, variable->length), name, name);
+    line(out, variable, "const long mc_skipped_@ = (char *)mc_all_@ - (char *)@;");
+}
+
 static void reduce_section(struct copies *copies, const struct unit *unit,
                            const struct nest_variable *variable)
 {
     struct arena *arena = unit->arena;
-    const char *name = variable->symbol->name;
     const char *element = plain_type_text(arena, variable->element, "");
-    text_line(&copies->before, "%s *const mc_all_%s = (%s *)&%s[%s];", element, name, element, name,
-              variable->lower ? expr_text(unit, variable->lower) : "0");
-    if (variable->length)
-        text_line(
-            &copies->before,
-            "const long mc_length_%s = (long)(%s) * (long)(sizeof *%s / (sizeof *mc_all_%s));",
-            name, expr_text(unit, variable->length), name, name);
-    else
-        line(&copies->before, variable, "const long mc_length_@ = sizeof @ / (sizeof *mc_all_@);");
-    line(&copies->before, variable, "const long mc_skipped_@ = (char *)mc_all_@ - (char *)@;");
-
+    locate_section(&copies->before, unit, variable, element);
     const char *each = "for (long mc_at = 0; mc_at < mc_length_@; mc_at++)";
     line(&copies->enter, variable,
          arena_format(arena,
@@ -136,23 +147,26 @@ static void copy_scalar(struct copies *copies, const struct nest_variable *varia
     line(&copies->after, variable, "if (mc_latest_@ > 0)\n    @ = mc_all_@;");
 }
 
-static void copy_aggregate(struct copies *copies, const struct nest_variable *variable)
+static void copy_object(struct copies *copies, const struct nest_variable *variable)
 {
-    bool copies_in = variable->role == ROLE_FIRSTPRIVATE;
-    if (variable->is_live)
+    bool copies_in = variable->role == ROLE_FIRSTPRIVATE, on_heap = is_on_heap(variable);
+    bool changes_original = variable->is_live || on_heap;
+    if (changes_original)
         line(&copies->before, variable, "void *const mc_all_@ = (void *)&@;");
-    /* One thread may store its result before another has started. */
-    if (copies_in && variable->is_live) {
+    /* One thread may change the original before another has started. */
+    if (copies_in && changes_original) {
         line(&copies->before, variable, "void *const mc_start_@ = mc_new_copy(&@, sizeof @);");
         line(&copies->after, variable, "mc_free_copy(mc_start_@);");
     } else if (copies_in) {
         line(&copies->before, variable, "const void *const mc_start_@ = (const void *)&@;");
     }
-    if (is_on_heap(variable)) {
+    if (on_heap) {
         line(&copies->enter, variable,
-             copies_in ? "__typeof__(@) *const mc_own_@ = mc_new_copy(mc_start_@, sizeof @);"
-                       : "__typeof__(@) *const mc_own_@ = mc_new_copy(0, sizeof @);");
-        line(&copies->leave, variable, "mc_free_copy(mc_own_@);");
+             arena_format(copies->enter.arena,
+                          "__typeof__(@) *const mc_own_@ =\n"
+                          "    mc_thread == 0 ? mc_all_@ : mc_new_copy(%s, sizeof @);",
+                          copies_in ? "mc_start_@" : "0"));
+        line(&copies->leave, variable, "if (mc_thread > 0)\n    mc_free_copy((void *)mc_own_@);");
     } else {
         line(&copies->enter, variable, "__typeof__(@) @ __attribute__((__unused__));");
         if (copies_in)
@@ -160,8 +174,8 @@ static void copy_aggregate(struct copies *copies, const struct nest_variable *va
     }
     if (variable->is_live)
         keep_latest(copies, variable,
-                    is_on_heap(variable) ? "__builtin_memcpy(mc_all_@, mc_own_@, sizeof @);"
-                                         : "__builtin_memcpy(mc_all_@, &@, sizeof @);");
+                    on_heap ? "__builtin_memmove(mc_all_@, (void *)mc_own_@, sizeof @);"
+                            : "__builtin_memcpy(mc_all_@, &@, sizeof @);");
 }
 
 /* ---- Edits of the body */
@@ -196,7 +210,8 @@ static bool edit_expr(struct expr *expr, void *context)
     walk_expr_children(&(struct visitor){edit_expr, edit_stmt, editor}, expr);
     const struct nest_variable *variable = NULL;
     if (expr->kind == EXPR_NAME && (variable = nest_variable(editor->nest, expr->symbol)) &&
-        is_on_heap(variable) && expr->symbol->type->kind != TYPE_POINTER)
+        is_on_heap(variable) &&
+        (variable->role != ROLE_REDUCTION || expr->symbol->type->kind != TYPE_POINTER))
         rewrite_replace(editor->rewrite, expr->tokens,
                         arena_format(editor->arena, "(*mc_own_%s)", expr->symbol->name));
     if (expr->kind == EXPR_ASSIGN && !editor->in_atomic &&
@@ -240,10 +255,10 @@ struct copies write_copies(struct rewrite *rewrite, const struct unit *unit,
             reduce_scalar(&copies, variable);
         else if (variable->role == ROLE_INDEX)
             line(&copies.enter, variable, "__typeof__(@) @;");
-        else if (variable->role >= ROLE_PRIVATE && is_scalar)
+        else if (variable->role >= ROLE_PRIVATE && is_scalar && !is_on_heap(variable))
             copy_scalar(&copies, variable);
         else if (variable->role >= ROLE_PRIVATE)
-            copy_aggregate(&copies, variable);
+            copy_object(&copies, variable);
         if (variable->always_set)
             text_print(&notes, "%s; ", note_of_setting(unit->arena, variable));
     }
