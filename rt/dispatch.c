@@ -42,13 +42,10 @@ static bool load(const struct mc_loop *loop, int index, struct mc_loaded_kernel 
 {
     if (loaded->state != UNTRIED)
         return loaded->state == READY;
-    struct mc_module *module = loop->module;
-    if (!module->state)
-        MC_DEVICE_DO(load, mc_device.ops->code_in(module), &module->state);
+    void *program = mc_program_of(loop->module);
     const struct mc_kernel *kernel = &loop->kernels[index], combine = {.name = kernel->combine};
-    bool is_ready =
-        MC_DEVICE_DO(find, module->state, kernel, &loaded->main) &&
-        (!combine.name || MC_DEVICE_DO(find, module->state, &combine, &loaded->combine));
+    bool is_ready = MC_DEVICE_DO(find, program, kernel, &loaded->main) &&
+                    (!combine.name || MC_DEVICE_DO(find, program, &combine, &loaded->combine));
     loaded->state = is_ready ? READY : UNAVAILABLE;
     return is_ready;
 }

@@ -1,21 +1,28 @@
+/* Host code enters and leaves locals in its innermost loops, so a thread changes its own stack with
+ * plain stores. Other threads only search it, under the registry's lock, which its owner takes to
+ * move the array. */
 #include "rt/locals.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 #include "rt/mirror.h"
 
+#define LOAD(field) atomic_load_explicit(&(field), memory_order_acquire)
+#define STORE(field, value) atomic_store_explicit(&(field), value, memory_order_release)
+
 struct local {
-    struct mc_object object;
-    long lowest; /* The lowest start of this local and all before it, which ends a search early. */
+    atomic_long version; /* Odd while the entry is being reused. */
+    atomic_long low, high;
+    atomic_long lowest; /* The lowest start of this local and all before it, which ends a search. */
+    atomic_bool is_transient;
+    atomic_bool was_found; /* Until then, nothing else in the runtime knows of it. */
 };
 
 struct stack {
-    /* Held to change the list, or to read another thread's. A spin lock, as it is taken twice for
-     * each local and is almost never wanted by two threads. */
-    atomic_bool is_busy;
-    MC_LIST(struct local) locals;
+    struct local *locals;
+    atomic_long count;
+    long capacity;
     struct stack *next;
 };
 
@@ -23,28 +30,20 @@ static struct stack *stacks; /* Under mc_lock_objects. */
 static __thread struct stack *own;
 static pthread_key_t thread_end;
 
-static void hold(struct stack *stack)
+static struct mc_span span_of(const struct local *local)
 {
-    while (atomic_exchange_explicit(&stack->is_busy, true, memory_order_acquire))
-        sched_yield();
-}
-
-static void let_go(struct stack *stack)
-{
-    atomic_store_explicit(&stack->is_busy, false, memory_order_release);
+    return (struct mc_span){LOAD(local->low), LOAD(local->high)};
 }
 
 static void drop_from(struct stack *stack, long index)
 {
-    long count = stack->locals.count;
-    if (index >= count)
-        return;
-    hold(stack);
-    stack->locals.count = index;
-    let_go(stack);
-    mc_objects_changed();
-    for (long i = index; i < count; i++)
-        mc_object_ended(stack->locals.items[i].object.span);
+    for (long i = LOAD(stack->count) - 1; i >= index; i--) {
+        STORE(stack->count, i);
+        if (LOAD(stack->locals[i].was_found)) {
+            mc_objects_changed();
+            mc_object_ended(span_of(&stack->locals[i]));
+        }
+    }
 }
 
 static void end_thread(void *ended)
@@ -56,7 +55,7 @@ static void end_thread(void *ended)
         link = &(*link)->next;
     *link = stack->next;
     mc_unlock_objects();
-    mc_free(stack->locals.items);
+    mc_free(stack->locals);
     mc_free(stack);
     own = NULL;
 }
@@ -66,11 +65,9 @@ static void watch_for_thread_ends(void)
     pthread_key_create(&thread_end, end_thread);
 }
 
-static struct stack *own_stack(void)
+static void begin_thread(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (own)
-        return own;
     own = mc_allocate(sizeof *own);
     pthread_once(&once, watch_for_thread_ends);
     pthread_setspecific(thread_end, own);
@@ -78,51 +75,76 @@ static struct stack *own_stack(void)
     own->next = stacks;
     stacks = own;
     mc_unlock_objects();
-    return own;
 }
 
-/* The index of the earliest local that meets `span`, or the count. */
-static long earliest_in(const struct stack *stack, struct mc_span span)
+static void grow(struct stack *stack)
 {
-    long found = stack->locals.count;
-    for (long i = found - 1; i >= 0 && stack->locals.items[i].lowest < span.high; i--)
-        if (mc_meet(stack->locals.items[i].object.span, span))
-            found = i;
+    mc_lock_objects();
+    long used = stack->capacity;
+    stack->locals = mc_grow(stack->locals, &stack->capacity, used + 1, sizeof *stack->locals);
+    for (long i = used; i < stack->capacity; i++)
+        STORE(stack->locals[i].version, 0);
+    mc_unlock_objects();
+}
+
+/* The earliest local that meets `span`, or null. One that is being reused has already ended. */
+static struct local *earliest_in(const struct stack *stack, struct mc_span span)
+{
+    struct local *found = NULL;
+    for (long i = LOAD(stack->count) - 1; i >= 0 && LOAD(stack->locals[i].lowest) < span.high;
+         i--) {
+        struct local *local = &stack->locals[i];
+        long version = LOAD(local->version);
+        if (version % 2 == 0 && mc_meet(span_of(local), span) && LOAD(local->version) == version)
+            found = local;
+    }
     return found;
 }
 
 long mc_enter_local(unsigned long start, unsigned long size, enum mc_residence residence)
 {
-    struct stack *stack = own_stack();
+    if (!own)
+        begin_thread();
+    struct stack *stack = own;
     struct mc_span span = {(long)start, (long)(start + size)};
-    long index = earliest_in(stack, span);
-    drop_from(stack, index);
-    long lowest = index ? mc_min(span.low, stack->locals.items[index - 1].lowest) : span.low;
-    hold(stack);
-    MC_PUSH(stack->locals,
-            (struct local){{span, .is_transient = residence == MC_TRANSIENT}, lowest});
-    let_go(stack);
+    const struct local *stale = earliest_in(stack, span);
+    if (stale)
+        drop_from(stack, stale - stack->locals);
+    long index = LOAD(stack->count);
+    if (index == stack->capacity)
+        grow(stack);
+
+    struct local *local = &stack->locals[index];
+    long version = LOAD(local->version);
+    STORE(local->version, version + 1);
+    STORE(local->low, span.low);
+    STORE(local->high, span.high);
+    STORE(local->lowest, index ? mc_min(span.low, LOAD(local[-1].lowest)) : span.low);
+    STORE(local->is_transient, residence == MC_TRANSIENT);
+    STORE(local->was_found, false);
+    STORE(local->version, version + 2);
+    STORE(stack->count, index + 1);
     return index;
 }
 
 void mc_leave_local(const long *entered)
 {
-    drop_from(own_stack(), *entered);
+    if (own)
+        drop_from(own, *entered);
 }
 
 struct mc_object mc_local_at(long address, bool make_transient)
 {
-    struct mc_object object = {0};
-    for (struct stack *stack = stacks; stack && mc_is_empty(object.span); stack = stack->next) {
-        hold(stack);
-        long index = earliest_in(stack, (struct mc_span){address, address + 1});
-        if (index < stack->locals.count) {
-            stack->locals.items[index].object.is_transient |= make_transient;
-            object = stack->locals.items[index].object;
-        }
-        let_go(stack);
+    for (struct stack *stack = stacks; stack; stack = stack->next) {
+        struct local *local = earliest_in(stack, (struct mc_span){address, address + 1});
+        if (!local)
+            continue;
+        STORE(local->was_found, true);
+        if (make_transient)
+            STORE(local->is_transient, true);
+        return (struct mc_object){span_of(local), .is_transient = LOAD(local->is_transient)};
     }
-    return object;
+    return (struct mc_object){0};
 }
 
 void mc_forget_other_threads(void)

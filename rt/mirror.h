@@ -30,8 +30,8 @@ struct mc_mirror {
 };
 
 /* These count events, so that what was learnt before one of them can be seen to be old. */
-extern long mc_row_moves;     /* A row was moved or dropped. */
-extern long mc_row_losses;    /* That, or part of a row came home or was distrusted. */
+extern long mc_row_moves;  /* A row was moved or dropped. */
+extern long mc_row_losses; /* That, or part of a row came home or was distrusted. */
 
 /* The lowest mirror that meets `span`, and the one after a mirror. Null if there is none. */
 struct mc_mirror *mc_first_mirror(struct mc_span span);

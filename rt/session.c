@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "rt/profile.h"
+#include "rt/signals.h"
 
 static const struct mc_device_ops *const by_preference[] = {&mc_cuda_ops, &mc_opencl_ops,
                                                             &mc_cpu_ops};
@@ -49,7 +50,11 @@ static enum mc_status try_to_open(const struct mc_device_ops *ops, int index)
 {
     mc_free(mc_device.error);
     mc_device = (struct mc_device){.ops = ops, .is_timed = mc_is_profiling()};
-    return ops->open(&mc_device, index);
+    struct mc_signals signals;
+    mc_save_signals(&signals);
+    enum mc_status status = ops->open(&mc_device, index);
+    mc_restore_signals(&signals);
+    return status;
 }
 
 static void open_named(const char *text)
@@ -87,6 +92,17 @@ void mc_choose_device(const struct mc_loop *loop)
         open_named(text);
     else if (loop->kernel_count > 0 && loop->placement != MC_ON_CPU)
         open_best(loop);
+}
+
+void *mc_program_of(struct mc_module *module)
+{
+    if (!module->state) {
+        struct mc_signals signals;
+        mc_save_signals(&signals);
+        MC_DEVICE_DO(load, mc_device.ops->code_in(module), &module->state);
+        mc_restore_signals(&signals);
+    }
+    return module->state;
 }
 
 bool mc_device_was_named(void)

@@ -10,6 +10,9 @@ extern struct mc_device mc_device; /* Its `ops` is null until it has been chosen
  * With MC_DEVICE unset, the choice waits for a loop that has kernels. */
 void mc_choose_device(const struct mc_loop *loop);
 
+/* A module as the device knows it. It is loaded, or built, when first asked for. */
+void *mc_program_of(struct mc_module *module);
+
 bool mc_device_was_named(void);
 
 /* The chosen device's name; before the choice, that of the one that MC_DEVICE asks for. */

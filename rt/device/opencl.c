@@ -37,6 +37,9 @@ enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, NVIDIA_VENDOR = 0x10de };
 /* A driver may queue launches without bound, each holding memory until it has run. */
 enum { MAX_QUEUED = 2048 };
 
+/* A CPU's OpenCL keeps a whole block's variables on one thread's stack. */
+enum { BLOCK_PRIVATE_KIB = 4096 };
+
 struct opencl {
     cl_device_id id;
     cl_context context;
@@ -45,6 +48,7 @@ struct opencl {
     /* Drivers allocate at first use, too late to make room, so we count for ourselves. */
     long free_bytes;
     int queued;
+    bool is_nvidia;
     char options[160];
     cl_event events[MC_TIMERS];
 };
@@ -135,6 +139,7 @@ static enum mc_status choose_options(struct mc_device *device)
     if (vendor == NVIDIA_VENDOR)
         loader.clGetDeviceInfo(cl->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability,
                                &capability, NULL);
+    cl->is_nvidia = capability > 0;
     snprintf(cl->options, sizeof cl->options, "-cl-std=CL1.2 -w -DMC_LOCAL_BYTES=%lu%s%s",
              (unsigned long)cl->local_bytes,
              rounding & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
@@ -197,8 +202,6 @@ static enum mc_status load(struct mc_device *device, const void *code, void **pr
     return MC_FAILED;
 }
 
-enum { BLOCK_PRIVATE_KIB = 4096 };
-
 static enum mc_status find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
                            struct mc_function *function)
 {
@@ -207,13 +210,17 @@ static enum mc_status find(struct mc_device *device, void *program, const struct
         return mc_device_error(device, MC_MISSING, "%s is for CUDA only", kernel->name);
     cl_ulong local_bytes = (cl_ulong)kernel->shared_bytes + kernel->exchange_bytes;
     if (local_bytes <= cl->local_bytes) {
-        size_t threads;
+        size_t threads, required[3];
         CREATE(function->handle, clCreateKernel, program, kernel->name);
         TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_WORK_GROUP_SIZE,
             sizeof threads, &threads, NULL);
         TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_LOCAL_MEM_SIZE,
             sizeof local_bytes, &local_bytes, NULL);
-        /* A CPU's OpenCL keeps a whole block's variables on one thread's stack. */
+        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+            sizeof required, required, NULL);
+        /* NVIDIA's driver may answer 256 even for a kernel that it has compiled for more. */
+        if (cl->is_nvidia && required[0] > 0)
+            threads = required[0] * required[1] * required[2];
         long room = mc_max(BLOCK_PRIVATE_KIB / (kernel->private_kib + 1), 1);
         function->max_threads = (int)mc_min((long)threads, room);
     }
