@@ -1,4 +1,4 @@
-// A clamped, wrapped or narrow subscript moves only the part of a large array that it can reach.
+// A clamped, wrapped, narrow or guarded subscript moves only what it can reach of a large array.
 // DEVICES: cuda opencl
 // PROFILE: to_device_bytes<=40000
 #include <stdio.h>
@@ -21,6 +21,10 @@ int main(int argc, char **argv)
         out[i] = table[CLAMP(key, 0, n - 1)] + table[i > 0 ? i - 1 : n - 1] +
                  table[(unsigned char)key] + table[(i + 7) % n] + table[key & 63];
     }
+#pragma mc parallel for
+    for (int i = 0; i < LARGE; i++)
+        if (i >= LARGE - n)
+            out[LARGE - 1 - i] += table[i];
     for (int i = 0; i < n; i++)
         printf("%d\n", out[i]);
 }
