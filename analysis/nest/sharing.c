@@ -94,7 +94,7 @@ static const char *likely_operator(const struct event *write)
 static void report_carried(struct checker *checker, const struct event *read, event_list writes)
 {
     const char *name = read->symbol->name;
-    const struct event *write = VEC_LAST(writes);
+    const struct event *write = first_event(writes, EVENT_WRITE);
     VEC_EACH (each, writes)
         if ((*each)->stmt == read->stmt)
             write = *each;
