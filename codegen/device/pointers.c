@@ -63,6 +63,11 @@ static struct code print_element(struct printer *printer, const struct ir_expr *
     const struct code pointer = print_pointer(printer, base);
     if (is_plain_target(printer, place))
         return code_of(printer, PREC_PREFIX, "*%s", bracketed(printer, pointer, PREC_PREFIX));
+    /* Without a cast, clang takes (&v.x)[k] for x, and drops the stores to its neighbours. */
+    if (base->kind == IR_ADDRESS && base->operands[0]->kind == IR_MEMBER)
+        return subscripted(
+            printer, pointer_cast(printer, place->type, pointee_spaces(printer, base), pointer),
+            index);
     return subscripted(printer, pointer, index);
 }
 

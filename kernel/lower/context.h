@@ -99,6 +99,7 @@ value_ref unknown(struct lowering *l, const struct ir_type *type, value_ref a, v
 
 /* Notes the variables that the nest or a function's body assigns or takes the address of. */
 void scan_variables(struct lowering *l, const struct stmt *stmt);
+bool is_ever_assigned(struct lowering *l, const struct symbol *symbol); /* In the whole unit. */
 bool never_changes(const struct lowering *l, const struct symbol *symbol);
 /* Whether only an assignment that names one of its variables can change the value. */
 bool is_sheltered(const struct lowering *l, value_ref value);
@@ -111,6 +112,7 @@ value_ref freeze(struct lowering *l, const char *name, value_ref value);
 bool may_disturb(struct lowering *l, const ir_block *block, value_ref value);
 /* False only where two places lie in different variables, one of them the iteration's own. */
 bool may_share_object(const struct lowering *l, value_ref a, value_ref b);
+bool declares_variable(const ir_block *block, const struct ir_var *var);
 /* Whether the block does anything but work out locals of its own. */
 bool has_outward_effects(const ir_block *block);
 /* Replaces the locals that a block defines by their values. False if it does anything else. */
@@ -172,7 +174,7 @@ struct lvalue lower_string(struct lowering *l, const struct expr *expr);
 /* Makes a variable a constant table, if its initialiser is all numbers and it fits. */
 bool make_table(struct lowering *l, const struct symbol *symbol, bool is_needed,
                 struct lvalue *table);
-/* The number that a const variable is known to hold, or null. */
+/* The number that a variable is known always to hold, or null. */
 value_ref known_constant(struct lowering *l, const struct symbol *symbol);
 
 /* ---- expression.c, assignment.c and complex.c */

@@ -26,6 +26,8 @@ static bool scan_expr(struct expr *expr, void *context)
 static bool scan_stmt(struct stmt *stmt, void *context)
 {
     struct lowering *l = context;
+    for (int i = 0; stmt->kind == STMT_ASM && i < stmt->assembly.outputs.count; i++)
+        mark_root(l, &l->assigned, stmt->assembly.outputs.items[i]);
     if (stmt->kind == STMT_GOTO) {
         int *count = table_get(&l->jump_counts, stmt->jump.target);
         if (!count) {
@@ -43,6 +45,18 @@ void scan_variables(struct lowering *l, const struct stmt *stmt)
         return;
     table_put(l->arena, &l->scanned, stmt, stmt);
     walk_stmt(&(struct visitor){scan_expr, scan_stmt, l}, stmt);
+}
+
+bool is_ever_assigned(struct lowering *l, const struct symbol *symbol)
+{
+    if (!l->shared->is_scanned) {
+        struct lowering whole = {.arena = l->arena};
+        VEC_EACH (function, l->unit->functions)
+            scan_variables(&whole, (*function)->body);
+        l->shared->assigned = whole.assigned;
+        l->shared->is_scanned = true;
+    }
+    return table_get(&l->shared->assigned, symbol) != NULL;
 }
 
 bool never_changes(const struct lowering *l, const struct symbol *symbol)
@@ -237,10 +251,15 @@ static bool declares(struct ir_stmt *stmt, void *var)
     return stmt->kind == IR_DECLARE && stmt->var == var;
 }
 
+bool declares_variable(const ir_block *block, const struct ir_var *var)
+{
+    return ir_any_stmt(block, declares, (void *)var);
+}
+
 static bool reaches_out(struct ir_stmt *stmt, void *block)
 {
     if (stmt->kind == IR_ASSIGN)
-        return !ir_any_stmt(block, declares, ir_place_var(stmt->target));
+        return !declares_variable(block, ir_place_var(stmt->target));
     return stmt->kind == IR_ATOMIC || stmt->kind == IR_EFFECT;
 }
 

@@ -9,6 +9,8 @@
  * else. */
 enum { UNIT_TABLE_BYTES = 56 * 1024, OPTIONAL_TABLE_BYTES = 16 * 1024 };
 
+enum { MAX_SMALL_CONSTANT = 256 };
+
 /* ---- Stores */
 
 static bool is_item(struct lvalue object, const struct init_item *item)
@@ -125,11 +127,15 @@ struct lvalue lower_compound_literal(struct lowering *l, const struct expr *expr
 
 /* ---- Constants */
 
-static bool is_constant_object(const struct symbol *symbol)
+static bool keeps_initial_value(struct lowering *l, const struct symbol *symbol)
 {
     unsigned qualifiers = type_innermost_element(symbol->type)->qualifiers;
-    return symbol->kind == SYMBOL_VARIABLE && symbol->initializer && !symbol->is_weak &&
-           (qualifiers & (QUALIFIER_CONST | QUALIFIER_VOLATILE)) == QUALIFIER_CONST;
+    if (symbol->kind != SYMBOL_VARIABLE || !symbol->initializer || symbol->is_weak ||
+        (qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)))
+        return false;
+    return (qualifiers & QUALIFIER_CONST) ||
+           (symbol->linkage != LINKAGE_EXTERNAL && !symbol->is_address_taken &&
+            !is_ever_assigned(l, symbol));
 }
 
 static value_ref fold_number(struct lowering *l, const struct expr *expr)
@@ -144,12 +150,38 @@ static value_ref fold_number(struct lowering *l, const struct expr *expr)
     return NULL;
 }
 
+/* Whether it is arithmetic on integers that were declared before `user`, and are known. */
+static bool is_made_of_constants(struct lowering *l, const struct expr *expr,
+                                 const struct symbol *user)
+{
+    if (!type_is_integer(expr->type) || type_size(expr->type) > 8)
+        return false;
+    if (expr->kind == EXPR_CAST)
+        return is_made_of_constants(l, expr->cast.operand, user);
+    if (expr->kind == EXPR_BINARY)
+        return is_made_of_constants(l, expr->binary.left, user) &&
+               is_made_of_constants(l, expr->binary.right, user);
+    if (expr->kind == EXPR_NAME)
+        return expr->symbol->id < user->id && keeps_initial_value(l, expr->symbol) &&
+               lower_name(l, expr->symbol).place->kind == IR_INT;
+    return expr->kind == EXPR_INTEGER;
+}
+
 value_ref known_constant(struct lowering *l, const struct symbol *symbol)
 {
-    if (!is_constant_object(symbol) || !type_is_arithmetic(symbol->type) ||
-        symbol->initializer->items.count != 1 || symbol->type->kind == TYPE_COMPLEX)
+    if (!type_is_arithmetic(symbol->type) || symbol->type->kind == TYPE_COMPLEX ||
+        !keeps_initial_value(l, symbol) || symbol->initializer->items.count != 1)
         return NULL;
-    return fold_number(l, symbol->initializer->items.items[0].value);
+    const struct expr *initial = symbol->initializer->items.items[0].value;
+    value_ref number = fold_number(l, initial);
+    if (!number && is_made_of_constants(l, initial, symbol))
+        number = lower_value(l, initial);
+    if (!number || number->operand_count > 0)
+        return NULL;
+    /* Short loops gain from known bounds. Other variables read better by their names. */
+    bool is_small = number->kind == IR_INT && number->integer >= -MAX_SMALL_CONSTANT &&
+                    number->integer <= MAX_SMALL_CONSTANT;
+    return is_small || (symbol->type->qualifiers & QUALIFIER_CONST) ? number : NULL;
 }
 
 static bool write_item(struct lowering *l, const struct init_item *item, unsigned char *bytes)
@@ -204,19 +236,11 @@ static struct lvalue add_table(struct lowering *l, const void *key, const char *
     return plain_lvalue(type, ir_use(l->arena, var));
 }
 
-/* A callee's static that its function never changes is as good as const. */
-static bool is_unchanging_static(const struct lowering *l, const struct symbol *symbol)
-{
-    return symbol->initializer && symbol->storage == STORAGE_STATIC && symbol->owner &&
-           symbol->owner != l->nest->function && symbol->linkage == LINKAGE_NONE &&
-           !symbol->is_address_taken && !table_get(&l->assigned, symbol);
-}
-
 bool make_table(struct lowering *l, const struct symbol *symbol, bool is_needed,
                 struct lvalue *table)
 {
     int64_t size = type_size(symbol->type);
-    if (!(is_constant_object(symbol) || is_unchanging_static(l, symbol)) ||
+    if (!keeps_initial_value(l, symbol) ||
         !has_room(l, symbol, size, is_needed ? UNIT_TABLE_BYTES : OPTIONAL_TABLE_BYTES))
         return false;
     unsigned char *bytes = arena_alloc(l->arena, (size_t)size);

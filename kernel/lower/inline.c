@@ -106,7 +106,8 @@ value_ref inline_call(struct lowering *l, const struct symbol *function, const s
     if (value) {
         /* The whole call happens before or after any other, its last reads too. */
         emit_all(l, &body);
-        return is_sheltered(l, value) ? value : define(l, result->name, value);
+        bool is_own = value->kind == IR_VAR && declares_variable(&body, value->var);
+        return is_own || is_sheltered(l, value) ? value : define(l, result->name, value);
     }
     if (result)
         emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = result});

@@ -20,6 +20,8 @@ struct lowered_unit {
     const struct ir_type *complex_types[2];
     struct table tables; /* From a symbol or a string literal to its IR_CONSTANT. */
     int64_t table_bytes;
+    struct table assigned; /* The variables that any function assigns, once it has been asked. */
+    bool is_scanned;
 };
 
 struct ir_loop *lower_loop(struct unit *unit, struct lowered_unit *shared, const struct nest *nest);

@@ -152,7 +152,8 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
 
     /* The host may hold a pointer into a variable whose address is taken, and compare it. */
     struct lvalue object;
-    bool suits_table = type_size(type) <= MAX_NAMED_TABLE_BYTES && !is_exposed(symbol);
+    bool suits_table =
+        type_size(type) <= MAX_NAMED_TABLE_BYTES && !is_exposed(symbol) && !type_is_scalar(type);
     bool is_needed = !has_host_name(l, symbol);
     if ((suits_table || is_needed) && make_table(l, symbol, is_needed, &object))
         return object;

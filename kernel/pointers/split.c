@@ -1,4 +1,4 @@
-/* Splitting: a local struct that holds pointers becomes one local for each of its fields.
+/* Splitting: a local struct that is small or holds pointers becomes one local for each field.
  *
  * Its pointers are then pointer locals, and its sizes are numbers that analysis can see through.
  * An array of structs becomes one array for each field, and a copy of the whole one of each field.
@@ -31,6 +31,18 @@ static bool keep_whole_if_addressed(const struct ir_expr *expr, void *context)
     return false;
 }
 
+/* A few numbers, such as a point: apart, they can be seen through, staged and summed. */
+static bool is_small_record(const struct ir_type *type)
+{
+    enum { MAX_SMALL_BYTES = 128 };
+    if (type->kind != IR_RECORD || type->size > MAX_SMALL_BYTES || type->is_union)
+        return false;
+    VEC_EACH (field, type->fields)
+        if (!ir_is_number(field->type) && !is_small_record(field->type))
+            return false;
+    return true;
+}
+
 static bool choose_locals(struct ir_stmt *stmt, void *context)
 {
     struct splitter *splitter = context;
@@ -38,7 +50,7 @@ static bool choose_locals(struct ir_stmt *stmt, void *context)
     const struct ir_type *record =
         stmt->kind == IR_DECLARE ? without_arrays(stmt->var->type) : NULL;
     if (record && record->kind == IR_RECORD && !record->is_union && !record->has_bit_fields &&
-        ir_holds_pointer(record)) {
+        (ir_holds_pointer(record) || is_small_record(stmt->var->type))) {
         struct ir_var **fields = NEW_ARRAY(arena, struct ir_var *, record->fields.count);
         for (int i = 0; i < record->fields.count; i++) {
             const struct ir_field *field = &record->fields.items[i];
