@@ -114,13 +114,14 @@ static string_list present_architectures(struct arena *arena)
     if (!cuda)
         return names;
     int (*start)(unsigned flags) = dlsym(cuda, "cuInit");
+    int (*get_count)(int *count) = dlsym(cuda, "cuDeviceGetCount");
     int (*get_device)(int *device, int ordinal) = dlsym(cuda, "cuDeviceGet");
     int (*get)(int *value, int attribute, int device) = dlsym(cuda, "cuDeviceGetAttribute");
-    if (!start || !get_device || !get || start(0) != 0)
+    int count, device, major, minor;
+    if (!start || !get_count || !get_device || !get || start(0) != 0 || get_count(&count) != 0)
         return names;
-    int device, major, minor;
-    for (int ordinal = 0; get_device(&device, ordinal) == 0; ordinal++) {
-        if (get(&major, CAPABILITY_MAJOR, device) != 0 ||
+    for (int ordinal = 0; ordinal < count; ordinal++) {
+        if (get_device(&device, ordinal) != 0 || get(&major, CAPABILITY_MAJOR, device) != 0 ||
             get(&minor, CAPABILITY_MINOR, device) != 0)
             continue;
         const char *name = arena_format(arena, "%d%d", major, minor);

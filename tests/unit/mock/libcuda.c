@@ -65,14 +65,10 @@ int cuDeviceGet(int *device, int ordinal)
 
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    static const int values[] = {[CU_MAX_BLOCK_X] = 1024,
-                                 1024,
-                                 64,
-                                 [CU_MAX_GRID_X] = 0x7fffffff,
-                                 65535,
-                                 65535,
-                                 [CU_MULTIPROCESSORS] = 4,
-                                 [CU_MAX_SHARED_OPT_IN] = 100 << 10};
+    static const int values[] = {
+        [CU_MAX_BLOCK_X] = 1024,           1024,     64, [CU_MAX_GRID_X] = 0x7fffffff, 65535, 65535,
+        [CU_MULTIPROCESSORS] = 4,          [75] = 9, /* Compute capability 9.0. */
+        [CU_MAX_SHARED_OPT_IN] = 100 << 10};
     *value = values[attribute];
     return device == 0 ? CU_OK : INVALID_VALUE;
 }
