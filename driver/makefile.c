@@ -150,6 +150,13 @@ const char *print_makefile(const struct job *job, translation_list translations,
     const char *output = job->options->output;
     const char *program =
         output ? path_name(output) : path_stem(arena, translations.items[0]->input->path);
+    string_list taken = {0};
+    PUSH_WORDS(arena, &taken, "", "Makefile", "clean", "runtime", "inputs");
+    if (has_word(taken, program) || has_word(files, program)) {
+        JOB_ERROR(job, "an emitted program cannot be named '%s'; give it another name with -o",
+                  program);
+        return NULL;
+    }
     bool uses_cuda = false;
     VEC_EACH (each, translations)
         uses_cuda |= (*each)->embedded.cuda_fatbin != NULL;

@@ -53,9 +53,9 @@ static bool passes_cc(struct job *job, const struct input *input)
     return job_run(job, command, NULL);
 }
 
-static void explain(struct job *job, compiled_loop_list loops, const char *data_movement)
+static void explain(const struct unit *unit, compiled_loop_list loops, const char *data_movement)
 {
-    struct text out = {.arena = job->arena};
+    struct text out = {.arena = unit->arena};
     VEC_EACH (compiled, loops) {
         struct loc loc = (*compiled)->loop->loc;
         text_line(&out, "%s:%d: parallel loop", loc.file->name, loc.line);
@@ -63,8 +63,8 @@ static void explain(struct job *job, compiled_loop_list loops, const char *data_
         explain_loop(&out, *compiled);
         out.indent--;
     }
-    printf("%s%s", text_string(&out), data_movement);
-    fflush(stdout);
+    if (printf("%s%s", text_string(&out), data_movement) < 0 || fflush(stdout) != 0)
+        report_errno(unit->diag, "write", "standard output");
 }
 
 static unsigned targets_of(const struct job *job)
@@ -101,7 +101,7 @@ static void generate(struct job *job, struct unit *unit, struct translation *res
         write_host_file(unit, loops, result->embedded, job->options->uses_openmp);
     result->host = host.text;
     if (job->options->explain)
-        explain(job, loops, host.data_movement);
+        explain(unit, loops, host.data_movement);
 }
 
 const struct translation *translate(struct job *job, const struct input *input,

@@ -40,6 +40,7 @@ def test_bad_options(box: Sandbox) -> None:
         ("-c other.mc -o both.o", "-o names one output"),
         ("-c sub/prog.mc", "two outputs are both named 'prog.o'"),
         ("-c --emit=out", "cannot be combined"),
+        ("--emit=out -o runtime", "cannot be named 'runtime'"),
         ("sub/prog.mc --emit=out", "two sources are named 'prog'"),
     ]:
         expect_text(box.refusal("prog.mc", *options.split()), message)
