@@ -1,0 +1,641 @@
+/* The CUDA kernels of product.mc, written by mesicc. */
+
+/* Waits for all this thread's copies but its latest PENDING groups. */
+template <int PENDING> static __device__ void mc_await_copies()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_group %0;" :: "n"(PENDING) : "memory");
+#endif
+}
+
+/* Starts a copy of 4 bytes from global to shared memory. */
+static __device__ void mc_copy4_async(void *to, const void *from)
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 4;"
+                 :: "r"((unsigned)__cvta_generic_to_shared(to)), "l"(from) : "memory");
+#else
+    *(uchar4 *)to = *(const uchar4 *)from;
+#endif
+}
+
+/* Starts a copy of 16 bytes from global to shared memory. */
+static __device__ void mc_copy16_async(void *to, const void *from)
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+                 :: "r"((unsigned)__cvta_generic_to_shared(to)), "l"(from) : "memory");
+#else
+    *(uint4 *)to = *(const uint4 *)from;
+#endif
+}
+
+/* Makes a group of the copies started since the last. */
+static __device__ void mc_commit_copies()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+/* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory, with wide
+ * accesses. */
+extern "C" __global__ void __launch_bounds__(256, 2)
+multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+                 const float *__restrict__ b, float *c, int n)
+{
+    __shared__ __align__(16) float a_tile[2][2112];
+    __shared__ __align__(16) float b_tile[2][2048];
+
+    const int thread = (int)threadIdx.y * 16 + (int)threadIdx.x;
+
+    /* A warp is 8 threads by 4, which reads the fewest different words of shared memory. */
+    const int i_own = thread / 64 * 32 + thread / 8 % 4 * 8;
+    const int i_block = (int)blockIdx.y * 128;
+    const int i_at = i_block + i_own;
+    const int j_own = thread / 32 % 2 * 32 + thread % 8 * 4;
+    const int j_block = (int)blockIdx.x * 128;
+    const int j_at = j_block + j_own;
+    float sum[8][8];
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 8; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 8; j_copy++)
+            sum[i_copy][j_copy] = 0.0f;
+    }
+
+    /* The loop over k goes through shared memory in chunks of 16, loaded ahead of their use. */
+    const int k_count = (int)max((long)n, 0L);
+    #pragma unroll 1
+    for (int chunk = -1; chunk < (k_count + 15) / 16; chunk++) {
+        mc_await_copies<0>();
+        __syncthreads();
+        const int ahead = (chunk + 1) * 16;
+        if (ahead < k_count) {
+            const unsigned filling = (unsigned)(chunk + 1) % 2;
+
+            /* Load a tile of 128 x 16 elements of 'a', transposed. */
+            const long a_corner = (long)(i_first + i_block) * n + ahead;
+            if (i_count - i_block >= 128 && k_count - ahead >= 16) {
+                #pragma unroll
+                for (int pass = 0; pass < 8; pass++) {
+                    const int column = thread % 16;
+                    const int row = thread / 16 + pass * 16;
+                    mc_copy4_async(&a_tile[filling][row + column * 132],
+                                   &a[a_corner + (long)row * n + column]);
+                }
+            } else {
+                #pragma unroll 1
+                for (int piece = thread; piece < 2048; piece += 256) {
+                    const int column = piece % 16;
+                    const int row = piece / 16;
+                    const long element = a_corner + (long)row * n + column;
+                    if (row < 128 - max(128 - (i_count - i_block), 0) &&
+                        column < 16 - max(16 - (k_count - ahead), 0))
+                        mc_copy4_async(&a_tile[filling][row + column * 132], &a[element]);
+                }
+            }
+
+            /* Load a tile of 16 x 128 elements of 'b'. */
+            const long b_corner = (long)ahead * n + (j_first + j_block);
+            if (j_count - j_block >= 128 && k_count - ahead >= 16) {
+                #pragma unroll
+                for (int pass = 0; pass < 2; pass++) {
+                    const int column = thread % 32 * 4;
+                    const int row = thread / 32 + pass * 8;
+                    mc_copy16_async(&b_tile[filling][row * 128 + column],
+                                    &b[b_corner + (long)row * n + column]);
+                }
+            } else {
+                #pragma unroll 1
+                for (int piece = thread; piece < 2048; piece += 256) {
+                    const int column = piece % 128;
+                    const int row = piece / 128;
+                    const long element = b_corner + (long)row * n + column;
+                    if (row < 16 - max(16 - (k_count - ahead), 0) &&
+                        column < 128 - max(128 - (j_count - j_block), 0))
+                        mc_copy4_async(&b_tile[filling][row * 128 + column], &b[element]);
+                }
+            }
+        }
+        mc_commit_copies();
+        if (chunk >= 0) {
+            const int start = chunk * 16;
+            const unsigned current = (unsigned)chunk % 2;
+            if (k_count - start >= 16) {
+                #pragma unroll
+                for (int k_step = 0; k_step < 16; k_step++) {
+                    #pragma unroll
+                    for (int i_copy = 0; i_copy < 8; i_copy++) {
+                        #pragma unroll
+                        for (int j_copy = 0; j_copy < 8; j_copy++)
+                            sum[i_copy][j_copy] +=
+                                a_tile[current][132 * k_step + (i_own + i_copy)] *
+                                b_tile[current][128 * k_step +
+                                                (j_own + (j_copy / 4 * 64 + j_copy % 4))];
+                    }
+                }
+            } else {
+                #pragma unroll 1
+                for (int k_step = 0; k_step < k_count - start; k_step++) {
+                    #pragma unroll
+                    for (int i_copy = 0; i_copy < 8; i_copy++) {
+                        #pragma unroll
+                        for (int j_copy = 0; j_copy < 8; j_copy++)
+                            sum[i_copy][j_copy] +=
+                                a_tile[current][132 * k_step + (i_own + i_copy)] *
+                                b_tile[current][128 * k_step +
+                                                (j_own + (j_copy / 4 * 64 + j_copy % 4))];
+                    }
+                }
+            }
+        }
+    }
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 8; i_copy++) {
+        #pragma unroll
+        for (int run = 0; run < 2; run++) {
+            if (i_at + i_copy < i_count &&
+                j_at + ((run * 4 + 3) / 4 * 64 + (run * 4 + 3) % 4) < j_count) {
+                __align__(16) float c_run[4];
+                #pragma unroll
+                for (int j_copy = 0; j_copy < 4; j_copy++)
+                    c_run[j_copy] = sum[i_copy][run * 4 + j_copy];
+                *(float4 *)&c[(i_first + (i_at + i_copy)) * n +
+                              (j_first + (j_at + (run * 4 / 4 * 64 + run * 4 % 4)))] =
+                    *(float4 *)c_run;
+            } else {
+                #pragma unroll
+                for (int j_copy = 0; j_copy < 4; j_copy++) {
+                    if (i_at + i_copy < i_count &&
+                        j_at + ((run * 4 + j_copy) / 4 * 64 + (run * 4 + j_copy) % 4) < j_count) {
+                        const int i = i_first + (i_at + i_copy);
+                        const int j = j_first +
+                                      (j_at +
+                                       ((run * 4 + j_copy) / 4 * 64 + (run * 4 + j_copy) % 4));
+                        c[i * n + j] = sum[i_copy][run * 4 + j_copy];
+                    }
+                }
+            }
+        }
+    }
+}
+
+/* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
+extern "C" __global__ void __launch_bounds__(256, 2)
+multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+                   const float *__restrict__ b, float *c, int n)
+{
+    __shared__ __align__(16) float a_tile[2][2112];
+    __shared__ __align__(16) float b_tile[2][2048];
+
+    const int thread = (int)threadIdx.y * 16 + (int)threadIdx.x;
+
+    /* A warp is 8 threads by 4, which reads the fewest different words of shared memory. */
+    const int i_own = thread / 64 * 32 + thread / 8 % 4 * 8;
+    const int i_block = (int)blockIdx.y * 128;
+    const int i_at = i_block + i_own;
+    const int j_own = thread / 32 % 2 * 32 + thread % 8 * 4;
+    const int j_block = (int)blockIdx.x * 128;
+    const int j_at = j_block + j_own;
+    float sum[8][8];
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 8; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 8; j_copy++)
+            sum[i_copy][j_copy] = 0.0f;
+    }
+
+    /* The loop over k goes through shared memory in chunks of 16, loaded ahead of their use. */
+    const int k_count = (int)max((long)n, 0L);
+    #pragma unroll 1
+    for (int chunk = -1; chunk < (k_count + 15) / 16; chunk++) {
+        mc_await_copies<0>();
+        __syncthreads();
+        const int ahead = (chunk + 1) * 16;
+        if (ahead < k_count) {
+            const unsigned filling = (unsigned)(chunk + 1) % 2;
+
+            /* Load a tile of 128 x 16 elements of 'a', transposed. */
+            const long a_corner = (long)(i_first + i_block) * n + ahead;
+            if (i_count - i_block >= 128 && k_count - ahead >= 16) {
+                #pragma unroll
+                for (int pass = 0; pass < 8; pass++) {
+                    const int column = thread % 16;
+                    const int row = thread / 16 + pass * 16;
+                    mc_copy4_async(&a_tile[filling][row + column * 132],
+                                   &a[a_corner + (long)row * n + column]);
+                }
+            } else {
+                #pragma unroll 1
+                for (int piece = thread; piece < 2048; piece += 256) {
+                    const int column = piece % 16;
+                    const int row = piece / 16;
+                    const long element = a_corner + (long)row * n + column;
+                    if (row < 128 - max(128 - (i_count - i_block), 0) &&
+                        column < 16 - max(16 - (k_count - ahead), 0))
+                        mc_copy4_async(&a_tile[filling][row + column * 132], &a[element]);
+                }
+            }
+
+            /* Load a tile of 16 x 128 elements of 'b'. */
+            const long b_corner = (long)ahead * n + (j_first + j_block);
+            if (j_count - j_block >= 128 && k_count - ahead >= 16) {
+                #pragma unroll
+                for (int pass = 0; pass < 8; pass++) {
+                    const int column = thread % 128;
+                    const int row = thread / 128 + pass * 2;
+                    mc_copy4_async(&b_tile[filling][row * 128 + column],
+                                   &b[b_corner + (long)row * n + column]);
+                }
+            } else {
+                #pragma unroll 1
+                for (int piece = thread; piece < 2048; piece += 256) {
+                    const int column = piece % 128;
+                    const int row = piece / 128;
+                    const long element = b_corner + (long)row * n + column;
+                    if (row < 16 - max(16 - (k_count - ahead), 0) &&
+                        column < 128 - max(128 - (j_count - j_block), 0))
+                        mc_copy4_async(&b_tile[filling][row * 128 + column], &b[element]);
+                }
+            }
+        }
+        mc_commit_copies();
+        if (chunk >= 0) {
+            const int start = chunk * 16;
+            const unsigned current = (unsigned)chunk % 2;
+            if (k_count - start >= 16) {
+                #pragma unroll
+                for (int k_step = 0; k_step < 16; k_step++) {
+                    #pragma unroll
+                    for (int i_copy = 0; i_copy < 8; i_copy++) {
+                        #pragma unroll
+                        for (int j_copy = 0; j_copy < 8; j_copy++)
+                            sum[i_copy][j_copy] +=
+                                a_tile[current][132 * k_step + (i_own + i_copy)] *
+                                b_tile[current][128 * k_step +
+                                                (j_own + (j_copy / 4 * 64 + j_copy % 4))];
+                    }
+                }
+            } else {
+                #pragma unroll 1
+                for (int k_step = 0; k_step < k_count - start; k_step++) {
+                    #pragma unroll
+                    for (int i_copy = 0; i_copy < 8; i_copy++) {
+                        #pragma unroll
+                        for (int j_copy = 0; j_copy < 8; j_copy++)
+                            sum[i_copy][j_copy] +=
+                                a_tile[current][132 * k_step + (i_own + i_copy)] *
+                                b_tile[current][128 * k_step +
+                                                (j_own + (j_copy / 4 * 64 + j_copy % 4))];
+                    }
+                }
+            }
+        }
+    }
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 8; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 8; j_copy++) {
+            if (i_at + i_copy < i_count && j_at + (j_copy / 4 * 64 + j_copy % 4) < j_count) {
+                const int i = i_first + (i_at + i_copy);
+                const int j = j_first + (j_at + (j_copy / 4 * 64 + j_copy % 4));
+                c[i * n + j] = sum[i_copy][j_copy];
+            }
+        }
+    }
+}
+
+/* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
+extern "C" __global__ void __launch_bounds__(256, 2)
+multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+                   const float *__restrict__ b, float *c, int n)
+{
+    __shared__ __align__(16) float a_tile[2][2176];
+    __shared__ __align__(16) float b_tile[2][2048];
+
+    const int thread = (int)threadIdx.y * 16 + (int)threadIdx.x;
+
+    /* A warp is 8 threads by 4, which reads the fewest different words of shared memory. */
+    const int i_own = thread / 64 * 16 + thread / 8 % 4 * 4;
+    const int i_block = (int)blockIdx.y * 64;
+    const int i_at = i_block + i_own;
+    const int j_own = thread / 32 % 2 * 32 + thread % 8 * 4;
+    const int j_block = (int)blockIdx.x * 64;
+    const int j_at = j_block + j_own;
+    float sum[4][4];
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 4; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 4; j_copy++)
+            sum[i_copy][j_copy] = 0.0f;
+    }
+
+    /* The loop over k goes through shared memory in chunks of 32, loaded ahead of their use. */
+    const int k_count = (int)max((long)n, 0L);
+    #pragma unroll 1
+    for (int chunk = -1; chunk < (k_count + 31) / 32; chunk++) {
+        mc_await_copies<0>();
+        __syncthreads();
+        const int ahead = (chunk + 1) * 32;
+        if (ahead < k_count) {
+            const unsigned filling = (unsigned)(chunk + 1) % 2;
+
+            /* Load a tile of 64 x 32 elements of 'a', transposed. */
+            const long a_corner = (long)(i_first + i_block) * n + ahead;
+            if (i_count - i_block >= 64 && k_count - ahead >= 32) {
+                #pragma unroll
+                for (int pass = 0; pass < 8; pass++) {
+                    const int column = thread % 32;
+                    const int row = thread / 32 + pass * 8;
+                    mc_copy4_async(&a_tile[filling][row + column * 68],
+                                   &a[a_corner + (long)row * n + column]);
+                }
+            } else {
+                #pragma unroll 1
+                for (int piece = thread; piece < 2048; piece += 256) {
+                    const int column = piece % 32;
+                    const int row = piece / 32;
+                    const long element = a_corner + (long)row * n + column;
+                    if (row < 64 - max(64 - (i_count - i_block), 0) &&
+                        column < 32 - max(32 - (k_count - ahead), 0))
+                        mc_copy4_async(&a_tile[filling][row + column * 68], &a[element]);
+                }
+            }
+
+            /* Load a tile of 32 x 64 elements of 'b'. */
+            const long b_corner = (long)ahead * n + (j_first + j_block);
+            if (j_count - j_block >= 64 && k_count - ahead >= 32) {
+                #pragma unroll
+                for (int pass = 0; pass < 8; pass++) {
+                    const int column = thread % 64;
+                    const int row = thread / 64 + pass * 4;
+                    mc_copy4_async(&b_tile[filling][row * 64 + column],
+                                   &b[b_corner + (long)row * n + column]);
+                }
+            } else {
+                #pragma unroll 1
+                for (int piece = thread; piece < 2048; piece += 256) {
+                    const int column = piece % 64;
+                    const int row = piece / 64;
+                    const long element = b_corner + (long)row * n + column;
+                    if (row < 32 - max(32 - (k_count - ahead), 0) &&
+                        column < 64 - max(64 - (j_count - j_block), 0))
+                        mc_copy4_async(&b_tile[filling][row * 64 + column], &b[element]);
+                }
+            }
+        }
+        mc_commit_copies();
+        if (chunk >= 0) {
+            const int start = chunk * 32;
+            const unsigned current = (unsigned)chunk % 2;
+            if (k_count - start >= 32) {
+                #pragma unroll 16
+                for (int k_step = 0; k_step < 32; k_step++) {
+                    #pragma unroll
+                    for (int i_copy = 0; i_copy < 4; i_copy++) {
+                        #pragma unroll
+                        for (int j_copy = 0; j_copy < 4; j_copy++)
+                            sum[i_copy][j_copy] +=
+                                a_tile[current][68 * k_step + (i_own + i_copy)] *
+                                b_tile[current][64 * k_step + (j_own + j_copy)];
+                    }
+                }
+            } else {
+                #pragma unroll 1
+                for (int k_step = 0; k_step < k_count - start; k_step++) {
+                    #pragma unroll
+                    for (int i_copy = 0; i_copy < 4; i_copy++) {
+                        #pragma unroll
+                        for (int j_copy = 0; j_copy < 4; j_copy++)
+                            sum[i_copy][j_copy] +=
+                                a_tile[current][68 * k_step + (i_own + i_copy)] *
+                                b_tile[current][64 * k_step + (j_own + j_copy)];
+                    }
+                }
+            }
+        }
+    }
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 4; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 4; j_copy++) {
+            if (i_at + i_copy < i_count && j_at + j_copy < j_count) {
+                const int i = i_first + (i_at + i_copy);
+                const int j = j_first + (j_at + j_copy);
+                c[i * n + j] = sum[i_copy][j_copy];
+            }
+        }
+    }
+}
+
+/* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
+extern "C" __global__ void __launch_bounds__(64, 2)
+multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+                   const float *__restrict__ b, float *c, int n)
+{
+    __shared__ __align__(16) float a_tile[2][2304];
+    __shared__ __align__(16) float b_tile[2][2048];
+
+    const int thread = (int)threadIdx.y * 8 + (int)threadIdx.x;
+    const int i_own = (int)threadIdx.y * 4;
+    const int i_block = (int)blockIdx.y * 32;
+    const int i_at = i_block + i_own;
+    const int j_own = (int)threadIdx.x * 4;
+    const int j_block = (int)blockIdx.x * 32;
+    const int j_at = j_block + j_own;
+    float sum[4][4];
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 4; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 4; j_copy++)
+            sum[i_copy][j_copy] = 0.0f;
+    }
+
+    /* The loop over k goes through shared memory in chunks of 64, loaded ahead of their use. */
+    const int k_count = (int)max((long)n, 0L);
+    #pragma unroll 1
+    for (int chunk = -1; chunk < (k_count + 63) / 64; chunk++) {
+        mc_await_copies<0>();
+        __syncthreads();
+        const int ahead = (chunk + 1) * 64;
+        if (ahead < k_count) {
+            const unsigned filling = (unsigned)(chunk + 1) % 2;
+
+            /* Load a tile of 32 x 64 elements of 'a', transposed. */
+            const long a_corner = (long)(i_first + i_block) * n + ahead;
+            if (i_count - i_block >= 32 && k_count - ahead >= 64) {
+                #pragma unroll
+                for (int pass = 0; pass < 32; pass++) {
+                    const int column = thread % 64;
+                    const int row = thread / 64 + pass;
+                    mc_copy4_async(&a_tile[filling][row + column * 36],
+                                   &a[a_corner + (long)row * n + column]);
+                }
+            } else {
+                #pragma unroll 1
+                for (int piece = thread; piece < 2048; piece += 64) {
+                    const int column = piece % 64;
+                    const int row = piece / 64;
+                    const long element = a_corner + (long)row * n + column;
+                    if (row < 32 - max(32 - (i_count - i_block), 0) &&
+                        column < 64 - max(64 - (k_count - ahead), 0))
+                        mc_copy4_async(&a_tile[filling][row + column * 36], &a[element]);
+                }
+            }
+
+            /* Load a tile of 64 x 32 elements of 'b'. */
+            const long b_corner = (long)ahead * n + (j_first + j_block);
+            if (j_count - j_block >= 32 && k_count - ahead >= 64) {
+                #pragma unroll
+                for (int pass = 0; pass < 32; pass++) {
+                    const int column = thread % 32;
+                    const int row = thread / 32 + pass * 2;
+                    mc_copy4_async(&b_tile[filling][row * 32 + column],
+                                   &b[b_corner + (long)row * n + column]);
+                }
+            } else {
+                #pragma unroll 1
+                for (int piece = thread; piece < 2048; piece += 64) {
+                    const int column = piece % 32;
+                    const int row = piece / 32;
+                    const long element = b_corner + (long)row * n + column;
+                    if (row < 64 - max(64 - (k_count - ahead), 0) &&
+                        column < 32 - max(32 - (j_count - j_block), 0))
+                        mc_copy4_async(&b_tile[filling][row * 32 + column], &b[element]);
+                }
+            }
+        }
+        mc_commit_copies();
+        if (chunk >= 0) {
+            const int start = chunk * 64;
+            const unsigned current = (unsigned)chunk % 2;
+            if (k_count - start >= 64) {
+                #pragma unroll 16
+                for (int k_step = 0; k_step < 64; k_step++) {
+                    #pragma unroll
+                    for (int i_copy = 0; i_copy < 4; i_copy++) {
+                        #pragma unroll
+                        for (int j_copy = 0; j_copy < 4; j_copy++)
+                            sum[i_copy][j_copy] +=
+                                a_tile[current][36 * k_step + (i_own + i_copy)] *
+                                b_tile[current][32 * k_step + (j_own + j_copy)];
+                    }
+                }
+            } else {
+                #pragma unroll 1
+                for (int k_step = 0; k_step < k_count - start; k_step++) {
+                    #pragma unroll
+                    for (int i_copy = 0; i_copy < 4; i_copy++) {
+                        #pragma unroll
+                        for (int j_copy = 0; j_copy < 4; j_copy++)
+                            sum[i_copy][j_copy] +=
+                                a_tile[current][36 * k_step + (i_own + i_copy)] *
+                                b_tile[current][32 * k_step + (j_own + j_copy)];
+                    }
+                }
+            }
+        }
+    }
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 4; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 4; j_copy++) {
+            if (i_at + i_copy < i_count && j_at + j_copy < j_count) {
+                const int i = i_first + (i_at + i_copy);
+                const int j = j_first + (j_at + j_copy);
+                c[i * n + j] = sum[i_copy][j_copy];
+            }
+        }
+    }
+}
+
+/* product.mc:4: 32 threads share the inner loop of each iteration. */
+extern "C" __global__ void __launch_bounds__(1024)
+multiply_4_spread(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+                  const float *__restrict__ b, float *c, int n)
+{
+    __shared__ __align__(16) unsigned long lane_results[1024];
+
+    const int thread = threadIdx.x;
+    const int lane = thread / 32;
+    const int j_at = (int)blockIdx.x * 32 + thread % 32;
+    const int i = i_first + (int)blockIdx.y;
+    const int j = j_first + j_at;
+    float sum = 0.0f;
+    if ((int)blockIdx.y < i_count && j_at < j_count && lane == 0)
+        sum = 0.0f;
+
+    /* 32 lanes share the loop over k. */
+    float sum_part = 0.0f;
+    if ((int)blockIdx.y < i_count && j_at < j_count) {
+        const int in_rounds = max(n, 0) / 256 * 256;
+        #pragma unroll 1
+        for (int k_at = lane; k_at < in_rounds; k_at += 256) {
+            float a_run[8];
+            const float *a_start = &a[i * n + k_at];
+            #pragma unroll
+            for (int run = 0; run < 8; run++)
+                a_run[run] = a_start[(long)run * 32];
+            float b_run[8];
+            const float *b_start = &b[k_at * n + j];
+            #pragma unroll
+            for (int run = 0; run < 8; run++)
+                b_run[run] = b_start[(long)run * 32 * n];
+            #pragma unroll
+            for (int pass = 0; pass < 8; pass++)
+                sum_part += a_run[pass] * b_run[pass];
+        }
+        for (int k_at = in_rounds + lane; k_at < n; k_at += 32) {
+            const int k = k_at;
+            sum_part += a[i * n + k] * b[k * n + j];
+        }
+    }
+    ((float *)lane_results)[thread] = sum_part;
+    __syncthreads();
+    for (int round = 1; round < 6; round++) {
+        const int distance = 32 >> round;
+        if (lane < distance && lane + distance < 32)
+            ((float *)lane_results)[thread] += ((float *)lane_results)[thread + distance * 32];
+        __syncthreads();
+    }
+    sum_part = ((float *)lane_results)[thread - lane * 32];
+    __syncthreads();
+    sum += sum_part;
+    if ((int)blockIdx.y < i_count && j_at < j_count && lane == 0)
+        c[i * n + j] = sum;
+}
+
+/* product.mc:4: One thread for each iteration. */
+extern "C" __global__ void __launch_bounds__(1024)
+multiply_4_disjoint(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+                    const float *__restrict__ b, float *__restrict__ c, int n)
+{
+    const int i_at = (int)blockIdx.y * (int)blockDim.y + (int)threadIdx.y;
+    const int j_at = (int)blockIdx.x * (int)blockDim.x + (int)threadIdx.x;
+    const int i = i_first + i_at;
+    const int j = j_first + j_at;
+    if (i_at < i_count && j_at < j_count) {
+        float sum = 0.0f;
+        for (int k = 0; k < n; k++)
+            sum += a[i * n + k] * b[k * n + j];
+        c[i * n + j] = sum;
+    }
+}
+
+/* product.mc:4: One thread for each iteration; it assumes nothing about its arrays. */
+extern "C" __global__ void __launch_bounds__(1024)
+multiply_4_plain(int i_first, int i_count, int j_first, int j_count, const float *a, const float *b,
+                 float *c, int n)
+{
+    const int i_at = (int)blockIdx.y * (int)blockDim.y + (int)threadIdx.y;
+    const int j_at = (int)blockIdx.x * (int)blockDim.x + (int)threadIdx.x;
+    const int i = i_first + i_at;
+    const int j = j_first + j_at;
+    if (i_at < i_count && j_at < j_count) {
+        float sum = 0.0f;
+        for (int k = 0; k < n; k++)
+            sum += a[i * n + k] * b[k * n + j];
+        c[i * n + j] = sum;
+    }
+}

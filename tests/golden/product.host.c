@@ -1,0 +1,150 @@
+/* The host code that mesicc made of product.mc. */
+#include "mc_rt.h"
+
+__asm__(".pushsection .rodata\n.balign 16\n"
+        "mc_cuda_fatbin: .incbin \"product.fatbin\"\n"
+        ".byte 0\n.popsection");
+extern const char mc_cuda_fatbin[] __attribute__((visibility("hidden")));
+__asm__(".pushsection .rodata\n.balign 16\n"
+        "mc_opencl_source: .incbin \"product.cl\"\n"
+        ".byte 0\n.popsection");
+extern const char mc_opencl_source[] __attribute__((visibility("hidden")));
+static struct mc_module mc_module = {.cuda_fatbin = mc_cuda_fatbin, .opencl_source = mc_opencl_source};
+static const struct mc_kernel mc_kernels_multiply_4[] = {
+    {.name = "multiply_4_tiled", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
+     .span = {128, 128, 1}, .lanes = 1, .min_blocks_per_100_units = 90,
+     .shared_bytes = 33280},
+    {.name = "multiply_4_tiled_2", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
+     .span = {128, 128, 1}, .lanes = 1, .min_blocks_per_100_units = 90,
+     .shared_bytes = 33280},
+    {.name = "multiply_4_tiled_3", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
+     .span = {64, 64, 1}, .lanes = 1, .min_blocks_per_100_units = 90,
+     .shared_bytes = 33792},
+    {.name = "multiply_4_tiled_4", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {1, 0, -1}, .block = {8, 8, 1}, .widest_x = 32,
+     .span = {32, 32, 1}, .lanes = 1, .shared_bytes = 34816},
+    {.name = "multiply_4_spread", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {1, 0, -1}, .block = {1024, 1, 1}, .widest_x = 32,
+     .span = {32, 1, 1}, .lanes = 32, .shared_bytes = 8192},
+    {.name = "multiply_4_disjoint", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {1, 0, -1}, .widest_x = 32, .span = {1, 1, 1}, .lanes = 1},
+    {.name = "multiply_4_plain", .axis_level = {1, 0, -1}, .widest_x = 32,
+     .span = {1, 1, 1}, .lanes = 1},
+};
+static struct mc_loop mc_loop_multiply_4 =
+    {.file = "product.mc", .line = 4, .module = &mc_module,
+     .kernels = mc_kernels_multiply_4, .kernel_count = 7};
+
+#line 1 "product.mc"
+// A loop whose operands are swapped through shared memory.
+void multiply(int n, const float *a, const float *b, float *c)
+{ MC_ANY_CALLER;
+    { /* The parallel loop of line 4: libmc chooses where it runs. */
+        int mc_first = 0;
+        const int mc_limit = n;
+        const long mc_step = 1;
+        const long mc_count =
+            mc_first < mc_limit ? mc_trips((unsigned long)mc_limit - (unsigned long)mc_first - 1, mc_step) : 0;
+        const long mc_the_i_count = mc_max(n, 0);
+        const long mc_the_strides[] = {4 * (long)n, 0};
+        const long mc_the_strides_2[] = {0, 4};
+        const long mc_the_strides_3[] = {4 * (long)n, 4};
+        const struct mc_level mc_levels[] = {
+            {.step = 1, .count = mc_the_i_count, .index_size = 4}, /* i */
+            {.step = 1, .count = mc_the_i_count, .index_size = 4}, /* j */
+        };
+        struct mc_array mc_arrays[] = {
+            {.name = "a", .pointer = a},
+            {.name = "b", .pointer = b},
+            {.name = "c", .pointer = c, .flags = MC_ARRAY_UNPROVEN},
+        };
+        const struct mc_access mc_accesses[] = {
+            {.array = 0 /* a */, .flags = MC_READ | MC_EXACT, .size = 4,
+             .level_strides = mc_the_strides,
+             .inner = (const struct mc_extent[]){{4, mc_the_i_count}}, .inner_count = 1},
+            {.array = 1 /* b */, .flags = MC_READ | MC_EXACT, .size = 4,
+             .level_strides = mc_the_strides_2,
+             .inner = (const struct mc_extent[]){{4 * (long)n, mc_the_i_count}},
+             .inner_count = 1},
+            {.array = 2 /* c */, .flags = MC_WRITE | MC_EXACT, .size = 4,
+             .level_strides = mc_the_strides_3},
+        };
+        const struct mc_value mc_values[] = {
+            MC_VALUE(int, n),
+        };
+        const struct mc_choice mc_choices[] = {
+            {.suits = ((4 * (long)n) & 15) == 0 &&
+                      ((long)(float *)b & 15) == 0 &&
+                      mc_the_i_count <= 1073741824 &&
+                      mc_the_i_count >= 16 &&
+                      mc_the_i_count > 42 &&
+                      ((long)(float *)c & 15) == 0}, /* multiply_4_tiled */
+            {.suits = mc_the_i_count <= 1073741824 &&
+                      mc_the_i_count >= 16 &&
+                      mc_the_i_count > 42}, /* multiply_4_tiled_2 */
+            {.suits = mc_the_i_count <= 1073741824 &&
+                      mc_the_i_count >= 16 &&
+                      mc_the_i_count > 21}, /* multiply_4_tiled_3 */
+            {.suits = mc_the_i_count <= 1073741824 &&
+                      mc_the_i_count >= 16 &&
+                      mc_the_i_count > 10}, /* multiply_4_tiled_4 */
+            {.suits = mc_the_i_count >= 128 &&
+                      mc_the_i_count >= 8 &&
+                      mc_the_i_count * mc_the_i_count <= 65536 &&
+                      mc_the_i_count <= 2147482623,
+             .inner_count = mc_the_i_count}, /* multiply_4_spread */
+            {.suits = 1}, /* multiply_4_disjoint */
+            {.suits = 1}, /* multiply_4_plain */
+        };
+        struct mc_launch mc_this =
+            {.loop = &mc_loop_multiply_4, .levels = mc_levels,
+             .level_count = MC_COUNT(mc_levels), .arrays = mc_arrays,
+             .array_count = MC_COUNT(mc_arrays), .accesses = mc_accesses,
+             .access_count = MC_COUNT(mc_accesses), .values = mc_values,
+             .value_count = MC_COUNT(mc_values), .choices = mc_choices};
+        const int mc_threads = mc_launch(&mc_this);
+        if (mc_threads > 0) {
+            if (mc_count > 0) {
+                int mc_first1 = 0;
+                const int mc_limit1 = n;
+                const long mc_step1 = 1;
+                const long mc_count1 =
+                    mc_first1 < mc_limit1 ? mc_trips((unsigned long)mc_limit1 - (unsigned long)mc_first1 - 1, mc_step1) : 0;
+                if (mc_count1 > 0) {
+                    #pragma omp parallel for num_threads(mc_threads) schedule(static, 1) firstprivate(n, a, b, c)
+                    for (int mc_thread = 0; mc_thread < mc_threads; mc_thread++) {
+                        for (int mc_round = 0; mc_round < 8; mc_round++) {
+                            const struct mc_part mc_part = mc_deal(mc_count * mc_count1, mc_thread, mc_threads, mc_round, 8);
+                            for (long mc_row = mc_part.mc_begin / (mc_count1); mc_row * mc_count1 < mc_part.mc_end; mc_row++) {
+                                __typeof__(mc_first) i = (int)(mc_first + mc_row);
+                                (void)i;
+                                const struct mc_part mc_part1 = mc_in_row(mc_part, mc_row, mc_count1);
+                                __typeof__(mc_first1) const mc_stop = (int)(mc_first1 + mc_part1.mc_end);
+                                for (__typeof__(mc_first1) j = (int)(mc_first1 + mc_part1.mc_begin); j < mc_stop; j++)
+#line 6
+        {
+            float sum = 0;
+            for (int k = 0; k < n; k++)
+                sum += a[i * n + k] * b[k * n + j];
+            c[i * n + j] = sum;
+        }
+                            }
+                        }
+                    }
+                }
+            }
+            mc_host_finished(&mc_this);
+        }
+    }
+#line 12
+}
+
+void mc_entry_multiply(int n, const float *a, const float *b, float *c)
+{
+    mc_caller_is_known = 1;
+    (multiply)(n, a, b, c);
+}
+

@@ -1,0 +1,93 @@
+/* The host code that mesicc made of saxpy.mc. */
+#include "mc_rt.h"
+
+__asm__(".pushsection .rodata\n.balign 16\n"
+        "mc_cuda_fatbin: .incbin \"saxpy.fatbin\"\n"
+        ".byte 0\n.popsection");
+extern const char mc_cuda_fatbin[] __attribute__((visibility("hidden")));
+__asm__(".pushsection .rodata\n.balign 16\n"
+        "mc_opencl_source: .incbin \"saxpy.cl\"\n"
+        ".byte 0\n.popsection");
+extern const char mc_opencl_source[] __attribute__((visibility("hidden")));
+static struct mc_module mc_module = {.cuda_fatbin = mc_cuda_fatbin, .opencl_source = mc_opencl_source};
+static const struct mc_kernel mc_kernels_saxpy_4[] = {
+    {.name = "saxpy_4_wide", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {0, -1, -1}, .widest_x = 128, .span = {4, 1, 1}, .lanes = 1,
+     .min_blocks_per_100_units = 400},
+    {.name = "saxpy_4_coarse", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {0, -1, -1}, .widest_x = 128, .span = {4, 1, 1}, .lanes = 1,
+     .min_blocks_per_100_units = 400},
+    {.name = "saxpy_4_plain", .axis_level = {0, -1, -1}, .widest_x = 128,
+     .span = {1, 1, 1}, .lanes = 1},
+};
+static struct mc_loop mc_loop_saxpy_4 =
+    {.file = "saxpy.mc", .line = 4, .module = &mc_module,
+     .kernels = mc_kernels_saxpy_4, .kernel_count = 3};
+
+#line 1 "saxpy.mc"
+// An elementwise loop, with host code that reads its result.
+float saxpy(int n, float a, const float *x, float *y)
+{ MC_ANY_CALLER;
+    { /* The parallel loop of line 4: libmc chooses where it runs. */
+        int mc_first = 0;
+        const int mc_limit = n;
+        const long mc_step = 1;
+        const long mc_count =
+            mc_first < mc_limit ? mc_trips((unsigned long)mc_limit - (unsigned long)mc_first - 1, mc_step) : 0;
+        const long mc_the_i_count = mc_max(n, 0);
+        const struct mc_level mc_levels[] = {
+            {.step = 1, .count = mc_the_i_count, .index_size = 4}, /* i */
+        };
+        struct mc_array mc_arrays[] = {
+            {.name = "x", .pointer = x},
+            {.name = "y", .pointer = y},
+        };
+        const struct mc_access mc_accesses[] = {
+            {.array = 0 /* x */, .flags = MC_READ | MC_EXACT, .size = 4,
+             .level_strides = (const long[]){4}},
+            {.array = 1 /* y */, .flags = MC_READ | MC_WRITE | MC_EXACT, .size = 4,
+             .level_strides = (const long[]){4}},
+        };
+        const struct mc_value mc_values[] = {
+            MC_VALUE(int, n),
+            MC_VALUE(float, a),
+        };
+        const struct mc_choice mc_choices[] = {
+            {.suits = ((long)(float *)x & 15) == 0 &&
+                      ((long)(float *)y & 15) == 0}, /* saxpy_4_wide */
+            {.suits = 1}, /* saxpy_4_coarse */
+            {.suits = 1}, /* saxpy_4_plain */
+        };
+        struct mc_launch mc_this =
+            {.loop = &mc_loop_saxpy_4, .levels = mc_levels,
+             .level_count = MC_COUNT(mc_levels), .arrays = mc_arrays,
+             .array_count = MC_COUNT(mc_arrays), .accesses = mc_accesses,
+             .access_count = MC_COUNT(mc_accesses), .values = mc_values,
+             .value_count = MC_COUNT(mc_values), .choices = mc_choices};
+        const int mc_threads = mc_launch(&mc_this);
+        if (mc_threads > 0) {
+            if (mc_count > 0) {
+                #pragma omp parallel for num_threads(mc_threads) schedule(static, 1) firstprivate(n, y, a, x)
+                for (int mc_thread = 0; mc_thread < mc_threads; mc_thread++) {
+                    {
+                        const struct mc_part mc_part = mc_deal(mc_count, mc_thread, mc_threads, 0, 1);
+                        __typeof__(mc_first) const mc_stop = (int)(mc_first + mc_part.mc_end);
+                        for (__typeof__(mc_first) i = (int)(mc_first + mc_part.mc_begin); i < mc_stop; i++)
+#line 6
+        y[i] = a * x[i] + y[i];
+                    }
+                }
+            }
+            mc_host_finished(&mc_this);
+        }
+    }
+#line 7
+    return MC_LOAD(y[0]);
+}
+
+float mc_entry_saxpy(int n, float a, const float *x, float *y)
+{
+    mc_caller_is_known = 1;
+    return (saxpy)(n, a, x, y);
+}
+
