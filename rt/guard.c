@@ -164,11 +164,19 @@ void mc_guard_box(enum mc_use use, const volatile void *start, long size, int di
     mc_settle_and_unlock();
 }
 
-void mc_guard_span(enum mc_use use, const volatile void *start, long size,
-                   struct mc_clearing *clearing)
+void mc_guard_span(enum mc_use use, const volatile void *start, long size)
 {
     long address = mc_address(start);
-    mc_guard_box(use, start, size, 0, NULL);
+    bool is_ordinary = address < MC_FAR && size > 0 && size < MC_FAR;
+    if (!is_ordinary || !known_clear(use, (struct mc_span){address, address + size}, false))
+        mc_guard_box(use, start, size, 0, NULL);
+}
+
+void mc_find_clearing(enum mc_use use, const volatile void *start, long size,
+                      struct mc_clearing *clearing)
+{
+    long address = mc_address(start);
+    mc_guard_span(use, start, size);
     if (address >= MC_FAR)
         return;
     const struct clearing *known = known_clear(use, (struct mc_span){address, address + 1}, false);

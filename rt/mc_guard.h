@@ -28,6 +28,7 @@ extern int mc_device_has_copy; /* That, or some device copy is trusted or still 
  * `shape` holds a stride (of any sign) and a count for each. A size or count below 1 means none. */
 void mc_guard_box(enum mc_use use, const volatile void *start, long size, int dimensions,
                   const long *shape);
+void mc_guard_span(enum mc_use use, const volatile void *start, long size); /* No dimensions. */
 /* The object that `pointer` points into. For a pointer just outside objects (one past the end,
  * or `a - 1` for counting from 1) that is every object that it could have come from. */
 void mc_guard_object(enum mc_use use, const volatile void *pointer);
@@ -43,39 +44,9 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
 #define MC_LONGS(...) ((const long[]){__VA_ARGS__})
 #define MC_SHAPE(...) sizeof MC_LONGS(__VA_ARGS__) / (2 * sizeof(long)), MC_LONGS(__VA_ARGS__)
 
-/* A guard that could not be hoisted runs for each element. So each remembers the span around its
- * last bytes that needs no guard until the next launch, and calls nothing while it stays inside. */
-struct mc_clearing {
-    unsigned long start, size;
-    long gains;
-};
-
-__extension__ extern _Atomic long
-    mc_gains; /* Counts the launches that may have made a device's copy current. */
-
-/* As mc_guard_box, and then fills in the clearing. */
-void mc_guard_span(enum mc_use use, const volatile void *start, long size,
-                   struct mc_clearing *clearing);
-
-MC_INLINE void mc_guard_unless_clear(enum mc_use use, const volatile void *start, long size,
-                                     struct mc_clearing *clearing)
-{
-    unsigned long offset = (unsigned long)start - clearing->start;
-    if (__builtin_expect(clearing->gains != mc_gains || offset > clearing->size ||
-                             (unsigned long)size > clearing->size - offset,
-                         0))
-        mc_guard_span(use, start, size, clearing);
-}
-
-#define MC_SPAN(use, start, size)                                        \
-    __extension__({                                                      \
-        static __thread struct mc_clearing mc_clearing;                  \
-        MC_GUARD(use, mc_guard_unless_clear, start, size, &mc_clearing); \
-    })
-
-#define mc_read(start, size) MC_SPAN(MC_HOST_READS, start, size)
-#define mc_write(start, size) MC_SPAN(MC_HOST_WRITES, start, size)
-#define mc_overwrite(start, size) MC_GUARD(MC_HOST_OVERWRITES, mc_guard_box, start, size, 0, 0)
+#define mc_read(start, size) MC_GUARD(MC_HOST_READS, mc_guard_span, start, size)
+#define mc_write(start, size) MC_GUARD(MC_HOST_WRITES, mc_guard_span, start, size)
+#define mc_overwrite(start, size) MC_GUARD(MC_HOST_OVERWRITES, mc_guard_span, start, size)
 #define mc_read_box(start, size, ...) \
     MC_GUARD(MC_HOST_READS, mc_guard_box, start, size, MC_SHAPE(__VA_ARGS__))
 #define mc_write_box(start, size, ...) \
@@ -98,6 +69,38 @@ MC_INLINE void mc_guard_unless_clear(enum mc_use use, const volatile void *start
         guard(mc_at, sizeof *mc_at);        \
         mc_at;                              \
     }))
+
+/* The same in tight code, where a call for each element would show. Each guard remembers the span
+ * around its last bytes that is clear until the next launch, and calls nothing inside it. */
+#define MC_LOAD_OFTEN(...) MC_PLACE(mc_read_often, __VA_ARGS__)
+#define MC_STORE_OFTEN(...) MC_PLACE(mc_write_often, __VA_ARGS__)
+#define mc_read_often(start, size) MC_GUARD_OFTEN(MC_HOST_READS, start, size)
+#define mc_write_often(start, size) MC_GUARD_OFTEN(MC_HOST_WRITES, start, size)
+#define MC_GUARD_OFTEN(use, start, size)            \
+    static __thread struct mc_clearing mc_clearing; \
+    MC_GUARD(use, mc_guard_unless_clear, start, size, &mc_clearing)
+
+struct mc_clearing {
+    unsigned long start, size;
+    long gains;
+};
+
+/* Counts the launches that may have made a device's copy current. */
+__extension__ extern _Atomic long mc_gains;
+
+/* As mc_guard_span, and then fills in the clearing. */
+void mc_find_clearing(enum mc_use use, const volatile void *start, long size,
+                      struct mc_clearing *clearing);
+
+MC_INLINE void mc_guard_unless_clear(enum mc_use use, const volatile void *start, long size,
+                                     struct mc_clearing *clearing)
+{
+    unsigned long offset = (unsigned long)start - clearing->start;
+    int is_clear = clearing->gains == mc_gains && offset <= clearing->size &&
+                   (unsigned long)size <= clearing->size - offset;
+    if (__builtin_expect(!is_clear, 0))
+        mc_find_clearing(use, start, size, clearing);
+}
 
 /* For the arguments of a hoisted guard: a load that cannot fault. Returns `place`, made current,
  * if its `size` bytes (at most 8) lie in a known object or in the live part of this thread's stack.

@@ -431,14 +431,29 @@ struct held_call {
     const char *const *held;
 };
 
+/* A string literal, or a choice between such. */
+static bool is_literal_text(const struct expr *expr)
+{
+    expr = expr_without_implicit_casts(expr);
+    if (expr->kind == EXPR_CONDITIONAL && expr->conditional.then)
+        return is_literal_text(expr->conditional.then) &&
+               is_literal_text(expr->conditional.otherwise);
+    return expr->kind == EXPR_STRING;
+}
+
 static void run_call(struct stretch *stretch, const void *context)
 {
     const struct held_call *held = context;
     const expr_list *given = &held->call->call.arguments;
     struct value *arguments = NEW_ARRAY(stretch->arena, struct value, given->count);
-    for (int i = 0; i < given->count; i++)
-        arguments[i] = held->held[i] ? value_of_text(stretch, given->items[i]->type, held->held[i])
-                                     : evaluate(stretch, given->items[i]);
+    for (int i = 0; i < given->count; i++) {
+        if (is_literal_text(given->items[i]))
+            arguments[i] = value_off_device();
+        else if (held->held[i])
+            arguments[i] = value_of_text(stretch, given->items[i]->type, held->held[i]);
+        else
+            arguments[i] = evaluate(stretch, given->items[i]);
+    }
     apply(stretch, held->call, arguments, true);
 }
 

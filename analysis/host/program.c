@@ -32,6 +32,11 @@ bool declares_cleanup(const struct stmt *stmt)
     return false;
 }
 
+bool is_loop_statement(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+}
+
 bool is_parallel_loop(const struct stmt *stmt)
 {
     return stmt->kind == STMT_DIRECTIVE && stmt->directive->kind == DIRECTIVE_PARALLEL_FOR;
@@ -212,11 +217,10 @@ static bool is_wrapped_condition(const struct stmt *stmt)
 bool is_guarded_once(const struct host_program *program, const struct host_function *function,
                      const struct stmt *stmt)
 {
-    bool is_loop = stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
     if (stmt->kind == STMT_DIRECTIVE)
         return stmt->directive->kind == DIRECTIVE_ATOMIC;
-    return is_loop && !is_wrapped_condition(stmt) && !(stmt_reach(program, stmt) & REACH_LAUNCH) &&
-           !is_jumped_into(function, stmt->tokens);
+    return is_loop_statement(stmt) && !is_wrapped_condition(stmt) &&
+           !(stmt_reach(program, stmt) & REACH_LAUNCH) && !is_jumped_into(function, stmt->tokens);
 }
 
 struct call_search {

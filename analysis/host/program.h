@@ -78,6 +78,7 @@ struct expr *changed_lvalue(const struct expr *expr);
 /* Whether it declares a variable with a cleanup attribute. That function runs as unknown code. */
 bool declares_cleanup(const struct stmt *stmt);
 
+bool is_loop_statement(const struct stmt *stmt);
 bool is_parallel_loop(const struct stmt *stmt);
 
 /* Whether some jump lands among these tokens from outside them. */

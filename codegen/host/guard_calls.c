@@ -2,6 +2,8 @@
 
 #include "support/text.h"
 
+#include <assert.h>
+
 static const char *const guard_names[] = {
     [USE_READ] = "mc_read", [USE_WRITE] = "mc_write", [USE_OVERWRITE] = "mc_overwrite"};
 
@@ -34,6 +36,7 @@ static void fold_dense_terms(struct arena *arena, struct touch *touch)
 
 static const char *box_guard(struct arena *arena, struct touch touch)
 {
+    assert(touch.use >= USE_READ && touch.use <= USE_OVERWRITE);
     fold_dense_terms(arena, &touch);
     const struct affine *offset = &touch.offset;
     struct text call = {.arena = arena};
@@ -56,8 +59,8 @@ static void add_guards(struct arena *arena, string_list *calls, const struct eff
     VEC_EACH (touch, effects->touches) {
         if (touch->use != use)
             continue;
-        const char *call =
-            touch->offset.is_known ? box_guard(arena, *touch) : object_guard(arena, touch);
+        const char *call = touch->offset.is_known && use != USE_KEEP ? box_guard(arena, *touch)
+                                                                     : object_guard(arena, touch);
         if (touch->condition && use != USE_KEEP)
             call = arena_format(arena, "MC_IF(%s, %s)", touch->condition, call);
         VEC_PUSH(arena, *calls, call);

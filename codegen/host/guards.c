@@ -109,12 +109,29 @@ static const struct expr *addressable_whole(const struct expr *lvalue)
     return whole;
 }
 
+/* Whether the access lies in a short loop, or in a short function that a loop may call. A guard
+ * that is quick to run is slow to compile, and in longer code its call is lost among the rest. */
+static bool is_in_tight_code(const struct placer *placer)
+{
+    enum { TIGHT_LOOP_TOKENS = 150, TIGHT_FUNCTION_TOKENS = 60 };
+    const struct stmt *stmt = placer->stmt;
+    while (stmt->parent && !is_loop_statement(stmt))
+        stmt = stmt->parent;
+    int length = stmt->tokens.last - stmt->tokens.first;
+    if (stmt->parent)
+        return length <= TIGHT_LOOP_TOKENS;
+    return length <= TIGHT_FUNCTION_TOKENS && !(placer->function->reach & REACH_LAUNCH);
+}
+
 static void guard_access(struct placer *placer, const struct expr *lvalue, enum use use)
 {
     if (placer->device_is_empty || !lvalue_needs_guard(placer->program, lvalue))
         return;
     const struct expr *whole = addressable_whole(lvalue);
-    const char *before = use == USE_READ ? "MC_LOAD(" : "MC_STORE(", *after = ")";
+    const char *before =
+        arena_format(placer->arena, "%s%s(", use == USE_READ ? "MC_LOAD" : "MC_STORE",
+                     is_in_tight_code(placer) ? "_OFTEN" : "");
+    const char *after = ")";
     if (contains(whole, EXPR_COMPOUND_LITERAL) && !launches(placer, whole)) {
         /* The literal would die with the macro's block. */
         before = use == USE_READ ? "(*(mc_read_all(), &" : "(*(mc_write_all(), &";
