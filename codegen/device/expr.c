@@ -105,6 +105,8 @@ struct code print_index(struct printer *printer, const struct ir_expr *expr)
         expr = expr->operands[0];
     if (expr->kind == IR_INT)
         return print_literal(printer, expr, LITERAL_BARE);
+    if (expr->kind == IR_CALL)
+        return print_call(printer, expr);
     if (expr->kind == IR_GRID)
         return (struct code){printer->dialect->grid[expr->grid.query][expr->grid.axis],
                              PREC_POSTFIX};

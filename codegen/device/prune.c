@@ -117,6 +117,8 @@ static bool is_idle(const struct pruner *pruner, struct ir_stmt *stmt, const str
                ir_equal(stmt->target, stmt->value);
     case IR_GOTO:
         return next && next->kind == IR_LABEL && next->var == stmt->var;
+    case IR_CONTINUE:
+        return next && next->kind == IR_CONTINUE;
     case IR_BLOCK:
     case IR_IF:
     case IR_FOR:
@@ -151,10 +153,44 @@ static bool simplify(struct pruner *pruner, struct ir_stmt *stmt, bool is_last, 
     return true;
 }
 
+/* The assignment that first mentions what a statement declares, if no jump lands before it. */
+static struct ir_stmt *first_assignment(const ir_block *block, int declared)
+{
+    const struct ir_var *var = block->items[declared]->var;
+    for (int at = declared + 1; at < block->count; at++) {
+        struct ir_stmt *stmt = block->items[at];
+        if (stmt->kind == IR_ASSIGN && stmt->target->kind == IR_VAR && stmt->target->var == var)
+            return ir_mentions(stmt->value, var) ? NULL : stmt;
+        const ir_block alone = ir_slice(block, at, at + 1);
+        if (ir_block_mentions(&alone, var) || has_entry(stmt))
+            return NULL;
+    }
+    return NULL;
+}
+
+/* Turns `int x; ... x = 1;` into `... int x = 1;`. */
+static void join_declarations(ir_block *block)
+{
+    int kept = 0;
+    for (int at = 0; at < block->count; at++) {
+        struct ir_stmt *stmt = block->items[at];
+        join_declarations(&stmt->body);
+        join_declarations(&stmt->otherwise);
+        struct ir_stmt *first =
+            stmt->kind == IR_DECLARE && !stmt->value ? first_assignment(block, at) : NULL;
+        if (first)
+            *first = (struct ir_stmt){.kind = IR_DECLARE, .var = stmt->var, .value = first->value};
+        else
+            block->items[kept++] = stmt;
+    }
+    block->count = kept;
+}
+
 /* `after` is the statement that runs when control leaves the block at its end, if that is known. */
 static ir_block prune_block(struct pruner *pruner, const ir_block *block,
                             const struct ir_stmt *after, bool is_reached)
 {
+    static const struct ir_stmt next_round = {.kind = IR_CONTINUE};
     ir_block out = {0};
     for (int at = 0; at < block->count; at++) {
         struct ir_stmt *stmt = block->items[at];
@@ -172,8 +208,8 @@ static ir_block prune_block(struct pruner *pruner, const ir_block *block,
         } else {
             struct ir_stmt *copy = ir_add(pruner->arena, &out, *stmt);
             const bool repeats = stmt->kind == IR_FOR || stmt->kind == IR_WHILE;
-            copy->body =
-                prune_block(pruner, &stmt->body, repeats ? NULL : next, stmt->kind != IR_SWITCH);
+            copy->body = prune_block(pruner, &stmt->body, repeats ? &next_round : next,
+                                     stmt->kind != IR_SWITCH);
             copy->otherwise = prune_block(pruner, &stmt->otherwise, next, true);
             if (pruner->may_return && is_effect(stmt, IR_ASSERT_FAIL) &&
                 !(next && next->kind == IR_RETURN))
@@ -194,5 +230,6 @@ ir_block prune_body(struct arena *arena, const ir_block *body)
         ir_any_stmt(&pruned, note_needs, &pruner);
         pruned = prune_block(&pruner, &pruned, NULL, true);
     } while (pruner.has_changed);
+    join_declarations(&pruned);
     return pruned;
 }

@@ -1,9 +1,10 @@
 /* Removes from a kernel's body what has no effect, of which a device's compiler would warn:
  * statements that cannot be reached, variables that nothing reads, labels that nothing jumps to.
  *
- * That is sound because expressions are pure. Two statements are also put in plainer terms: an
- * atomic update of private memory becomes an assignment, and a failed assertion is followed by a
- * return, unless other threads would wait for this one at a barrier. */
+ * That is sound because expressions are pure. Some statements are also put in plainer terms: a
+ * declaration moves to its variable's first assignment, an atomic update of private memory becomes
+ * an assignment, and a failed assertion is followed by a return, unless other threads would wait
+ * for this one at a barrier. */
 #ifndef CODEGEN_DEVICE_PRUNE_H
 #define CODEGEN_DEVICE_PRUNE_H
 

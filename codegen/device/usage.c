@@ -139,6 +139,18 @@ static const struct ir_type *innermost(const struct ir_type *type)
     return type->kind == IR_ARRAY ? innermost(type->element) : type;
 }
 
+/* Whether every number in the type has the kind and the size of `number`. */
+static bool is_made_of(const struct ir_type *type, const struct ir_type *number)
+{
+    type = innermost(type);
+    if (type->kind != IR_RECORD)
+        return type->kind == number->kind && type->size == number->size;
+    VEC_EACH (field, type->fields)
+        if (!is_made_of(field->type, number))
+            return false;
+    return true;
+}
+
 static void note_pointer_cast(struct usage *usage, const struct ir_expr *cast)
 {
     const struct ir_expr *origin = origin_of(cast);
@@ -149,8 +161,7 @@ static void note_pointer_cast(struct usage *usage, const struct ir_expr *cast)
         usage->private_align = to->align;
     const bool is_untyped =
         from->kind == IR_VOID && origin->kind == IR_VAR && origin->var->storage == IR_BUFFER;
-    if (ir_is_number(to) && to->size > 1 && !is_untyped &&
-        (to->kind != from->kind || to->size != from->size))
+    if (ir_is_number(to) && to->size > 1 && !is_untyped && !is_made_of(from, to))
         VEC_PUSH(usage->arena, usage->punned, to);
 }
 
