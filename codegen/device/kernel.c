@@ -97,7 +97,7 @@ static const char *restricted(struct printer *printer, const struct signature *s
 
 static void add_pointer(struct printer *printer, struct signature *signature, struct ir_var *var)
 {
-    const struct pointee pointee = pointee_spaces(printer, ir_use(printer->arena, var));
+    const struct pointee pointee = describe_pointee(printer, ir_use(printer->arena, var));
     const char *name = restricted(printer, signature, pointee, bind_parameter(printer, var));
     add_parameter(printer, signature,
                   pointer_declaration(printer, var->type->element, pointee, name));
@@ -111,7 +111,7 @@ static void add_array(struct printer *printer, struct signature *signature, stru
         return;
     }
     struct arena *arena = printer->arena;
-    const struct pointee pointee = pointee_spaces(printer, ir_use(arena, var));
+    const struct pointee pointee = describe_pointee(printer, ir_use(arena, var));
     const char *name = bind_parameter(printer, var);
     const char *buffer =
         take_name(printer, &printer->variables, arena_format(arena, "%s_buffer", var->name));

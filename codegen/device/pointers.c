@@ -9,7 +9,7 @@
 
 #include <assert.h>
 
-struct pointee pointee_spaces(struct printer *printer, const struct ir_expr *pointer)
+struct pointee describe_pointee(struct printer *printer, const struct ir_expr *pointer)
 {
     const bool is_const = !printer->namer && is_read_only(&printer->usage, pointer);
     return (struct pointee){pointer_space(pointer), is_const};
@@ -35,7 +35,7 @@ static struct code print_lane(struct printer *printer, const struct ir_expr *pla
         return code_of(printer, PREC_POSTFIX, "%s.%c",
                        bracketed(printer, print_place(printer, vector), PREC_POSTFIX),
                        "xyzw"[lane->integer]);
-    const struct pointee pointee = pointee_spaces(printer, ir_address(printer->arena, vector));
+    const struct pointee pointee = describe_pointee(printer, ir_address(printer->arena, vector));
     return subscripted(
         printer, pointer_cast(printer, place->type, pointee, print_address(printer, vector)), lane);
 }
@@ -66,7 +66,7 @@ static struct code print_element(struct printer *printer, const struct ir_expr *
     /* Without a cast, clang takes (&v.x)[k] for x, and drops the stores to its neighbours. */
     if (base->kind == IR_ADDRESS && base->operands[0]->kind == IR_MEMBER)
         return subscripted(
-            printer, pointer_cast(printer, place->type, pointee_spaces(printer, base), pointer),
+            printer, pointer_cast(printer, place->type, describe_pointee(printer, base), pointer),
             index);
     return subscripted(printer, pointer, index);
 }
@@ -157,7 +157,7 @@ static struct code print_castable(struct printer *printer, const struct ir_expr 
 
 struct code print_pointer(struct printer *printer, const struct ir_expr *pointer)
 {
-    const struct pointee pointee = pointee_spaces(printer, pointer);
+    const struct pointee pointee = describe_pointee(printer, pointer);
     if (pointer->kind == IR_ADDRESS) {
         const struct ir_expr *place = pointer->operands[0];
         const bool is_offset =
@@ -187,7 +187,7 @@ struct code print_pointer_as(struct printer *printer, const struct ir_expr *poin
 {
     if (ir_is_int(pointer, 0))
         return (struct code){"0", PREC_POSTFIX};
-    const struct pointee actual = pointee_spaces(printer, pointer);
+    const struct pointee actual = describe_pointee(printer, pointer);
     const struct ir_type *element = pointer->type->element;
     /* Only an address that is never followed changes its space. */
     if (actual.space != wanted.space)

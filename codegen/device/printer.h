@@ -132,7 +132,7 @@ struct code print_pointer_as(struct printer *printer, const struct ir_expr *poin
 struct code print_address(struct printer *printer, const struct ir_expr *place);
 /* A pointer as memory holds it. */
 struct code print_stored(struct printer *printer, const struct ir_expr *pointer);
-struct pointee pointee_spaces(struct printer *printer, const struct ir_expr *pointer);
+struct pointee describe_pointee(struct printer *printer, const struct ir_expr *pointer);
 
 /* literals.c */
 enum literal_style { LITERAL_TYPED, LITERAL_BARE, LITERAL_MASK };

@@ -9,7 +9,7 @@ struct pruner {
     struct arena *arena;
     struct table needed;       /* Variables and labels. */
     const struct ir_var *sink; /* What the statement in hand sets: reading that is no need. */
-    bool may_return, has_changed;
+    bool has_changed;
 };
 
 static bool note_read(const struct ir_expr *expr, void *context)
@@ -211,19 +211,40 @@ static ir_block prune_block(struct pruner *pruner, const ir_block *block,
             copy->body = prune_block(pruner, &stmt->body, repeats ? &next_round : next,
                                      stmt->kind != IR_SWITCH);
             copy->otherwise = prune_block(pruner, &stmt->otherwise, next, true);
-            if (pruner->may_return && is_effect(stmt, IR_ASSERT_FAIL) &&
-                !(next && next->kind == IR_RETURN))
-                ir_add(pruner->arena, &out, (struct ir_stmt){.kind = IR_RETURN});
             is_reached = falls_through(&out);
         }
     }
     return out;
 }
 
+/* A copy in which each failed assertion is followed by `leave`. While that is null, threads meet at
+ * barriers, so one that fails leaves only the largest statement in which they do not. Labels that
+ * nothing jumps to are pruned later. */
+static ir_block leaving_on_failure(struct arena *arena, const ir_block *block,
+                                   const struct ir_stmt *leave)
+{
+    ir_block out = {0};
+    for (int at = 0; at < block->count; at++) {
+        const ir_block alone = ir_slice(block, at, at + 1);
+        struct ir_stmt *copy = ir_add(arena, &out, *block->items[at]);
+        struct ir_stmt skip = {.kind = IR_GOTO};
+        if (!leave && copy->body.count && !synchronises(&alone)) {
+            skip.var = ir_new_var(arena, IR_LOCAL, "failed", &ir_void);
+            ir_add(arena, &out, (struct ir_stmt){.kind = IR_LABEL, .var = skip.var});
+        }
+        copy->body = leaving_on_failure(arena, &copy->body, skip.var ? &skip : leave);
+        copy->otherwise = leaving_on_failure(arena, &copy->otherwise, skip.var ? &skip : leave);
+        if (leave && is_effect(copy, IR_ASSERT_FAIL))
+            ir_add(arena, &out, *leave);
+    }
+    return out;
+}
+
 ir_block prune_body(struct arena *arena, const ir_block *body)
 {
-    struct pruner pruner = {.arena = arena, .may_return = !synchronises(body)};
-    ir_block pruned = *body;
+    struct pruner pruner = {.arena = arena};
+    const struct ir_stmt finish = {.kind = IR_RETURN};
+    ir_block pruned = leaving_on_failure(arena, body, synchronises(body) ? NULL : &finish);
     do {
         pruner.needed = (struct table){0};
         pruner.has_changed = false;

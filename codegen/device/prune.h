@@ -3,8 +3,7 @@
  *
  * That is sound because expressions are pure. Some statements are also put in plainer terms: a
  * declaration moves to its variable's first assignment, an atomic update of private memory becomes
- * an assignment, and a failed assertion is followed by a return, unless other threads would wait
- * for this one at a barrier. */
+ * an assignment, and a failed assertion is followed by a jump past the code that it guards. */
 #ifndef CODEGEN_DEVICE_PRUNE_H
 #define CODEGEN_DEVICE_PRUNE_H
 

@@ -20,7 +20,7 @@ static const char *local_declaration(struct printer *printer, const struct ir_va
     const struct ir_type *type = var->type;
     const char *name = var_name(printer, var);
     if (type->kind == IR_POINTER && !is_pointer_in_memory(&printer->usage, use))
-        return pointer_declaration(printer, type->element, pointee_spaces(printer, use), name);
+        return pointer_declaration(printer, type->element, describe_pointee(printer, use), name);
     const char *text = declaration(printer, type, name);
     /* C++ would fold a const that is set to a literal, and warn of what that gives. */
     const bool is_literal = usage->first_value && !ir_any_expr(usage->first_value, reads_var, NULL);
@@ -54,7 +54,7 @@ const char *print_value_for(struct printer *printer, const struct ir_expr *place
         return print_converted(printer, value).text;
     if (is_pointer_in_memory(&printer->usage, place))
         return print_stored(printer, value).text;
-    return print_pointer_as(printer, value, pointee_spaces(printer, place)).text;
+    return print_pointer_as(printer, value, describe_pointee(printer, place)).text;
 }
 
 static const char *update_text(struct printer *printer, struct code target, enum ir_op op,
