@@ -158,10 +158,11 @@ const char *printed_type(struct printer *printer, const struct ir_type *type)
     return declaration(printer, type, "");
 }
 
-static bool is_punned(const struct printer *printer, const struct ir_type *type)
+static bool is_punned(const struct printer *printer, const struct ir_type *type,
+                      enum ir_space space)
 {
-    VEC_EACH (punned, printer->usage.punned)
-        if (ir_same_type(*punned, type))
+    VEC_EACH (pun, printer->usage.puns)
+        if (pun->space == space && ir_same_type(pun->type, type))
             return true;
     return false;
 }
@@ -172,7 +173,7 @@ const char *pointer_declaration(struct printer *printer, const struct ir_type *e
     name = arena_format(printer->arena, element->kind == IR_ARRAY ? "(*%s)" : "*%s", name);
     element = take_bounds(printer, element, &name);
     const char *text =
-        is_punned(printer, element)
+        is_punned(printer, element, pointee.space)
             ? use_piece_for(printer, PIECE_ALIASING, (struct piece_arguments){.type = element})
             : specifier(printer, element);
     const char *space = printer->dialect->address_space[pointee.space];

@@ -162,7 +162,7 @@ static void note_pointer_cast(struct usage *usage, const struct ir_expr *cast)
     const bool is_untyped =
         from->kind == IR_VOID && origin->kind == IR_VAR && origin->var->storage == IR_BUFFER;
     if (ir_is_number(to) && to->size > 1 && !is_untyped && !is_made_of(from, to))
-        VEC_PUSH(usage->arena, usage->punned, to);
+        VEC_PUSH(usage->arena, usage->puns, (struct pun){to, pointer_space(cast)});
 }
 
 static void note_name(struct usage *usage, struct table *names, const char *name)

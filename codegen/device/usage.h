@@ -16,13 +16,19 @@ struct var_usage {
     const struct ir_expr *first_value;
 };
 
+/* A number that a cast reads out of another type. */
+struct pun {
+    const struct ir_type *type;
+    enum ir_space space;
+};
+
 struct usage {
     struct arena *arena;
     struct table vars;
-    struct table called, locals;        /* By name, in any dialect. */
-    VEC(const struct ir_type *) punned; /* Numbers that casts read out of other types. */
-    int64_t private_align;              /* The most that a cast expects of private memory. */
-    bool reads_unset;                   /* Some variable is read above all that sets it. */
+    struct table called, locals; /* By name, in any dialect. */
+    VEC(struct pun) puns;
+    int64_t private_align; /* The most that a cast expects of private memory. */
+    bool reads_unset;      /* Some variable is read above all that sets it. */
 };
 
 void survey_usage(struct usage *usage, const ir_block *body);

@@ -64,9 +64,9 @@ __kernel void
 dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                    const __global char *x_buffer, long x_origin,
                    const __global char *y_buffer, long y_origin, int n,
-                   const __global mc_any_double *sum_parts, int blocks, int block_threads)
+                   const __global double *sum_parts, int blocks, int block_threads)
 {
-    __global mc_any_double *sum = (__global mc_any_double *)(sum_buffer + sum_origin);
+    __global double *sum = (__global double *)(sum_buffer + sum_origin);
     __local __attribute__((aligned(16))) ulong results[256];
 
     const int thread = get_local_id(0);
@@ -151,9 +151,9 @@ __kernel void
 dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                      const __global char *x_buffer, long x_origin,
                      const __global char *y_buffer, long y_origin, int n,
-                     const __global mc_any_double *sum_parts, int blocks, int block_threads)
+                     const __global double *sum_parts, int blocks, int block_threads)
 {
-    __global mc_any_double *sum = (__global mc_any_double *)(sum_buffer + sum_origin);
+    __global double *sum = (__global double *)(sum_buffer + sum_origin);
     __local __attribute__((aligned(16))) ulong results[256];
 
     const int thread = get_local_id(0);
@@ -219,9 +219,9 @@ __kernel void
 dot_5_plain_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                     const __global char *x_buffer, long x_origin,
                     const __global char *y_buffer, long y_origin, int n,
-                    const __global mc_any_double *sum_parts, int blocks, int block_threads)
+                    const __global double *sum_parts, int blocks, int block_threads)
 {
-    __global mc_any_double *sum = (__global mc_any_double *)(sum_buffer + sum_origin);
+    __global double *sum = (__global double *)(sum_buffer + sum_origin);
     __local __attribute__((aligned(16))) ulong results[256];
 
     const int thread = get_local_id(0);

@@ -593,9 +593,9 @@ multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
                   const __global char *restrict b_buffer, long b_origin,
                   __global char *c_buffer, long c_origin, int n)
 {
-    const __global mc_any_float *a = (const __global mc_any_float *)(a_buffer + a_origin);
-    const __global mc_any_float *b = (const __global mc_any_float *)(b_buffer + b_origin);
-    __global mc_any_float *c = (__global mc_any_float *)(c_buffer + c_origin);
+    const __global float *a = (const __global float *)(a_buffer + a_origin);
+    const __global float *b = (const __global float *)(b_buffer + b_origin);
+    __global float *c = (__global float *)(c_buffer + c_origin);
     __local __attribute__((aligned(16))) ulong lane_results[1024];
 
     const int thread = get_local_id(0);
@@ -614,12 +614,12 @@ multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
         #pragma unroll 1
         for (int k_at = lane; k_at < in_rounds; k_at += 256) {
             float a_run[8];
-            const __global mc_any_float *a_start = &a[i * n + k_at];
+            const __global float *a_start = &a[i * n + k_at];
             #pragma unroll
             for (int run = 0; run < 8; run++)
                 a_run[run] = a_start[(long)run * 32];
             float b_run[8];
-            const __global mc_any_float *b_start = &b[k_at * n + j];
+            const __global float *b_start = &b[k_at * n + j];
             #pragma unroll
             for (int run = 0; run < 8; run++)
                 b_run[run] = b_start[(long)run * 32 * n];
