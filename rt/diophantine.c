@@ -50,7 +50,7 @@ static long inverse(long a, long modulus)
         x = next_x;
         next_x = older - quotient * next_x;
     }
-    return (x % modulus + modulus) % modulus;
+    return x < 0 ? x + modulus : x;
 }
 
 /* Joins terms that together take every multiple of the smaller coefficient, as the two indices of

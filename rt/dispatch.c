@@ -256,8 +256,9 @@ static void after_printing(const struct mc_loop *loop)
     }
 }
 
-static bool run_placed(struct mc_job *job, struct run *run, struct mc_record **record)
+static bool run_placed(struct mc_job *job, struct run chosen, struct mc_record **record)
 {
+    struct run *run = &chosen;
     const struct mc_launch *launch = job->launch;
     const struct mc_loop *loop = launch->loop;
     int level_count = run->shape.level_count;
@@ -298,7 +299,7 @@ bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *f
         return mc_refuse(job, "the device can run none of its kernels");
     if (!mc_place_job(job))
         return false;
-    if (run_placed(job, &run, record))
+    if (run_placed(job, run, record))
         return true;
     mc_drop_visitors();
     return false;

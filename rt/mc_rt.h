@@ -112,14 +112,14 @@ struct mc_array {
     const char *name;
     const volatile void *pointer; /* Null for a linked array. */
     unsigned flags;
+    int parent; /* Of a linked array. It comes earlier. */
     /* Where a declaration or a map clause gives the extent; else null and 0. */
     const volatile void *extent;
     unsigned long extent_bytes;
-    /* A linked array's parent, which comes earlier, and where its pointers lie in the parent:
+    /* Where a linked array's pointers lie in its parent:
      * at slot_offset from the parent's pointer, and at every multiple of slot_stride (which may be
      * 0) from there. Where they are a member array, `more_slots` pointers follow each of those
      * directly. */
-    int parent;
     long slot_offset, slot_stride, more_slots;
 };
 

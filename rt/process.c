@@ -5,21 +5,16 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <threads.h>
 #include <unistd.h>
 
 #include "rt/locals.h"
 #include "rt/mirror.h"
 #include "rt/profile.h"
 #include "rt/session.h"
+#include "rt/threads.h"
 
 typedef void (*exit_handler)(void);
 
-int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
-                          void *argument);
-int __real_pthread_join(pthread_t thread, void **result);
-int __real_thrd_create(thrd_t *thread, thrd_start_t run, void *argument);
-int __real_thrd_join(thrd_t thread, int *result);
 pid_t __real_fork(void);
 _Noreturn void __real_exit(int status);
 int __real_atexit(exit_handler handler);
@@ -30,64 +25,9 @@ extern void *__dso_handle __attribute__((visibility("hidden")));
 extern const exit_handler __fini_array_start[] __attribute__((weak, visibility("hidden")));
 extern const exit_handler __fini_array_end[] __attribute__((weak, visibility("hidden")));
 
-static pthread_t first_thread;
-static long other_threads; /* Created, less those that a thread has joined or is waiting to. */
-static bool saw_threads, has_launched, is_forked, has_ended;
+static bool has_launched, is_forked, has_ended;
 static MC_LIST(exit_handler) handlers;
 static bool uses_on_exit; /* Such handlers need the exit status, so they cannot run early. */
-
-/* ---- Threads */
-
-static void count_threads(int change)
-{
-    mc_lock();
-    other_threads += change;
-    saw_threads |= change > 0;
-    mc_unlock();
-}
-
-int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
-                          void *argument)
-{
-    count_threads(1);
-    int error = __real_pthread_create(thread, attributes, run, argument);
-    if (error)
-        count_threads(-1);
-    return error;
-}
-
-int __wrap_pthread_join(pthread_t thread, void **result)
-{
-    count_threads(-1);
-    int error = __real_pthread_join(thread, result);
-    if (error)
-        count_threads(1);
-    return error;
-}
-
-int __wrap_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
-{
-    count_threads(1);
-    int status = __real_thrd_create(thread, run, argument);
-    if (status != thrd_success)
-        count_threads(-1);
-    return status;
-}
-
-int __wrap_thrd_join(thrd_t thread, int *result)
-{
-    count_threads(-1);
-    int status = __real_thrd_join(thread, result);
-    if (status != thrd_success)
-        count_threads(1);
-    return status;
-}
-
-bool mc_has_rivals(void)
-{
-    /* A library may have made this thread, and any number of others. */
-    return other_threads > 0 || (!saw_threads && !pthread_equal(pthread_self(), first_thread));
-}
 
 /* ---- Forks. Drivers fork too, on threads that we may be waiting for, so the handlers that run at
  * every fork never take the runtime lock. */
@@ -104,8 +44,7 @@ static void start_child(void)
     mc_reset_lock();
     mc_forget_other_threads();
     mc_abandon_mirrors();
-    first_thread = pthread_self();
-    other_threads = 0;
+    mc_start_threads();
     is_forked = has_launched;
 }
 
@@ -211,7 +150,7 @@ static void write_profile(void)
 /* Before the program's constructors, so that the profile is written after all of its handlers. */
 __attribute__((constructor(101))) static void start_process(void)
 {
-    first_thread = pthread_self();
+    mc_start_threads();
     mc_start_profile();
     __real_atexit(write_profile);
     pthread_atfork(mc_lock_objects, mc_unlock_objects, start_child);

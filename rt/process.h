@@ -1,11 +1,8 @@
-/* The life of the process: its threads, its forks and its end. */
+/* The life of the process: its forks and its end. */
 #ifndef RT_PROCESS_H
 #define RT_PROCESS_H
 
 #include "rt/base.h"
-
-/* Whether host code may be running on another thread. It needs the runtime lock. */
-bool mc_has_rivals(void);
 
 /* Why the device can no longer be used, or null. */
 const char *mc_why_device_is_gone(void);

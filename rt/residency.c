@@ -4,7 +4,7 @@
 
 #include "rt/loans.h"
 #include "rt/pool.h"
-#include "rt/process.h"
+#include "rt/threads.h"
 
 enum {
     ALIGNMENT = 16,

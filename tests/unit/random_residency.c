@@ -133,9 +133,10 @@ static void run_rounds(void)
     CHECK(on_device > ROUNDS / 4 && rows_on_device > ROUNDS / 10 && on_host > 0);
 }
 
-static void *do_nothing(void *nothing)
+static void *wait_at(void *barrier)
 {
-    return nothing;
+    pthread_barrier_wait(barrier);
+    return NULL;
 }
 
 int main(void)
@@ -152,7 +153,10 @@ int main(void)
 
     /* Again, with another thread alive, so that memory is only lent. */
     pthread_t thread;
-    CHECK(pthread_create(&thread, NULL, do_nothing, NULL) == 0);
+    pthread_barrier_t barrier;
+    CHECK(pthread_barrier_init(&barrier, NULL, 2) == 0);
+    CHECK(pthread_create(&thread, NULL, wait_at, &barrier) == 0);
     run_rounds();
+    wait_at(&barrier);
     return pthread_join(thread, NULL);
 }
