@@ -114,6 +114,15 @@ void explain_kernel(string_list *lines, const struct plan *plan, const struct ke
     VEC_PUSH(arena, *lines, arena_format(arena, "    block: %s", describe_block(plan, kernel)));
     VEC_EACH (stage, plan->stages) {
         VEC_EACH (tile, stage->tiles) {
+            if (tile->is_table) {
+                VEC_PUSH(arena, *lines,
+                         arena_format(
+                             arena,
+                             "    in constant memory, while the host's copy is current: %" PRId64
+                             " elements of '%s'",
+                             tile->volume, array_name(tile->array)));
+                continue;
+            }
             const bool is_swapped =
                 tile_term_of(tile, CHUNKED) && constant_trips(form, stage->loop) != stage->chunk;
             const char *how =

@@ -21,6 +21,13 @@ struct kernel_bounds {
     struct ir_var *low, *high;
 };
 
+/* A parameter, a record, that holds a copy of part of an array. `offset` is an ir_i64 in bytes. */
+struct kernel_table {
+    const struct ir_array *array;
+    const struct ir_expr *offset;
+    struct ir_var *var;
+};
+
 struct kernel {
     const char *name;
     const char *summary; /* One sentence, for the comment above it. */
@@ -29,6 +36,7 @@ struct kernel {
     const struct grid *grid;
     VEC(struct kernel_level) levels;  /* One for each level of its grid. */
     VEC(struct kernel_bounds) bounds; /* In the order of the loop's arrays; among its first 64. */
+    VEC(struct kernel_table) tables;
     ir_var_list shared;
     VEC(struct kernel_scratch) scratch;
 

@@ -50,6 +50,18 @@ static bool load(const struct mc_loop *loop, int index, struct mc_loaded_kernel 
     return is_ready;
 }
 
+static bool tables_are_home(const struct mc_choice *choice)
+{
+    for (int t = 0; t < choice->table_count; t++) {
+        long low = mc_address(choice->tables[t].bytes);
+        struct mc_span span = {low, low + (long)choice->tables[t].size};
+        MC_EACH_MIRROR (mirror, span)
+            if (mirror->is_newer)
+                return false;
+    }
+    return true;
+}
+
 static bool choose_kernel(struct run *run, bool arrays_overlap, struct mc_functions *functions)
 {
     const struct mc_launch *launch = run->job->launch;
@@ -58,7 +70,7 @@ static bool choose_kernel(struct run *run, bool arrays_overlap, struct mc_functi
         functions->kernels = mc_allocate(loop->kernel_count * sizeof *functions->kernels);
     for (int k = 0; k < loop->kernel_count; k++) {
         struct mc_loaded_kernel *loaded = &functions->kernels[k];
-        bool suits = launch->choices[k].suits &&
+        bool suits = launch->choices[k].suits && tables_are_home(&launch->choices[k]) &&
                      !(arrays_overlap && loop->kernels[k].flags & MC_KERNEL_DISJOINT);
         run->loaded = loaded;
         if (suits && load(loop, k, loaded) &&
@@ -150,11 +162,14 @@ static void add_arguments(struct run *run, struct level_values *levels, struct m
     for (unsigned long rest = shape->kernel->bounded_arrays; rest; rest &= rest - 1) {
         int a = __builtin_ctzl(rest);
         const struct mc_region *region = &run->job->regions[a];
-        bounds[a] = region->mirror ? mc_shift(region->mirror->window, -region->pointer)
+        bounds[a] = region->mirror ? mc_shift(mc_clip(region->mirror->window, region->span),
+                                              -region->pointer)
                                    : (struct mc_span){0};
         add_value(run, &bounds[a].low, sizeof(long));
         add_value(run, &bounds[a].high, sizeof(long));
     }
+    for (int t = 0; t < shape->choice->table_count; t++)
+        add_value(run, shape->choice->tables[t].bytes, (long)shape->choice->tables[t].size);
     if (launch->loop->asserts)
         add_buffer(run, failure);
 }
@@ -270,7 +285,7 @@ static bool run_placed(struct mc_job *job, struct run chosen, struct mc_record *
     struct level_values values[level_count];
     struct mc_span bounds[launch->array_count + 1];
     struct mc_argument arguments[2 * level_count + 4 * launch->array_count + launch->value_count +
-                                 MC_MAX_SCRATCH + 3];
+                                 run->shape.choice->table_count + MC_MAX_SCRATCH + 3];
     run->arguments = arguments;
     add_arguments(run, values, bounds);
     if (!arguments_fit(run))

@@ -32,7 +32,8 @@ enum {
  *   each value:   its bytes;
  *   each scratch: a pointer or a buffer;
  *   each bounded array: two longs, low and high: the bytes in [low, high) from the array's
- *                 pointer lie in its buffer, whatever they hold (0 and 0 if it has none);
+ *                 pointer lie in its buffer and amid its accesses (0 and 0 if it has none);
+ *   each of its choice's tables: their bytes;
  *   if the loop asserts: a pointer or a buffer, to a struct mc_failure that starts zeroed;
  *   and for the combine kernel alone, two ints: the blocks that ran, and the threads in each.
  * A device address equals its host address modulo 16, except in a linked array's links. */
@@ -173,6 +174,10 @@ struct mc_choice {
     long combine_blocks;
     const struct mc_scratch *scratch;
     int scratch_count;
+    /* Small parts of arrays that it takes by value, which puts them in constant memory. It is
+     * passed over while a device holds newer contents. */
+    const struct mc_value *tables;
+    int table_count;
 };
 
 struct mc_launch {

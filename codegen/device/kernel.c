@@ -152,6 +152,8 @@ static void add_parameters(struct printer *printer, struct signature *signature,
         add_value(printer, signature, bounds->low);
         add_value(printer, signature, bounds->high);
     }
+    VEC_EACH (table, owner->tables)
+        add_value(printer, signature, table->var);
     if (loop_asserts(loop))
         add_parameter(printer, signature,
                       pointer_declaration(printer, &ir_i32, (struct pointee){SPACE_GLOBAL, false},

@@ -68,6 +68,19 @@ static const char *scratch_of(struct site *site, const struct kernel *kernel)
     return array_literal(site->arena, "struct mc_scratch", items);
 }
 
+static const char *tables_of(struct site *site, const struct kernel *kernel)
+{
+    string_list items = {0};
+    VEC_EACH (table, kernel->tables) {
+        const char *offset = host_expr(site, table->offset);
+        VEC_PUSH(site->arena, items,
+                 arena_format(site->arena, "{(const char *)%s + (%s), %d}",
+                              host_var(site, table->array->var), offset ? offset : "0",
+                              (int)table->var->type->size));
+    }
+    return array_literal(site->arena, "struct mc_value", items);
+}
+
 static bool same_grid(const struct grid *a, const struct grid *b)
 {
     if (!a || a->levels.count != b->levels.count)
@@ -120,6 +133,8 @@ static void print_choice(struct site *site, int index)
         add_field(&fields, "combine_blocks", host_expr(site, kernel->combine->combine_blocks));
     add_field(&fields, "scratch", scratch_of(site, kernel));
     add_number(&fields, "scratch_count", kernel->scratch.count);
+    add_field(&fields, "tables", tables_of(site, kernel));
+    add_number(&fields, "table_count", kernel->tables.count);
     print_fields(&site->tables, "", &fields, arena_format(arena, ", /* %s */", kernel->name));
 }
 

@@ -70,7 +70,7 @@ static void add_bounds(struct builder *builder)
         bool is_needed = false;
         VEC_EACH (stage, builder->plan.stages)
             VEC_EACH (tile, stage->tiles)
-                is_needed |= tile->array == *array && !tile->is_exact;
+                is_needed |= tile->array == *array && !tile->is_exact && !tile->is_table;
         if (is_needed)
             VEC_PUSH(arena, builder->kernel->bounds,
                      (struct kernel_bounds){

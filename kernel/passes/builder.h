@@ -116,6 +116,9 @@ void fetch_tile(struct builder *builder, ir_block *out, const struct tile *tile,
                 const struct ir_expr *buffer, const struct ir_expr *start,
                 const struct ir_expr *trips);
 
+/* Makes a tile that is a table a parameter, and returns its elements. */
+const struct ir_expr *pass_table(struct builder *builder, const struct tile *tile);
+
 /* ---- tensor.c: a whole chunk of the current stage, on the matrix unit */
 void build_products(struct builder *builder, ir_block *out);
 

@@ -6,6 +6,8 @@
 #include "kernel/explain.h"
 #include "kernel/passes/builder.h"
 
+enum { SECTOR_WORDS = 8 };
+
 struct fetch {
     struct builder *builder;
     const struct tile *tile;
@@ -14,16 +16,19 @@ struct fetch {
     const struct ir_expr *strides[MAX_TILE_DIMENSIONS];
 };
 
-/* The iterations of a term's loop that exist from the tile's first on; null if all do. */
+/* The iterations of an axis or a chunked loop that come before the tile, and those from there on.
+ */
+static const struct ir_expr *start_of(const struct fetch *fetch, const struct tile_term *term)
+{
+    return term->source == CHUNKED ? fetch->start : fetch->builder->axes[term->source].origin;
+}
+
 static const struct ir_expr *remaining(const struct fetch *fetch, const struct tile_term *term)
 {
     const struct builder *builder = fetch->builder;
-    if (term->source == UNROLLED || term->extent == 1)
-        return NULL;
-    if (term->source == CHUNKED)
-        return apply(builder, fetch->trips, IR_SUB, fetch->start);
-    return apply(builder, builder->axes[term->source].count, IR_SUB,
-                 builder->axes[term->source].origin);
+    return apply(builder,
+                 term->source == CHUNKED ? fetch->trips : builder->axes[term->source].count, IR_SUB,
+                 start_of(fetch, term));
 }
 
 static const struct ir_expr *first_index(const struct fetch *fetch, const struct tile_term *term)
@@ -45,7 +50,7 @@ static const struct ir_expr *in_elements(const struct fetch *fetch, struct poly 
     return poly_expr(fetch->builder->arena, bytes, &ir_i64);
 }
 
-static void find_corner(struct fetch *fetch, ir_block *out)
+static const struct ir_expr *corner_of(struct fetch *fetch)
 {
     struct builder *builder = fetch->builder;
     struct arena *arena = builder->arena;
@@ -59,8 +64,7 @@ static void find_corner(struct fetch *fetch, ir_block *out)
     struct copy *block = new_copy(builder, NULL);
     VEC_EACH (term, tile->terms)
         ir_replace(&block->rewrite, term->loop->var, first_index(fetch, term));
-    fetch->corner = named(builder, out, arena_format(arena, "%s_corner", tile->array->var->name),
-                          in_copy(block, in_elements(fetch, bytes)));
+    return in_copy(block, in_elements(fetch, bytes));
 }
 
 static const struct ir_expr *in_buffer(const struct fetch *fetch, const struct ir_expr *lowest,
@@ -87,10 +91,18 @@ static const struct ir_expr *is_whole(const struct fetch *fetch)
     const struct tile *tile = fetch->tile;
     const struct ir_expr *whole = ir_int(builder->arena, &ir_bool, true), *lowest = fetch->corner,
                          *highest = fetch->corner;
+    const struct tile_term *padded = NULL;
     VEC_EACH (term, tile->terms)
-        if (remaining(fetch, term))
+        padded = tile->is_exact && term->dimension == 0 && term->source != UNROLLED ? term : padded;
+    VEC_EACH (term, tile->terms) {
+        const int64_t needed = term->extent + (term == padded ? tile->padding[1] : 0);
+        if (needed > 1 && term->source != UNROLLED)
             whole = apply(builder, whole, IR_AND,
-                          apply_int(builder, remaining(fetch, term), IR_GE, term->extent));
+                          apply_int(builder, remaining(fetch, term), IR_GE, needed));
+        if (term == padded && tile->padding[0])
+            whole = apply(builder, whole, IR_AND,
+                          apply_int(builder, start_of(fetch, term), IR_GE, tile->padding[0]));
+    }
     for (int at = 0; at < tile->dimension_count; at++) {
         const struct ir_expr *reach =
             apply_int(builder, fetch->strides[at], IR_MUL, tile->dimensions[at].extent - 1);
@@ -110,7 +122,7 @@ static void split_row(const struct fetch *fetch, ir_block *out, const struct ir_
     for (int at = 1; at < tile->dimension_count; at++) {
         const int64_t extent = tile->dimensions[at].extent;
         const bool is_last = rows == extent && extent > 1;
-        coordinates[at] = named(builder, out, at == 1 ? "row" : "plane",
+        coordinates[at] = named(builder, out, at == 1 ? "line" : "plane",
                                 is_last ? row : apply_int(builder, row, IR_MOD, extent));
         row = apply_int(builder, row, IR_DIV, extent);
         rows /= extent;
@@ -153,42 +165,18 @@ static void copy_elements(const struct fetch *fetch, ir_block *out,
                                               number(builder, bytes)});
 }
 
-static void fetch_whole(const struct fetch *fetch, ir_block *out)
-{
-    struct builder *builder = fetch->builder;
-    const struct tile *tile = fetch->tile;
-    const int64_t threads = plan_threads(&builder->plan);
-    const int64_t pieces = tile_elements(tile) / tile->width,
-                  row_pieces = tile->dimensions[0].extent / tile->width;
-    const struct ir_expr *pass, *coordinates[MAX_TILE_DIMENSIONS];
-    out = repeat(builder, out, "pass", (pieces + threads - 1) / threads, &pass);
-    const struct ir_expr *piece =
-        apply(builder, builder->thread, IR_ADD, apply_int(builder, pass, IR_MUL, threads));
-    if (pieces % threads)
-        out = only_if(builder, out, apply_int(builder, piece, IR_LT, pieces));
-    const struct ir_expr *column =
-        row_pieces == pieces ? piece : apply_int(builder, piece, IR_MOD, row_pieces);
-    const struct ir_expr *row = apply_int(builder, piece, IR_DIV, row_pieces);
-    if (threads % row_pieces == 0 && row_pieces < pieces) { /* Then a thread keeps its column. */
-        column = apply_int(builder, builder->thread, IR_MOD, row_pieces);
-        row = apply(builder, apply_int(builder, builder->thread, IR_DIV, row_pieces), IR_ADD,
-                    apply_int(builder, pass, IR_MUL, threads / row_pieces));
-    }
-    coordinates[0] = named(builder, out, "column", apply_int(builder, column, IR_MUL, tile->width));
-    split_row(fetch, out, row, coordinates);
-    copy_elements(fetch, out, coordinates, source_element(fetch, coordinates), tile->width);
-}
-
 /* Each iteration that does not exist takes places off one end of its dimension. */
 static const struct ir_expr *is_read(const struct fetch *fetch, int dimension,
                                      const struct ir_expr *coordinate)
 {
     const struct builder *builder = fetch->builder;
     const struct ir_expr *extent = number(builder, fetch->tile->dimensions[dimension].extent);
-    const struct ir_expr *low = number(builder, 0), *end = extent,
+    const int *padding = dimension ? (const int[2]){0} : fetch->tile->padding;
+    const struct ir_expr *low = number(builder, padding[0]),
+                         *end = apply_int(builder, extent, IR_SUB, padding[1]),
                          *inside = ir_int(builder->arena, &ir_bool, true);
     VEC_EACH (term, fetch->tile->terms) {
-        if (term->dimension != dimension || !remaining(fetch, term))
+        if (term->dimension != dimension || term->source == UNROLLED || term->extent == 1)
             continue;
         const struct ir_expr *missing = apply_int(
             builder, apply(builder, number(builder, term->extent), IR_SUB, remaining(fetch, term)),
@@ -200,32 +188,97 @@ static const struct ir_expr *is_read(const struct fetch *fetch, int dimension,
     }
     if (!ir_is_int(low, 0))
         inside = apply(builder, coordinate, IR_GE, low);
-    return end == extent ? inside
-                         : apply(builder, inside, IR_AND, apply(builder, coordinate, IR_LT, end));
+    return ir_equal(end, extent)
+               ? inside
+               : apply(builder, inside, IR_AND, apply(builder, coordinate, IR_LT, end));
 }
 
-static void fetch_edge(const struct fetch *fetch, ir_block *out)
+/* The threads that work side by side on one row. */
+static int64_t threads_across(const struct fetch *fetch, int width)
+{
+    const struct tile *tile = fetch->tile;
+    const int64_t threads = plan_threads(&fetch->builder->plan),
+                  pieces = tile->dimensions[0].extent / width;
+    /* Stored down columns with an even pitch, more than a sector of a row would share banks. */
+    if (tile->innermost && tile->dimensions[0].pitch % 2 == 0 && pieces % SECTOR_WORDS == 0 &&
+        threads >= SECTOR_WORDS)
+        return SECTOR_WORDS;
+    if (pieces <= threads && threads / pieces * pieces >= threads * 3 / 4)
+        return pieces;
+    return pieces > threads || threads < WARP_THREADS ? threads : WARP_THREADS;
+}
+
+/* A loop over `count` things, `step` at a time, of which this thread takes number `own`. */
+static ir_block *take_turns(const struct fetch *fetch, ir_block *out, const char *name,
+                            const struct ir_expr **own, int64_t count, int64_t step, bool unrolls)
 {
     struct builder *builder = fetch->builder;
-    struct arena *arena = builder->arena;
+    if (!unrolls && count > step) {
+        struct ir_stmt *each =
+            ir_for(builder->arena, out, name, *own, number(builder, count), number(builder, step));
+        each->unroll = 1;
+        *own = ir_use(builder->arena, each->var);
+        return &each->body;
+    }
+    const struct ir_expr *pass;
+    out = repeat(builder, out, arena_format(builder->arena, "%s_pass", name),
+                 (count + step - 1) / step, &pass);
+    *own = named(builder, out, name,
+                 apply(builder, *own, IR_ADD, apply_int(builder, pass, IR_MUL, step)));
+    return count % step ? only_if(builder, out, apply_int(builder, *own, IR_LT, count)) : out;
+}
+
+/* A thread keeps its columns from row to row, so that its addresses differ by a stride. */
+static void fetch_rows(const struct fetch *fetch, ir_block *out, bool is_edge)
+{
+    struct builder *builder = fetch->builder;
     const struct tile *tile = fetch->tile;
-    const int64_t elements = tile_elements(tile), columns = tile->dimensions[0].extent;
-    struct ir_stmt *each =
-        ir_for(arena, out, "piece", builder->thread, number(builder, elements), builder->threads);
-    const struct ir_expr *piece = ir_use(arena, each->var), *coordinates[MAX_TILE_DIMENSIONS];
-    each->unroll = 1;
-    out = &each->body;
-    coordinates[0] =
-        named(builder, out, "column",
-              columns == elements ? piece : apply_int(builder, piece, IR_MOD, columns));
-    split_row(fetch, out, apply_int(builder, piece, IR_DIV, columns), coordinates);
-    const struct ir_expr *element =
-        named(builder, out, "element", source_element(fetch, coordinates));
-    const struct ir_expr *is_wanted = ir_int(arena, &ir_bool, true);
-    for (int at = tile->dimension_count - 1; at >= 0; at--)
-        is_wanted = apply(builder, is_wanted, IR_AND, is_read(fetch, at, coordinates[at]));
-    is_wanted = apply(builder, is_wanted, IR_AND, in_buffer(fetch, element, element));
-    copy_elements(fetch, only_if(builder, out, is_wanted), coordinates, element, 1);
+    const int width = is_edge ? 1 : tile->width;
+    const int64_t threads = plan_threads(&builder->plan), across = threads_across(fetch, width),
+                  down = threads / across;
+    const int64_t columns = tile->dimensions[0].extent, rows = tile_elements(tile) / columns;
+    const struct ir_expr *coordinates[MAX_TILE_DIMENSIONS] = {0};
+    const struct ir_expr *row = across == threads
+                                    ? number(builder, 0)
+                                    : apply_int(builder, builder->thread, IR_DIV, across);
+    coordinates[0] = apply_int(
+        builder,
+        across == threads ? builder->thread : apply_int(builder, builder->thread, IR_MOD, across),
+        IR_MUL, width);
+    if (across * down < threads && rows >= down)
+        out = only_if(builder, out, apply_int(builder, builder->thread, IR_LT, across * down));
+    out = take_turns(fetch, out, "column", &coordinates[0], columns, across * width, !is_edge);
+    if (is_edge)
+        out = only_if(builder, out, is_read(fetch, 0, coordinates[0]));
+    out = take_turns(fetch, out, "row", &row, rows, down, !is_edge);
+    split_row(fetch, out, row, coordinates);
+    const struct ir_expr *element = source_element(fetch, coordinates);
+    if (is_edge) {
+        const struct ir_expr *is_wanted = ir_int(builder->arena, &ir_bool, true);
+        element = named(builder, out, "element", element);
+        for (int at = tile->dimension_count - 1; at > 0; at--)
+            is_wanted = apply(builder, is_wanted, IR_AND, is_read(fetch, at, coordinates[at]));
+        out = only_if(builder, out,
+                      apply(builder, is_wanted, IR_AND, in_buffer(fetch, element, element)));
+    }
+    copy_elements(fetch, out, coordinates, element, width);
+}
+
+const struct ir_expr *pass_table(struct builder *builder, const struct tile *tile)
+{
+    struct arena *arena = builder->arena;
+    const char *name = arena_format(arena, "%s_table", tile->array->var->name);
+    const struct ir_type *elements = ir_array_of(arena, tile->type, tile->volume);
+    struct ir_type *record = NEW(arena, struct ir_type);
+    *record = (struct ir_type){
+        .kind = IR_RECORD, .size = elements->size, .align = elements->align, .name = name};
+    VEC_PUSH(arena, record->fields, (struct ir_field){.name = "at", .type = elements});
+    struct kernel_table table = {tile->array,
+                                 corner_of(&(struct fetch){.builder = builder, .tile = tile}),
+                                 ir_new_var(arena, IR_VALUE, name, record)};
+    table.offset = apply_int(builder, table.offset, IR_MUL, tile->type->size);
+    VEC_PUSH(arena, builder->kernel->tables, table);
+    return ir_member(arena, ir_use(arena, table.var), &record->fields.items[0]);
 }
 
 void fetch_tile(struct builder *builder, ir_block *out, const struct tile *tile,
@@ -235,9 +288,11 @@ void fetch_tile(struct builder *builder, ir_block *out, const struct tile *tile,
     struct fetch fetch = {
         .builder = builder, .tile = tile, .buffer = buffer, .start = start, .trips = trips};
     ir_comment(builder->arena, out, "Load %s.", describe_tile(builder->arena, tile));
-    find_corner(&fetch, out);
+    fetch.corner =
+        named(builder, out, arena_format(builder->arena, "%s_corner", tile->array->var->name),
+              corner_of(&fetch));
     const struct ir_expr *whole = is_whole(&fetch);
-    fetch_whole(&fetch, only_if(builder, out, whole));
+    fetch_rows(&fetch, only_if(builder, out, whole), false);
     if (!ir_is_int(whole, true))
-        fetch_edge(&fetch, &VEC_LAST(*out)->otherwise);
+        fetch_rows(&fetch, &VEC_LAST(*out)->otherwise, true);
 }

@@ -66,7 +66,8 @@ static void declare_tiles(struct staging *staging)
         const struct tile *tile = &stage->tiles.items[at];
         const char *name = arena_format(builder->arena, "%s_tile", tile->array->var->name);
         staging->arrays[at] =
-            is_buffered(stage, tile)
+            tile->is_table ? pass_table(builder, tile)
+            : is_buffered(stage, tile)
                 ? new_shared(builder, name, ir_array_of(builder->arena, tile->type, tile->volume),
                              stage->buffers)
                 : new_shared(builder, name, tile->type, tile->volume);
@@ -168,6 +169,21 @@ static void build_steps(const struct staging *staging, ir_block *out, const ir_b
     bind_in_thread(builder, loop->var, NULL);
 }
 
+/* At the grid's edge many threads only help to load. The matrix unit needs whole warps. */
+static const struct ir_expr *has_iterations(const struct builder *builder)
+{
+    const struct ir_expr *has_any = ir_int(builder->arena, &ir_bool, true);
+    for (int axis = Y; axis >= X; axis--) {
+        const struct axis_frame *frame = &builder->axes[axis];
+        const struct ir_expr *first = frame->at;
+        if (builder->kernel->needs_mma)
+            first = apply(builder, first, IR_SUB, apply_int(builder, frame->own, IR_MOD, 8));
+        if (frame->count)
+            has_any = apply(builder, has_any, IR_AND, apply(builder, first, IR_LT, frame->count));
+    }
+    return has_any;
+}
+
 static void use_chunk(const struct staging *staging, ir_block *out, const ir_block *body,
                       struct mask mask, const struct ir_expr *chunk)
 {
@@ -175,6 +191,7 @@ static void use_chunk(const struct staging *staging, ir_block *out, const ir_blo
     const struct stage *stage = staging->stage;
     const struct ir_expr *size = number(builder, stage->chunk);
     const struct ir_expr *start = named(builder, out, "start", apply(builder, chunk, IR_MUL, size));
+    out = only_if(builder, out, has_iterations(builder));
     builder->stage = stage;
     builder->tiles = buffers_of(staging, out, "current", chunk);
     if (staging->trips->kind != IR_INT || staging->trips->integer % stage->chunk) {
@@ -236,7 +253,8 @@ void build_stage(struct builder *builder, ir_block *out, const struct stage *sta
     if (builder->kernel->strides)
         add_barrier(builder, out);
     for (int at = 0; at < stage->tiles.count; at++)
-        fetch_tile(builder, out, &stage->tiles.items[at], staging.arrays[at], NULL, NULL);
+        if (!stage->tiles.items[at].is_table)
+            fetch_tile(builder, out, &stage->tiles.items[at], staging.arrays[at], NULL, NULL);
     add_effect(builder, out, IR_COMMIT_COPIES, 0, NULL);
     await_chunk(builder, out, 0);
     builder->stage = stage;

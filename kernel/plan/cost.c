@@ -68,8 +68,9 @@ int64_t stage_bytes(const struct stage *stage)
 {
     int64_t bytes = 0;
     VEC_EACH (tile, stage->tiles)
-        bytes +=
-            tile->volume * tile->type->size * (tile_term_of(tile, CHUNKED) ? stage->buffers : 1);
+        if (!tile->is_table)
+            bytes += tile->volume * tile->type->size *
+                     (tile_term_of(tile, CHUNKED) ? stage->buffers : 1);
     return bytes;
 }
 

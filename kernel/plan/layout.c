@@ -4,6 +4,9 @@
 #include "ir/build.h"
 #include "kernel/plan/plan.h"
 
+/* OpenCL promises only 1024 bytes for all of a kernel's parameters. */
+enum { MAX_TABLE_BYTES = 512 };
+
 static int64_t rounded_up(int64_t value, int64_t unit)
 {
     return (value + unit - 1) / unit * unit;
@@ -119,7 +122,13 @@ static void widen_copies(const struct form *form, struct tile *tile)
         return;
     const int64_t padding = ((lag / tile->type->size + row->low) % width + width) % width;
     const int64_t extent = rounded_up(row->extent + padding, width);
-    tile->is_exact &= extent == row->extent;
+    const struct tile_term *along = NULL;
+    VEC_EACH (term, tile->terms)
+        along = term->dimension == 0 && term->source != UNROLLED ? term : along;
+    /* Neighbouring iterations must be there to read the padding. */
+    tile->is_exact &= extent == row->extent || (along && along->multiple == 1);
+    tile->padding[0] = (int)padding;
+    tile->padding[1] = (int)(extent - row->extent - padding);
     row->low -= padding;
     row->extent = extent;
     tile->width = (int)width;
@@ -142,12 +151,43 @@ static int64_t row_pitch(const struct plan *plan, const struct stage *stage,
     return reads_vectors ? (rounded_up(extent, width) / width | 1) * width : extent | 1;
 }
 
+/* Keeps the array's own layout. */
+static bool make_table(const struct form *form, struct tile *tile)
+{
+    struct tile table = *tile;
+    table.volume = 1;
+    VEC_EACH (term, tile->terms)
+        if (term->source != UNROLLED)
+            return false;
+    for (int level = 0; level < form->grid.levels.count; level++)
+        if (poly_mentions(tile->members.items[0].access->offset,
+                          form->grid.levels.items[level].loop->var))
+            return false;
+    for (int at = 0; at < table.dimension_count; at++) {
+        struct tile_dimension *dimension = &table.dimensions[at];
+        if (!poly_is_constant(dimension->stride, &dimension->pitch) ||
+            dimension->pitch > MAX_TABLE_BYTES)
+            return false;
+        dimension->pitch /= table.type->size;
+        table.volume += (dimension->extent - 1) * dimension->pitch;
+    }
+    /* The host reads it all, so the loop must too. */
+    table.is_table = table.volume * table.type->size <= MAX_TABLE_BYTES;
+    VEC_EACH (member, tile->members)
+        table.is_table &= is_unconditional(member->access) && table.volume <= tile_elements(tile);
+    if (table.is_table)
+        *tile = table;
+    return table.is_table;
+}
+
 struct tile sized_tile(const struct plan *plan, const struct stage *stage, const struct tile *tile)
 {
     struct tile sized = *tile;
     sized.terms.items = arena_copy(plan->form->arena, tile->terms.items,
                                    sizeof *tile->terms.items * (size_t)tile->terms.count);
     find_extents(plan, stage, &sized);
+    if (plan->has_tables && make_table(plan->form, &sized))
+        return sized;
     sized.innermost = choose_innermost(plan, stage, &sized);
     sized.width = 1;
     if (plan->widens && sized.innermost == 0)

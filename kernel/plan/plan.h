@@ -46,8 +46,9 @@ struct plan {
     int min_blocks_per_100_units;
 
     struct axis_plan axes[AXES];
-    int batch_axis; /* Or -1. A thread loads for a run along this axis before it stores. */
-    bool widens;    /* Neighbouring accesses become one, where their alignment can be assumed. */
+    int batch_axis;  /* Or -1. A thread loads for a run along this axis before it stores. */
+    bool widens;     /* Neighbouring accesses become one, where their alignment can be assumed. */
+    bool has_tables; /* Small tiles that all blocks share are passed by value. */
     stage_list stages;
     struct lanes lanes;
     struct reduction_plan reductions;

@@ -232,8 +232,8 @@ static void add_plan(struct planner *planner, struct plan plan, bool widens)
     }
     int64_t bytes = 0;
     VEC_EACH (stage, plan.stages)
-        bytes += stage_bytes(stage);
-    if (bytes <= planner->shared_bytes || plan.stages.items[0].product)
+        bytes += stage->product ? 0 : stage_bytes(stage);
+    if (bytes <= planner->shared_bytes)
         VEC_PUSH(arena, planner->plans, plan);
 }
 
@@ -298,6 +298,19 @@ static void explain_unstaged(struct planner *planner, const struct search *searc
     }
 }
 
+static int count_tables(const struct plan *plan)
+{
+    struct plan trial = *plan;
+    int count = 0;
+    trial.has_tables = true;
+    VEC_EACH (site, plan->stages) {
+        const struct stage stage = sized_stage(&trial, site, site->chunk, site->buffers);
+        VEC_EACH (tile, stage.tiles)
+            count += !stage.loop && tile->is_table;
+    }
+    return count;
+}
+
 static void add_tiers(struct planner *planner, struct search *search)
 {
     const bool is_line = planner->form->grid.levels.count == 1;
@@ -312,8 +325,12 @@ static void add_tiers(struct planner *planner, struct search *search)
                 add_plan(planner, tensor, false);
         }
     }
-    add_plan(planner, largest, true);
-    add_plan(planner, largest, false);
+    struct plan with_tables = largest;
+    with_tables.has_tables = count_tables(&largest) == 1;
+    add_plan(planner, with_tables, true);
+    if (with_tables.has_tables)
+        add_plan(planner, largest, true);
+    add_plan(planner, with_tables, false);
 
     /* Then a smaller tile, and blocks small enough for the block rule to allow on short loops. */
     const struct limits tiers[] = {{256, 256, block_iterations(&largest) / (is_line ? 2 : 4)},

@@ -42,6 +42,9 @@ struct tile {
     bool is_exact;
     const struct ir_expr *assumes;
 
+    /* The same for every block, and small: it is a kernel parameter, and not in shared memory. */
+    bool is_table;
+    int padding[2]; /* Places before and after each row, which only whole vectors load. */
     int innermost;  /* The dimension whose neighbours are neighbours in shared memory. */
     int width;      /* The elements that one instruction copies. */
     int64_t volume; /* In elements of shared memory, padding included. */
