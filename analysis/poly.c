@@ -3,6 +3,8 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
+#include <assert.h>
+
 static int64_t wrapping_product(int64_t a, int64_t b)
 {
     return (int64_t)((uint64_t)a * (uint64_t)b);
@@ -44,6 +46,7 @@ static void add_term(struct arena *arena, struct poly *sum, struct poly_term ter
         return;
     }
     like->coefficient = (int64_t)((uint64_t)like->coefficient + (uint64_t)term.coefficient);
+    assert(sum->terms.items);
     if (!like->coefficient) {
         for (; like < &VEC_LAST(sum->terms); like++)
             like[0] = like[1];

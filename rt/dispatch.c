@@ -162,9 +162,9 @@ static void add_arguments(struct run *run, struct level_values *levels, struct m
     for (unsigned long rest = shape->kernel->bounded_arrays; rest; rest &= rest - 1) {
         int a = __builtin_ctzl(rest);
         const struct mc_region *region = &run->job->regions[a];
-        bounds[a] = region->mirror ? mc_shift(mc_clip(region->mirror->window, region->span),
-                                              -region->pointer)
-                                   : (struct mc_span){0};
+        bounds[a] = region->mirror
+                        ? mc_shift(mc_clip(region->mirror->window, region->span), -region->pointer)
+                        : (struct mc_span){0};
         add_value(run, &bounds[a].low, sizeof(long));
         add_value(run, &bounds[a].high, sizeof(long));
     }

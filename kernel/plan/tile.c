@@ -4,6 +4,7 @@
 
 #include "ir/build.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -123,6 +124,7 @@ static bool take_apart(const struct form *form, const struct access *access,
 
 static bool same_terms(const struct reference *a, const struct reference *b)
 {
+    assert(a);
     if (a->terms.count != b->terms.count)
         return false;
     for (int at = 0; at < a->terms.count; at++)
