@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Where inlining stops, since a device's compiler would take minutes over more. */
-enum { MAX_INLINED_WORK = 100000, MAX_CALL_DEPTH = 64 };
+enum { MAX_INLINED_WORK = 60000, MAX_CALL_DEPTH = 64 };
 
 /* C leaves the order of arguments open, but the serial program has one: that of the compiler
  * which built this one. */

@@ -272,6 +272,7 @@ struct ir_stmt *begin_atomic(struct lowering *l, struct lvalue object);
 /* Emits a block and the label after it, unless if and else can do the work of its jumps there. */
 void emit_with_end(struct lowering *l, ir_block *block, struct ir_var *end);
 bool jumps_to(const ir_block *block, const struct ir_var *label);
+struct table labels_in(const struct lowering *l, const ir_block *block); /* That a goto names. */
 /* Whether a goto or a switch outside the block may jump into it. */
 bool has_entries(const struct lowering *l, const ir_block *block);
 /* Moves declarations so that no jump passes one, which C++ forbids. */

@@ -158,8 +158,10 @@ value_ref intrinsic(struct lowering *l, const char *name, value_ref a, value_ref
     const struct intrinsic *function = find_intrinsic(name);
     assert(function);
     value_ref arguments[] = {a, b, c};
-    for (int i = 0; i < function->arity && i < COUNT_OF(arguments); i++)
+    for (int i = 0; i < function->arity && i < COUNT_OF(arguments); i++) {
+        assert(arguments[i]);
         arguments[i] = cast(l, function->parameters[i], arguments[i]);
+    }
     return ir_call(l->arena, function->result, function->name, function->arity, arguments);
 }
 

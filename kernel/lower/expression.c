@@ -116,7 +116,7 @@ static value_ref lower_arm(struct lowering *l, const struct expr *arm, bool want
 {
     ir_block *outer = divert(l, block);
     value_ref value = NULL;
-    if (wants_value)
+    if (arm && wants_value)
         value = lower_value(l, arm);
     else if (arm)
         lower_effects(l, arm);

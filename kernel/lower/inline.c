@@ -39,6 +39,19 @@ static bool is_second_mention(value_ref expr, void *context)
     return expr->kind == IR_VAR && expr->var == mentions->var && ++mentions->count > 1;
 }
 
+static bool exhausts(value_ref expr, void *nodes_left)
+{
+    (void)expr;
+    return --*(int *)nodes_left < 0;
+}
+
+/* Nested calls would otherwise make expressions of any depth. */
+static bool is_long(value_ref expr)
+{
+    int nodes_left = 40;
+    return ir_any_expr(expr, exhausts, &nodes_left);
+}
+
 /* Where a function only computes `result`, its parameters give way to their arguments, unless that
  * would repeat work. Nothing is stored in between, so the arguments keep their values. */
 static value_ref substitute_arguments(struct lowering *l, const ir_block *parameters,
@@ -49,7 +62,7 @@ static value_ref substitute_arguments(struct lowering *l, const ir_block *parame
         struct ir_stmt *stmt = *each;
         struct mention_count mentions = {stmt->var, 0};
         if (stmt->kind == IR_DECLARE && stmt->value && table_get(&l->definitions, stmt->var) &&
-            !ir_block_mentions(parameters, stmt->var) &&
+            !is_long(stmt->value) && !ir_block_mentions(parameters, stmt->var) &&
             (is_cheap(stmt->value) || !ir_any_expr(result, is_second_mention, &mentions)))
             result = ir_substitute(l->arena, result, stmt->var, stmt->value);
         else
@@ -107,7 +120,7 @@ value_ref inline_call(struct lowering *l, const struct symbol *function, const s
         /* The whole call happens before or after any other, its last reads too. */
         emit_all(l, &body);
         bool is_own = value->kind == IR_VAR && declares_variable(&body, value->var);
-        return is_own || is_sheltered(l, value) ? value : define(l, result->name, value);
+        return is_own || is_sheltered(l, value) ? value : define(l, frame.result->var->name, value);
     }
     if (result)
         emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = result});

@@ -41,21 +41,49 @@ static int count_jumps(const ir_block *block, const struct ir_var *label)
     return jumps.count;
 }
 
-struct entry_search {
+struct label_search {
     const struct lowering *l;
-    const ir_block *block;
+    struct arena *arena;
+    struct table labels;
+    int jumps; /* To those labels, from anywhere. */
 };
 
-static bool is_entry(struct ir_stmt *stmt, void *context)
+static bool note_label(struct ir_stmt *stmt, void *context)
 {
-    const struct entry_search *search = context;
-    const int *all = stmt->kind == IR_LABEL ? table_get(&search->l->jump_counts, stmt->var) : NULL;
-    return all && count_jumps(search->block, stmt->var) < *all;
+    struct label_search *search = context;
+    const int *jumps =
+        stmt->kind == IR_LABEL ? table_get(&search->l->jump_counts, stmt->var) : NULL;
+    if (jumps) {
+        table_put(search->arena, &search->labels, stmt->var, stmt);
+        search->jumps += *jumps;
+    }
+    return false;
+}
+
+struct table labels_in(const struct lowering *l, const ir_block *block)
+{
+    struct label_search search = {.l = l, .arena = l->arena};
+    ir_any_stmt(block, note_label, &search);
+    return search.labels;
+}
+
+static bool discount_jump(struct ir_stmt *stmt, void *context)
+{
+    struct label_search *search = context;
+    search->jumps -= stmt->kind == IR_GOTO && table_get(&search->labels, stmt->var);
+    return false;
 }
 
 bool has_entries(const struct lowering *l, const ir_block *block)
 {
-    return has_open_case(block) || ir_any_stmt(block, is_entry, &(struct entry_search){l, block});
+    struct label_search search = {.l = l};
+    if (ir_has_stmt(block, IR_LABEL)) {
+        search.arena = arena_new();
+        ir_any_stmt(block, note_label, &search);
+        ir_any_stmt(block, discount_jump, &search);
+        arena_free(search.arena);
+    }
+    return search.jumps > 0 || has_open_case(block);
 }
 
 /* ---- Jumps to the end */

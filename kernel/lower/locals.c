@@ -14,7 +14,7 @@ struct tidy {
 struct flow {
     struct lowering *l;
     struct ir_var *var;
-    const ir_block *scope;
+    struct table labels;        /* Those at which it may be live. */
     bool on_break, on_continue; /* Whether it is live where these go. */
     bool edits;
 };
@@ -29,11 +29,6 @@ static bool assigns(const struct ir_stmt *stmt, const struct ir_var *var)
 static bool names(value_ref expr, void *var)
 {
     return expr->kind == IR_VAR && expr->var == var;
-}
-
-static bool is_label(struct ir_stmt *stmt, void *label)
-{
-    return stmt->kind == IR_LABEL && stmt->var == label;
 }
 
 static bool live_before_loop(struct flow flow, struct ir_stmt *loop, bool is_live)
@@ -60,7 +55,7 @@ static bool live_before(struct flow flow, struct ir_stmt *stmt, bool is_live)
     case IR_CONTINUE:
         return flow.on_continue;
     case IR_GOTO:
-        return ir_any_stmt(flow.scope, is_label, stmt->var);
+        return table_get(&flow.labels, stmt->var) != NULL;
     case IR_FOR:
     case IR_WHILE:
         return live_before_loop(flow, stmt, is_live);
@@ -86,7 +81,7 @@ static bool stands_alone(struct flow flow, const ir_block *run)
     unsigned exits = ir_exits(run);
     return !((exits & IR_BREAKS) && flow.on_break) &&
            !((exits & IR_CONTINUES) && flow.on_continue) &&
-           !((exits & IR_JUMPS) && ir_has_stmt(flow.scope, IR_LABEL)) && !has_entries(flow.l, run);
+           !((exits & IR_JUMPS) && flow.labels.count > 0) && !has_entries(flow.l, run);
 }
 
 static void replace_run(struct arena *arena, ir_block *block, int first, int end,
@@ -165,8 +160,10 @@ static void split_variable(struct lowering *l, ir_block *block, int at)
     /* A jump past its last mention ends the variable, unless another can come back. */
     ir_block rest = ir_slice(block, at + 1, end);
     bool is_reentered = has_entries(l, &rest);
-    ir_block scope = is_reentered ? *block : rest;
-    struct flow flow = {.l = l, .var = declaration->var, .scope = &scope, .edits = true};
+    struct flow flow = {.l = l,
+                        .var = declaration->var,
+                        .labels = labels_in(l, is_reentered ? block : &rest),
+                        .edits = true};
     if (declaration->var->type->kind != IR_RECORD)
         merge_arms(l, &rest, declaration->var);
     if (!live_before_block(flow, &rest, is_reentered))

@@ -104,15 +104,10 @@ static value_ref final_count(struct lowering *l, const struct ir_stmt *loop)
 
 struct exit_search {
     struct lowering *l;
-    const ir_block *body;
+    struct table labels;     /* Those of the body. */
     value_ref target, value; /* If set, what to assign before each exit. */
     bool found;
 };
-
-static bool is_this_label(struct ir_stmt *stmt, void *label)
-{
-    return stmt->kind == IR_LABEL && stmt->var == label;
-}
 
 static void find_exits(struct exit_search *search, ir_block *block, bool owns_breaks)
 {
@@ -120,7 +115,7 @@ static void find_exits(struct exit_search *search, ir_block *block, bool owns_br
     VEC_EACH (each, *block) {
         struct ir_stmt *stmt = *each;
         if ((stmt->kind == IR_BREAK && owns_breaks) ||
-            (stmt->kind == IR_GOTO && !ir_any_stmt(search->body, is_this_label, stmt->var))) {
+            (stmt->kind == IR_GOTO && !table_get(&search->labels, stmt->var))) {
             search->found = true;
             if (search->target)
                 ir_assign(search->l->arena, &out, search->target, search->value)->loc = stmt->loc;
@@ -244,7 +239,7 @@ static bool lower_counted(struct lowering *l, const struct counted_loop *header,
     divert(l, &bounds);
     struct counter counter = lower_counter(l, header, first);
     divert(l, outer);
-    struct exit_search exits = {.l = l, .body = body};
+    struct exit_search exits = {.l = l, .labels = labels_in(l, body)};
     find_exits(&exits, body, true);
     if (has_outward_effects(&bounds) || ir_any_stmt(&bounds, stmt_varies, &check) ||
         varies(&check, counter.loop.limit) || varies(&check, counter.loop.step) ||
@@ -267,7 +262,7 @@ static bool lower_counted(struct lowering *l, const struct counted_loop *header,
         emit_assign(l, index,
                     ir_substitute(l->arena, counter.index, counter.loop.var,
                                   final_count(l, &counter.loop)));
-        exits = (struct exit_search){l, &counter.loop.body, index, current, false};
+        exits = (struct exit_search){l, exits.labels, index, current, false};
         find_exits(&exits, &counter.loop.body, true);
     }
     counter.loop.parallel = parallel;

@@ -78,12 +78,9 @@ static bool suits(const struct conversion *conversion, const struct expr *argume
                                                   : type_is_integer(argument->type);
 }
 
-static value_ref lower_printed(struct lowering *l, const struct conversion *conversion,
-                               const struct expr *argument)
+static value_ref as_printed(struct lowering *l, const struct conversion *conversion,
+                            value_ref value)
 {
-    if (conversion->letter == 's')
-        return lower_text(l, argument);
-    value_ref value = lower_value(l, argument);
     if (value->type->kind != IR_FLOAT) {
         bool is_signed = strchr("dic", conversion->letter) != NULL;
         value = cast(l, ir_integer_type(conversion->size, is_signed), value);
@@ -129,6 +126,12 @@ static bool lower_printf(struct lowering *l, const char *format, struct expr *co
         obstacle(l, "a 'printf' of anything but numbers and string literals");
         return false;
     }
+    expr_list numbers = {0};
+    for (int i = 0; i < count; i++)
+        if (list.items[i].letter != 's')
+            VEC_PUSH(l->arena, numbers, arguments[i]);
+    const value_ref *number = lower_arguments(l, numbers.items, numbers.count);
+
     struct text plain = {.arena = l->arena};
     ir_expr_list values = {0};
     VEC_PUSH(l->arena, values, NULL);
@@ -137,7 +140,8 @@ static bool lower_printf(struct lowering *l, const char *format, struct expr *co
         text_append(&plain, next->before, strlen(next->before));
         if (i == count)
             break;
-        value_ref value = lower_printed(l, next, arguments[i]);
+        value_ref value =
+            next->letter == 's' ? lower_text(l, arguments[i]) : as_printed(l, next, *number++);
         if (value->type->kind == IR_INTEGER && value->type->size == 8)
             text_append(&plain, "l", 1);
         text_append(&plain, &next->letter, 1);

@@ -5,6 +5,8 @@
  * of an IR record is aligned and copying the fields copies the struct. */
 #include "kernel/lower/context.h"
 
+#include <assert.h>
+
 /* Null for a type that no device has. */
 static const struct ir_type *device_type(struct lowering *l, const struct type *type);
 
@@ -180,6 +182,7 @@ struct lvalue member_of(struct lowering *l, struct lvalue record, const struct m
         value_ref start = cast(l, ir_pointer_to(l->arena, element), address_of(l, part.place));
         return object_at(l, member->type, start, NULL);
     }
+    assert(type->fields.items);
     const struct ir_field *field = &type->fields.items[slot->field];
     part.place = ir_member(l->arena, record.place, field);
     if (!slot->is_bytes)

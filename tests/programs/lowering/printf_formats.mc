@@ -3,6 +3,8 @@
 
 enum { DEBUG = 0 };
 
+static int advance(int *counter) { return ++*counter; }
+
 int main(void)
 {
     int out[40];
@@ -17,6 +19,7 @@ int main(void)
         printf("%ld %llu %zu %#lx\n", -(1L << 40), 1ULL << 63, sizeof out, 255L << 33);
         printf("%.3f %10.2e %g %lf\n", i / 8.0f, i * 1e5, 0.5, 2.0);
         printf("%s and %s\n", i % 2 ? "odd" : "even", __func__);
+        printf("%d %d\n", advance(&out[i]), advance(&out[i]));
         puts("50% done");
         putchar('\n');
     }
