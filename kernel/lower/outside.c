@@ -21,6 +21,20 @@ static bool declaration_hides(const struct stmt *stmt, const struct symbol *symb
     return stmt && stmt->kind == STMT_DECLARATION && hides(&stmt->declared, symbol);
 }
 
+/* No statement lists the enumerators that it declares, so they are looked for by their tokens. */
+static bool enumerator_may_hide(const struct lowering *l, const struct symbol *global)
+{
+    bool in_enum = false;
+    for (int at = l->nest->function->definition.first; at < l->nest->directive->tokens.first;
+         at++) {
+        const char *text = l->unit->tokens.items[at].text;
+        in_enum = strcmp(text, "enum") == 0 || (in_enum && strcmp(text, ";") != 0);
+        if (in_enum && strcmp(text, global->name) == 0)
+            return true;
+    }
+    return false;
+}
+
 static bool is_hidden(const struct lowering *l, const struct symbol *global)
 {
     for (const struct stmt *at = l->nest->directive->stmt; at->parent; at = at->parent) {
@@ -33,7 +47,7 @@ static bool is_hidden(const struct lowering *l, const struct symbol *global)
     }
     /* The launch site may also declare the outermost index. */
     return declaration_hides(l->nest->directive->body->loop.init, global) ||
-           hides(&l->nest->function->parameters, global);
+           hides(&l->nest->function->parameters, global) || enumerator_may_hide(l, global);
 }
 
 static bool has_file_scope(const struct unit *unit, const struct symbol *symbol)

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 enum { N = 70 };
-static int gain = 3, *target;
+static int gain = 3, bias = 6, *target;
 static long out[N];
 
 static long shaped(int i);
@@ -10,9 +10,10 @@ static long shaped(int i);
 static void run(int gain)
 {
     long *target = out;
+    enum { bias = 100 };
 #pragma mc parallel for
     for (int i = 0; i < N; i++)
-        target[i] += gain * shaped(i);
+        target[i] += gain * shaped(i) + bias;
 }
 
 static int late[4] = {1, 2, 3, 4};
@@ -22,7 +23,7 @@ static long shaped(int i)
 {
     static int signs[2] = {1, -1};
     static const int offset = 11;
-    return gain * i + late[i % 4] * signs[i % 2] + offset + (long)scale + target[i % 2];
+    return gain * i + late[i % 4] * signs[i % 2] + offset + bias + (long)scale + target[i % 2];
 }
 
 int main(void)
@@ -30,7 +31,7 @@ int main(void)
     int pair[2] = {5, 6};
     target = pair;
     run(2);
-    gain = 4, late[1] = 9, scale = 5, pair[1] = 8;
+    gain = 4, bias = 1, late[1] = 9, scale = 5, pair[1] = 8;
     run(7);
     for (int i = 0; i < N; i += 9)
         printf("%ld\n", out[i]);
