@@ -89,13 +89,13 @@ static struct candidates candidates_of(const struct mc_term *terms, int count, i
             reach += terms[i].coefficient * terms[i].most;
             divisor = gcd(terms[i].coefficient, divisor);
         }
-    long first = mc_max(0, mc_divide_up(target - reach, coefficient)), step = 1;
+    long first = mc_max(0, mc_divide_up(target - reach, coefficient));
     long last = mc_min(terms[index].most, mc_divide_down(target, coefficient));
     long common = gcd(coefficient, divisor);
     if (first > last || target % common != 0)
         return (struct candidates){0};
-    if (divisor > common) {
-        step = divisor / common;
+    long step = mc_max(divisor / common, 1);
+    if (step > 1) {
         long residue =
             (long)((__int128)(target / common) * inverse(coefficient / common, step) % step);
         first += ((residue - first) % step + step) % step;

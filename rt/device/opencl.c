@@ -3,6 +3,7 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "rt/device/device.h"
 
@@ -159,6 +160,8 @@ static enum mc_status open_opencl(struct mc_device *device, int index)
                         &library) != MC_OK)
         return MC_MISSING;
 
+    /* PoCL would compile a kernel anew for each block size, and a shrinking loop has hundreds. */
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
     cl_device_id ids[MAX_DEVICES];
     int count = list_devices(CL_DEVICE_TYPE_GPU, ids, 0);
     if (index >= 0)
