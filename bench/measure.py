@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -145,6 +146,8 @@ class Bench:
                 row.failures.append(f"{column}: {error}")
         for path in self.folder.glob(f"{row.name}.{row.size}.*"):
             path.unlink()
+        times = [f"{column} {time:.3f} ms" for column, time in row.times.items()]
+        sys.stderr.write(f"{row.name} {row.size}: {', '.join(times + row.failures)}\n")
 
     def launch_costs(self) -> dict[str, float]:
         """Microseconds for one launch of a small loop."""
