@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -202,6 +203,16 @@ static bool read_flag_with_value(struct reader *reader, const char *word)
     return true;
 }
 
+static bool changes_types(const char *flag)
+{
+    if (FITS(flag, "-fsigned-char", "-fno-unsigned-char"))
+        return CHAR_MIN == 0;
+    if (FITS(flag, "-funsigned-char", "-fno-signed-char"))
+        return CHAR_MIN != 0;
+    return FITS(flag, "-m32", "-mx32", "-fshort-enums", "-fshort-wchar", "-fpack-struct*",
+                "-funsigned-bitfields", "-mms-bitfields", "-fsingle-precision-constant");
+}
+
 static const char *c89_upgrade(const char *standard)
 {
     if (FITS(standard, "-ansi", "-std=c89", "-std=c90", "-std=iso9899:199[04]*"))
@@ -225,9 +236,7 @@ static void read_flag(struct reader *reader, const char *word)
         options->uses_openmp = !FITS(word, "-fno-*");
     if (FITS(word, "-Werror", "-Wno-error"))
         reader->diag->warnings_are_errors = !FITS(word, "-Wno-*");
-    if (FITS(word, "-m32", "-mx32", "-fshort-enums", "-fshort-wchar", "-fpack-struct*",
-             "-funsigned-char", "-funsigned-bitfields", "-mms-bitfields",
-             "-fsingle-precision-constant"))
+    if (changes_types(word))
         options->abi_flag = word;
     if (FITS(word, "-std=*", "-ansi"))
         options->c89_upgrade = c89_upgrade(word);

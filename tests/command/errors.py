@@ -30,6 +30,7 @@ def test_bad_options(box: Sandbox) -> None:
         ("--tuned=prog.tune.json", "not supported yet"),
         ("-fno-such-flag", "-fno-such-flag"),
         ("-fshort-enums", "changes C's types"),
+        ("-fsigned-char -funsigned-char", "changes C's types"),
         ("-S", "use --emit"),
         ("-o", "'-o' needs a value"),
         ("-", "standard input"),
