@@ -97,6 +97,18 @@ static const struct ir_expr *fold_offset(struct arena *arena, enum ir_op op,
     return ir_binary_int(arena, offset < 0 ? IR_SUB : IR_ADD, left, offset < 0 ? -offset : offset);
 }
 
+/* (x * 4) / 4 is x, and (x * 4) % 4 is 0, since signed arithmetic does not overflow. */
+static const struct ir_expr *fold_multiple(struct arena *arena, enum ir_op op,
+                                           const struct ir_expr *left, const struct ir_expr *right)
+{
+    const bool is_multiple = left->type->is_signed && left->kind == IR_BINARY &&
+                             left->op == IR_MUL && right->kind == IR_INT && right->integer > 0 &&
+                             ir_is_int(left->operands[1], right->integer);
+    if (!is_multiple && !ir_is_int(right, 1))
+        return NULL;
+    return op == IR_MOD ? ir_int(arena, left->type, 0) : is_multiple ? left->operands[0] : left;
+}
+
 static const struct ir_expr *fold_identity(struct arena *arena, enum ir_op op,
                                            const struct ir_expr *left, const struct ir_expr *right)
 {
@@ -113,9 +125,8 @@ static const struct ir_expr *fold_identity(struct arena *arena, enum ir_op op,
             return left;
         return ir_is_int(left, 1) || ir_is_int(right, 0) ? right : NULL;
     case IR_DIV:
-        return ir_is_int(right, 1) ? left : NULL;
     case IR_MOD:
-        return ir_is_int(right, 1) ? ir_int(arena, left->type, 0) : NULL;
+        return fold_multiple(arena, op, left, right);
     case IR_SHL:
     case IR_SHR:
     case IR_BIT_OR:

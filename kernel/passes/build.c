@@ -13,6 +13,16 @@ const struct ir_expr *named(const struct builder *builder, ir_block *out, const 
     return value->operand_count ? ir_define(builder->arena, out, name, value) : value;
 }
 
+const struct ir_expr *point_into(const struct builder *builder, ir_block *out, const char *name,
+                                 const struct ir_expr *place, struct ir_var *memory)
+{
+    const struct ir_expr *pointer =
+        ir_define(builder->arena, out, name, ir_address(builder->arena, place));
+    pointer->var->target_space = memory->storage == IR_SHARED ? SPACE_SHARED : SPACE_GLOBAL;
+    VEC_PUSH(builder->arena, pointer->var->targets, memory);
+    return pointer;
+}
+
 void add_effect(const struct builder *builder, ir_block *out, const char *name, int count,
                 const struct ir_expr *const *arguments)
 {

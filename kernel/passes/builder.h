@@ -198,6 +198,9 @@ ir_block *only_if(const struct builder *builder, ir_block *out, const struct ir_
 /* Gives a name to a value, unless it is a constant or has one. */
 const struct ir_expr *named(const struct builder *builder, ir_block *out, const char *name,
                             const struct ir_expr *value);
+/* Names the address of a place in `memory`, a buffer or a shared array. */
+const struct ir_expr *point_into(const struct builder *builder, ir_block *out, const char *name,
+                                 const struct ir_expr *place, struct ir_var *memory);
 void add_effect(const struct builder *builder, ir_block *out, const char *name, int count,
                 const struct ir_expr *const *arguments);
 

@@ -13,6 +13,7 @@ struct fetch {
     const struct tile *tile;
     const struct ir_expr *buffer, *start, *trips;
     const struct ir_expr *corner; /* Of the tile, in elements from the array's pointer. */
+    const struct ir_expr *source; /* Its address. */
     const struct ir_expr *strides[MAX_TILE_DIMENSIONS];
 };
 
@@ -129,20 +130,20 @@ static void split_row(const struct fetch *fetch, ir_block *out, const struct ir_
     }
 }
 
+/* From the corner. An int saves instructions, and the plan assumes that it is enough. */
 static const struct ir_expr *source_element(const struct fetch *fetch,
                                             const struct ir_expr *const *coordinates)
 {
     const struct builder *builder = fetch->builder;
-    const struct ir_expr *element = fetch->corner;
+    const struct ir_expr *element = number(builder, 0);
     for (int at = fetch->tile->dimension_count - 1; at >= 0; at--)
-        element =
-            apply(builder, element, IR_ADD,
-                  apply(builder, as_long(builder, coordinates[at]), IR_MUL, fetch->strides[at]));
+        element = apply(builder, element, IR_ADD,
+                        apply(builder, coordinates[at], IR_MUL, fetch->strides[at]));
     return element;
 }
 
 static void copy_elements(const struct fetch *fetch, ir_block *out,
-                          const struct ir_expr *const *coordinates, const struct ir_expr *element,
+                          const struct ir_expr *const *coordinates, const struct ir_expr *from,
                           int width)
 {
     const struct builder *builder = fetch->builder;
@@ -153,11 +154,9 @@ static void copy_elements(const struct fetch *fetch, ir_block *out,
         place = apply(builder, place, IR_ADD,
                       apply_int(builder, coordinates[at], IR_MUL, tile->dimensions[at].pitch));
     const struct ir_expr *to = ir_index(arena, fetch->buffer, place);
-    const struct ir_expr *from = ir_index(
-        arena, ir_cast(arena, ir_pointer_to(arena, tile->type), ir_use(arena, tile->array->var)),
-        element);
     const int64_t bytes = width * tile->type->size;
-    if (bytes < 4)
+    /* Where nothing is computed meanwhile, single elements come faster through registers. */
+    if (bytes < 4 || (width == 1 && !fetch->start))
         ir_assign(arena, out, to, from);
     else
         add_effect(builder, out, IR_COPY_ASYNC, 3,
@@ -167,7 +166,7 @@ static void copy_elements(const struct fetch *fetch, ir_block *out,
 
 /* Each iteration that does not exist takes places off one end of its dimension. */
 static const struct ir_expr *is_read(const struct fetch *fetch, int dimension,
-                                     const struct ir_expr *coordinate)
+                                     const struct ir_expr *coordinate, bool may_overrun)
 {
     const struct builder *builder = fetch->builder;
     const struct ir_expr *extent = number(builder, fetch->tile->dimensions[dimension].extent);
@@ -188,7 +187,7 @@ static const struct ir_expr *is_read(const struct fetch *fetch, int dimension,
     }
     if (!ir_is_int(low, 0))
         inside = apply(builder, coordinate, IR_GE, low);
-    return ir_equal(end, extent)
+    return ir_equal(end, extent) && !may_overrun
                ? inside
                : apply(builder, inside, IR_AND, apply(builder, coordinate, IR_LT, end));
 }
@@ -247,21 +246,36 @@ static void fetch_rows(const struct fetch *fetch, ir_block *out, bool is_edge)
         IR_MUL, width);
     if (across * down < threads && rows >= down)
         out = only_if(builder, out, apply_int(builder, builder->thread, IR_LT, across * down));
-    out = take_turns(fetch, out, "column", &coordinates[0], columns, across * width, !is_edge);
-    if (is_edge)
-        out = only_if(builder, out, is_read(fetch, 0, coordinates[0]));
+    const struct ir_expr *first_column = coordinates[0] =
+                             named(builder, out, "column", coordinates[0]),
+                         *turn;
     out = take_turns(fetch, out, "row", &row, rows, down, !is_edge);
     split_row(fetch, out, row, coordinates);
-    const struct ir_expr *element = source_element(fetch, coordinates);
+    for (int at = 1; is_edge && at < tile->dimension_count; at++)
+        out = only_if(builder, out, is_read(fetch, at, coordinates[at], false));
+    const struct ir_expr *element =
+        named(builder, out, "element", source_element(fetch, coordinates));
+    const int64_t step = across * width, turns = (columns + step - 1) / step;
+    const struct ir_expr *from = ir_index(builder->arena, fetch->source, element);
+    if (turns > 1)
+        from = point_into(builder, out, "from", from, tile->array->var);
+
+    ir_block *each = repeat(builder, out, "turn", turns, &turn);
+    if (is_edge && turns > 1)
+        VEC_LAST(*out)->unroll = 1;
+    const struct ir_expr *further = apply_int(builder, turn, IR_MUL, step);
+    coordinates[0] = apply(builder, first_column, IR_ADD, further);
+    const struct ir_expr *is_wanted = ir_int(builder->arena, &ir_bool, true);
     if (is_edge) {
-        const struct ir_expr *is_wanted = ir_int(builder->arena, &ir_bool, true);
-        element = named(builder, out, "element", element);
-        for (int at = tile->dimension_count - 1; at > 0; at--)
-            is_wanted = apply(builder, is_wanted, IR_AND, is_read(fetch, at, coordinates[at]));
-        out = only_if(builder, out,
-                      apply(builder, is_wanted, IR_AND, in_buffer(fetch, element, element)));
+        const struct ir_expr *in_array =
+            apply(builder, apply(builder, fetch->corner, IR_ADD, element), IR_ADD, further);
+        is_wanted = apply(builder, is_read(fetch, 0, coordinates[0], columns % step), IR_AND,
+                          in_buffer(fetch, in_array, in_array));
+    } else if (columns % step) {
+        is_wanted = apply_int(builder, coordinates[0], IR_LT, columns);
     }
-    copy_elements(fetch, out, coordinates, element, width);
+    copy_elements(fetch, only_if(builder, each, is_wanted), coordinates,
+                  turns > 1 ? ir_index(builder->arena, from, further) : from, width);
 }
 
 const struct ir_expr *pass_table(struct builder *builder, const struct tile *tile)
@@ -287,10 +301,22 @@ void fetch_tile(struct builder *builder, ir_block *out, const struct tile *tile,
 {
     struct fetch fetch = {
         .builder = builder, .tile = tile, .buffer = buffer, .start = start, .trips = trips};
-    ir_comment(builder->arena, out, "Load %s.", describe_tile(builder->arena, tile));
-    fetch.corner =
-        named(builder, out, arena_format(builder->arena, "%s_corner", tile->array->var->name),
-              corner_of(&fetch));
+    struct arena *arena = builder->arena;
+    const char *name = tile->array->var->name;
+    ir_comment(arena, out, "Load %s.", describe_tile(arena, tile));
+    fetch.corner = named(builder, out, arena_format(arena, "%s_corner", name), corner_of(&fetch));
+    const struct ir_expr *start_of_array =
+        ir_address(arena, whole_array(arena, tile->array, tile->type));
+    fetch.source = point_into(builder, out, arena_format(arena, "%s_source", name),
+                              ir_index(arena, start_of_array, fetch.corner), tile->array->var);
+    for (int at = 0; at < tile->dimension_count; at++) {
+        const int64_t most = INT32_MAX / MAX_TILE_DIMENSIONS / tile->dimensions[at].extent;
+        const struct ir_expr *stride = fetch.strides[at];
+        plan_assume(&builder->plan,
+                    apply_int(builder,
+                              apply(builder, stride, IR_MAX, ir_unary(arena, IR_NEGATE, stride)),
+                              IR_LE, most));
+    }
     const struct ir_expr *whole = is_whole(&fetch);
     fetch_rows(&fetch, only_if(builder, out, whole), false);
     if (!ir_is_int(whole, true))

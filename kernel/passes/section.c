@@ -111,14 +111,12 @@ bool build_section_update(struct copy *copy, const struct ir_stmt *stmt, ir_bloc
 }
 
 static void own_copy(struct builder *builder, ir_block *out, struct section *section,
-                     const struct ir_expr *column, enum ir_space space)
+                     const struct ir_expr *column)
 {
     struct arena *arena = builder->arena;
-    section->own =
-        ir_define(arena, out, arena_format(arena, "own_%s", section->reduction->array->var->name),
-                  ir_address(arena, ir_index(arena, section->copies, column)));
-    section->own->var->target_space = space;
-    VEC_PUSH(arena, section->own->var->targets, section->copies->var);
+    section->own = point_into(builder, out,
+                              arena_format(arena, "own_%s", section->reduction->array->var->name),
+                              ir_index(arena, section->copies, column), section->copies->var);
 }
 
 static void begin_in_shared(struct builder *builder, ir_block *out, struct section *section)
@@ -144,8 +142,7 @@ static void begin_in_shared(struct builder *builder, ir_block *out, struct secti
     section->pitch = named(builder, out, arena_format(arena, "%s_columns", name), columns);
     own_copy(
         builder, out, section,
-        apply(builder, builder->thread, IR_BIT_AND, apply_int(builder, section->pitch, IR_SUB, 1)),
-        SPACE_SHARED);
+        apply(builder, builder->thread, IR_BIT_AND, apply_int(builder, section->pitch, IR_SUB, 1)));
     struct ir_stmt *each = ir_for(arena, out, "element", builder->thread,
                                   apply(builder, length, IR_MUL, section->pitch), builder->threads);
     ir_assign(arena, &each->body, ir_index(arena, section->copies, ir_use(arena, each->var)),
@@ -166,8 +163,7 @@ static void begin_in_scratch(struct builder *builder, ir_block *out, struct sect
                            as_long(builder, apply(builder, blocks, IR_MUL, builder->threads)));
     own_copy(
         builder, out, section,
-        apply(builder, apply(builder, block, IR_MUL, builder->threads), IR_ADD, builder->thread),
-        SPACE_GLOBAL);
+        apply(builder, apply(builder, block, IR_MUL, builder->threads), IR_ADD, builder->thread));
     struct ir_stmt *each = ir_for(arena, out, "element", ir_int(arena, &ir_i64, 0),
                                   reduction->length, ir_int(arena, &ir_i64, 1));
     ir_assign(arena, &each->body, element_of_copy(builder, section, ir_use(arena, each->var)),

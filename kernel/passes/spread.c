@@ -77,11 +77,9 @@ static const struct ir_expr *load_stream(const struct share *share, ir_block *ou
     const struct ir_expr *held = ir_declare(arena, out, arena_format(arena, "%s_run", name),
                                             ir_array_of(arena, place->type, (int64_t)runs * run));
     const struct ir_expr *start =
-        ir_define(arena, out, arena_format(arena, "%s_start", name),
-                  ir_address(arena, ir_substitute(arena, place, share->spread->loop->var,
-                                                  index_at(share, pass))));
-    start->var->target_space = SPACE_GLOBAL;
-    VEC_PUSH(arena, start->var->targets, stream->access->array->var);
+        point_into(builder, out, arena_format(arena, "%s_start", name),
+                   ir_substitute(arena, place, share->spread->loop->var, index_at(share, pass)),
+                   stream->access->array->var);
     out = repeat(builder, out, "run", runs, &each);
     const struct ir_expr *passes = apply_int(builder, as_long(builder, each), IR_MUL,
                                              (int64_t)builder->plan.lanes.count * run);

@@ -191,7 +191,9 @@ static void use_chunk(const struct staging *staging, ir_block *out, const ir_blo
     const struct stage *stage = staging->stage;
     const struct ir_expr *size = number(builder, stage->chunk);
     const struct ir_expr *start = named(builder, out, "start", apply(builder, chunk, IR_MUL, size));
-    out = only_if(builder, out, has_iterations(builder));
+    if (!builder->plan
+             .widens) /* Aligned sizes seldom leave a thin edge, and the test is not free. */
+        out = only_if(builder, out, has_iterations(builder));
     builder->stage = stage;
     builder->tiles = buffers_of(staging, out, "current", chunk);
     if (staging->trips->kind != IR_INT || staging->trips->integer % stage->chunk) {

@@ -14,8 +14,15 @@ static struct copy *member_of(const struct batching *batching, const struct ir_e
 {
     const struct ir_expr *which[AXES] = {batching->which[X], batching->which[Y],
                                          batching->which[Z]};
-    which[batching->axis] = apply(batching->builder, which[batching->axis], IR_ADD, member);
-    return new_copy(batching->builder, which);
+    const int axis = batching->axis;
+    struct copy *copy = new_copy(batching->builder, which);
+    if (batching->builder->plan.axes[axis].run == 1)
+        copy->offset[axis] =
+            apply(batching->builder, member, IR_MUL, batching->builder->axes[axis].gap);
+    else
+        copy->offset[axis] = apply(batching->builder, copy->offset[axis], IR_ADD, member);
+    copy->number[axis] = apply(batching->builder, copy->number[axis], IR_ADD, member);
+    return copy;
 }
 
 static ir_block *repeat_members(const struct batching *batching, ir_block *out, int count,

@@ -17,6 +17,7 @@ enum {
     MAX_UNROLLED_WORK = 3000,
     /* Several blocks must fit on a unit for one to load while another computes. */
     UNBUFFERED_BYTES = 36 * 1024,
+    LARGE_SHARED_BYTES = 96 * 1024,
 };
 
 /* Below this reuse, the caches serve a halo as well as a tile does. */
@@ -198,8 +199,16 @@ static bool search_within(struct search *search, struct limits limits)
     return search_sites(search, limits, true) || search_sites(search, limits, false);
 }
 
+/* Every site's loop has a bound. */
+static const struct ir_expr *longest_trips(const struct form *form, const struct ir_stmt *loop)
+{
+    struct range trips = {0};
+    expr_range(form->accesses, trip_count(form->accesses, loop), &trips);
+    return trips.high;
+}
+
 /* Adds the plan, with what it needs in order to be right and, unless told otherwise, to pay. */
-static void add_plan(struct planner *planner, struct plan plan, bool widens)
+static void add_plan(struct planner *planner, struct plan plan, bool widens, int64_t most_bytes)
 {
     struct arena *arena = planner->arena;
     const struct form *form = plan.form;
@@ -213,13 +222,12 @@ static void add_plan(struct planner *planner, struct plan plan, bool widens)
         VEC_PUSH(arena, plan.stages, stage);
         VEC_EACH (tile, stage.tiles)
             plan_assume(&plan, tile->assumes);
-        struct range trips;
-        if (stage.loop &&
-            expr_range(form->accesses, trip_count(form->accesses, stage.loop), &trips)) {
-            plan_assume(&plan, ir_binary_int(arena, IR_LE, trips.high, 1 << 30));
-            plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high,
-                                             must_pay ? (stage.chunk < 16 ? stage.chunk : 16) : 0));
-        }
+        if (stage.loop)
+            plan_assume(&plan,
+                        ir_binary_int(arena, IR_LE, longest_trips(form, stage.loop), 1 << 30));
+        if (stage.loop && must_pay)
+            plan_assume(&plan, ir_binary_int(arena, IR_GE, longest_trips(form, stage.loop),
+                                             stage.chunk < 16 ? stage.chunk : 16));
     }
     for (int axis = 0; axis < AXES; axis++) {
         const int tile = plan.axes[axis].threads * plan.axes[axis].copies;
@@ -232,8 +240,8 @@ static void add_plan(struct planner *planner, struct plan plan, bool widens)
     }
     int64_t bytes = 0;
     VEC_EACH (stage, plan.stages)
-        bytes += stage->product ? 0 : stage_bytes(stage);
-    if (bytes <= planner->shared_bytes)
+        bytes += stage_bytes(stage);
+    if (bytes <= most_bytes)
         VEC_PUSH(arena, planner->plans, plan);
 }
 
@@ -311,6 +319,30 @@ static int count_tables(const struct plan *plan)
     return count;
 }
 
+/* CUDA can give a block more than the usual shared memory. Where that is what kept a chunk short,
+ * one of twice the length halves the barriers and the work of fetching. */
+static void add_long_chunks(struct planner *planner, struct plan plan)
+{
+    const int64_t allowed =
+        planner->options->shared_bytes < 0 ? LARGE_SHARED_BYTES : planner->options->shared_bytes;
+    const struct stage *stage = &plan.stages.items[0];
+    if (plan.stages.count > 1 || !stage->loop || planner->form->loop->reductions.count ||
+        planner->form->latest.count)
+        return;
+    const struct stage longer = sized_stage(&plan, stage, 2 * stage->chunk, stage->buffers);
+    const int64_t bytes = stage_bytes(&longer);
+    if (bytes <= planner->shared_bytes || bytes > allowed || bytes > LARGE_SHARED_BYTES ||
+        stage_cost(&plan, &longer) > 0.99 * stage_cost(&plan, stage))
+        return;
+    plan.stages = (stage_list){0};
+    VEC_PUSH(planner->arena, plan.stages, longer);
+    plan_assume(&plan,
+                ir_binary_int(planner->arena, IR_GE, longest_trips(planner->form, stage->loop),
+                              8 * (int64_t)longer.chunk));
+    add_plan(planner, plan, true, allowed);
+    add_plan(planner, plan, false, allowed);
+}
+
 static void add_tiers(struct planner *planner, struct search *search)
 {
     const bool is_line = planner->form->grid.levels.count == 1;
@@ -320,17 +352,18 @@ static void add_tiers(struct planner *planner, struct search *search)
     for (int size = 0; size < TENSOR_SIZES; size++) {
         struct plan tensor;
         if (tensor_plan(planner, &search->sites[0], size, &tensor)) {
-            add_plan(planner, tensor, true);
+            add_plan(planner, tensor, true, INT32_MAX);
             if (!size)
-                add_plan(planner, tensor, false);
+                add_plan(planner, tensor, false, INT32_MAX);
         }
     }
+    add_long_chunks(planner, largest);
     struct plan with_tables = largest;
     with_tables.has_tables = count_tables(&largest) == 1;
-    add_plan(planner, with_tables, true);
+    add_plan(planner, with_tables, true, planner->shared_bytes);
     if (with_tables.has_tables)
-        add_plan(planner, largest, true);
-    add_plan(planner, with_tables, false);
+        add_plan(planner, largest, true, planner->shared_bytes);
+    add_plan(planner, with_tables, false, planner->shared_bytes);
 
     /* Then a smaller tile, and blocks small enough for the block rule to allow on short loops. */
     const struct limits tiers[] = {{256, 256, block_iterations(&largest) / (is_line ? 2 : 4)},
@@ -345,7 +378,7 @@ static void add_tiers(struct planner *planner, struct search *search)
             !search_within(search, tiers[tier]))
             continue;
         search->best.min_blocks_per_100_units = FILLING_BLOCKS;
-        add_plan(planner, search->best, false);
+        add_plan(planner, search->best, false, planner->shared_bytes);
     }
     if (planner->plans.count > first)
         VEC_LAST(planner->plans).min_blocks_per_100_units = 0;

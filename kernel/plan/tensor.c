@@ -77,8 +77,8 @@ bool tensor_plan(const struct planner *planner, const stage_list *sites, int siz
         !is_product(form, &stage, stage.loop->body.items[0], &(struct product){0}))
         return false;
     stage.product = stage.loop->body.items[0];
-    stage.chunk = 16;
-    stage.buffers = 3;
+    stage.chunk = size ? 16 : 32;
+    stage.buffers = size ? 3 : 2;
 
     const int copies = size ? 4 : 8;
     *plan = simple_plan(planner, "tensor");
