@@ -9,6 +9,7 @@ from harness.program import Program
 from harness.sandbox import (
     ROOT,
     Env,
+    Profile,
     Sandbox,
     Skip,
     Word,
@@ -82,15 +83,21 @@ def against_serial(program: Program, flags: list[str], box: Sandbox) -> None:
     run_everywhere(program, flags, box, program.env())
 
 
-def on_oclgrind(program: Program, flags: list[str], box: Sandbox) -> None:
+def oclgrind_run(box: Sandbox, *command: Word, env: Env | None = None) -> tuple[str, Profile]:
+    """Like Sandbox.profiled, on a simulated device that must find no race or bad access."""
     library = Path(require("oclgrind")).parents[1] / "lib/oclgrind/liboclgrind-rt-icd.so"
     log = box.folder / "oclgrind.log"
-    env = {"OCL_ICD_VENDORS": str(library), "OCLGRIND_DATA_RACES": "1", "OCLGRIND_LOG": str(log)}
-    build(program, box.settings.mesicc, ["--target=opencl", *flags], box)
-    args, serial = serial_runs(program, flags, box)[0]
-    output, profile = box.profiled("opencl", "./built", *args, env=program.env() | env)
+    own = {"OCL_ICD_VENDORS": str(library), "OCLGRIND_DATA_RACES": "1", "OCLGRIND_LOG": str(log)}
+    result = box.profiled("opencl", *command, env=(env or {}) | own)
     report = log.read_text(errors="replace") if log.exists() else ""
     expect(not report.strip(), f"Oclgrind reports:\n{excerpt(report)}")
+    return result
+
+
+def on_oclgrind(program: Program, flags: list[str], box: Sandbox) -> None:
+    build(program, box.settings.mesicc, ["--target=opencl", *flags], box)
+    args, serial = serial_runs(program, flags, box)[0]
+    output, profile = oclgrind_run(box, "./built", *args, env=program.env())
     check_output("on Oclgrind", serial, output)
     if not program.said("HOST"):
         check_on_device("Oclgrind", profile)
