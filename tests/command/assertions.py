@@ -31,7 +31,8 @@ def expect_abort(box: Sandbox, clause: str, work: str) -> None:
     box.mesicc("prog.mc")
     result = box.attempt("./a.out", env={"MC_DEVICE": box.device})
     expect_equal((result.returncode, result.stdout), (-signal.SIGABRT, ""), "the result")
-    expect_text(result.stderr, "prog.mc:14: main: Assertion `slots[i] < N && \"100% sure\"' failed.")
+    message = "prog.mc:14: main: Assertion `slots[i] < N && \"100% sure\"' failed."
+    expect_text(result.stderr, message)
 
 
 def test_a_failed_assertion_guards_what_follows(box: Sandbox) -> None:
