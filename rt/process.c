@@ -132,10 +132,22 @@ int __wrap_on_exit(void (*handler)(int, void *), void *argument)
     return __real_on_exit(handler, argument);
 }
 
+static void watch_main_thread(void)
+{
+    if (gettid() == getpid())
+        __cxa_thread_atexit_impl(end_early, NULL, &__dso_handle);
+}
+
 void mc_loop_started(void)
 {
     static bool watches_exit;
+    static _Thread_local bool has_used_driver;
     has_launched = true;
+    /* Destructors run newest first, and ours must precede those of the driver's own variables. */
+    if (mc_has_accelerator() && !has_used_driver) {
+        has_used_driver = true;
+        watch_main_thread();
+    }
     /* For an exit that neither route above sees: the last thread ends, or a library calls it. */
     if (mc_has_accelerator() && !watches_exit)
         watches_exit = __real_atexit(leave_device) == 0;
@@ -154,6 +166,5 @@ __attribute__((constructor(101))) static void start_process(void)
     mc_start_profile();
     __real_atexit(write_profile);
     pthread_atfork(mc_lock_objects, mc_unlock_objects, start_child);
-    if (gettid() == getpid())
-        __cxa_thread_atexit_impl(end_early, NULL, &__dso_handle);
+    watch_main_thread();
 }
