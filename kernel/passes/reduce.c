@@ -125,7 +125,8 @@ static struct combiner *combiner_of(const struct builder *main, struct combiner 
     builder->thread = ir_define(arena, combiner->out, "thread", ir_grid(arena, IR_THREAD_ID, X));
     builder->threads = ir_grid(arena, IR_BLOCK_SIZE, X);
     if (main->plan.reductions.combine_by_block) {
-        combiner->room = new_shared(builder, "results", &ir_u64, COMBINE_THREADS);
+        combiner->room =
+            new_shared(builder, "results", widest_partial(main->form, true), COMBINE_THREADS);
     } else {
         combiner->out =
             only_if(builder, combiner->out, apply_int(builder, builder->thread, IR_EQ, 0));
@@ -222,7 +223,7 @@ void end_reductions(struct builder *builder, ir_block *out)
 {
     const struct form *form = builder->form;
     const int threads = plan_threads(&builder->plan);
-    const struct ir_type *widest = widest_partial(form);
+    const struct ir_type *widest = widest_partial(form, false);
     const struct ir_expr *room = widest && builder->plan.reductions.by_block
                                      ? new_shared(builder, "results", widest, threads)
                                      : NULL;

@@ -85,7 +85,7 @@ void plan_coarsened(struct planner *planner);
 
 /* Settles plan->reductions, once the rest is settled. */
 void plan_reductions(const struct planner *planner, struct plan *plan);
-const struct ir_type *widest_partial(const struct form *form); /* Of a scalar; or null. */
+const struct ir_type *widest_partial(const struct form *form, bool with_sections); /* Or null. */
 /* The shared memory in which a block of that many threads would reduce. */
 int64_t reduction_bytes(const struct form *form, int threads);
 /* The update of a section's element, if the statement is nothing else: as `target = value`. */

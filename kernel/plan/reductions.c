@@ -41,18 +41,19 @@ static bool may_be_atomic(const struct form *form, const struct ir_reduction *re
     return true;
 }
 
-const struct ir_type *widest_partial(const struct form *form)
+const struct ir_type *widest_partial(const struct form *form, bool with_sections)
 {
     const struct ir_type *widest = form->latest.count ? &ir_i64 : NULL;
     VEC_EACH (reduction, form->loop->reductions)
-        if (reduction->partial && (!widest || reduction->type->size > widest->size))
+        if ((reduction->partial || with_sections) &&
+            (!widest || reduction->type->size > widest->size))
             widest = reduction->type;
     return widest;
 }
 
 int64_t reduction_bytes(const struct form *form, int threads)
 {
-    const struct ir_type *widest = widest_partial(form);
+    const struct ir_type *widest = widest_partial(form, false);
     return widest ? (widest->size * threads + 15) / 16 * 16 : 0;
 }
 

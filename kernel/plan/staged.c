@@ -24,12 +24,13 @@ enum {
 static const double WORTHWHILE_HALO_REUSE = 12, WORTHWHILE_SAVING = 2.5;
 
 static const int shapes[][AXES] = {
-    {256, 1, 1}, {16, 16, 1}, {32, 8, 1}, {64, 4, 1}, {8, 32, 1}, {32, 4, 2}, {16, 4, 4},
-    {8, 4, 8},   {64, 1, 1},  {8, 8, 1},  {8, 1, 1},  {4, 2, 1},  {2, 1, 1},
+    {256, 1, 1}, {16, 16, 1}, {32, 8, 1},  {64, 4, 1}, {8, 32, 1}, {32, 4, 2},
+    {16, 4, 4},  {8, 4, 8},   {128, 1, 1}, {32, 4, 1}, {32, 2, 2}, {16, 4, 2},
+    {64, 1, 1},  {8, 8, 1},   {8, 1, 1},   {4, 2, 1},  {2, 1, 1},
 };
 
 struct limits {
-    int min_threads, max_threads;
+    int threads;
     int64_t max_iterations;
 };
 
@@ -134,6 +135,15 @@ static int widest_element(const stage_list *sites)
     return (int)widest;
 }
 
+static bool only_transposes(const stage_list *sites)
+{
+    VEC_EACH (site, *sites)
+        VEC_EACH (tile, site->tiles)
+            if (site->loop || !is_transposed(tile))
+                return false;
+    return true;
+}
+
 static void try_register_tile(struct search *search, const int shape[AXES], const int copies[AXES])
 {
     struct plan plan = simple_plan(search->planner, "tiled");
@@ -146,14 +156,11 @@ static void try_register_tile(struct search *search, const int shape[AXES], cons
         return;
 
     const stage_list *sites = &search->sites[search->whole];
-    bool only_transposes = search->whole;
-    VEC_EACH (site, *sites)
-        VEC_EACH (tile, site->tiles)
-            only_transposes &= is_transposed(tile);
-    const int vector = only_transposes ? 1 : WIDEST_ACCESS / widest_element(sites);
+    const bool only_moves = only_transposes(sites);
+    const int vector = only_moves ? 1 : WIDEST_ACCESS / widest_element(sites);
     plan.axes[X].run = copies[X] < vector ? copies[X] : vector;
-    plan.axes[Y].run = only_transposes ? 1 : copies[Y];
-    if (!only_transposes || shape[X] >= WARP_THREADS || plan_threads(&plan) < 8 * WARP_THREADS)
+    plan.axes[Y].run = only_moves ? 1 : copies[Y];
+    if (!only_moves || shape[X] >= WARP_THREADS || plan_threads(&plan) < 8 * WARP_THREADS)
         try_sites(search, plan, sites);
 }
 
@@ -187,7 +194,7 @@ static bool search_sites(struct search *search, struct limits limits, bool whole
     }
     for (int at = 0; at < COUNT_OF(shapes) && !loop->has_block_clause; at++) {
         const int threads = shapes[at][X] * shapes[at][Y] * shapes[at][Z];
-        if (threads >= limits.min_threads && threads <= limits.max_threads)
+        if (threads == limits.threads)
             try_shape(search, shapes[at]);
     }
     return !isinf(search->best_cost);
@@ -197,6 +204,20 @@ static bool search_sites(struct search *search, struct limits limits, bool whole
 static bool search_within(struct search *search, struct limits limits)
 {
     return search_sites(search, limits, true) || search_sites(search, limits, false);
+}
+
+/* A body that is staged whole cannot load ahead. If it has work to do, it is better in many small
+ * blocks, which load while others compute. */
+static bool search_largest(struct search *search)
+{
+    static const int threads[] = {256, 128, 64, 8, 2};
+    if (!only_transposes(&search->sites[1]) &&
+        search_sites(search, (struct limits){128, INT32_MAX}, true))
+        return true;
+    for (int at = 0; at < COUNT_OF(threads); at++)
+        if (search_within(search, (struct limits){threads[at], INT32_MAX}))
+            return true;
+    return false;
 }
 
 /* Every site's loop has a bound. */
@@ -366,15 +387,15 @@ static void add_tiers(struct planner *planner, struct search *search)
     add_plan(planner, with_tables, false, planner->shared_bytes);
 
     /* Then a smaller tile, and blocks small enough for the block rule to allow on short loops. */
-    const struct limits tiers[] = {{256, 256, block_iterations(&largest) / (is_line ? 2 : 4)},
-                                   {64, 64, is_line ? 64 : 1024},
-                                   {8, 8, 32}};
+    const struct limits tiers[] = {
+        {plan_threads(&largest), block_iterations(&largest) / (is_line ? 2 : 4)},
+        {64, is_line ? 64 : 1024},
+        {8, 32}};
     const int tier_count = planner->form->loop->has_block_clause ? 0
                            : planner->options->stage_always      ? 3
                                                                  : 2;
     for (int tier = 0; tier < tier_count; tier++) {
-        if (tiers[tier].max_threads > plan_threads(&largest) ||
-            (tier && tiers[tier].max_threads == plan_threads(&largest)) ||
+        if ((tier && tiers[tier].threads >= plan_threads(&largest)) ||
             !search_within(search, tiers[tier]))
             continue;
         search->best.min_blocks_per_100_units = FILLING_BLOCKS;
@@ -398,9 +419,7 @@ void plan_staged(struct planner *planner)
     else if (!planner->options->stage_always &&
              !pays(form, &search.sites[search.sites[1].count > 0]))
         why_none = "the caches serve its reuse as well (--stage=always stages it)";
-    else if (search_within(&search, (struct limits){256, 256, INT32_MAX}) ||
-             search_within(&search, (struct limits){64, 64, INT32_MAX}) ||
-             search_within(&search, (struct limits){1, 8, INT32_MAX}))
+    else if (search_largest(&search))
         add_tiers(planner, &search);
     else
         why_none = form->loop->has_block_clause
