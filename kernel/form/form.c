@@ -17,18 +17,29 @@ bool plain_form(const struct accesses *accesses, struct form *form)
     return true;
 }
 
-struct form tuned_form(const struct form *plain)
+static struct form *polished(struct form form)
 {
-    struct form form = *plain;
-    /* A block clause counts the axes of the grid that the user wrote. */
-    while (!form.loop->has_block_clause && sink_inner_loop(&form))
-        form.has_own_grid = true;
     square_grid(&form);
     promote_accumulators(&form);
     use_reciprocal_roots(&form);
     map_levels(&form);
     align_first_index(&form);
-    return form;
+    return arena_copy(form.arena, &form, sizeof form);
+}
+
+form_list tuned_forms(const struct form *plain)
+{
+    form_list forms = {0};
+    struct form form = *plain;
+    /* A block clause counts the axes of the grid that the user wrote. */
+    while (!form.loop->has_block_clause && sink_inner_loop(&form))
+        form.has_own_grid = true;
+    struct form gathered = form;
+    gathered.notes.capacity = 0;
+    if (gather_sections(&gathered))
+        VEC_PUSH(form.arena, forms, polished(gathered));
+    VEC_PUSH(form.arena, forms, polished(form));
+    return forms;
 }
 
 void form_set_levels(struct form *form, const loop_list *levels, ir_block body)

@@ -34,8 +34,11 @@ struct form {
 
 /* The form that assumes nothing. False if a result cannot be had from a device. */
 bool plain_form(const struct accesses *accesses, struct form *form);
-/* A faster one, for arrays that do not overlap. */
-struct form tuned_form(const struct form *plain);
+
+typedef VEC(const struct form *) form_list;
+
+/* Faster ones, best first, for arrays that do not overlap. */
+form_list tuned_forms(const struct form *plain);
 
 /* ---- The passes */
 
@@ -43,6 +46,8 @@ struct form tuned_form(const struct form *plain);
 bool store_results(struct form *form);
 /* Moves an inner loop into the grid, if its iterations are independent. */
 bool sink_inner_loop(struct form *form);
+/* Gives each element of the reduced sections to one iteration of a smaller grid. */
+bool gather_sections(struct form *form);
 /* Replaces the grid's ragged levels by their bounding box, and a test. */
 void square_grid(struct form *form);
 /* Keeps in a register an element that an inner loop updates again and again. */

@@ -48,8 +48,11 @@ const struct ir_expr *staged_place(struct copy *copy, const struct ir_expr *plac
 struct staging {
     struct builder *builder;
     const struct stage *stage;
-    const struct ir_expr **arrays; /* The shared array of each tile. */
-    const struct ir_expr *trips;
+    const struct ir_expr **arrays;       /* The shared array of each tile. */
+                                         /* For a chunked loop: */
+    const struct ir_expr *trips, *start; /* Its iterations, and the current chunk's first. */
+    ir_block body;
+    struct mask mask;
 };
 
 static bool is_buffered(const struct stage *stage, const struct tile *tile)
@@ -148,24 +151,20 @@ static ir_block without_breaks(struct builder *builder, ir_block *out, const ir_
     return rewritten;
 }
 
-static void build_steps(const struct staging *staging, ir_block *out, const ir_block *body,
-                        struct mask mask, const struct ir_expr *start, const struct ir_expr *steps)
+/* The body, for the steps of the chunk that `each` counts from `first`. */
+static void build_steps(const struct staging *staging, struct ir_stmt *each,
+                        const struct ir_expr *first)
 {
     struct builder *builder = staging->builder;
-    struct arena *arena = builder->arena;
     const struct ir_stmt *loop = staging->stage->loop;
-    struct ir_stmt *each = ir_for(arena, out, arena_format(arena, "%s_step", loop->var->name),
-                                  number(builder, 0), steps, number(builder, 1));
-    const int unrolling =
-        steps->kind == IR_INT ? stage_unrolling(&builder->plan, staging->stage) : 1;
-    each->unroll =
-        steps->kind == IR_INT && unrolling >= steps->integer ? IR_UNROLL_FULLY : unrolling;
-    builder->step = ir_use(arena, each->var);
-    const struct ir_expr *index = index_after(
-        arena, in_thread(builder, loop->value), apply(builder, start, IR_ADD, builder->step),
-        in_thread(builder, signed_step(builder->form->accesses, loop)));
-    bind_in_thread(builder, loop->var, ir_define(arena, &each->body, loop->var->name, index));
-    build_block(builder, &each->body, body, mask);
+    builder->step = apply(builder, first, IR_ADD, ir_use(builder->arena, each->var));
+    const struct ir_expr *index =
+        index_after(builder->arena, in_thread(builder, loop->value),
+                    apply(builder, staging->start, IR_ADD, builder->step),
+                    in_thread(builder, signed_step(builder->form->accesses, loop)));
+    bind_in_thread(builder, loop->var,
+                   ir_define(builder->arena, &each->body, loop->var->name, index));
+    build_block(builder, &each->body, &staging->body, staging->mask);
     bind_in_thread(builder, loop->var, NULL);
 }
 
@@ -184,39 +183,63 @@ static const struct ir_expr *has_iterations(const struct builder *builder)
     return has_any;
 }
 
-static void use_chunk(const struct staging *staging, ir_block *out, const ir_block *body,
-                      struct mask mask, const struct ir_expr *chunk)
+/* Steps go in groups that are unrolled, and then one at a time. */
+static void use_chunk(struct staging *staging, ir_block *out, const struct ir_expr *chunk)
 {
     struct builder *builder = staging->builder;
+    struct arena *arena = builder->arena;
     const struct stage *stage = staging->stage;
-    const struct ir_expr *size = number(builder, stage->chunk);
-    const struct ir_expr *start = named(builder, out, "start", apply(builder, chunk, IR_MUL, size));
+    const char *name = arena_format(arena, "%s_step", stage->loop->var->name);
+    const int group = stage->product ? stage->chunk : stage_unrolling(&builder->plan, stage);
+    const struct ir_expr *zero = number(builder, 0), *one = number(builder, 1),
+                         *steps = number(builder, stage->chunk);
+    staging->start = named(builder, out, "start", apply(builder, chunk, IR_MUL, steps));
     if (!builder->plan
              .widens) /* Aligned sizes seldom leave a thin edge, and the test is not free. */
         out = only_if(builder, out, has_iterations(builder));
     builder->stage = stage;
     builder->tiles = buffers_of(staging, out, "current", chunk);
-    if (staging->trips->kind != IR_INT || staging->trips->integer % stage->chunk) {
-        const struct ir_expr *left = apply(builder, staging->trips, IR_SUB, start);
-        struct ir_stmt *whole = ir_if(builder->arena, out, apply(builder, left, IR_GE, size));
-        build_steps(staging, &whole->otherwise, body, mask, start, left);
-        out = &whole->body;
+    if (staging->trips->kind != IR_INT || staging->trips->integer % stage->chunk)
+        steps = named(
+            builder, out, "steps",
+            apply(builder, apply(builder, staging->trips, IR_SUB, staging->start), IR_MIN, steps));
+    const struct ir_expr *grouped =
+        named(builder, out, "grouped",
+              apply(builder, steps, IR_SUB, apply_int(builder, steps, IR_MOD, group)));
+
+    const struct ir_expr *first = zero;
+    ir_block *groups;
+    if (group == stage->chunk) {
+        groups = only_if(builder, out, apply_int(builder, steps, IR_EQ, group));
+    } else {
+        struct ir_stmt *each = ir_for(arena, out, "group", zero, grouped, number(builder, group));
+        each->unroll = 1;
+        first = ir_use(arena, each->var);
+        groups = &each->body;
     }
-    if (stage->product)
-        build_products(builder, out);
-    else
-        build_steps(staging, out, body, mask, start, size);
+    if (stage->product) {
+        build_products(builder, groups);
+    } else {
+        struct ir_stmt *each = ir_for(arena, groups, name, zero, number(builder, group), one);
+        each->unroll = IR_UNROLL_FULLY;
+        build_steps(staging, each, first);
+    }
+    if (!ir_equal(grouped, steps) && group > 1) {
+        struct ir_stmt *each = ir_for(arena, out, name, grouped, steps, one);
+        each->unroll = 1;
+        build_steps(staging, each, zero);
+    }
     builder->stage = NULL;
 }
 
-static void build_chunked(struct staging *staging, ir_block *out, struct mask mask)
+static void build_chunked(struct staging *staging, ir_block *out)
 {
     struct builder *builder = staging->builder;
     struct arena *arena = builder->arena;
     const struct stage *stage = staging->stage;
     const char *name = stage->loop->var->name;
     const int ahead = stage->buffers - 1;
-    const ir_block body = without_breaks(builder, out, &stage->loop->body, &mask);
+    staging->body = without_breaks(builder, out, &stage->loop->body, &staging->mask);
 
     ir_comment(arena, out, "The loop over %s goes through shared memory in chunks of %d%s.", name,
                stage->chunk, ahead ? ", loaded ahead of their use" : "");
@@ -240,16 +263,16 @@ static void build_chunked(struct staging *staging, ir_block *out, struct mask ma
     use_chunk(staging,
               ahead ? only_if(builder, &each->body, apply_int(builder, chunk, IR_GE, 0))
                     : &each->body,
-              &body, mask, chunk);
+              chunk);
 }
 
 void build_stage(struct builder *builder, ir_block *out, const struct stage *stage,
                  struct mask mask)
 {
-    struct staging staging = {.builder = builder, .stage = stage};
+    struct staging staging = {.builder = builder, .stage = stage, .mask = mask};
     declare_tiles(&staging);
     if (stage->loop) {
-        build_chunked(&staging, out, mask);
+        build_chunked(&staging, out);
         return;
     }
     if (builder->kernel->strides)

@@ -233,19 +233,22 @@ static bool find_common_statements(const struct form *form, struct lanes *lanes)
     return true;
 }
 
+/* Whether neighbouring passes are closer in memory than neighbouring iterations. */
 static bool runs_along_memory(const struct form *form, const struct lanes *lanes)
 {
+    int gain = 0;
     VEC_EACH (access, form->accesses->list) {
         const struct ir_stmt *loop = outer_loop_of(form, access);
         struct poly stride;
         int64_t bytes;
-        if (is_spread(lanes, loop) && stride_along(form, access, loop, &stride) &&
-            poly_is_constant(stride, &bytes) && bytes && llabs(bytes) <= 4 * access->size &&
-            (is_scattered(form, access) || !is_stable(form->accesses, loop->value) ||
-             !runs_in_step(form, loop)))
-            return true;
+        if (!is_spread(lanes, loop) || !stride_along(form, access, loop, &stride))
+            continue;
+        const struct ir_expr *first = see_through(form->accesses, loop->value);
+        const bool starts_apart = stride.terms.count && !follows_grid(form, first);
+        gain += is_scattered(form, access) || starts_apart;
+        gain -= !poly_is_constant(stride, &bytes) || llabs(bytes) > 4 * access->size;
     }
-    return false;
+    return gain > 0;
 }
 
 struct lanes find_lanes(const struct form *form)

@@ -2,6 +2,8 @@
 
 #include "ir/build.h"
 
+#include <string.h>
+
 /* What every CUDA GPU gives a block without being asked. */
 enum { DEFAULT_SHARED_BYTES = 48 * 1024 };
 
@@ -42,6 +44,9 @@ void plan_remark(struct planner *planner, const char *format, ...)
     va_start(values, format);
     const char *remark = arena_vformat(planner->arena, format, values);
     va_end(values);
+    VEC_EACH (said, *planner->remarks)
+        if (!strcmp(*said, remark))
+            return;
     VEC_PUSH(planner->arena, *planner->remarks, remark);
 }
 
@@ -62,6 +67,14 @@ const struct ir_expr *axis_count(const struct form *form, int axis)
     return level < 0 ? ir_int(form->arena, &ir_i64, 1) : form->grid.levels.items[level].count;
 }
 
+const struct ir_expr *grid_iterations(const struct form *form)
+{
+    const struct ir_expr *iterations = ir_int(form->arena, &ir_i64, 1);
+    VEC_EACH (level, form->grid.levels)
+        iterations = ir_binary(form->arena, IR_MUL, iterations, level->count);
+    return iterations;
+}
+
 static bool has_section(const struct form *form)
 {
     VEC_EACH (reduction, form->loop->reductions)
@@ -70,19 +83,18 @@ static bool has_section(const struct form *form)
     return false;
 }
 
-static void plan_tuned(struct planner *planner, const struct form *plain)
+static void plan_tuned(struct planner *planner, const struct form *tuned)
 {
-    const struct form tuned = tuned_form(plain);
-    planner->form = arena_copy(planner->arena, &tuned, sizeof tuned);
-    VEC_EACH (note, tuned.notes)
-        VEC_PUSH(planner->arena, *planner->remarks, *note);
+    planner->form = tuned;
+    VEC_EACH (note, tuned->notes)
+        plan_remark(planner, "%s", *note);
     plan_staged(planner);
     plan_spread(planner);
     plan_coarsened(planner);
     /* Knowing that arrays are disjoint lets the device keep loads in registers and read-only
      * caches. */
-    if (tuned.notes.count || has_section(plain) ||
-        (plain->loop->arrays.count > 1 && ir_has_stmt(plain->grid.body, IR_FOR)))
+    if (tuned->notes.count || has_section(tuned) ||
+        (tuned->loop->arrays.count > 1 && ir_has_stmt(tuned->grid.body, IR_FOR)))
         VEC_PUSH(planner->arena, planner->plans, simple_plan(planner, "disjoint"));
 }
 
@@ -96,12 +108,15 @@ plan_list plan_loop(const struct form *plain, const struct kernel_options *optio
                               .shared_bytes = allowed < 0 || allowed > DEFAULT_SHARED_BYTES
                                                   ? DEFAULT_SHARED_BYTES
                                                   : allowed};
+    form_list forms = {0};
     if (options->direct)
         plan_remark(&planner, "nothing is staged or coarsened: --direct");
     else if (ir_has_stmt(plain->grid.body, IR_EFFECT))
         plan_remark(&planner, "nothing is staged or coarsened: the loop prints or asserts");
     else
-        plan_tuned(&planner, plain);
+        forms = tuned_forms(plain);
+    VEC_EACH (form, forms)
+        plan_tuned(&planner, *form);
 
     planner.form = plain;
     struct plan last = simple_plan(&planner, "plain");

@@ -77,6 +77,7 @@ void plan_remark(struct planner *planner, const char *format, ...) PRINTF_LIKE(2
 int plan_threads(const struct plan *plan); /* In a block of a fixed shape; else the most. */
 int plan_copies(const struct plan *plan);
 const struct ir_expr *axis_count(const struct form *form, int axis);
+const struct ir_expr *grid_iterations(const struct form *form);
 
 /* Each adds its plans, if it has any. */
 void plan_staged(struct planner *planner);

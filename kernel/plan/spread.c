@@ -28,12 +28,8 @@ static void add_plan(struct planner *planner, struct lanes lanes, int count, int
     else if (count > 8)
         return;
     plan_assume(&plan, ir_binary_int(arena, IR_GE, axis_count(form, X), plan.axes[X].threads / 4));
-    if (!lanes.are_neighbours) {
-        const struct ir_expr *iterations = ir_int(arena, &ir_i64, 1);
-        VEC_EACH (level, form->grid.levels)
-            iterations = ir_binary(arena, IR_MUL, iterations, level->count);
-        plan_assume(&plan, ir_binary_int(arena, IR_LE, iterations, FEW_ITERATIONS));
-    }
+    if (!lanes.are_neighbours)
+        plan_assume(&plan, ir_binary_int(arena, IR_LE, grid_iterations(form), FEW_ITERATIONS));
     VEC_PUSH(arena, planner->plans, plan);
 }
 

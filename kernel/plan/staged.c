@@ -13,6 +13,9 @@ enum {
     REGISTER_TILE_WORDS = 64,
     MAX_COPIES = 8,
     MAX_CHUNK = 512,
+    MAX_NESTED_CHUNK = 32,
+    FEW_ITERATIONS = 16384,
+    MANY_TRIPS = 4096,
     FILLING_BLOCKS = 90, /* For each 100 units. */
     MAX_UNROLLED_WORK = 3000,
     /* Several blocks must fit on a unit for one to load while another computes. */
@@ -64,7 +67,12 @@ static double choose_chunk(const struct plan *plan, const struct stage *site, in
 {
     const int64_t trips = site->loop ? constant_trips(plan->form, site->loop) : 1;
     double best_cost = INFINITY;
-    for (int chunk = 1; chunk <= MAX_CHUNK && (trips < 0 || chunk < 2 * trips); chunk *= 2) {
+    /* A loop inside another is mostly one side of a window, and short. */
+    const loop_list *loops = &site->tiles.items[0].members.items[0].access->loops;
+    const bool is_nested = site->loop && loops->items[plan->form->grid.levels.count] != site->loop;
+    for (int chunk = 1;
+         chunk <= (is_nested ? MAX_NESTED_CHUNK : MAX_CHUNK) && (trips < 0 || chunk < 2 * trips);
+         chunk *= 2) {
         const bool is_whole = trips >= 0 && chunk >= trips;
         for (int buffers = is_whole ? 1 : 2; buffers > 0; buffers--) {
             const struct stage stage =
@@ -364,6 +372,19 @@ static void add_long_chunks(struct planner *planner, struct plan plan)
     add_plan(planner, plan, false, allowed);
 }
 
+/* A few iterations with a very long loop fill the device only if it is spread. */
+static void yield_to_lanes(struct plan *plan)
+{
+    const struct form *form = plan->form;
+    const struct ir_stmt *loop = plan->stages.items[0].loop;
+    if (loop && find_lanes(form).loops.count)
+        plan_assume(
+            plan,
+            ir_binary(form->arena, IR_OR,
+                      ir_binary_int(form->arena, IR_GT, grid_iterations(form), FEW_ITERATIONS),
+                      ir_binary_int(form->arena, IR_LT, longest_trips(form, loop), MANY_TRIPS)));
+}
+
 static void add_tiers(struct planner *planner, struct search *search)
 {
     const bool is_line = planner->form->grid.levels.count == 1;
@@ -401,8 +422,11 @@ static void add_tiers(struct planner *planner, struct search *search)
         search->best.min_blocks_per_100_units = FILLING_BLOCKS;
         add_plan(planner, search->best, false, planner->shared_bytes);
     }
-    if (planner->plans.count > first)
+    if (planner->plans.count > first) {
         VEC_LAST(planner->plans).min_blocks_per_100_units = 0;
+        if (tier_count == 2)
+            yield_to_lanes(&VEC_LAST(planner->plans));
+    }
     for (int at = first; at < planner->plans.count && !tier_count; at++)
         planner->plans.items[at].min_blocks_per_100_units = 0;
     search->best = largest;
