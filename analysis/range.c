@@ -214,6 +214,8 @@ static struct range unless_wrapped(struct arena *arena, struct range range,
     const struct ir_expr *fits =
         ir_binary(arena, IR_AND, ir_binary_int(arena, IR_GE, range.low, least),
                   ir_binary_int(arena, IR_LE, range.high, most));
+    /* A chain of large factors may overflow the bounds themselves. */
+    fits = ir_binary(arena, IR_AND, fits, ir_binary(arena, IR_LE, range.low, range.high));
     const struct range all = constant_range(arena, least, most);
     return (struct range){ir_select(arena, fits, range.low, all.low),
                           ir_select(arena, fits, range.high, all.high)};

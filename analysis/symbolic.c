@@ -217,6 +217,12 @@ const struct ir_expr *trip_count(const struct accesses *accesses, const struct i
     }
     if (loop->compare == IR_LE || loop->compare == IR_GE)
         distance = ir_binary_int(arena, IR_ADD, distance, 1);
+    const struct ir_expr *lower = counts_up(loop) ? first : limit;
+    const struct ir_type *type = loop->value->type;
+    /* An unsigned lower end that has wrapped reads as negative here, but lies past the other. */
+    if (!type->is_signed && type->size == 8)
+        distance = ir_select(arena, ir_binary_int(arena, IR_GE, lower, 0), distance,
+                             ir_int(arena, &ir_i64, 0));
     stride = ir_binary_int(arena, IR_MAX, stride, 1); /* An empty loop may have any step. */
     distance = ir_binary(arena, IR_ADD, distance, ir_binary_int(arena, IR_SUB, stride, 1));
     return ir_binary_int(arena, IR_MAX, ir_binary(arena, IR_DIV, distance, stride), 0);

@@ -155,6 +155,11 @@ static bool takes_address(const struct ir_expr *expr, void *var)
     return expr->kind == IR_ADDRESS && ir_place_var(expr->operands[0]) == var;
 }
 
+bool ir_takes_address(const ir_block *block, const struct ir_var *var)
+{
+    return ir_any_expr_in(block, takes_address, (void *)var);
+}
+
 static bool changes(struct ir_stmt *stmt, void *var)
 {
     return (stmt->target && ir_place_var(stmt->target) == var) ||

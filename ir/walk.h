@@ -26,6 +26,7 @@ bool ir_has_stmt(const ir_block *block, enum ir_stmt_kind kind);
 struct ir_var *ir_place_var(const struct ir_expr *place);
 /* The pointer through which a place is reached, or null if it is part of a variable. */
 const struct ir_expr *ir_place_pointer(const struct ir_expr *place);
+bool ir_takes_address(const ir_block *block, const struct ir_var *var); /* Or of a part. */
 /* Whether the block assigns to the variable or a part of it, or takes its address. */
 bool ir_may_change(const ir_block *block, const struct ir_var *var);
 

@@ -140,9 +140,9 @@ bool sets_before_use(const ir_block *block, const struct ir_var *var)
                    !ir_mentions(stmt->value, var);
         /* Or each pass through one inner block sets it, and nothing else looks at it. */
         return stmt->kind != IR_SWITCH && !ir_mentions(stmt->value, var) &&
-               !ir_mentions(stmt->limit, var) && !ir_block_mentions(&stmt->otherwise, var) &&
-               ir_block_mentions(&stmt->body, var) && sets_before_use(&stmt->body, var) &&
-               sets_before_use(&rest, var);
+               !ir_mentions(stmt->limit, var) && !ir_mentions(stmt->step, var) &&
+               !ir_block_mentions(&stmt->otherwise, var) && ir_block_mentions(&stmt->body, var) &&
+               sets_before_use(&stmt->body, var) && sets_before_use(&rest, var);
     }
     return true;
 }
@@ -187,10 +187,31 @@ const struct ir_expr *never_wraps(const struct form *form, const struct access *
                      ir_binary_int(arena, IR_LE, bytes.high, INT32_MAX * access->size));
 }
 
+bool writes_own_element(const struct form *form, const struct access *write)
+{
+    bool moves = true;
+    VEC_EACH (level, form->grid.levels) {
+        struct poly stride;
+        moves &= ir_mentions(write->row, level->loop->var) ||
+                 (stride_along(form, write, level->loop, &stride) && stride.terms.count);
+    }
+    return moves || write->guards_are_all;
+}
+
+static bool is_changing_local(const struct ir_expr *expr, void *accesses)
+{
+    return expr->kind == IR_VAR && !is_stable(accesses, expr);
+}
+
+bool reads_changing_local(const struct form *form, const struct ir_stmt *stmt)
+{
+    return ir_any_own_expr(stmt, is_changing_local, (void *)form->accesses);
+}
+
 bool same_range(const struct form *form, const struct ir_stmt *a, const struct ir_stmt *b)
 {
     const struct accesses *accesses = form->accesses;
-    return a->compare == b->compare &&
+    return a->compare == b->compare && (a == b || !reads_changing_local(form, a)) &&
            ir_equal(see_through(accesses, a->value), see_through(accesses, b->value)) &&
            ir_equal(see_through(accesses, a->limit), see_through(accesses, b->limit)) &&
            ir_equal(see_through(accesses, a->step), see_through(accesses, b->step));

@@ -85,6 +85,10 @@ bool is_reduced(const struct form *form, const struct ir_array *array);
 bool sets_before_use(const ir_block *block, const struct ir_var *var);
 /* Whether the access is made by one of the block's statements, or inside one. */
 bool block_holds(const ir_block *block, const struct access *access);
+/* Whether no other iteration writes the element, even where this one only reads it. That is not so
+ * of a flag which many test and some set: a value that was read may not be stored back there. */
+bool writes_own_element(const struct form *form, const struct access *write);
+bool reads_changing_local(const struct form *form, const struct ir_stmt *stmt); /* In its head. */
 /* Whether it may lie at an address that its size does not divide. */
 bool is_packed(const struct access *access);
 /* The count of an IR_FOR, or -1 if it is not a constant. */

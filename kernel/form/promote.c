@@ -130,6 +130,7 @@ static bool promote_in(struct promotion *promotion, const ir_block *block, ir_bl
 static bool names_one_element(struct promotion *promotion, const struct ir_array *array)
 {
     const struct form *form = promotion->form;
+    bool is_own = false;
     VEC_EACH (access, form->accesses->list) {
         if (access->array != array)
             continue;
@@ -141,8 +142,9 @@ static bool names_one_element(struct promotion *promotion, const struct ir_array
             !ir_equal(see_through(form->accesses, access->place), promotion->element))
             return false;
         table_put(form->arena, &promotion->places, access->place, access);
+        is_own |= access->writes && writes_own_element(form, access);
     }
-    return promotion->first && ir_is_number(promotion->element->type) &&
+    return is_own && ir_is_number(promotion->element->type) &&
            is_stable(form->accesses, ir_address(form->arena, promotion->element));
 }
 
@@ -152,8 +154,7 @@ void promote_accumulators(struct form *form)
         const struct ir_array *array = form->loop->arrays.items[at];
         struct promotion promotion = {.form = form};
         ir_block body;
-        if (is_reduced(form, array) || !array_is_written(form->accesses, array) ||
-            !names_one_element(&promotion, array) ||
+        if (is_reduced(form, array) || !names_one_element(&promotion, array) ||
             !promote_in(&promotion, form->grid.body, &body))
             continue;
         form_set_body(form, body);

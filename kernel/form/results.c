@@ -83,17 +83,12 @@ static bool track_assignment(struct ir_rewrite *rewrite, const struct ir_stmt *s
     return true;
 }
 
-static bool takes_address(const struct ir_expr *expr, void *var)
-{
-    return expr->kind == IR_ADDRESS && ir_place_var(expr->operands[0]) == var;
-}
-
 static bool track_latest(struct form *form, const struct ir_result *result, bool set_by_body,
                          ir_block *body)
 {
     struct arena *arena = form->arena;
     const struct ir_type *type = result->var->type->kind == IR_BOOL ? &ir_u8 : result->var->type;
-    if (!ir_is_number(type) || (!set_by_body && ir_any_expr_in(body, takes_address, result->var)))
+    if (!ir_is_number(type) || (!set_by_body && ir_takes_address(body, result->var)))
         return false;
     const char *name = result->var->name;
     struct tracking tracking = {

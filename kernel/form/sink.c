@@ -77,11 +77,6 @@ static bool is_private_to_loops(const struct sinking *sinking, const struct ir_v
     return true;
 }
 
-static bool reads_changing_local(const struct ir_expr *expr, void *accesses)
-{
-    return expr->kind == IR_VAR && !is_stable(accesses, expr);
-}
-
 /* Whether all that stands outside the sunk loops may be repeated for each index value. */
 static bool may_repeat(const struct sinking *sinking, const ir_block *block)
 {
@@ -90,7 +85,7 @@ static bool may_repeat(const struct sinking *sinking, const ir_block *block)
         const struct ir_stmt *stmt = *each;
         if (is_sunk(sinking, stmt))
             continue;
-        if (ir_any_own_expr(stmt, reads_changing_local, (void *)accesses))
+        if (reads_changing_local(sinking->form, stmt))
             return false;
         if (stmt->kind == IR_DECLARE) {
             if (!is_stable(accesses, ir_use(accesses->arena, stmt->var)) &&

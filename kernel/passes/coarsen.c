@@ -31,7 +31,7 @@ static bool crosses(const struct builder *builder, const struct ir_stmt *stmt,
         return false;
     if (stmt->var->type->kind != IR_FLOAT && table_get(&accesses->definitions, stmt->var))
         return false;
-    return !later ||
+    return !later || (later->count && ir_takes_address(builder->form->grid.body, stmt->var)) ||
            ir_any_expr_in(later, needs_variable, &(struct use_search){accesses, stmt->var});
 }
 

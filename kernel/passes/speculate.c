@@ -2,6 +2,7 @@
  * loop would halve its speed, so they run along, on whatever the tiles hold, wherever that can do
  * no harm: the statements touch only tiles and locals that nobody will read, and cannot trap or
  * loop for long. */
+#include "analysis/range.h"
 #include "kernel/passes/builder.h"
 
 struct speculation {
@@ -24,6 +25,16 @@ static bool is_tame(const struct form *form, const struct ir_expr *expr)
     return !ir_any_expr(see_through(form->accesses, expr), may_be_wild, (void *)form);
 }
 
+/* Whether a local array's subscript is in range without the help of any test. */
+static bool stays_inside(const struct form *form, const struct ir_expr *element)
+{
+    const struct ir_expr *subscript = element->operands[1];
+    struct range range;
+    return is_tame(form, subscript) && expr_range(form->accesses, subscript, &range) &&
+           range.low->kind == IR_INT && range.high->kind == IR_INT && range.low->integer >= 0 &&
+           range.high->integer < element->operands[0]->type->length;
+}
+
 static bool is_harmless(const struct builder *builder, const struct ir_expr *expr)
 {
     const struct tile *tile;
@@ -35,7 +46,7 @@ static bool is_harmless(const struct builder *builder, const struct ir_expr *exp
         return expr->type->kind == IR_FLOAT ||
                is_harmless(builder, table_get(&builder->form->accesses->definitions, expr->var));
     case IR_INDEX:
-        if (!ir_place_var(expr) || !is_tame(builder->form, right))
+        if (!ir_place_var(expr) || !stays_inside(builder->form, expr))
             return false;
         break;
     case IR_LINK:

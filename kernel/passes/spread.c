@@ -49,9 +49,14 @@ static const struct ir_expr *index_at(const struct share *share, const struct ir
 static const struct ir_expr *read_held(struct ir_rewrite *rewrite, const struct ir_expr *expr)
 {
     const struct share *share = rewrite->context;
+    if (expr->kind == IR_ADDRESS) /* Of memory, never of a register. */
+        return expr;
     for (int at = 0; share->member && at < share->streams.count; at++)
         if (ir_equal(share->streams.items[at].access->place, expr))
             return ir_index(rewrite->arena, share->held[at], share->member);
+    VEC_EACH (access, share->builder->form->accesses->list) /* section.c must still know it. */
+        if (access->place == expr && is_reduced(share->builder->form, access->array))
+            return expr;
     return NULL;
 }
 

@@ -16,7 +16,8 @@ static bool gather(const struct form *form, const ir_block *statements,
         first = first ? first : access;
         if (!access->has_offset || access->is_atomic || access->row ||
             !ir_is_number(access->place->type) || is_packed(access) ||
-            !ir_equal(access->place, first->place))
+            !ir_equal(access->place, first->place) ||
+            (access->writes && !writes_own_element(form, access)))
             return false;
         if (is_unconditional(access) && access->loops.count == form->grid.levels.count) {
             batch->access = access;
@@ -73,6 +74,8 @@ stream_list find_streams(const struct form *form, const struct ir_stmt *loop)
 {
     struct arena *arena = form->arena;
     stream_list streams = {0};
+    if (ir_has_stmt(&loop->body, IR_LABEL)) /* Loading ahead repeats the body. */
+        return streams;
     VEC_EACH (access, form->accesses->list) {
         struct stream stream = {.access = access, .is_linear = never_wraps(form, access)};
         const struct ir_expr *address =

@@ -274,5 +274,9 @@ struct lanes find_lanes(const struct form *form)
     if (!lanes.loops.count || !find_common_statements(form, &lanes) || !memory_allows(form, &lanes))
         return none;
     lanes.are_neighbours = runs_along_memory(form, &lanes);
+    VEC_EACH (access, form->accesses->list)
+        lanes.share_elements |= lanes.loops.count > 1 && access->writes &&
+                                !is_reduced(form, access->array) &&
+                                is_spread(&lanes, outer_loop_of(form, access));
     return lanes;
 }

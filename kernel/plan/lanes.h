@@ -22,6 +22,7 @@ struct lanes {
     VEC(struct spread_loop) loops; /* None if the body cannot be spread. */
     const bool *all_lanes_run;     /* For each statement of the grid's body. */
     bool are_neighbours;           /* In a warp, since the loops run along memory. */
+    bool share_elements; /* One may write what another touches, so all must deal passes alike. */
     int count;
 };
 

@@ -141,7 +141,7 @@ static int64_t row_pitch(const struct plan *plan, const struct stage *stage,
     const int64_t extent = tile->dimensions[tile->innermost].extent;
     const int64_t width = WIDEST_ACCESS / tile->type->size;
     if (stage->product) /* Four rows of four doubles then fall in different banks. */
-        return rounded_up(extent - 4, 16) + 4;
+        return rounded_up(rounded_up(extent - 4, 16) + 4, width);
     if (extent < width)
         return extent;
     if (tile->innermost == 0)

@@ -63,8 +63,9 @@ void plan_reductions(const struct planner *planner, struct plan *plan)
     struct reduction_plan *reductions = &plan->reductions;
     int64_t bytes =
         planner->shared_bytes - (plan->lanes.count > 1 ? 8 * (int64_t)plan_threads(plan) : 0);
-    VEC_EACH (stage, plan->stages)
-        bytes = stage->product ? INT32_MAX : bytes - stage_bytes(stage);
+    VEC_EACH (stage, plan->stages) /* A product leaves room for scalars alone. */
+        bytes =
+            stage->product ? reduction_bytes(form, plan_threads(plan)) : bytes - stage_bytes(stage);
     reductions->by_block = reduction_bytes(form, plan_threads(plan)) <= bytes;
     reductions->combine_by_block = 8 * (int64_t)COMBINE_THREADS <= planner->shared_bytes;
     bytes -= reductions->by_block ? reduction_bytes(form, plan_threads(plan)) : 0;

@@ -40,7 +40,7 @@ void plan_spread(struct planner *planner)
         return;
     if (lanes.are_neighbours) {
         const stream_list streams = find_streams(planner->form, lanes.loops.items[0].loop);
-        if (stream_run(&streams) > 1)
+        if (stream_run(&streams) > 1 && !lanes.share_elements)
             add_plan(planner, lanes, WARP_THREADS, 16 * WARP_THREADS, 400, true);
         add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 400, false);
         add_plan(planner, lanes, SPREAD_THREADS, 2 * SPREAD_THREADS, 0, false);
