@@ -205,6 +205,7 @@ static struct host_dialect dialect_of(const struct macros *macros)
         .is_clang = macros_has(macros, "__clang__"),
         .is_strict = macros_has(macros, "__STRICT_ANSI__"),
         .is_c90 = macros_has(macros, "__STDC__") && !macros_has(macros, "__STDC_VERSION__"),
+        .is_c23 = macros_number(macros, "__STDC_VERSION__") > 201710,
         .is_aarch64 = macros_has(macros, "__aarch64__"),
         .char_is_unsigned = macros_has(macros, "__CHAR_UNSIGNED__"),
     };

@@ -9,7 +9,7 @@
 struct host_dialect {
     bool is_clang;
     bool is_strict; /* -std=c11 rather than -std=gnu11 */
-    bool is_c90;
+    bool is_c90, is_c23;
     bool is_aarch64;
     bool char_is_unsigned;
 };

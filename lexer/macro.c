@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_PIECES = 1 << 22, DEEPEST_ARGUMENT = 200 };
@@ -98,9 +99,20 @@ void macros_undefine(struct macros *macros, const char *text, int begin, int end
     table_put(macros->arena, &macros->by_name, leading_name(macros, text, &begin, end), NULL);
 }
 
+static const struct macro *macro_named(const struct macros *macros, const char *name)
+{
+    return table_get(&macros->by_name, spelling_of(macros->spellings, name, strlen(name)));
+}
+
 bool macros_has(const struct macros *macros, const char *name)
 {
-    return table_get(&macros->by_name, spelling_of(macros->spellings, name, strlen(name))) != NULL;
+    return macro_named(macros, name) != NULL;
+}
+
+long macros_number(const struct macros *macros, const char *name)
+{
+    const struct macro *macro = macro_named(macros, name);
+    return macro && macro->length > 0 ? strtol(macro->text, NULL, 10) : 0;
 }
 
 static void scan_definition(struct macros *macros, struct macro *macro)

@@ -32,6 +32,8 @@ void macros_init(struct macros *macros, struct arena *arena, struct spellings *s
 void macros_define(struct macros *macros, const char *text, int begin, int end);
 void macros_undefine(struct macros *macros, const char *text, int begin, int end);
 bool macros_has(const struct macros *macros, const char *name);
+/* The decimal number that its definition starts with, or 0. */
+long macros_number(const struct macros *macros, const char *name);
 
 /* Takes one token or one whole macro invocation from `*cursor`, and appends what it gives.
  * Fails if the invocation is malformed, enormous, or cut by `limit` or by a directive. */

@@ -44,7 +44,7 @@ COMPOUND   "..."|"->"|"++"|"--"|"&&"|"||"|"##"|("<<"|">>")"="?|[-+*/%&|^<>=!]"="
 <PREPROCESSED>^#[^\n]*                          return TOKEN_PRAGMA;
 
 {LETTER}({LETTER}|[0-9])*                       return TOKEN_NAME;
-\.?[0-9]({LETTER}|[0-9.]|[eEpP][-+])*           return TOKEN_NUMBER;
+\.?[0-9]({LETTER}|[0-9.]|[eEpP][-+]|'[0-9a-fA-F])* return TOKEN_NUMBER;
 [LuU]?'([^'\\\r\n]|{ESCAPE})*'                  return TOKEN_CHARACTER;
 ([LuU]|u8)?\"([^"\\\r\n]|{ESCAPE})*\"           return TOKEN_STRING;
 {COMPOUND}|{DIGRAPH}|[][(){}.&*+~!/%<>^|?:;=,#-] return TOKEN_PUNCTUATOR;

@@ -53,6 +53,7 @@ struct symbol {
     int align;                /* From _Alignas or an attribute, or 0. */
 
     bool is_parameter, is_register;
+    bool is_constexpr;     /* C23: its initialiser is one number, which constants may use. */
     bool is_defined;       /* This unit holds its storage or its body. */
     bool in_system_header; /* Declared in one, at least once. */
     /* A variable: `&` is applied to it or a part of it, or an array in it decays other than to be

@@ -281,6 +281,9 @@ static bool evaluate_unrounded(const struct expr *expr, struct value *value)
     case EXPR_FLOATING:
         value->floating = expr->floating;
         return true;
+    case EXPR_NAME:
+        return expr->symbol->is_constexpr &&
+               evaluate(expr->symbol->initializer->items.items[0].value, value);
     case EXPR_ADDRESS:
         return evaluate_address(expr->operand, value);
     case EXPR_CAST:

@@ -92,7 +92,7 @@ static struct symbol *declare_linked(struct parser *parser, const struct declare
         symbol = new_linked(parser, declared);
     symbol->type = composite(symbol->type, declared->type);
     symbol->in_system_header |= name->in_system_header;
-    if (declared->modifiers & MODIFIER_STATIC)
+    if (declared->modifiers & (MODIFIER_STATIC | MODIFIER_CONSTEXPR))
         symbol->linkage = LINKAGE_INTERNAL;
     return symbol;
 }
@@ -216,10 +216,16 @@ static void initialize(struct parser *parser, struct symbol *symbol,
     }
     if (symbol->initializer)
         error_at(parser, init->tokens.first, "'%s' is already initialised", symbol->name);
-    if (specifiers->word == WORD_AUTO_TYPE && init->value)
+    if (specifiers->takes_initializers_type && init->value)
         symbol->type =
             type_qualified(parser->arena, value_type(parser, init->value), specifiers->qualifiers);
-    symbol->initializer = flatten_initializer(parser, &symbol->type, init);
+    struct initializer *initializer = flatten_initializer(parser, &symbol->type, init);
+    /* Asked before the symbol has its value, so that none is defined by itself. */
+    long double constant;
+    symbol->is_constexpr = (specifiers->modifiers & MODIFIER_CONSTEXPR) && initializer &&
+                           initializer->items.count == 1 &&
+                           const_float(initializer->items.items[0].value, &constant);
+    symbol->initializer = initializer;
 }
 
 void declaration_initialize(struct parser *parser, struct declaration *declaration,

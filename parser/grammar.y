@@ -1,4 +1,4 @@
-/* C11 (annex A.2) with GNU's extensions. The actions only call the builders of the tree.
+/* C11 (annex A.2) with GNU's extensions and most of C23's. The actions only call the builders.
  * A location is a range of tokens; a terminal's own token is the last of its range. */
 %require "3.6"
 %define api.pure full
@@ -66,10 +66,10 @@
 %token NAME TYPE_NAME NUMBER CHARACTER STRING PRAGMA
 %token ARROW "->" ELLIPSIS "..." AND "&&" OR "||"
 %token <number> STEP SHIFT EQUALITY RELATION UPDATE PART
-%token <number> QUALIFIER MODIFIER TYPE_WORD RECORD
+%token <number> QUALIFIER MODIFIER TYPE_WORD RECORD TRUTH
 %token IF ELSE SWITCH CASE DEFAULT WHILE DO FOR GOTO BREAK CONTINUE RETURN
 %token SIZEOF ALIGNOF ALIGNAS ATOMIC ENUM GENERIC STATIC_ASSERT
-%token ASM LABEL TYPEOF VA_ARG OFFSETOF TYPES_COMPATIBLE CONVERT_VECTOR
+%token ASM LABEL TYPEOF TYPEOF_UNQUAL NULLPTR VA_ARG OFFSETOF TYPES_COMPATIBLE CONVERT_VECTOR
 %token ATTRIBUTE EXTENSION /* The feed skips these. */
 
 %precedence WITHOUT_ELSE
@@ -220,6 +220,8 @@ whole_type
     | ATOMIC '(' type_name ')'  { $$ = type_qualified(parser->arena, $3, QUALIFIER_ATOMIC); }
     | TYPEOF '(' type_name ')'  { $$ = $3; }
     | TYPEOF '(' expression ')' { $$ = $3->type; }
+    | TYPEOF_UNQUAL '(' type_name ')'  { $$ = type_unqualified(parser->arena, $3); }
+    | TYPEOF_UNQUAL '(' expression ')' { $$ = type_unqualified(parser->arena, $3->type); }
     ;
 
 any_name: NAME | TYPE_NAME;
@@ -337,6 +339,8 @@ suffix
     | '[' array_words assignment ']' { $$ = derive_array(parser, $2, $3); }
     | '[' array_words '*' ']'        { $$ = derive_unspecified_array(parser, $2, @3); }
     | '(' ')'                        { $$ = derive_function(parser, false); scope_close(parser); }
+    | '(' "..." ')'
+        { $$ = derive_function(parser, true); $$->is_variadic = true; scope_close(parser); }
     | '(' parameters ')'             { $$ = $2; scope_close(parser); }
     | '(' parameters ',' "..." ')'   { $$ = $2; $$->is_variadic = true; scope_close(parser); }
     ;
@@ -410,6 +414,8 @@ primary
     : NAME                                            { $$ = expr_name(parser, @$); }
     | NUMBER                                          { $$ = literal_number(parser, @$); }
     | CHARACTER                                       { $$ = literal_character(parser, @$); }
+    | TRUTH                                           { $$ = literal_truth(parser, $1, @$); }
+    | NULLPTR                                         { $$ = literal_null_pointer(parser, @$); }
     | strings                                         { $$ = literal_string(parser, @$); }
     | '(' expression ')'                              { $$ = expr_widen($2, @$); }
     | '(' block ')'                                   { $$ = expr_statement(parser, $2, @$); }

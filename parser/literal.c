@@ -47,7 +47,8 @@ static struct expr *floating(struct parser *parser, long double value, const str
     return expr;
 }
 
-static struct expr *floating_constant(struct parser *parser, struct token_range range)
+static struct expr *floating_constant(struct parser *parser, const char *text,
+                                      struct token_range range)
 {
     static const struct {
         const char *suffix;
@@ -57,8 +58,8 @@ static struct expr *floating_constant(struct parser *parser, struct token_range 
         {"l", WORD_FLOAT80},     {"w", WORD_FLOAT80},     {"q", WORD_FLOAT128},
         {"f16", WORD_FLOAT16},   {"f32", WORD_FLOAT32},   {"f64", WORD_FLOAT64},
         {"f128", WORD_FLOAT128}, {"f32x", WORD_FLOAT32X}, {"f64x", WORD_FLOAT64X},
+        {"bf16", WORD_BFLOAT16},
     };
-    const char *text = parser->tokens[range.last].text;
     char *end;
     long double value = strtod(text, &end);
     bool is_imaginary;
@@ -114,15 +115,38 @@ static struct expr *integer_constant(struct parser *parser, const char *digits, 
     return malformed(parser, range);
 }
 
+/* C23 writes a million as 1'000'000. */
+static const char *without_separators(struct arena *arena, const char *number)
+{
+    if (!strchr(number, '\''))
+        return number;
+    char *digits = arena_alloc(arena, strlen(number) + 1);
+    for (char *end = digits; *number; number++)
+        if (*number != '\'')
+            *end++ = *number;
+    return digits;
+}
+
 struct expr *literal_number(struct parser *parser, struct token_range range)
 {
-    const char *text = parser->tokens[range.last].text;
+    const char *text = without_separators(parser->arena, parser->tokens[range.last].text);
     int prefix = text[0] == '0' ? tolower((unsigned char)text[1]) : 0;
     if (strpbrk(text, prefix == 'x' ? "pP" : ".eE"))
-        return floating_constant(parser, range);
+        return floating_constant(parser, text, range);
     if (prefix == 'x' || prefix == 'b')
         return integer_constant(parser, text + 2, prefix == 'x' ? 16 : 2, range);
     return integer_constant(parser, text, text[0] == '0' ? 8 : 10, range);
+}
+
+struct expr *literal_truth(struct parser *parser, bool value, struct token_range range)
+{
+    return expr_integer(parser, value, type_basic(TYPE_BOOL), range);
+}
+
+struct expr *literal_null_pointer(struct parser *parser, struct token_range range)
+{
+    return expr_cast(parser, type_pointer(parser->arena, type_basic(TYPE_VOID)),
+                     expr_int(parser, 0, range), range);
 }
 
 /* The elements of a literal, as they will lie in memory. */

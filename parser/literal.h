@@ -5,6 +5,8 @@
 #include "parser/state.h"
 
 struct expr *literal_number(struct parser *parser, struct token_range range);
+struct expr *literal_truth(struct parser *parser, bool value, struct token_range range);
+struct expr *literal_null_pointer(struct parser *parser, struct token_range range);
 struct expr *literal_character(struct parser *parser, struct token_range range);
 
 /* Joins all the strings in the range. */

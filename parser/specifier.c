@@ -1,5 +1,6 @@
 #include "parser/specifier.h"
 
+static const struct type bfloat16 = {.kind = TYPE_FLOAT16, .keyword = "__bf16"};
 static const struct type float32 = {.kind = TYPE_FLOAT, .keyword = "_Float32"};
 static const struct type float64 = {.kind = TYPE_DOUBLE, .keyword = "_Float64"};
 static const struct type float32x = {.kind = TYPE_DOUBLE, .keyword = "_Float32x"};
@@ -80,6 +81,8 @@ const struct type *word_type(const struct parser *parser, enum type_word word)
         return parser->char_type;
     case WORD_VA_LIST:
         return parser->va_list_type;
+    case WORD_BFLOAT16:
+        return &bfloat16;
     case WORD_FLOAT32:
         return &float32;
     case WORD_FLOAT64:
@@ -110,6 +113,13 @@ struct specifiers *specifiers_finish(struct parser *parser, struct specifiers *l
                                      struct token_range range)
 {
     attributes_take(parser, range, &list->attributes);
+    bool is_typeless =
+        !list->type && !list->word && !list->sign && !list->longs && !list->is_complex;
+    list->takes_initializers_type =
+        list->word == WORD_AUTO_TYPE ||
+        (parser->dialect.is_c23 && is_typeless && (list->modifiers & MODIFIER_AUTO));
+    if (list->modifiers & MODIFIER_CONSTEXPR)
+        list->qualifiers |= QUALIFIER_CONST;
     if (!list->type)
         list->type = list->is_complex ? type_complex(parser->arena, real_type(parser, list))
                                       : real_type(parser, list);

@@ -13,6 +13,7 @@ enum modifier {
     MODIFIER_THREAD = 1 << 5,
     MODIFIER_INLINE = 1 << 6,
     MODIFIER_NORETURN = 1 << 7,
+    MODIFIER_CONSTEXPR = 1 << 8,
 };
 
 enum type_word {
@@ -27,6 +28,7 @@ enum type_word {
     WORD_FLOAT,
     WORD_DOUBLE,
     WORD_FLOAT16,
+    WORD_BFLOAT16,
     WORD_FLOAT32,
     WORD_FLOAT64,
     WORD_FLOAT80,
@@ -50,6 +52,7 @@ struct specifiers {
     enum type_word word, sign;
     int longs; /* -1 for short. */
     bool is_complex;
+    bool takes_initializers_type; /* __auto_type, or C23's auto. */
 };
 
 struct specifiers *specifiers_new(struct parser *parser, struct specifiers contents);

@@ -103,6 +103,7 @@ static const struct word keywords[] = {
     {"__int128_t", T_TYPE_WORD, WORD_INT128},
     {"__uint128_t", T_TYPE_WORD, WORD_UINT128},
     {"_Float16", T_TYPE_WORD, WORD_FLOAT16},
+    {"__bf16", T_TYPE_WORD, WORD_BFLOAT16},
     {"__float80", T_TYPE_WORD, WORD_FLOAT80},
     {"__float128", T_TYPE_WORD, WORD_FLOAT128},
     {"__builtin_va_list", T_TYPE_WORD, WORD_VA_LIST},
@@ -131,6 +132,7 @@ static const struct word underscored[] = {
     {"restrict", T_QUALIFIER, QUALIFIER_RESTRICT},
     {"signed", T_TYPE_WORD, WORD_SIGNED},
     {"typeof", T_TYPEOF, 0},
+    {"typeof_unqual", T_TYPEOF_UNQUAL, 0},
     {"volatile", T_QUALIFIER, QUALIFIER_VOLATILE},
 };
 
@@ -143,6 +145,20 @@ static const struct word gnu_keywords[] = {
 static const struct word c99_keywords[] = {
     {"restrict", T_QUALIFIER, QUALIFIER_RESTRICT},
     {"inline", T_MODIFIER, MODIFIER_INLINE},
+};
+
+static const struct word c23_keywords[] = {
+    {"alignas", T_ALIGNAS, 0},
+    {"alignof", T_ALIGNOF, 0},
+    {"bool", T_TYPE_WORD, WORD_BOOL},
+    {"constexpr", T_MODIFIER, MODIFIER_CONSTEXPR},
+    {"false", T_TRUTH, false},
+    {"nullptr", T_NULLPTR, 0},
+    {"static_assert", T_STATIC_ASSERT, 0},
+    {"thread_local", T_MODIFIER, MODIFIER_THREAD},
+    {"true", T_TRUTH, true},
+    {"typeof", T_TYPEOF, 0},
+    {"typeof_unqual", T_TYPEOF_UNQUAL, 0},
 };
 
 /* Under clang, the C library makes these typedefs. */
@@ -173,6 +189,8 @@ const struct word **find_words(struct arena *arena, const struct tokens *tokens,
         add_words(arena, &table, gnu_keywords, COUNT_OF(gnu_keywords), "", "");
     if (!dialect->is_c90)
         add_words(arena, &table, c99_keywords, COUNT_OF(c99_keywords), "", "");
+    if (dialect->is_c23)
+        add_words(arena, &table, c23_keywords, COUNT_OF(c23_keywords), "", "");
     if (!dialect->is_clang)
         add_words(arena, &table, gcc_keywords, COUNT_OF(gcc_keywords), "", "");
 
