@@ -185,8 +185,9 @@ const struct dialect opencl_dialect = {
             [PIECE_WIDE_ATOMICS] =
                 {NULL, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"},
             [PIECE_LOCAL_LIMIT] = {"MC_LOCAL_BYTES", local_limit},
-            [PIECE_INFINITY] = {"INFINITY", NULL},
-            [PIECE_NAN] = {"(0.0f / 0.0f)", NULL}, /* NAN may not be a constant. */
+            /* NVIDIA's INFINITY and NAN are calls, which no table may hold. */
+            [PIECE_INFINITY] = {"__builtin_inff()", NULL},
+            [PIECE_NAN] = {"__builtin_nanf(\"\")", NULL},
             [PIECE_NORMAL_RSQRT] = {"mc_rsqrt", normal_rsqrt},
             [PIECE_FOLLOW_LINK] = {"mc_follow", follow_link},
             [PIECE_LOAD] = {"mc_load_$S_$W", load},
