@@ -1,5 +1,7 @@
 #include "ir/walk.h"
 
+#include "support/table.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -171,43 +173,50 @@ bool ir_may_change(const ir_block *block, const struct ir_var *var)
     return ir_any_stmt(block, changes, (void *)var);
 }
 
-static bool is_label(struct ir_stmt *stmt, void *label)
-{
-    return stmt->kind == IR_LABEL && stmt->var == label;
-}
-
-static unsigned exits_of(const struct ir_stmt *stmt, const ir_block *scope)
+static unsigned exits_of(const ir_block *block)
 {
     unsigned exits = 0;
-    VEC_EACH (inner, stmt->body)
-        exits |= exits_of(*inner, scope);
-    VEC_EACH (inner, stmt->otherwise)
-        exits |= exits_of(*inner, scope);
-    switch (stmt->kind) {
-    case IR_BREAK:
-        return IR_BREAKS;
-    case IR_CONTINUE:
-        return IR_CONTINUES;
-    case IR_RETURN:
-        return IR_JUMPS;
-    case IR_GOTO:
-        return ir_any_stmt(scope, is_label, stmt->var) ? 0 : IR_JUMPS;
-    case IR_FOR:
-    case IR_WHILE:
-        return exits & IR_JUMPS;
-    case IR_SWITCH:
-        return exits & ~(unsigned)IR_BREAKS;
-    default:
-        return exits;
+    VEC_EACH (each, *block) {
+        const struct ir_stmt *stmt = *each;
+        unsigned own = exits_of(&stmt->body) | exits_of(&stmt->otherwise);
+        if (stmt->kind == IR_FOR || stmt->kind == IR_WHILE)
+            own &= IR_JUMPS;
+        if (stmt->kind == IR_SWITCH)
+            own &= ~(unsigned)IR_BREAKS;
+        exits |= stmt->kind == IR_BREAK      ? IR_BREAKS
+                 : stmt->kind == IR_CONTINUE ? IR_CONTINUES
+                 : stmt->kind == IR_RETURN   ? IR_JUMPS
+                                             : own;
     }
+    return exits;
+}
+
+struct labels {
+    struct arena *arena;
+    struct table inside;
+};
+
+static bool note_label(struct ir_stmt *stmt, void *context)
+{
+    struct labels *labels = context;
+    if (stmt->kind == IR_LABEL)
+        table_put(labels->arena, &labels->inside, stmt->var, stmt);
+    return false;
+}
+
+static bool jumps_outside(struct ir_stmt *stmt, void *context)
+{
+    const struct labels *labels = context;
+    return stmt->kind == IR_GOTO && !table_get(&labels->inside, stmt->var);
 }
 
 unsigned ir_exits(const ir_block *block)
 {
-    unsigned exits = 0;
-    VEC_EACH (stmt, *block)
-        exits |= exits_of(*stmt, block);
-    return exits;
+    struct labels labels = {.arena = arena_new()};
+    ir_any_stmt(block, note_label, &labels);
+    bool jumps = ir_any_stmt(block, jumps_outside, &labels);
+    arena_free(labels.arena);
+    return exits_of(block) | (jumps ? IR_JUMPS : 0);
 }
 
 ir_block ir_slice(const ir_block *block, int first, int end)
