@@ -253,8 +253,8 @@ static void read_input(struct reader *reader, const char *path)
 {
     struct input input = {path, INPUT_LIBRARY, reader->language};
     bool by_name = FITS(input.language, "none");
-    if (FITS(input.language, "c") || (by_name && FITS(path, "*.mc", "*.c"))) {
-        input.kind = FITS(path, "*.mc") ? INPUT_MC : INPUT_C;
+    if (FITS(input.language, "c") || (by_name && FITS(path, "*.[mM][cC]", "*.c"))) {
+        input.kind = FITS(path, "*.[mM][cC]") ? INPUT_MC : INPUT_C;
         input.language = "c";
     } else if (!by_name || FITS(path, "*.[hisSCfF]", "*.cc", "*.cpp", "*.cxx", "*.[fF]9[05]")) {
         input.kind = INPUT_FOREIGN;

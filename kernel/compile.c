@@ -82,6 +82,8 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
             unit, compiled, options,
             "a private array or struct that is read after a nest whose last iteration is not known",
             loop->loc);
+    else if (options->cpu_only)
+        compiled->host_reason = "--target=cpu";
     else
         build_kernels(compiled, &plain, options);
     return compiled;
