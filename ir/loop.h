@@ -14,6 +14,7 @@ struct ir_value {
      * reads no memory, such as an array's host address. It is written in terms of other values
      * and arrays. The loop may never have read it. */
     const struct ir_expr *place;
+    const struct ir_expr *known; /* Or null. The integer that it always is, for proving races. */
 };
 
 /* Memory that the loop reaches through `var`, an IR_BUFFER. A variable of the user's that is an

@@ -73,15 +73,25 @@ static isl_pw_aff *within(isl_pw_aff *value, isl_pw_aff *low, isl_pw_aff *high)
     return isl_pw_aff_intersect_domain(value, inside);
 }
 
+static const struct ir_expr *known_value(const struct model *model, const struct ir_expr *expr)
+{
+    VEC_EACH (value, model->accesses->loop->values)
+        if (expr->kind == IR_VAR && expr->var == (*value)->var)
+            return (*value)->known;
+    return NULL;
+}
+
 isl_set *ordinary_parameters(const struct model *model)
 {
     enum { LARGE = 1 << 30 };
     isl_set *all = whole_space(model);
     for (int at = 0; at < model->parameters.count; at++) {
         const struct ir_type *type = model->parameters.items[at]->type;
+        const struct ir_expr *known = known_value(model, model->parameters.items[at]);
+        int64_t least = type->is_signed ? -LARGE : 0;
         isl_pw_aff *value = within(numbered_parameter(model, at),
-                                   affine_constant(model, type->is_signed ? -LARGE : 0),
-                                   affine_constant(model, LARGE));
+                                   affine_constant(model, known ? known->integer : least),
+                                   affine_constant(model, known ? known->integer : LARGE));
         all = isl_set_intersect(all, isl_pw_aff_domain(value));
     }
     return all;

@@ -43,7 +43,7 @@ isl_set *affine_condition(const struct side *side, const struct ir_expr *conditi
 /* The iterations that one of the access's loops makes; with `most` above 0, only its first ones. */
 isl_set *affine_loop(const struct side *side, const struct ir_stmt *loop, int most);
 
-/* Where every parameter has a size that programs use. */
+/* Where every parameter has its known value, or else a size that programs use. */
 isl_set *ordinary_parameters(const struct model *model);
 
 #endif

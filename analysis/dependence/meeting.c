@@ -7,9 +7,11 @@
 
 enum {
     MAX_OPERATIONS = 200000,
-    /* A loop with a variable count is presumed to run this often. So a[i] = a[i - 1] is a race,
-     * while a[i + 100] = a[i] may be a sound copy of fewer than 100 elements. */
-    HANDFUL = 8,
+    /* A loop with a variable count is presumed to run this often. So a[i] = a[i - 2] is a race,
+     * while a[i + 4] = a[i] may be a sound copy of four elements. */
+    HANDFUL = 3,
+    /* One that skips the first few elements, to read a[i - 4], runs more often than it skips. */
+    MAX_SKIPPED = 16,
     /* And each loop inside it this often, which lets a[3 * i + j] be rows of three. */
     FEW = 2,
 };
@@ -89,7 +91,8 @@ static int64_t presumed_count(const struct side *side)
             side->access->writes && loop->value->kind == IR_INT)
             return HANDFUL + atom->operands[1]->integer;
     }
-    return HANDFUL;
+    int64_t skipped = loop->value->kind == IR_INT ? loop->value->integer : 0;
+    return skipped >= HANDFUL && skipped <= MAX_SKIPPED ? skipped + 1 : HANDFUL;
 }
 
 /* Narrows the parameters to those that give the access's loops enough iterations. */

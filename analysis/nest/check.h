@@ -26,6 +26,9 @@ void check_jumps(struct checker *checker);
 /* Gives each variable its role, and reports those that carry a value between iterations. */
 void assign_roles(struct checker *checker);
 
+/* Notes that only the serial order gives the serial result. The first reason is kept. */
+void run_serially(struct checker *checker, struct loc loc, const char *reason);
+
 /* The reduction clause that covers the variable in this nest, or null. */
 const struct reduction_clause *reduction_of(const struct checker *checker,
                                             const struct symbol *symbol);
@@ -52,5 +55,7 @@ bool last_iteration_decides(const struct flow *flow, event_list events);
 bool is_live_after(struct checker *checker, const struct symbol *symbol);
 /* Whether the variable may have been given a value, other than as working space. */
 bool may_hold_value(struct checker *checker, const struct symbol *symbol);
+/* Whether it is a local that nothing sets but annotated loops. */
+bool starts_undefined(struct checker *checker, const struct symbol *symbol);
 
 #endif

@@ -126,6 +126,24 @@ static struct expr *opaque(struct expansion *expansion, const struct expr *expr,
     return (struct expr *)expr;
 }
 
+/* Binds the statics in which a macro keeps its arguments: `a = x, b = y`. False for all else. */
+static bool bind_assignments(struct expansion *expansion, const struct expr *expr,
+                             const struct binding **bindings)
+{
+    if (expr->kind == EXPR_COMMA)
+        return bind_assignments(expansion, expr->binary.left, bindings) &&
+               bind_assignments(expansion, expr->binary.right, bindings);
+    if (expr->kind != EXPR_ASSIGN || expr->assign.op != OP_NONE)
+        return false;
+    const struct symbol *variable = named_variable(expr->assign.target);
+    if (!variable || variable->linkage != LINKAGE_INTERNAL ||
+        same_expr(expr->assign.target, expansion->subject))
+        return false;
+    *bindings =
+        bound(expansion, variable, expand(expansion, expr->assign.value, *bindings), *bindings);
+    return true;
+}
+
 static struct expr *expand(struct expansion *expansion, const struct expr *expr,
                            const struct binding *bindings)
 {
@@ -155,6 +173,10 @@ static struct expr *expand(struct expansion *expansion, const struct expr *expr,
         return copy;
     case EXPR_CALL:
         return expand_call(expansion, copy, bindings);
+    case EXPR_COMMA:
+        return bind_assignments(expansion, expr->binary.left, &bindings)
+                   ? expand(expansion, expr->binary.right, bindings)
+                   : opaque(expansion, expr, bindings);
     case EXPR_STATEMENT: {
         struct rest all = {expr->block->block.items, expr->block->block.count, NULL};
         struct expr *value = value_of(expansion, all, bindings);

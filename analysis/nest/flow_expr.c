@@ -248,7 +248,9 @@ static struct estimate trace_library_call(struct builder *builder, const struct 
         if (is_bulk && arguments[2].range.is_known && arguments[2].range.count == 1)
             size = arguments[2].range.low;
         bool writes = is_bulk ? i == 0 : !points_to_const(type, i) || strstr(name, "_overflow");
-        if (is_atomic)
+        if (i > 0 && i == count - 2 && is_one_of(name, "__atomic_load __atomic_exchange"))
+            store(builder, argument, arguments[i], type_size(argument->type->base), derived(all));
+        else if (is_atomic)
             touch(builder, i == 0 ? EVENT_ESCAPE : EVENT_READ, argument, arguments[i], -1);
         else if (!writes || !fills)
             touch(builder, EVENT_READ, argument, arguments[i], size);

@@ -122,3 +122,14 @@ bool may_hold_value(struct checker *checker, const struct symbol *symbol)
         return !is_out_of_reach(checker, symbol);
     return other_uses(checker, flow_of(checker, checker->nest->function), symbol).count > 0;
 }
+
+bool starts_undefined(struct checker *checker, const struct symbol *symbol)
+{
+    if (symbol->initializer || symbol->is_parameter || symbol->storage != STORAGE_AUTOMATIC)
+        return false;
+    event_list events = events_of(flow_of(checker, checker->nest->function), symbol, false);
+    VEC_EACH (event, events)
+        if (!(*event)->nest && (*event)->kind != EVENT_READ)
+            return false;
+    return true;
+}

@@ -59,6 +59,13 @@ static bool joins(struct update *update, const struct expr *running, const struc
     return is_free(update, other) && combines(update, running);
 }
 
+/* `t = x` has the value of `t`. */
+static const struct expr *named_value(const struct expr *expr)
+{
+    expr = without_conversions(expr);
+    return expr->kind == EXPR_ASSIGN ? expr->assign.target : expr;
+}
+
 /* Whether the test holds only where `candidate` beats or equals `running`, and fails only where
  * it does not beat it, or for a reason that has nothing to do with the variable. */
 static bool prefers(struct update *update, const struct expr *test, bool holds,
@@ -85,7 +92,7 @@ static bool prefers(struct update *update, const struct expr *test, bool holds,
     bool is_ordered = update->op == REDUCE_MAX
                           ? op == OP_GT || op == OP_GE
                           : update->op == REDUCE_MIN && (op == OP_LT || op == OP_LE);
-    return is_ordered && same_expr(without_conversions(left), without_conversions(candidate)) &&
+    return is_ordered && same_expr(named_value(left), without_conversions(candidate)) &&
            same_expr(without_conversions(right), without_conversions(running)) &&
            joins(update, right, left);
 }
@@ -221,12 +228,16 @@ static const struct expr *skip_before(const struct stmt *stmt)
     return skips_rest ? test->branch.condition : NULL;
 }
 
+/* The expression that a statement evaluates only for its effects. */
+static const struct expr *top_expr(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_EXPR ? stmt->expr : stmt->kind == STMT_FOR ? stmt->loop.step : NULL;
+}
+
 static bool is_update(struct update *update, const struct event *write)
 {
     const struct stmt *stmt = write->stmt;
-    const struct expr *top = stmt->kind == STMT_EXPR  ? stmt->expr
-                             : stmt->kind == STMT_FOR ? stmt->loop.step
-                                                      : NULL;
+    const struct expr *top = top_expr(stmt);
     const struct expr *store = find_store(top, write->expr);
     update->self = write->expr;
     if (!store)
@@ -273,13 +284,46 @@ static const struct event *first_misuse(struct update *update, event_list events
     return NULL;
 }
 
+/* Whether a sum or product is worked out in floating point, and so cut to an integer each time. */
+static bool rounds(const struct event *write)
+{
+    const struct expr *store = find_store(top_expr(write->stmt), write->expr);
+    if (store->kind != EXPR_ASSIGN || !type_is_integer(write->expr->type) ||
+        write->expr->type->kind == TYPE_BOOL)
+        return false;
+    const struct expr *value = store->assign.value;
+    if (store->assign.op == OP_NONE)
+        return !type_is_integer(without_conversions(value)->type);
+    /* A double holds a sum of whole numbers exactly. */
+    return !type_is_integer(value->type) &&
+           !(value->kind == EXPR_CALL &&
+             is_one_of(library_callee(value), "floor ceil round trunc rint nearbyint"));
+}
+
+static void check_rounding(struct checker *checker, const struct nest_variable *variable,
+                           event_list events)
+{
+    if (variable->op != REDUCE_ADD && variable->op != REDUCE_MUL)
+        return;
+    VEC_EACH (event, events)
+        if ((*event)->kind == EVENT_WRITE && rounds(*event))
+            run_serially(
+                checker, (*event)->expr->loc,
+                arena_format(checker->arena,
+                             "an integer reduction, '%s', that rounds at each update (cast "
+                             "the operand to an integer)",
+                             variable->symbol->name));
+}
+
 static void check_uses(struct checker *checker, const struct nest_variable *variable,
                        const struct reduction_clause *clause, event_list events)
 {
     struct update update = {.arena = checker->arena, .op = variable->op};
     const struct event *misuse = first_misuse(&update, events);
-    if (!misuse)
+    if (!misuse) {
+        check_rounding(checker, variable, events);
         return;
+    }
     const char *name = variable->symbol->name, *op = reduction_spelling(clause->op);
     if (misuse->kind == EVENT_WRITE)
         diag_error(checker->diag, misuse->expr->loc,

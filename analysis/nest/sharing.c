@@ -51,7 +51,7 @@ static enum privacy privacy_of(const struct checker *checker, const struct symbo
     return NO_CLAUSE;
 }
 
-static void run_serially(struct checker *checker, struct loc loc, const char *reason)
+void run_serially(struct checker *checker, struct loc loc, const char *reason)
 {
     if (checker->nest->serial_reason)
         return;
@@ -148,6 +148,39 @@ static bool clause_explains(const struct checker *checker, const struct event *r
            (read->number > write->number || (read->is_optional && read->stmt != write->stmt));
 }
 
+/* Whether the writes look meant to cover every case before the read, as the arms of an `else if`
+ * chain do, or a search that always finds something. One test alone covers nothing. */
+static bool may_cover(const struct event *read, event_list writes)
+{
+    bool is_plural = writes.count > 1 || read->is_optional;
+    VEC_EACH (write, writes)
+        is_plural |= (*write)->loop && (*write)->loop != read->loop;
+    return is_plural && VEC_LAST(writes)->number < read->number;
+}
+
+/* For a read that some path reaches before any write. False after an error. */
+static bool judge_exposed_read(struct checker *checker, struct path_query query,
+                               const struct event *read)
+{
+    bool sees_original = false;
+    query.assumes_entry = true;
+    const struct event *certain = carried_read(&query, &sees_original);
+    if (certain && !may_cover(certain, query.writes)) {
+        report_carried(checker, certain, query.writes);
+        return false;
+    }
+    /* Where nothing gave it a value before the loop, nothing was meant to be carried. */
+    if (starts_undefined(checker, read->symbol) && may_cover(read, query.writes))
+        return true;
+    const char *name = read->symbol->name;
+    run_serially(checker, read->expr->loc,
+                 arena_format(checker->arena,
+                              "a read of '%s' that may see an earlier iteration's value (if it "
+                              "never does, add 'private(%s)')",
+                              name, name));
+    return true;
+}
+
 static void share_scalar(struct checker *checker, struct nest_variable *variable, event_list events,
                          const struct reduction_clause *reduction)
 {
@@ -177,20 +210,9 @@ static void share_scalar(struct checker *checker, struct nest_variable *variable
         variable->role = ROLE_SHARED;
         return;
     }
-    if (read && !clause_explains(checker, read, writes)) {
-        query.assumes_entry = true;
-        const struct event *certain = carried_read(&query, &sees_original);
-        query.assumes_entry = false;
-        if (certain) {
-            report_carried(checker, certain, writes);
-            return;
-        }
-        run_serially(checker, read->expr->loc,
-                     arena_format(checker->arena,
-                                  "a read of '%s' that may see an earlier iteration's value (if it "
-                                  "never does, add 'private(%s)')",
-                                  variable->symbol->name, variable->symbol->name));
-    }
+    if (read && !clause_explains(checker, read, writes) &&
+        !judge_exposed_read(checker, query, read))
+        return;
     make_private_scalar(checker, variable, &query, events, read || sees_original);
 }
 

@@ -1,4 +1,4 @@
-/* Atomic statements, and gcc's atomic builtins, each as one IR_ATOMIC. */
+/* Atomic statements, each as one IR_ATOMIC. */
 #include "kernel/lower/context.h"
 
 struct ir_stmt *begin_atomic(struct lowering *l, struct lvalue object)
@@ -113,57 +113,4 @@ void lower_atomic(struct lowering *l, const struct directive *directive)
         store_expr(l, target, atomic.value);
     VEC_EACH (capture, atomic.captures)
         lower_capture(l, capture);
-}
-
-/* ---- Builtins. Iterations are independent, so the memory order that they ask for is moot. */
-
-static const struct {
-    const char *name;
-    enum op op;
-} operations[] = {
-    {"add", OP_ADD}, {"sub", OP_SUB}, {"and", OP_BIT_AND}, {"or", OP_BIT_OR}, {"xor", OP_BIT_XOR},
-};
-
-static void lower_fetch(struct lowering *l, struct library_call *call, enum op op, bool gives_old)
-{
-    const struct type *type = call->arguments[0]->type->base;
-    const struct type *promoted = type->kind < TYPE_INT ? type_basic(TYPE_INT) : type;
-    value_ref *x = lower_arguments(l, call->arguments, call->count);
-    value_ref operand = freeze(l, "operand", lower_conversion(l, x[1], promoted));
-    struct lvalue target = object_at(l, type, x[0], NULL);
-    target.place = ir_located(l->arena, target.place, l->loc);
-
-    struct ir_stmt *step = begin_atomic(l, target);
-    value_ref old = step ? ir_use(l->arena, step->var) : define(l, "old", load(l, target));
-    value_ref value = lower_conversion(
-        l, operate(l, op, promoted, lower_conversion(l, old, promoted), operand), type);
-    if (step)
-        step->value = value;
-    else
-        store(l, target, value);
-    call->result = gives_old ? old : value;
-}
-
-bool lower_atomic_call(struct lowering *l, struct library_call *call)
-{
-    static const struct {
-        const char *before, *after, *kinds;
-    } forms[] = {
-        {"__atomic_fetch_", "", "pii"},
-        {"__sync_fetch_and_", "", "pi"},
-        {"__atomic_", "_fetch", "pii"},
-        {"__sync_", "_and_fetch", "pi"},
-    };
-    for (int i = 0; i < COUNT_OF(operations); i++) {
-        for (int k = 0; k < COUNT_OF(forms); k++) {
-            const char *name = arena_format(l->arena, "%s%s%s", forms[k].before, operations[i].name,
-                                            forms[k].after);
-            if (is_call_of(call, name, forms[k].kinds) &&
-                type_is_integer(call->arguments[0]->type->base)) {
-                lower_fetch(l, call, operations[i].op, !*forms[k].after);
-                return true;
-            }
-        }
-    }
-    return false;
 }

@@ -176,6 +176,8 @@ bool make_table(struct lowering *l, const struct symbol *symbol, bool is_needed,
                 struct lvalue *table);
 /* The number that a variable is known always to hold, or null. */
 value_ref known_constant(struct lowering *l, const struct symbol *symbol);
+/* Whether kernels should hold that number, rather than take the variable from the host. */
+bool stands_for_name(value_ref number, const struct symbol *symbol);
 
 /* ---- expression.c, assignment.c and complex.c */
 

@@ -176,12 +176,15 @@ value_ref known_constant(struct lowering *l, const struct symbol *symbol)
     value_ref number = fold_number(l, initial);
     if (!number && is_made_of_constants(l, initial, symbol))
         number = lower_value(l, initial);
-    if (!number || number->operand_count > 0)
-        return NULL;
-    /* Short loops gain from known bounds. Other variables read better by their names. */
+    return number && number->operand_count == 0 ? number : NULL;
+}
+
+/* Short loops gain from known bounds. Other variables read better by their names. */
+bool stands_for_name(value_ref number, const struct symbol *symbol)
+{
     bool is_small = number->kind == IR_INT && number->integer >= -MAX_SMALL_CONSTANT &&
                     number->integer <= MAX_SMALL_CONSTANT;
-    return is_small || (symbol->type->qualifiers & QUALIFIER_CONST) ? number : NULL;
+    return is_small || (symbol->type->qualifiers & QUALIFIER_CONST);
 }
 
 static bool write_item(struct lowering *l, const struct init_item *item, unsigned char *bytes)

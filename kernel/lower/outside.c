@@ -161,7 +161,7 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
     /* A private or a reduction comes here only for the value that it has before the loop. */
     bool is_value = !variable || (variable->role != ROLE_SHARED && variable->role != ROLE_ATOMIC);
     value_ref known = is_value ? known_constant(l, symbol) : NULL;
-    if (known)
+    if (known && stands_for_name(known, symbol))
         return plain_lvalue(type, known);
 
     /* The host may hold a pointer into a variable whose address is taken, and compare it. */
@@ -183,6 +183,7 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
     if (is_value && type_is_scalar(type) && type->kind != TYPE_COMPLEX) {
         value_ref value = import_value(l, symbol->name, lower_type(l, type), host_name(l, symbol));
         VEC_LAST(l->loop->values)->is_exposed = is_exposed(symbol);
+        VEC_LAST(l->loop->values)->known = known && known->kind == IR_INT ? known : NULL;
         return plain_lvalue(type, value);
     }
     value_ref pointer = ir_use(l->arena, import_object(l, symbol)->var);

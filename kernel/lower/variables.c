@@ -1,5 +1,4 @@
 /* Names and the declarations of an iteration's own variables. */
-#include "analysis/access.h"
 #include "kernel/lower/context.h"
 
 /* A device sets this much aside for each of its hundreds of thousands of threads. */
@@ -20,6 +19,12 @@ static value_ref look_up_definition(struct ir_rewrite *rewrite, value_ref expr)
                                 : NULL;
 }
 
+static bool is_local(value_ref expr, void *context)
+{
+    (void)context;
+    return expr->kind == IR_VAR && expr->var->storage == IR_LOCAL;
+}
+
 /* A device must know an array's size beforehand. One of variable length gets a fixed amount of
  * room, if the host can tell at each launch whether that is enough. */
 static const struct ir_type *flat_array_type(struct lowering *l, const struct symbol *symbol)
@@ -32,7 +37,7 @@ static const struct ir_type *flat_array_type(struct lowering *l, const struct sy
 
     int64_t room = (VARIABLE_ARRAY_BYTES + element->size - 1) / element->size;
     const struct nest_variable *outside = nest_variable(l->nest, symbol);
-    if (!is_invariant(count) || (outside && outside->is_live)) {
+    if (ir_any_expr(count, is_local, NULL) || (outside && outside->is_live)) {
         obstacle(l, "the variable-length array '%s'", symbol->name);
     } else {
         struct ir_loop *loop = l->loop;

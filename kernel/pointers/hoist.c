@@ -213,6 +213,8 @@ void hoist_fixed_loads(struct resolver *resolver)
     ir_any_stmt(&loop->nest, note_write, &hoister);
     struct editor editor = {resolver->arena, name_original, hoist, visit_stmt, &hoister};
     edit_block(&editor, &loop->nest);
+    if (loop->needs)
+        loop->needs = hoist_all(&hoister, loop->needs);
     VEC_EACH (reduction, loop->reductions) {
         reduction->first = hoist_all(&hoister, reduction->first);
         reduction->length = hoist_all(&hoister, reduction->length);
