@@ -1,5 +1,6 @@
 #include "driver/translate.h"
 
+#include "analysis/host/budget.h"
 #include "codegen/device/device_file.h"
 #include "driver/files.h"
 #include "driver/toolchain.h"
@@ -114,7 +115,8 @@ const struct translation *translate(struct job *job, const struct input *input,
     const struct source *text = result->preprocessed = preprocess(job, input);
     if (!text)
         return NULL;
-    if (input->kind == INPUT_C && !has_mc_pragma(text->text, text->length))
+    bool is_annotated = has_mc_pragma(text->text, text->length);
+    if (input->kind == INPUT_C && !is_annotated)
         return result;
 
     if (job->options->abi_flag) {
@@ -125,6 +127,15 @@ const struct translation *translate(struct job *job, const struct input *input,
     struct diag diag = *job->diag;
     diag.error_count = 0; /* Another source's errors do not stop this one's analysis. */
     struct unit *unit = parse_unit(job->arena, &diag, text->text, text->length);
+    if (unit && !is_annotated && !is_worth_guarding(unit)) {
+        if (job->options->explain)
+            explain(unit, (compiled_loop_list){0},
+                    arena_format(job->arena,
+                                 "%s: everything comes home before its code runs, since it is "
+                                 "large and has no annotation\n",
+                                 input->path));
+        return diag.error_count ? NULL : result;
+    }
     if (!unit || !passes_cc(job, input))
         return NULL;
     generate(job, unit, result, names);

@@ -3,19 +3,20 @@
  * Bytes that are home stay home until the next launch. So each thread remembers a few spans that it
  * has found clear, and a guard inside one of them takes no lock. */
 #include <stdatomic.h>
+#include <string.h>
 
 #include "rt/box.h"
 #include "rt/mirror.h"
 #include "rt/process.h"
+#include "rt/readable.h"
 #include "rt/session.h"
+#include "rt/threads.h"
 
 enum {
     REMEMBERED = 8,
     SMALLEST_FETCH = 256,
     MOST_PIECES = 1 << 20,
     SPARSE = 8, /* A box that fills less than 1/SPARSE of its hull moves piece by piece. */
-    /* How far before an object a pointer to it may lie, as `a - 1` does. */
-    REACH = 16
 };
 
 struct clearing {
@@ -30,7 +31,7 @@ static __thread struct {
     int count;
 } memory;
 
-int mc_foreign_code_ran;
+int mc_foreign_code_ran, mc_pointers_stray;
 __thread int mc_caller_is_known;
 
 static const struct clearing *known_clear(enum mc_use use, struct mc_span span, bool for_objects)
@@ -184,18 +185,134 @@ void mc_find_clearing(enum mc_use use, const volatile void *start, long size,
         *clearing = (struct mc_clearing){known->span.low, mc_length(known->span), memory.gains};
 }
 
+static struct mc_span near_to(long address)
+{
+    return (struct mc_span){address - 1, address + MC_REACH + 1};
+}
+
+static void claim_objects(enum mc_use use, struct mc_span span)
+{
+    MC_EACH_MIRROR (mirror, span)
+        mc_claim(use == MC_HOST_READS ? use : MC_HOST_WRITES, mirror->node.span);
+}
+
+static void guard_objects(enum mc_use use, struct mc_span span)
+{
+    if (known_clear(use, span, true))
+        return;
+    mc_lock();
+    claim_objects(use, span);
+    remember(use, span, true);
+    mc_settle_and_unlock();
+}
+
 void mc_guard_object(enum mc_use use, const volatile void *pointer)
 {
     long address = mc_address(pointer);
-    if (address < MC_NEAR_NULL || address >= MC_FAR)
+    if (address >= MC_NEAR_NULL && address < MC_FAR)
+        guard_objects(use, near_to(address));
+}
+
+/* Code that we have not seen may have moved any pointer. One that it moved would hardly land on the
+ * start of another object, or among our locals and literals. */
+static bool may_have_strayed(long address)
+{
+    if (__atomic_load_n(&mc_pointers_stray, __ATOMIC_RELAXED))
+        return true;
+    if (!__atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED) || mc_is_on_own_stack(address))
+        return false;
+    struct mc_object object = mc_object_at(address);
+    return object.span.low != address && !object.is_transient;
+}
+
+void mc_guard_array(enum mc_use use, const volatile void *pointer, enum mc_way way)
+{
+    long address = mc_address(pointer);
+    if (!pointer || known_clear(use, MC_EVERYWHERE, true))
         return;
-    struct mc_span near = {address - 1, address + REACH + 1};
-    if (known_clear(use, near, true))
+    if (may_have_strayed(address))
+        guard_objects(use, MC_EVERYWHERE);
+    else
+        mc_guard_object(use, MC_AT(pointer, way == MC_FORWARDS));
+}
+
+/* ---- Row tables. All rows are claimed under one lock, so that neighbours travel together. */
+
+struct row_walk {
+    enum mc_use use;
+    long offset, size;
+    const long *path_end;
+    struct mc_span hole; /* No mirror lies here. */
+};
+
+/* These two return false if the rows cannot be followed. */
+static bool claim_row(struct row_walk *walk, long row)
+{
+    if (walk->size == MC_WHOLE_ROW) {
+        claim_objects(walk->use, near_to(row));
+        return !may_have_strayed(row);
+    }
+    struct mc_span span = {row + walk->offset, row + walk->offset + walk->size};
+    if (mc_covers(walk->hole, span))
+        return true;
+    if (mc_first_mirror(span))
+        mc_claim(walk->use, span);
+    else
+        walk->hole = mc_between_mirrors(span.low);
+    return true;
+}
+
+static bool claim_rows(struct row_walk *walk, long table, const long *path)
+{
+    if (table < MC_NEAR_NULL || table >= MC_FAR)
+        return true;
+    if (path == walk->path_end)
+        return claim_row(walk, table);
+    long stride = path[1], count = stride ? path[2] : mc_min(path[2], 1);
+    struct mc_box box;
+    mc_box_begin(&box, table, path[0], sizeof(void *));
+    mc_box_add(&box, stride, count);
+    mc_box_finish(&box);
+    if (mc_is_empty(box.hull))
+        return true;
+    if (!mc_is_surely_readable(box.hull.low, mc_length(box.hull)))
+        return false;
+    if (has_obstacles(MC_HOST_READS, box.hull)) {
+        mc_claim(MC_HOST_READS, box.hull);
+        mc_flush_transfers(MC_TO_HOST);
+    }
+    for (long t = 0; t < count; t++) {
+        long row;
+        memcpy(&row, mc_pointer(table + path[0] + t * stride), sizeof row);
+        if (!claim_rows(walk, row, path + 3))
+            return false;
+    }
+    return true;
+}
+
+void mc_guard_rows(enum mc_use use, const volatile void *table, long offset, long size, int levels,
+                   const long *path)
+{
+    if (size < 1 || known_clear(use, MC_EVERYWHERE, true))
         return;
+    bool is_ordinary = size < MC_FAR && offset > -MC_FAR && offset < MC_FAR;
+    struct row_walk walk = {.use = use,
+                            .offset = offset,
+                            .size = is_ordinary ? size : MC_WHOLE_ROW,
+                            .path_end = path + 3L * levels};
     mc_lock();
-    MC_EACH_MIRROR (mirror, near)
-        mc_claim(use == MC_HOST_READS ? use : MC_HOST_WRITES, mirror->node.span);
-    remember(use, near, true);
+    if (!claim_rows(&walk, mc_address(table), path))
+        claim_objects(use, MC_EVERYWHERE);
+    mc_settle_and_unlock();
+}
+
+/* ---- Everything */
+
+void mc_publish(void)
+{
+    mc_lock();
+    if (mc_has_rivals())
+        mc_evict(MC_EVERYWHERE);
     mc_settle_and_unlock();
 }
 

@@ -173,6 +173,15 @@ static void sum_up(struct mc_job *job)
     }
 }
 
+/* Host code may use the same pointer, and its guards must then look further. */
+static void note_if_stray(const struct mc_region *region)
+{
+    struct mc_span object = region->object.span;
+    if (!mc_is_empty(object) &&
+        (region->pointer < object.low - MC_REACH || region->pointer > object.high))
+        __atomic_store_n(&mc_pointers_stray, 1, __ATOMIC_RELAXED);
+}
+
 void mc_find_regions(struct mc_job *job)
 {
     const struct mc_launch *launch = job->launch;
@@ -183,8 +192,10 @@ void mc_find_regions(struct mc_job *job)
     sum_up(job);
     for (int a = 0; a < launch->array_count; a++)
         if (!mc_is_empty(job->regions[a].span) &&
-            !mc_array_is(job, a, MC_ARRAY_LINKED | MC_ARRAY_WATCHED))
+            !mc_array_is(job, a, MC_ARRAY_LINKED | MC_ARRAY_WATCHED)) {
             job->regions[a].object = find_object(job, a);
+            note_if_stray(&job->regions[a]);
+        }
 
     for (int i = 0; i < launch->access_count; i++) {
         const struct mc_access *access = &launch->accesses[i];

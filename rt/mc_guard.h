@@ -34,6 +34,29 @@ void mc_guard_span(enum mc_use use, const volatile void *start, long size); /* N
 void mc_guard_object(enum mc_use use, const volatile void *pointer);
 void mc_guard_all(enum mc_use use);
 
+/* The object that unknown subscripts of `pointer` reach. That is the same, unless the pointer may
+ * have strayed far outside it, as `v - first` does: then it is everything. */
+enum mc_way { MC_EITHER_WAY, MC_FORWARDS };
+void mc_guard_array(enum mc_use use, const volatile void *pointer, enum mc_way way);
+
+/* Some file's code may make such a pointer, or a loop was given one. */
+extern int mc_pointers_stray;
+#define MC_STRAY_POINTERS                                             \
+    static __attribute__((__constructor__)) void mc_note_strays(void) \
+    {                                                                 \
+        mc_pointers_stray = 1;                                        \
+    }
+
+/* `size` bytes at `offset` in each row of a table. For that table, and for any tables that it leads
+ * through, `path` holds the offset of the first pointer, the stride to the next, and their count.
+ */
+#define MC_WHOLE_ROW __LONG_MAX__
+void mc_guard_rows(enum mc_use use, const volatile void *table, long offset, long size, int levels,
+                   const long *path);
+
+/* Before a store to what may be a volatile flag: while other threads run, does mc_write_all. */
+void mc_publish(void);
+
 MC_INLINE int mc_needs_guard(enum mc_use use)
 {
     return use == MC_HOST_READS ? MC_IS_SET(mc_device_is_newer) : MC_IS_SET(mc_device_has_copy);
@@ -53,6 +76,14 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
     MC_GUARD(MC_HOST_WRITES, mc_guard_box, start, size, MC_SHAPE(__VA_ARGS__))
 #define mc_read_object(pointer) MC_GUARD(MC_HOST_READS, mc_guard_object, pointer)
 #define mc_write_object(pointer) MC_GUARD(MC_HOST_WRITES, mc_guard_object, pointer)
+#define mc_read_array(pointer, way) MC_GUARD(MC_HOST_READS, mc_guard_array, pointer, way)
+#define mc_write_array(pointer, way) MC_GUARD(MC_HOST_WRITES, mc_guard_array, pointer, way)
+#define MC_PATH(...) sizeof MC_LONGS(__VA_ARGS__) / (3 * sizeof(long)), MC_LONGS(__VA_ARGS__)
+#define mc_read_rows(table, offset, size, ...) \
+    MC_GUARD(MC_HOST_READS, mc_guard_rows, table, offset, size, MC_PATH(__VA_ARGS__))
+#define mc_write_rows(table, offset, size, ...) \
+    MC_GUARD(MC_HOST_WRITES, mc_guard_rows, table, offset, size, MC_PATH(__VA_ARGS__))
+#define mc_before_flag() (mc_needs_guard(MC_HOST_WRITES) ? mc_publish() : (void)0)
 /* For a pointer that is only followed forwards, so is not the end of the object before. */
 #define MC_INSIDE(pointer) MC_AT(pointer, 1)
 #define mc_read_all() (mc_needs_guard(MC_HOST_READS) ? mc_guard_all(MC_HOST_READS) : (void)0)
@@ -126,14 +157,19 @@ void mc_wait(void);
 
 /* ---- Code that mesicc did not compile */
 
-/* Such code has run, so there may be exit handlers that read anything. */
+/* Such code has run, so there may be exit handlers that read anything, and stray pointers. */
 extern int mc_foreign_code_ran;
+
+MC_INLINE void mc_note_foreign_code(void)
+{
+    if (!__atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED))
+        __atomic_store_n(&mc_foreign_code_ran, 1, __ATOMIC_RELAXED);
+}
 
 /* Before a call to it, and before a return to it. */
 MC_INLINE void mc_unknown_code(void)
 {
-    if (!__atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED))
-        __atomic_store_n(&mc_foreign_code_ran, 1, __ATOMIC_RELAXED);
+    mc_note_foreign_code();
     mc_write_all();
 }
 
@@ -161,6 +197,8 @@ MC_INLINE int mc_take_caller(void)
 {
     int is_known = mc_caller_is_known;
     mc_caller_is_known = 0;
+    if (!is_known)
+        mc_note_foreign_code();
     return is_known;
 }
 

@@ -7,6 +7,9 @@
 
 #include "rt/ranges.h"
 
+/* How far before an object a pointer to it may lie, as `a - 1` does, without having strayed. */
+enum { MC_REACH = 16 };
+
 struct mc_object {
     struct mc_span span; /* Empty for unknown memory. */
     bool is_transient;   /* It may change with no guard, so nothing of it stays on a device. */

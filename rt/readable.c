@@ -59,7 +59,12 @@ static struct mc_span own_stack(void)
     return stack;
 }
 
-static bool is_surely_readable(long address, long size)
+bool mc_is_on_own_stack(long address)
+{
+    return mc_holds(own_stack(), address);
+}
+
+bool mc_is_surely_readable(long address, long size)
 {
     if (address < 0 || address >= MC_FAR)
         return false;
@@ -83,7 +88,7 @@ const void *mc_peek(const volatile void *place, long size)
     static const long zeros;
     if (is_near_null(mc_address(place)))
         return &zeros;
-    if (!is_surely_readable(mc_address(place), size)) {
+    if (!mc_is_surely_readable(mc_address(place), size)) {
         mc_write_all();
         return &zeros;
     }
@@ -112,7 +117,7 @@ void mc_host_load(void *destination, const volatile void *source, unsigned long 
     long address = mc_address(source);
     int saved_errno = errno;
     mc_read(source, (long)size);
-    if (is_surely_readable(address, (long)size))
+    if (mc_is_surely_readable(address, (long)size))
         memcpy(destination, (const void *)source, size);
     else if (is_near_null(address) || !try_to_copy(destination, address, size))
         memset(destination, 0, size);

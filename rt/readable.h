@@ -8,4 +8,8 @@
  * Returns false if the system does not say. It is slow: it reads the process's memory map. */
 bool mc_readable_around(long address, struct mc_span *run);
 
+/* Whether the bytes lie in a known object, in the program's statics or in a live frame. */
+bool mc_is_surely_readable(long address, long size);
+bool mc_is_on_own_stack(long address);
+
 #endif

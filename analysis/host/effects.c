@@ -387,7 +387,7 @@ static struct effects interpret(struct stretch stretch, unsigned reach,
                                 void (*run)(struct stretch *stretch, const void *context),
                                 const void *context)
 {
-    if (reach & ~REACH_CLOCK)
+    if (reach & REACH_ANYWHERE)
         return (struct effects){.everything = USE_WRITE, .reach = reach};
     stretch.arena = stretch.program->unit->arena;
     do {

@@ -19,6 +19,7 @@ struct touch {
     struct affine offset; /* Unknown for the whole object. */
     struct amount size;
     bool may_go_back;         /* As for a value. */
+    bool may_stray;           /* The base itself may lie outside the object: see strays.h. */
     const char *condition;    /* C text without which it cannot happen, or null. */
     const struct expr *cause; /* The lvalue or the argument, for --explain. */
 };

@@ -37,21 +37,41 @@ static const struct library_function functions[] = {
      "strtold strtoll strtoul strtoull strtoumax sysconf tmpfile tolower toupper uname ungetc "
      "unlink usleep warn warnx wcscmp wcslen wprintf ",
      .roles = ""},
+    {" __libc_current_sigrtmin a64l alarm chmod clock_getres clock_nanosleep closedir creat "
+     "drand48_r dup dup2 erand48_r fchdir fdatasync fedisableexcept fegetenv feholdexcept "
+     "feraiseexcept fesetenv ffsl ffsll fgetwc flock fnmatch fopen64 fputc_unlocked fputwc fputws "
+     "fseeko64 fstatat ftello64 fwprintf fflush_unlocked get_nprocs_conf getegid geteuid getgid "
+     "getloadavg getlogin "
+     "gettid imaxdiv isascii iswalpha iswdigit iswspace link "
+     "localeconv lockf lrand48_r lstat mblen mbstowcs mbtowc mkdirat mkfifo nice "
+     "omp_get_thread_limit omp_get_wtick omp_set_dynamic open64 openat opendir pipe posix_fadvise "
+     "posix_fallocate readdir readlink rewinddir rmdir sched_getaffinity sched_setaffinity "
+     "secure_getenv seed48 setlinebuf setrlimit sigaddset sigdelset sigemptyset sigfillset "
+     "srand48_r "
+     "statvfs strsignal strverscmp swprintf symlink sync timegm toascii towlower towupper "
+     "truncate tzset umask unlinkat unsetenv utime wcstombs wctomb ",
+     .roles = ""},
+    {" asctime_r basename ctime_r dirname getcwd index mkdtemp rawmemchr realpath rindex stpncpy "
+     "strcasestr strchrnul "
+     "strerror_r memmem ",
+     .roles = "", .returns_argument = true},
     {" fgets gmtime_r localtime_r memchr memrchr stpcpy strcat strchr strcpy strncat strncpy "
      "strpbrk strrchr strstr wcscpy ",
      .roles = "", .returns_argument = true},
     /* The runtime sees these calls itself. */
-    {" aligned_alloc calloc exit free malloc memalign mmap munmap realloc reallocarray valloc ",
+    {" aligned_alloc calloc exit free malloc memalign mlock mmap munlock munmap realloc "
+     "reallocarray valloc ",
      .roles = "------"},
     {" posix_memalign ", .roles = "w--"},
     {" constant_p object_size prefetch va_copy va_end va_start ", .roles = "---"},
     {" assume_aligned expect ", .roles = "---", .returns_argument = true},
     {" memcpy memmove mempcpy ", .roles = "FRn", .returns_argument = true},
     {" memset ", .roles = "F-n", .returns_argument = true},
-    {" bzero ", .roles = "Fn"},
-    {" memcmp ", .roles = "RRn"},
-    {" fread ", .roles = "Wnn-"},
-    {" fwrite ", .roles = "Rnn-"},
+    {" bzero explicit_bzero ", .roles = "Fn"},
+    {" bcopy ", .roles = "RFn"},
+    {" bcmp memcmp ", .roles = "RRn"},
+    {" fread fread_unlocked ", .roles = "Wnn-"},
+    {" fwrite fwrite_unlocked ", .roles = "Rnn-"},
     {" pread read ", .roles = "-Wn"},
     {" pwrite write ", .roles = "-Rn"},
     {" snprintf ", .roles = "Wn"},

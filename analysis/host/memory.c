@@ -249,6 +249,18 @@ static const char *load_text(const struct stretch *stretch, struct base base, st
                         amount_text(arena, offset));
 }
 
+/* Any of the pointers that lie in a line, or at one place in each row of a table. */
+static struct value any_row(struct arena *arena, struct base table, const struct affine *offset)
+{
+    struct amount one = amount_of(1);
+    struct term line = offset->term_count > 0 ? offset->terms[0] : (struct term){.count = &one};
+    const char *rows =
+        arena_format(arena, "%s%s%s, %s, %s", table.rows ? table.rows : "", table.rows ? ", " : "",
+                     amount_text(arena, offset->start), amount_text(arena, line.stride),
+                     amount_text(arena, *line.count));
+    return value_at((struct base){.text = table.text, .rows = rows});
+}
+
 struct value loaded_value(const struct stretch *stretch, const struct value *place,
                           const struct type *type)
 {
@@ -257,15 +269,20 @@ struct value loaded_value(const struct stretch *stretch, const struct value *pla
     bool is_followed =
         type->kind == TYPE_POINTER || (type_is_integer(type) && type_size(type) <= 8);
     if (!is_followed || (type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) ||
-        place->base_count != 1 || !place->bases[0].text || !affine_is_fixed(&place->number))
+        place->base_count != 1 || !place->bases[0].text || !place->number.is_known)
         return (struct value){0};
     const struct symbol *variable = place->bases[0].variable;
     bool may_change =
         variable
             ? table_get(&stretch->changed, variable) || may_change_unseen(stretch, variable, type)
             : stretch->stored & (type_size(type) == 1 ? HOLDS_ANYTHING : scalar_holds(type));
-    const char *text =
-        may_change ? NULL : load_text(stretch, place->bases[0], place->number.start, type);
+    if (may_change)
+        return (struct value){0};
+    if (place->number.term_count > 0 || place->bases[0].rows)
+        return type->kind == TYPE_POINTER && place->number.term_count <= 1
+                   ? any_row(stretch->arena, place->bases[0], &place->number)
+                   : (struct value){0};
+    const char *text = load_text(stretch, place->bases[0], place->number.start, type);
     return text ? value_of_text(stretch, type, text) : (struct value){0};
 }
 
@@ -295,6 +312,8 @@ void note_use(struct stretch *stretch, enum use use, const struct value *place, 
 {
     if (!place->has_bases)
         note_everything(&stretch->effects, use, cause);
+    bool is_at_base =
+        affine_is_fixed(&place->number) && amount_equal(place->number.start, amount_of(0));
     for (int i = 0; i < place->base_count; i++) {
         struct base base = place->bases[i];
         if (base.variable && (is_inner(stretch, base.variable) ||
@@ -305,12 +324,13 @@ void note_use(struct stretch *stretch, enum use use, const struct value *place, 
             .base = base,
             .size = size.start,
             .may_go_back = place->may_go_back,
+            .may_stray = !base.variable && !is_at_base,
             .condition = stretch->condition,
             .cause = cause,
         };
         if (affine_is_fixed(&size))
             touch.offset = place->number;
-        if (base.text)
+        if (base.text && !(base.rows && use == USE_KEEP))
             add_touch(stretch->arena, &stretch->effects, touch);
         else
             note_everything(&stretch->effects, use, cause);

@@ -23,6 +23,15 @@ struct expr *changed_lvalue(const struct expr *expr)
     return expr->kind == EXPR_INCREMENT ? expr->increment.target : NULL;
 }
 
+bool is_volatile_flag(const struct expr *lvalue)
+{
+    const struct symbol *variable = expr_root_variable(lvalue);
+    bool is_private =
+        variable && variable->storage == STORAGE_AUTOMATIC && !variable->is_address_taken;
+    return (lvalue->type->qualifiers & QUALIFIER_VOLATILE) && !is_private &&
+           (type_is_integer(lvalue->type) || lvalue->type->kind == TYPE_POINTER);
+}
+
 bool declares_cleanup(const struct stmt *stmt)
 {
     if (stmt->kind == STMT_DECLARATION)
@@ -90,6 +99,8 @@ static bool add_expr_reach(struct expr *expr, void *context)
     const struct expr *target = changed_lvalue(expr);
     if (target && (target->type->qualifiers & QUALIFIER_ATOMIC))
         search->reach |= REACH_THREADS;
+    else if (target && is_volatile_flag(target))
+        search->reach |= REACH_FLAG;
     if (expr->kind == EXPR_CALL)
         search->reach |= callee_reach(search->program, expr);
     return true;

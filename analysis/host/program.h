@@ -18,6 +18,9 @@ enum reach {
     REACH_UNKNOWN = 2, /* Run unknown code. */
     REACH_THREADS = 4, /* Synchronise with another thread by an atomic operation. */
     REACH_CLOCK = 8,
+    REACH_FLAG = 16, /* Store to a volatile flag, which another thread may be watching. */
+    /* Any of these may touch everything. */
+    REACH_ANYWHERE = REACH_LAUNCH | REACH_UNKNOWN | REACH_THREADS,
 };
 
 /* A goto or a switch, as token indexes. A computed goto comes from -1. */
@@ -74,6 +77,9 @@ unsigned callee_reach(const struct host_program *program, const struct expr *cal
 
 /* The lvalue that an assignment or an increment changes; null for any other expression. */
 struct expr *changed_lvalue(const struct expr *expr);
+
+/* Whether a store to this lvalue has REACH_FLAG. */
+bool is_volatile_flag(const struct expr *lvalue);
 
 /* Whether it declares a variable with a cleanup attribute. That function runs as unknown code. */
 bool declares_cleanup(const struct stmt *stmt);

@@ -29,7 +29,7 @@ static bool covers(const struct touch *wide, const struct touch *narrow)
         (wide->condition && !same_text(wide->condition, narrow->condition)))
         return false;
     if (!wide->offset.is_known)
-        return wide->may_go_back || !narrow->may_go_back;
+        return wide->may_go_back >= narrow->may_go_back && wide->may_stray >= narrow->may_stray;
     return (narrow->offset.is_known && same_terms(&wide->offset, &narrow->offset) &&
             amount_equal(wide->offset.start, narrow->offset.start) &&
             amount_equal(wide->size, narrow->size));
@@ -61,6 +61,7 @@ static bool absorb(struct arena *arena, struct touch *into, const struct touch *
         return false;
     into->offset.start.constant = start < other_start ? start : other_start;
     into->may_go_back |= other->may_go_back;
+    into->may_stray |= other->may_stray;
     into->size.constant = (end > other_end ? end : other_end) - into->offset.start.constant;
     return true;
 }
@@ -77,6 +78,7 @@ void add_touch(struct arena *arena, struct effects *effects, struct touch touch)
         touch.offset = (struct affine){0};
         touch.condition = NULL;
         touch.may_go_back = true;
+        touch.may_stray = !touch.base.variable;
     }
     if (touch.use == USE_OVERWRITE && !touch.offset.is_known)
         touch.use = USE_WRITE;

@@ -150,7 +150,7 @@ struct affine affine_multiply(struct arena *arena, struct affine a, struct affin
 
 bool base_equal(struct base a, struct base b)
 {
-    return a.variable == b.variable && same_text(a.text, b.text);
+    return a.variable == b.variable && same_text(a.text, b.text) && same_text(a.rows, b.rows);
 }
 
 struct value value_at(struct base base)

@@ -48,6 +48,9 @@ struct affine affine_multiply(struct arena *arena, struct affine a, struct affin
 struct base {
     const struct symbol *variable;
     const char *text; /* As C, of a pointer type. Null for a variable that cannot be named. */
+    /* If not null, the pointer is any one in a table that `text` points to. This lists an offset,
+     * a stride and a count for that table, and for each further one on the way. */
+    const char *rows;
 };
 
 bool base_equal(struct base a, struct base b);

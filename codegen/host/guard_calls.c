@@ -16,6 +16,9 @@ static const char *object_guard(struct arena *arena, const struct touch *touch)
     if (variable && type_is_complete(variable->type) && variable->type->kind == TYPE_ARRAY)
         return arena_format(arena, "%s(%s, sizeof %s)", guard_names[touch->use], variable->name,
                             variable->name);
+    if (touch->may_stray)
+        return arena_format(arena, "%s_array(%s, %s)", guard_names[touch->use], touch->base.text,
+                            touch->may_go_back ? "MC_EITHER_WAY" : "MC_FORWARDS");
     return arena_format(arena, touch->may_go_back ? "%s_object(%s)" : "%s_object(MC_INSIDE(%s))",
                         guard_names[touch->use], touch->base.text);
 }
@@ -53,14 +56,27 @@ static const char *box_guard(struct arena *arena, struct touch touch)
     return text_string(&call);
 }
 
+static const char *rows_guard(struct arena *arena, struct touch touch)
+{
+    fold_dense_terms(arena, &touch);
+    const char *part = affine_is_fixed(&touch.offset)
+                           ? arena_format(arena, "%s, %s", amount_text(arena, touch.offset.start),
+                                          amount_text(arena, touch.size))
+                           : "0, MC_WHOLE_ROW";
+    return arena_format(arena, "%s_rows(%s, %s, %s)",
+                        guard_names[touch.use == USE_READ ? USE_READ : USE_WRITE], touch.base.text,
+                        part, touch.base.rows);
+}
+
 static void add_guards(struct arena *arena, string_list *calls, const struct effects *effects,
                        enum use use)
 {
     VEC_EACH (touch, effects->touches) {
         if (touch->use != use)
             continue;
-        const char *call = touch->offset.is_known && use != USE_KEEP ? box_guard(arena, *touch)
-                                                                     : object_guard(arena, touch);
+        const char *call = touch->base.rows                            ? rows_guard(arena, *touch)
+                           : touch->offset.is_known && use != USE_KEEP ? box_guard(arena, *touch)
+                                                                       : object_guard(arena, touch);
         if (touch->condition && use != USE_KEEP)
             call = arena_format(arena, "MC_IF(%s, %s)", touch->condition, call);
         VEC_PUSH(arena, *calls, call);
@@ -85,6 +101,8 @@ string_list guard_calls(struct arena *arena, const struct effects *effects, bool
         /* Last, since memmove may read what it overwrites. */
         add_guards(arena, &calls, effects, USE_OVERWRITE);
     }
+    if ((effects->reach & REACH_FLAG) && effects->everything != USE_WRITE)
+        VEC_PUSH(arena, calls, "mc_before_flag()");
     if (effects->reach & REACH_CLOCK)
         VEC_PUSH(arena, calls, "mc_wait()");
     return calls;

@@ -195,6 +195,8 @@ static void guard_change(struct placer *placer, const struct expr *expr)
         struct effects release = {.everything = USE_WRITE, .reach = REACH_THREADS};
         calls = guard_calls(placer->arena, &release, false);
         explain_effects(placer->movement, expr->loc, &release);
+    } else if (is_volatile_flag(target)) {
+        calls = guard_calls(placer->arena, &(struct effects){.reach = REACH_FLAG}, false);
     } else if (!lvalue_needs_guard(placer->program, target)) {
         return;
     }
@@ -278,7 +280,7 @@ static void guard_by_effects(struct placer *placer, const struct expr *call)
     VEC_EACH (argument, call->call.arguments)
         all_are_plain &= is_plain(*argument) || is_timeless(*argument);
     bool operands_launch = operands_reach(placer, call) & REACH_LAUNCH;
-    bool touches_everything = callee_reach(placer->program, call) & ~REACH_CLOCK;
+    bool touches_everything = callee_reach(placer->program, call) & REACH_ANYWHERE;
     int temporaries = placer->temporaries;
     const char **names =
         name_operands(placer, call, operands_launch || (!all_are_plain && !touches_everything));

@@ -1,5 +1,6 @@
 #include "codegen/host/host_file.h"
 
+#include "analysis/host/strays.h"
 #include "codegen/host/cpu_loop.h"
 #include "codegen/host/guards.h"
 #include "codegen/host/launch.h"
@@ -95,6 +96,8 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
     print_prologue(&out, unit, loops, files);
     rewrite_print(rewrite, keeps_openmp, &out);
     print_globals(&out, program);
+    if (may_make_stray_pointers(program))
+        text_line(&out, "MC_STRAY_POINTERS");
     print_accessors(&out, loops, true);
     return (struct host_file){text_string(&out), text_string(&data_movement)};
 }
