@@ -306,6 +306,53 @@ void mc_guard_rows(enum mc_use use, const volatile void *table, long offset, lon
     mc_settle_and_unlock();
 }
 
+/* ---- Loops that call other files */
+
+/* About as many bytes can be copied in the time that one trip's guards would take. */
+enum { BYTES_PER_TRIP = 64 };
+
+static bool is_affordable(enum mc_use use, struct mc_span span, long trips)
+{
+    if (!mc_needs_guard(use) || known_clear(use, span, true))
+        return true;
+    long allowed = mc_product(mc_max(trips, 0), BYTES_PER_TRIP);
+    mc_lock();
+    MC_EACH_MIRROR (mirror, span) {
+        allowed -= obstacles(mirror, use)->count > 0 ? mc_length(mirror->window) : 0;
+        if (allowed < 0)
+            break;
+    }
+    mc_unlock();
+    return allowed >= 0;
+}
+
+int mc_can_afford(enum mc_use use, long trips)
+{
+    return is_affordable(use, MC_EVERYWHERE, trips);
+}
+
+int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointers)
+{
+    long trips = trips_and_pointers[0];
+    if (manner & (MC_IS_UNKNOWN | MC_NEEDS_ENTRY)) {
+        bool is_home_anyway =
+            (manner & MC_IS_UNKNOWN) && (trips > 0 || !mc_needs_guard(MC_HOST_WRITES));
+        if (is_home_anyway)
+            mc_unknown_code();
+        return is_home_anyway;
+    }
+    enum mc_use use = manner & MC_WRITES_ARGUMENTS ? MC_HOST_WRITES : MC_HOST_READS;
+    for (int i = 0; i < pointer_count && mc_needs_guard(use); i++) {
+        long pointer = trips_and_pointers[1 + i];
+        bool is_vague = pointer < 0 || pointer >= MC_FAR || may_have_strayed(pointer);
+        struct mc_span span = is_vague ? MC_EVERYWHERE : near_to(pointer);
+        if (!is_affordable(use, span, trips))
+            return false;
+        guard_objects(use, span);
+    }
+    return true;
+}
+
 /* ---- Everything */
 
 void mc_publish(void)

@@ -186,7 +186,79 @@ void mc_exiting(void);
         mc_entry ? mc_entry : (mc_unknown_code(), (__typeof__(f) *)f); \
     }))
 
-#define MC_SAME_ENTRY(f) extern __typeof__(f) mc_entry_##f __attribute__((__alias__(#f)))
+#define MC_SAME_ENTRY(f) __typeof__(f) mc_entry_##f __attribute__((__alias__(#f)))
+
+/* Beside that entry lies mc_manner_f, which says whether a loop may call `f` itself, unguarded. */
+enum mc_manner {
+    MC_MAY_LAUNCH = 1,
+    MC_IS_UNKNOWN = 2,
+    MC_NEEDS_ENTRY = 4,     /* It touches, unguarded, more than its arguments point to. */
+    MC_READS_ARGUMENTS = 8, /* It touches, unguarded, the objects that they point into. */
+    MC_WRITES_ARGUMENTS = 16,
+    MC_STORES_INTEGERS = 32, /* It may change those that a caller's guards were worked out from. */
+    MC_STORES_POINTERS = 64,
+    MC_STORES_STATICS = 128 /* Those of its own file, which may call it through a pointer. */
+};
+
+#define MC_MANNER(f, manner) const int mc_manner_##f = manner
+#define MC_MANNER_OF(f)                                           \
+    (__extension__({                                              \
+        extern const int mc_manner_##f __attribute__((__weak__)); \
+        &mc_manner_##f ? mc_manner_##f : MC_IS_UNKNOWN;           \
+    }))
+
+/* Whether guarding everything moves little, beside a loop of this many trips. */
+int mc_can_afford(enum mc_use use, long trips);
+
+/* Guards what that many calls of such a function may touch, given these pointers. Returns 0 instead
+ * if that would move far more than the calls can use. */
+int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointers);
+#define MC_ANY_POINTER (-1L)
+#define MC_PREPARE(manner, ...)                                                \
+    (mc_is_ready(manner) ||                                                    \
+     mc_prepare_calls(manner, sizeof MC_LONGS(__VA_ARGS__) / sizeof(long) - 1, \
+                      MC_LONGS(__VA_ARGS__)))
+
+MC_INLINE int mc_is_ready(int manner)
+{
+    if (manner & (MC_IS_UNKNOWN | MC_NEEDS_ENTRY))
+        return 0;
+    if (manner & MC_WRITES_ARGUMENTS)
+        return !mc_needs_guard(MC_HOST_WRITES);
+    return !(manner & MC_READS_ARGUMENTS) || !mc_needs_guard(MC_HOST_READS);
+}
+
+/* The linker gathers these, for functions whose address is taken, in the section mc_targets. */
+typedef void (*mc_function)(void);
+struct mc_target {
+    mc_function function, entry;
+    const int *manner; /* Null for a function that mesicc did not compile. */
+};
+
+#define MC_LIST_TARGET(name, function, entry, manner)                            \
+    static const struct mc_target name                                           \
+        __attribute__((__used__, __section__("mc_targets"), __aligned__(8))) = { \
+            (mc_function)function, (mc_function)entry, &manner}
+#define MC_TARGET(f) MC_LIST_TARGET(mc_target_##f, f, mc_entry_##f, mc_manner_##f)
+#define MC_OUTSIDE_TARGET(f)                                                               \
+    static void mc_weak_##f(void) __attribute__((__weakref__(#f)));                        \
+    extern void mc_weak_entry_##f(void) __asm__("mc_entry_" #f) __attribute__((__weak__)); \
+    extern const int mc_manner_##f __attribute__((__weak__));                              \
+    MC_LIST_TARGET(mc_target_##f, mc_weak_##f, mc_weak_entry_##f, mc_manner_##f)
+
+/* For null, the worst of all targets. */
+int mc_manner_at(mc_function function);
+
+/* The function's second entry, unless it has none or a `forbidden` manner: then it is unknown. */
+mc_function mc_entry_at(mc_function function, int forbidden);
+
+#define MC_CALL_THROUGH(...) MC_CALL_UNLESS(0, __VA_ARGS__)
+#define MC_CALL_QUIET(...) MC_CALL_UNLESS(MC_MAY_LAUNCH, __VA_ARGS__)
+#define MC_CALL_UNLESS(forbidden, ...)                                         \
+    (__extension__({                                                           \
+        __auto_type mc_callee = (__VA_ARGS__);                                 \
+        (__typeof__(mc_callee))mc_entry_at((mc_function)mc_callee, forbidden); \
+    }))
 
 /* Set for a function that launches, by its second entry or by a caller in its own file, and
  * cleared at once by the function. */

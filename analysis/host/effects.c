@@ -155,6 +155,8 @@ static void execute_for(struct stretch *stretch, const struct stmt *stmt)
         is_counted(stretch, stmt, &loop) ? index_value(stretch, &loop) : NULL;
     if (index)
         table_put(stretch->arena, &stretch->frame->bindings, loop.index, index);
+    struct affine count = index ? affine_of(*index->number.terms[0].count) : (struct affine){0};
+    stretch->trips = affine_multiply(stretch->arena, stretch->trips, count);
     execute(stretch, stmt->loop.body);
     if (index)
         table_put(stretch->arena, &stretch->frame->bindings, loop.index, NULL);
@@ -277,7 +279,9 @@ static struct value apply(struct stretch *stretch, const struct expr *call,
         return call_library(stretch, callee.library, call, arguments, is_sure_to_run);
     if (callee.function)
         return call_defined(stretch, callee.function, call, arguments);
-    note_use(stretch, USE_WRITE, &(struct value){0}, (struct affine){0}, call);
+    struct outside_call outside = {call, evaluate(stretch, call->call.callee), arguments,
+                                   stretch->trips};
+    VEC_PUSH(stretch->arena, stretch->effects.calls, outside);
     return (struct value){0};
 }
 
@@ -352,6 +356,7 @@ static void execute_if(struct stretch *stretch, const struct stmt *stmt)
     if (!type_is_integer(stmt->branch.condition->type) ||
         is_bypassed(stretch->frame->function, stmt))
         test.is_known = false;
+    stretch->trips.is_known = false;
     assume(stretch, &test, true);
     execute(stretch, stmt->branch.then);
     stretch->condition = outer;
@@ -365,12 +370,13 @@ void execute(struct stretch *stretch, const struct stmt *stmt)
 {
     if (!stmt)
         return;
-    if (stmt->kind == STMT_IF) {
-        execute_if(stretch, stmt);
-        return;
-    }
     const char *condition = stretch->condition;
-    if (stmt->kind == STMT_DECLARATION)
+    struct affine trips = stretch->trips;
+    if (stmt->kind == STMT_WHILE || stmt->kind == STMT_SWITCH)
+        stretch->trips.is_known = false;
+    if (stmt->kind == STMT_IF)
+        execute_if(stretch, stmt);
+    else if (stmt->kind == STMT_DECLARATION)
         execute_declaration(stretch, stmt);
     else if (stmt->kind == STMT_FOR)
         execute_for(stretch, stmt);
@@ -378,7 +384,9 @@ void execute(struct stretch *stretch, const struct stmt *stmt)
         execute_return(stretch, stmt);
     else
         walk_stmt_children(&(struct visitor){evaluate_child, execute_child, stretch}, stmt);
-    stretch->condition = condition;
+    if (stmt->kind != STMT_IF)
+        stretch->condition = condition;
+    stretch->trips = trips;
 }
 
 /* ---- Passes */
@@ -388,7 +396,7 @@ static struct effects interpret(struct stretch stretch, unsigned reach,
                                 const void *context)
 {
     if (reach & REACH_ANYWHERE)
-        return (struct effects){.everything = USE_WRITE, .reach = reach};
+        return (struct effects){.everything = USE_WRITE, .reach = reach, .stored = HOLDS_ANYTHING};
     stretch.arena = stretch.program->unit->arena;
     do {
         struct frame frame = {.function = host_function(stretch.program, stretch.function)};
@@ -399,6 +407,9 @@ static struct effects interpret(struct stretch stretch, unsigned reach,
         stretch.learnt = false;
         run(&stretch, context);
     } while (stretch.learnt);
+    /* Nothing more is looked at once everything is written. */
+    bool is_cut_short = stretch.effects.everything == USE_WRITE;
+    stretch.effects.stored = is_cut_short ? HOLDS_ANYTHING : stretch.stored;
     return stretch.effects;
 }
 
@@ -419,6 +430,15 @@ struct effects loop_effects(const struct host_program *program, const struct sym
 {
     return interpret(stretch_of(program, function, where, where->tokens),
                      stmt_reach(program, where), run_statement, where);
+}
+
+struct effects own_effects(const struct host_program *program, const struct symbol *function,
+                           const struct stmt *where, unsigned reach, unsigned stored)
+{
+    struct stretch stretch = stretch_of(program, function, where, where->tokens);
+    stretch.stored = stretch.stored_outside = stored;
+    stretch.trips = affine_of(amount_of(1));
+    return interpret(stretch, reach, run_statement, where);
 }
 
 struct effects body_effects(const struct host_program *program, const struct symbol *function)

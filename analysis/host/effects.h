@@ -24,16 +24,35 @@ struct touch {
     const struct expr *cause; /* The lvalue or the argument, for --explain. */
 };
 
+/* Kinds of object that a store through a pointer may change. */
+enum holds { HOLDS_INTEGERS = 1, HOLDS_POINTERS = 2, HOLDS_ANYTHING = 3 };
+
+/* A call of another file's function, or through a pointer. */
+struct outside_call {
+    const struct expr *call;
+    struct value callee;
+    const struct value *arguments;
+    struct affine trips; /* Unknown if it is not sure to be made. */
+};
+
 struct effects {
     VEC(struct touch) touches;
     enum use everything;
     const struct expr *everything_cause; /* The access that could not be followed, or null. */
     unsigned reach;
+    unsigned stored; /* enum holds */
+    bool stores_statics;
+    VEC(struct outside_call) calls; /* What these touch is not among the rest. */
 };
 
 /* Each says what holds just before `where`, a statement of `function`. */
 struct effects loop_effects(const struct host_program *program, const struct symbol *function,
                             const struct stmt *where);
+
+/* Of a loop apart from its outside calls, supposing that those launch nothing and that they store
+ * only to what `stored` holds. `reach` is that of the rest. */
+struct effects own_effects(const struct host_program *program, const struct symbol *function,
+                           const struct stmt *where, unsigned reach, unsigned stored);
 
 /* Of the bounds and clauses of an annotated loop. Its body is the runtime's to guard. */
 struct effects header_effects(const struct host_program *program, const struct symbol *function,

@@ -296,11 +296,23 @@ static struct value arithmetic_result(const struct stretch *stretch, struct affi
     return number_value(may_wrap ? wrapped(stretch, number, type) : number);
 }
 
+/* An operand that need not be evaluated. */
+static struct value evaluate_perhaps(struct stretch *stretch, const struct expr *expr)
+{
+    struct affine trips = stretch->trips;
+    stretch->trips.is_known = false;
+    struct value value = evaluate(stretch, expr);
+    stretch->trips = trips;
+    return value;
+}
+
 static struct value evaluate_binary(struct stretch *stretch, const struct expr *expr)
 {
     struct value left = evaluate(stretch, expr->binary.left);
-    struct affine right = evaluate(stretch, expr->binary.right).number;
     enum op op = expr->binary.op;
+    struct affine right =
+        (op == OP_AND || op == OP_OR ? evaluate_perhaps : evaluate)(stretch, expr->binary.right)
+            .number;
     if (op == OP_SUB)
         right = negated(stretch, right);
     if (expr->type->kind == TYPE_POINTER) {
@@ -338,8 +350,8 @@ static struct value evaluate_conditional(struct stretch *stretch, const struct e
 {
     struct value value = evaluate(stretch, expr->conditional.condition);
     if (expr->conditional.then)
-        value = evaluate(stretch, expr->conditional.then);
-    struct value otherwise = evaluate(stretch, expr->conditional.otherwise);
+        value = evaluate_perhaps(stretch, expr->conditional.then);
+    struct value otherwise = evaluate_perhaps(stretch, expr->conditional.otherwise);
     value_join(&value, &otherwise);
     return value;
 }

@@ -108,8 +108,10 @@ static bool may_change_unseen(const struct stretch *stretch, const struct symbol
     unsigned qualifiers = type_innermost_element(variable->type)->qualifiers;
     if (variable->in_system_header || (qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)))
         return true;
-    return !(qualifiers & QUALIFIER_CONST) && is_exposed(variable) &&
-           (stretch->stored & scalar_holds(part));
+    unsigned stored = is_exposed(variable)                     ? stretch->stored
+                      : variable->storage != STORAGE_AUTOMATIC ? stretch->stored_outside
+                                                               : 0;
+    return !(qualifiers & QUALIFIER_CONST) && (stored & scalar_holds(part));
 }
 
 bool is_set_once(const struct stretch *stretch, const struct symbol *variable)
@@ -181,6 +183,7 @@ static void change_variable(struct stretch *stretch, const struct symbol *variab
         stretch->learnt = true;
     }
     stretch->learnt |= value_join(stored, value);
+    stretch->effects.stores_statics |= variable->storage != STORAGE_AUTOMATIC;
     if (is_exposed(variable) && !is_inner(stretch, variable))
         note_stored(stretch, holds & type_holds(variable->type));
 }

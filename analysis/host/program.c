@@ -1,6 +1,7 @@
 #include "analysis/host/program.h"
 
 #include "analysis/host/escape.h"
+#include "analysis/host/manner.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 
@@ -23,13 +24,20 @@ struct expr *changed_lvalue(const struct expr *expr)
     return expr->kind == EXPR_INCREMENT ? expr->increment.target : NULL;
 }
 
-bool is_volatile_flag(const struct expr *lvalue)
+static bool is_volatile_flag(const struct expr *lvalue)
 {
     const struct symbol *variable = expr_root_variable(lvalue);
     bool is_private =
         variable && variable->storage == STORAGE_AUTOMATIC && !variable->is_address_taken;
     return (lvalue->type->qualifiers & QUALIFIER_VOLATILE) && !is_private &&
            (type_is_integer(lvalue->type) || lvalue->type->kind == TYPE_POINTER);
+}
+
+unsigned store_reach(const struct expr *lvalue)
+{
+    if (lvalue->type->qualifiers & QUALIFIER_ATOMIC)
+        return REACH_THREADS;
+    return is_volatile_flag(lvalue) ? REACH_FLAG : 0;
 }
 
 bool declares_cleanup(const struct stmt *stmt)
@@ -56,7 +64,7 @@ struct callee find_callee(const struct host_program *program, const struct expr 
     const struct symbol *symbol = expr_called_function(call);
     struct callee callee = {.kind = CALLEE_UNKNOWN, .symbol = symbol};
     if (!symbol)
-        return callee;
+        return (struct callee){.kind = CALLEE_POINTER};
     /* The linker may bind these names to other bodies. */
     bool is_rebound = symbol->is_weak || symbol->is_alias || symbol->link_name;
     /* A call may have declared it, and then the host file cannot name it first. */
@@ -77,6 +85,16 @@ struct reach_search {
     unsigned reach;
 };
 
+/* Whether a function of this type looks like a solver's step, rather than an integrand or a
+ * comparison. Only then may it leave data on the device, which costs guards around its calls. */
+static bool may_be_step(const struct type *function)
+{
+    VEC_EACH (parameter, function->parameters)
+        if ((*parameter)->kind == TYPE_POINTER && (*parameter)->base->kind != TYPE_VOID)
+            return true;
+    return function->base->kind == TYPE_VOID || function->parameters.count == 0;
+}
+
 unsigned callee_reach(const struct host_program *program, const struct expr *call)
 {
     struct callee callee = find_callee(program, call);
@@ -88,6 +106,8 @@ unsigned callee_reach(const struct host_program *program, const struct expr *cal
                (callee.library->synchronises ? REACH_THREADS : 0);
     case CALLEE_EXTERNAL:
         return REACH_LAUNCH | REACH_UNKNOWN;
+    case CALLEE_POINTER:
+        return (may_be_step(call->call.callee->type->base) ? REACH_LAUNCH : 0) | REACH_UNKNOWN;
     default:
         return REACH_UNKNOWN;
     }
@@ -97,10 +117,8 @@ static bool add_expr_reach(struct expr *expr, void *context)
 {
     struct reach_search *search = context;
     const struct expr *target = changed_lvalue(expr);
-    if (target && (target->type->qualifiers & QUALIFIER_ATOMIC))
-        search->reach |= REACH_THREADS;
-    else if (target && is_volatile_flag(target))
-        search->reach |= REACH_FLAG;
+    if (target)
+        search->reach |= store_reach(target);
     if (expr->kind == EXPR_CALL)
         search->reach |= callee_reach(search->program, expr);
     return true;
@@ -157,10 +175,25 @@ static void note_assigned(struct host_program *program, const struct expr *lvalu
         table_put(program->unit->arena, &program->assigned, variable, variable);
 }
 
+static bool note_if_pointed_to(struct expr *expr, void *context)
+{
+    struct host_program *program = context;
+    struct symbol *symbol = expr->kind == EXPR_NAME ? expr->symbol : NULL;
+    if (!symbol || symbol->kind != SYMBOL_FUNCTION || !symbol->is_address_taken || symbol->body ||
+        symbol->in_system_header || symbol->is_alias || symbol->is_weak || symbol->link_name)
+        return true;
+    VEC_EACH (known, program->pointed_to)
+        if (*known == symbol)
+            return true;
+    VEC_PUSH(program->unit->arena, program->pointed_to, symbol);
+    return true;
+}
+
 static bool survey_expr(struct expr *expr, void *context)
 {
     const struct survey *survey = context;
     struct host_program *program = survey->program;
+    note_if_pointed_to(expr, program);
     note_assigned(program, changed_lvalue(expr));
     const struct symbol *called = expr->kind == EXPR_CALL ? expr_called_function(expr) : NULL;
     if (!called || table_get(&program->library, called))
@@ -312,9 +345,16 @@ const struct host_program *analyse_host_program(const struct unit *unit)
         struct survey survey = {program, host_function(program, *symbol)};
         walk_stmt(&(struct visitor){survey_expr, survey_stmt, &survey}, (*symbol)->body);
     }
+    VEC_EACH (global, unit->globals)
+        if ((*global)->initializer)
+            walk_initializer(&(struct visitor){.expr = note_if_pointed_to, .context = program},
+                             (*global)->initializer);
     find_reaches(program);
     VEC_EACH (symbol, unit->functions)
         choose_guarding(program, host_function(program, *symbol));
     find_escapes(program);
+    VEC_EACH (symbol, unit->functions)
+        if ((*symbol)->linkage == LINKAGE_EXTERNAL && is_accessor(program, *symbol))
+            summarise(program, host_function(program, *symbol), false);
     return program;
 }

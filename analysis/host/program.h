@@ -45,6 +45,7 @@ enum callee_kind {
     CALLEE_DEFINED,  /* Its body is here. */
     CALLEE_LIBRARY,  /* See library.h. */
     CALLEE_EXTERNAL, /* Only the linker knows whether mesicc compiled it. */
+    CALLEE_POINTER,  /* Only the running program knows. */
     CALLEE_UNKNOWN,
 };
 
@@ -61,6 +62,7 @@ struct host_program {
     struct table library;   /* Symbol to library_function. */
     struct table assigned;  /* Variables that are, in whole or part, the target of an assignment. */
     struct table escaping;  /* See escape.h. */
+    symbol_list pointed_to; /* Other files' functions whose address is taken here. */
 };
 
 const struct host_program *analyse_host_program(const struct unit *unit);
@@ -75,11 +77,11 @@ unsigned stmt_reach(const struct host_program *program, const struct stmt *stmt)
 /* Of the called function alone, without the arguments. */
 unsigned callee_reach(const struct host_program *program, const struct expr *call);
 
+/* Of a store to this lvalue. */
+unsigned store_reach(const struct expr *lvalue);
+
 /* The lvalue that an assignment or an increment changes; null for any other expression. */
 struct expr *changed_lvalue(const struct expr *expr);
-
-/* Whether a store to this lvalue has REACH_FLAG. */
-bool is_volatile_flag(const struct expr *lvalue);
 
 /* Whether it declares a variable with a cleanup attribute. That function runs as unknown code. */
 bool declares_cleanup(const struct stmt *stmt);

@@ -15,9 +15,6 @@ struct frame {
     int return_count;
 };
 
-/* Kinds of object that a store through a pointer may change. */
-enum holds { HOLDS_INTEGERS = 1, HOLDS_POINTERS = 2, HOLDS_ANYTHING = 3 };
-
 struct stretch {
     struct arena *arena;
     const struct host_program *program;
@@ -25,13 +22,15 @@ struct stretch {
     const struct stmt *where;  /* Formulas use the names that are in scope just before it. */
     struct token_range tokens; /* Variables declared among these are created by the stretch. */
 
-    struct table changed; /* Variable to struct value: all that is stored in it. */
-    unsigned stored;      /* enum holds, for memory that pointers reach. */
-    bool learnt;          /* In this pass. */
+    struct table changed;    /* Variable to struct value: all that is stored in it. */
+    unsigned stored;         /* enum holds, for memory that pointers reach. */
+    unsigned stored_outside; /* What outside calls may store, to this file's statics too. */
+    bool learnt;             /* In this pass. */
 
     struct effects effects;
     struct frame *frame;
     const char *condition; /* C text that holds whenever the running code is reached, or null. */
+    struct affine trips;   /* How often the running code is sure to be reached, if that is known. */
     int steps;             /* Expressions seen in this pass. */
     struct table any_call; /* Functions that this pass has run for all calls at once. */
 };

@@ -1,5 +1,6 @@
 #include "codegen/host/entries.h"
 
+#include "analysis/host/manner.h"
 #include "codegen/host/guard_calls.h"
 
 #include <string.h>
@@ -57,21 +58,31 @@ static bool can_be_spelled(const struct type *type)
     return true;
 }
 
+/* What the second entry does before it calls the function. */
+static string_list entry_steps(const struct host_program *program,
+                               const struct host_function *function)
+{
+    struct arena *arena = program->unit->arena;
+    string_list steps = {0};
+    if (asks_for_its_caller(function)) {
+        VEC_PUSH(arena, steps, "mc_caller_is_known = 1");
+    } else if (!function->guards_itself) {
+        struct effects effects = body_effects(program, function->symbol);
+        steps = guard_calls(arena, &effects, false);
+    }
+    return steps;
+}
+
 /* Null if there can be none: other files then take the function for unknown code. */
 static const char *second_entry(const struct host_program *program,
                                 const struct host_function *function)
 {
     struct arena *arena = program->unit->arena;
     const struct symbol *symbol = function->symbol;
-    string_list steps = {0};
-    if (asks_for_its_caller(function)) {
-        VEC_PUSH(arena, steps, "mc_caller_is_known = 1");
-    } else if (!function->guards_itself) {
-        struct effects effects = body_effects(program, symbol);
-        steps = guard_calls(arena, &effects, false);
-    }
+    const char *storage = symbol->linkage == LINKAGE_EXTERNAL ? "" : "static ";
+    string_list steps = entry_steps(program, function);
     if (steps.count == 0)
-        return arena_format(arena, " MC_SAME_ENTRY(%s);", symbol->name);
+        return arena_format(arena, " %sMC_SAME_ENTRY(%s);", storage, symbol->name);
 
     const char *parameters = parameter_list(program->unit, symbol);
     const struct type *result = symbol->type->base;
@@ -81,15 +92,43 @@ static const char *second_entry(const struct host_program *program,
     if (!parameters || !can_be_spelled(result))
         return NULL;
     const char *declarator = arena_format(arena, "mc_entry_%s%s", symbol->name, parameters);
-    return arena_format(arena, "\n\n%s\n{\n    %s%s%s;\n}",
+    return arena_format(arena, "\n\n%s%s\n{\n    %s%s%s;\n}", storage,
                         type_spelling(arena, result, declarator),
                         join_calls(arena, steps, ";\n    "),
                         result->kind == TYPE_VOID ? "" : "return ", forwarding_call(arena, symbol));
 }
 
+static const char *manner_text(struct arena *arena, struct manner manner)
+{
+    const char *const flags[] = {
+        manner.may_launch ? "MC_MAY_LAUNCH" : NULL,
+        manner.needs_entry ? "MC_NEEDS_ENTRY" : NULL,
+        manner.arguments == USE_READ ? "MC_READS_ARGUMENTS" : NULL,
+        manner.arguments == USE_WRITE ? "MC_WRITES_ARGUMENTS" : NULL,
+        manner.stored & HOLDS_INTEGERS ? "MC_STORES_INTEGERS" : NULL,
+        manner.stored & HOLDS_POINTERS ? "MC_STORES_POINTERS" : NULL,
+        manner.stores_statics ? "MC_STORES_STATICS" : NULL,
+    };
+    const char *text = NULL;
+    for (int i = 0; i < COUNT_OF(flags); i++)
+        if (flags[i])
+            text = text ? arena_format(arena, "%s | %s", text, flags[i]) : flags[i];
+    return text ? text : "0";
+}
+
+/* Whether other files may name it, or anything may call it through a pointer. */
+static bool needs_second_entry(const struct unit *unit, const struct symbol *function)
+{
+    if (function->is_inline_only || function->is_weak || function->link_name)
+        return false;
+    return function->linkage == LINKAGE_EXTERNAL ||
+           (function->is_address_taken && unit->tokens.items[function->token].in_main_file);
+}
+
 void write_entries(struct rewrite *rewrite, const struct host_program *program,
                    const struct host_function *function)
 {
+    struct text out = {.arena = program->unit->arena};
     const struct symbol *symbol = function->symbol;
     if (is_main_function(symbol)) {
         if (function->reach & REACH_LAUNCH)
@@ -98,10 +137,20 @@ void write_entries(struct rewrite *rewrite, const struct host_program *program,
     }
     if (asks_for_its_caller(function))
         rewrite_after(rewrite, symbol->body->tokens.first, " MC_ANY_CALLER;");
-    if (symbol->linkage != LINKAGE_EXTERNAL || symbol->is_inline_only || symbol->is_weak ||
-        symbol->link_name)
+    const char *entry =
+        needs_second_entry(program->unit, symbol) ? second_entry(program, function) : NULL;
+    if (!entry)
         return;
-    const char *entry = second_entry(program, function);
-    if (entry)
-        rewrite_after(rewrite, symbol->definition.last, entry);
+    text_print(&out, "%s\n%sMC_MANNER(%s, %s);", entry,
+               symbol->linkage == LINKAGE_EXTERNAL ? "" : "static ", symbol->name,
+               manner_text(out.arena, find_manner(program, function)));
+    if (symbol->is_address_taken)
+        text_print(&out, "\nMC_TARGET(%s);", symbol->name);
+    rewrite_after(rewrite, symbol->definition.last, text_string(&out));
+}
+
+void print_outside_targets(struct text *out, const struct host_program *program)
+{
+    VEC_EACH (function, program->pointed_to)
+        text_line(out, "MC_OUTSIDE_TARGET(%s);", (*function)->name);
 }

@@ -4,6 +4,7 @@
 #include "codegen/host/entries.h"
 #include "codegen/host/guard_calls.h"
 #include "codegen/host/movement.h"
+#include "codegen/host/quiet_loops.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 
@@ -191,12 +192,11 @@ static void guard_change(struct placer *placer, const struct expr *expr)
     if (placer->device_is_empty)
         return;
     string_list calls = {0};
-    if (target->type->qualifiers & QUALIFIER_ATOMIC) {
-        struct effects release = {.everything = USE_WRITE, .reach = REACH_THREADS};
+    struct effects release = {.reach = store_reach(target)};
+    if (release.reach) {
+        release.everything = release.reach & REACH_THREADS ? USE_WRITE : USE_NONE;
         calls = guard_calls(placer->arena, &release, false);
         explain_effects(placer->movement, expr->loc, &release);
-    } else if (is_volatile_flag(target)) {
-        calls = guard_calls(placer->arena, &(struct effects){.reach = REACH_FLAG}, false);
     } else if (!lvalue_needs_guard(placer->program, target)) {
         return;
     }
@@ -312,12 +312,27 @@ static void call_as_known(struct placer *placer, const struct expr *call, struct
     explain_call(placer->movement, call);
 }
 
+/* The runtime looks for the callee's second entry. */
+static void call_through_pointer(struct placer *placer, const struct expr *call)
+{
+    bool operands_call = operands_reach(placer, call) & (REACH_LAUNCH | REACH_UNKNOWN);
+    const char *declarations =
+        hold_operands(placer, call, name_operands(placer, call, operands_call));
+    bool may_launch = callee_reach(placer->program, call) & REACH_LAUNCH;
+    rewrite_wrap(placer->rewrite, call->call.callee->tokens,
+                 may_launch ? "MC_CALL_THROUGH(" : "MC_CALL_QUIET(", ")");
+    put_in_front(placer, call, declarations, (string_list){0});
+    explain_call(placer->movement, call);
+}
+
 static void guard_call(struct placer *placer, const struct expr *call)
 {
     guard_children(placer, call);
     struct callee callee = find_callee(placer->program, call);
     if (callee.kind == CALLEE_EXTERNAL || (callee.function && asks_for_its_caller(callee.function)))
         call_as_known(placer, call, callee);
+    else if (callee.kind == CALLEE_POINTER)
+        call_through_pointer(placer, call);
     else if (!callee.function || !callee.function->guards_itself)
         guard_by_effects(placer, call);
 }
@@ -378,6 +393,13 @@ static void guard_in_front(struct placer *placer, const struct stmt *stmt, struc
     string_list calls = guard_calls(placer->arena, &effects, placer->device_is_empty);
     if (calls.count == 0)
         return;
+    const char *quiet =
+        is_guarded_once(placer->program, placer->function, stmt) &&
+                (effects.reach & REACH_UNKNOWN) && !placer->device_is_empty
+            ? quiet_alternative(placer->rewrite, placer->program, placer->function, stmt)
+            : NULL;
+    if (quiet)
+        calls.items[0] = arena_format(placer->arena, "%s%s", quiet, calls.items[0]);
     bool needs_braces = stmt->parent->kind != STMT_BLOCK;
     rewrite_before_statement(placer->rewrite, stmt->tokens.first,
                              arena_format(placer->arena, "%s%s", needs_braces ? "{\n" : "",
@@ -420,7 +442,10 @@ static void guard_statement(struct placer *placer, const struct stmt *stmt)
     } else {
         if (placer->device_is_empty && stmt->kind != STMT_BLOCK)
             placer->device_is_empty = !(stmt_reach(program, stmt) & REACH_LAUNCH);
+        const char *quiet = quiet_alternative(placer->rewrite, program, placer->function, stmt);
         walk_stmt_children(&(struct visitor){visit_value, visit_statement, placer}, stmt);
+        if (quiet)
+            rewrite_before(placer->rewrite, stmt->tokens.first, quiet);
         if (declares_cleanup(stmt))
             guard_cleanup(placer, stmt);
     }

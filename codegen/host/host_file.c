@@ -2,6 +2,7 @@
 
 #include "analysis/host/strays.h"
 #include "codegen/host/cpu_loop.h"
+#include "codegen/host/entries.h"
 #include "codegen/host/guards.h"
 #include "codegen/host/launch.h"
 #include "codegen/host/macros.h"
@@ -96,6 +97,7 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
     print_prologue(&out, unit, loops, files);
     rewrite_print(rewrite, keeps_openmp, &out);
     print_globals(&out, program);
+    print_outside_targets(&out, program);
     if (may_make_stray_pointers(program))
         text_line(&out, "MC_STRAY_POINTERS");
     print_accessors(&out, loops, true);

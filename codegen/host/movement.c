@@ -83,6 +83,13 @@ void explain_call(struct movement *movement, const struct expr *call)
     if (callee.kind == CALLEE_EXTERNAL) {
         say(movement, call->loc, "everything comes home before '%s', unless mesicc compiled it",
             name);
+    } else if (callee.kind == CALLEE_POINTER) {
+        say(movement, call->loc,
+            "everything comes home before '%s', unless it points to a function that mesicc "
+            "compiled%s",
+            name,
+            callee_reach(movement->program, call) & REACH_LAUNCH ? ""
+                                                                 : " and that launches nothing");
     } else if (callee.kind == CALLEE_UNKNOWN) {
         say(movement, call->loc, "everything comes home before '%s', which may touch anything",
             name);
@@ -109,7 +116,6 @@ void explain_unknown_calls(struct movement *movement, const struct stmt *stmt)
 void explain_return(struct movement *movement, const struct symbol *function)
 {
     say(movement, function->loc,
-        "everything comes home when '%s' returns through a pointer or to code that mesicc did not "
-        "compile",
+        "everything comes home when '%s' returns to code that mesicc did not compile",
         function->name);
 }

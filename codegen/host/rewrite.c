@@ -150,6 +150,24 @@ const char *rewrite_take(struct rewrite *rewrite, struct token_range range, cons
     return text;
 }
 
+const char *rewrite_copy(struct rewrite *rewrite, struct token_range range,
+                         void (*edit)(struct rewrite *rewrite, const void *context),
+                         const void *context)
+{
+    if (may_expand_again(&rewrite->macros, rewrite->tokens, range))
+        return NULL;
+    for (int at = range.first; at <= range.last; at++)
+        if (precedes_token(rewrite->tokens, at, "#pragma"))
+            return NULL;
+    struct edit *edits = &rewrite->edits[range.first];
+    size_t size = (size_t)(range.last - range.first + 1) * sizeof *edits;
+    const struct edit *saved = arena_copy(rewrite->arena, edits, size);
+    edit(rewrite, context);
+    const char *text = edited_text(rewrite, range, true);
+    memcpy(edits, saved, size);
+    return text;
+}
+
 /* ---- Printing
  *
  * A piece is a run of tokens that the printed source holds as one stretch of bytes: a token, a
