@@ -240,24 +240,24 @@ struct mc_target {
         __attribute__((__used__, __section__("mc_targets"), __aligned__(8))) = { \
             (mc_function)function, (mc_function)entry, &manner}
 #define MC_TARGET(f) MC_LIST_TARGET(mc_target_##f, f, mc_entry_##f, mc_manner_##f)
-#define MC_OUTSIDE_TARGET(f)                                                               \
-    static void mc_weak_##f(void) __attribute__((__weakref__(#f)));                        \
-    extern void mc_weak_entry_##f(void) __asm__("mc_entry_" #f) __attribute__((__weak__)); \
-    extern const int mc_manner_##f __attribute__((__weak__));                              \
-    MC_LIST_TARGET(mc_target_##f, mc_weak_##f, mc_weak_entry_##f, mc_manner_##f)
+#define MC_OUTSIDE_TARGET(f)                                                              \
+    static void mc_weakref_##f(void) __attribute__((__weakref__(#f)));                    \
+    extern void mc_weakentry_##f(void) __asm__("mc_entry_" #f) __attribute__((__weak__)); \
+    extern const int mc_manner_##f __attribute__((__weak__));                             \
+    MC_LIST_TARGET(mc_target_##f, mc_weakref_##f, mc_weakentry_##f, mc_manner_##f)
 
 /* For null, the worst of all targets. */
-int mc_manner_at(mc_function function);
+int mc_find_manner(mc_function function);
 
 /* The function's second entry, unless it has none or a `forbidden` manner: then it is unknown. */
-mc_function mc_entry_at(mc_function function, int forbidden);
+mc_function mc_find_entry(mc_function function, int forbidden);
 
 #define MC_CALL_THROUGH(...) MC_CALL_UNLESS(0, __VA_ARGS__)
 #define MC_CALL_QUIET(...) MC_CALL_UNLESS(MC_MAY_LAUNCH, __VA_ARGS__)
-#define MC_CALL_UNLESS(forbidden, ...)                                         \
-    (__extension__({                                                           \
-        __auto_type mc_callee = (__VA_ARGS__);                                 \
-        (__typeof__(mc_callee))mc_entry_at((mc_function)mc_callee, forbidden); \
+#define MC_CALL_UNLESS(forbidden, ...)                                           \
+    (__extension__({                                                             \
+        __auto_type mc_callee = (__VA_ARGS__);                                   \
+        (__typeof__(mc_callee))mc_find_entry((mc_function)mc_callee, forbidden); \
     }))
 
 /* Set for a function that launches, by its second entry or by a caller in its own file, and

@@ -13,7 +13,7 @@ static const struct mc_target *target_at(mc_function function)
     return NULL;
 }
 
-int mc_manner_at(mc_function function)
+int mc_find_manner(mc_function function)
 {
     if (function) {
         const struct mc_target *target = target_at(function);
@@ -25,7 +25,7 @@ int mc_manner_at(mc_function function)
     return worst;
 }
 
-mc_function mc_entry_at(mc_function function, int forbidden)
+mc_function mc_find_entry(mc_function function, int forbidden)
 {
     const struct mc_target *target = target_at(function);
     if (target && !(*target->manner & forbidden))

@@ -75,7 +75,7 @@ static const char *manner_text(const struct quiet_loop *loop, const struct outsi
     const struct base *target = &call->callee.bases[0];
     bool is_fixed = call->callee.base_count == 1 && affine_is_fixed(&call->callee.number) &&
                     target->text && !target->rows;
-    return arena_format(loop->arena, "mc_manner_at((mc_function)%s)",
+    return arena_format(loop->arena, "mc_find_manner((mc_function)%s)",
                         is_fixed ? target->text : "0");
 }
 
