@@ -7,8 +7,6 @@
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
-typedef double __attribute__((may_alias)) mc_any_double;
-
 #if MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 2 iterations, with wide accesses. */
 __kernel void
@@ -67,23 +65,22 @@ dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum
                    const __global double *sum_parts, int blocks, int block_threads)
 {
     __global double *sum = (__global double *)(sum_buffer + sum_origin);
-    __local __attribute__((aligned(16))) ulong results[256];
+    __local __attribute__((aligned(16))) double results[256];
 
     const int thread = get_local_id(0);
     for (long element = get_group_id(0); element < 1; element += (int)get_num_groups(0)) {
         double total = 0.0;
         for (int part = thread; part < blocks; part += (int)get_local_size(0))
             total += sum_parts[part];
-        ((__local mc_any_double *)results)[thread] = total;
+        results[thread] = total;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         for (int round = 1; round < 9; round++) {
             const int distance = 256 >> round;
             if (thread < distance && thread + distance < (int)get_local_size(0))
-                ((__local mc_any_double *)results)[thread] +=
-                    ((__local mc_any_double *)results)[thread + distance];
+                results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
-        total = *(__local mc_any_double *)results;
+        total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;
@@ -154,23 +151,22 @@ dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long s
                      const __global double *sum_parts, int blocks, int block_threads)
 {
     __global double *sum = (__global double *)(sum_buffer + sum_origin);
-    __local __attribute__((aligned(16))) ulong results[256];
+    __local __attribute__((aligned(16))) double results[256];
 
     const int thread = get_local_id(0);
     for (long element = get_group_id(0); element < 1; element += (int)get_num_groups(0)) {
         double total = 0.0;
         for (int part = thread; part < blocks; part += (int)get_local_size(0))
             total += sum_parts[part];
-        ((__local mc_any_double *)results)[thread] = total;
+        results[thread] = total;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         for (int round = 1; round < 9; round++) {
             const int distance = 256 >> round;
             if (thread < distance && thread + distance < (int)get_local_size(0))
-                ((__local mc_any_double *)results)[thread] +=
-                    ((__local mc_any_double *)results)[thread + distance];
+                results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
-        total = *(__local mc_any_double *)results;
+        total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;
@@ -222,23 +218,22 @@ dot_5_plain_combine(int i_first, int i_count, __global char *sum_buffer, long su
                     const __global double *sum_parts, int blocks, int block_threads)
 {
     __global double *sum = (__global double *)(sum_buffer + sum_origin);
-    __local __attribute__((aligned(16))) ulong results[256];
+    __local __attribute__((aligned(16))) double results[256];
 
     const int thread = get_local_id(0);
     for (long element = get_group_id(0); element < 1; element += (int)get_num_groups(0)) {
         double total = 0.0;
         for (int part = thread; part < blocks; part += (int)get_local_size(0))
             total += sum_parts[part];
-        ((__local mc_any_double *)results)[thread] = total;
+        results[thread] = total;
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         for (int round = 1; round < 9; round++) {
             const int distance = 256 >> round;
             if (thread < distance && thread + distance < (int)get_local_size(0))
-                ((__local mc_any_double *)results)[thread] +=
-                    ((__local mc_any_double *)results)[thread + distance];
+                results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
-        total = *(__local mc_any_double *)results;
+        total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;

@@ -51,22 +51,22 @@ extern "C" __global__ void __launch_bounds__(256)
 dot_5_wide_combine(int i_first, int i_count, double *sum, const double *x, const double *y, int n,
                    const double *sum_parts, int blocks, int block_threads)
 {
-    __shared__ __align__(16) unsigned long results[256];
+    __shared__ __align__(16) double results[256];
 
     const int thread = threadIdx.x;
     for (long element = blockIdx.x; element < 1; element += (int)gridDim.x) {
         double total = 0.0;
         for (int part = thread; part < blocks; part += (int)blockDim.x)
             total += sum_parts[part];
-        ((double *)results)[thread] = total;
+        results[thread] = total;
         __syncthreads();
         for (int round = 1; round < 9; round++) {
             const int distance = 256 >> round;
             if (thread < distance && thread + distance < (int)blockDim.x)
-                ((double *)results)[thread] += ((double *)results)[thread + distance];
+                results[thread] += results[thread + distance];
             __syncthreads();
         }
-        total = *(double *)results;
+        total = results[0];
         __syncthreads();
         if (thread == 0)
             *sum += total;
@@ -128,22 +128,22 @@ extern "C" __global__ void __launch_bounds__(256)
 dot_5_coarse_combine(int i_first, int i_count, double *sum, const double *x, const double *y, int n,
                      const double *sum_parts, int blocks, int block_threads)
 {
-    __shared__ __align__(16) unsigned long results[256];
+    __shared__ __align__(16) double results[256];
 
     const int thread = threadIdx.x;
     for (long element = blockIdx.x; element < 1; element += (int)gridDim.x) {
         double total = 0.0;
         for (int part = thread; part < blocks; part += (int)blockDim.x)
             total += sum_parts[part];
-        ((double *)results)[thread] = total;
+        results[thread] = total;
         __syncthreads();
         for (int round = 1; round < 9; round++) {
             const int distance = 256 >> round;
             if (thread < distance && thread + distance < (int)blockDim.x)
-                ((double *)results)[thread] += ((double *)results)[thread + distance];
+                results[thread] += results[thread + distance];
             __syncthreads();
         }
-        total = *(double *)results;
+        total = results[0];
         __syncthreads();
         if (thread == 0)
             *sum += total;
@@ -187,22 +187,22 @@ extern "C" __global__ void __launch_bounds__(256)
 dot_5_plain_combine(int i_first, int i_count, double *sum, const double *x, const double *y, int n,
                     const double *sum_parts, int blocks, int block_threads)
 {
-    __shared__ __align__(16) unsigned long results[256];
+    __shared__ __align__(16) double results[256];
 
     const int thread = threadIdx.x;
     for (long element = blockIdx.x; element < 1; element += (int)gridDim.x) {
         double total = 0.0;
         for (int part = thread; part < blocks; part += (int)blockDim.x)
             total += sum_parts[part];
-        ((double *)results)[thread] = total;
+        results[thread] = total;
         __syncthreads();
         for (int round = 1; round < 9; round++) {
             const int distance = 256 >> round;
             if (thread < distance && thread + distance < (int)blockDim.x)
-                ((double *)results)[thread] += ((double *)results)[thread + distance];
+                results[thread] += results[thread + distance];
             __syncthreads();
         }
-        total = *(double *)results;
+        total = results[0];
         __syncthreads();
         if (thread == 0)
             *sum += total;

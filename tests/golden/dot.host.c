@@ -111,4 +111,5 @@ double mc_entry_dot(int n, const double *x, const double *y)
     mc_caller_is_known = 1;
     return (dot)(n, x, y);
 }
+MC_MANNER(dot, MC_MAY_LAUNCH);
 

@@ -44,8 +44,9 @@ extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                  const float *__restrict__ b, float *c, int n)
 {
-    __shared__ __align__(16) float a_tile[2][2112];
-    __shared__ __align__(16) float b_tile[2][2048];
+    extern __shared__ __align__(128) unsigned char mc_shared[];
+    auto &a_tile = *(float (*)[2][4224])&mc_shared[0];
+    auto &b_tile = *(float (*)[2][4096])&mc_shared[33792];
 
     const int thread = (int)threadIdx.y * 16 + (int)threadIdx.x;
 
@@ -64,65 +65,79 @@ multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float
             sum[i_copy][j_copy] = 0.0f;
     }
 
-    /* The loop over k goes through shared memory in chunks of 16, loaded ahead of their use. */
+    /* The loop over k goes through shared memory in chunks of 32, loaded ahead of their use. */
     const int k_count = (int)max((long)n, 0L);
     #pragma unroll 1
-    for (int chunk = -1; chunk < (k_count + 15) / 16; chunk++) {
+    for (int chunk = -1; chunk < (k_count + 31) / 32; chunk++) {
         mc_await_copies<0>();
         __syncthreads();
-        const int ahead = (chunk + 1) * 16;
+        const int ahead = (chunk + 1) * 32;
         if (ahead < k_count) {
             const unsigned filling = (unsigned)(chunk + 1) % 2;
 
-            /* Load a tile of 128 x 16 elements of 'a', transposed. */
+            /* Load a tile of 128 x 32 elements of 'a', transposed. */
             const long a_corner = (long)(i_first + i_block) * n + ahead;
-            if (i_count - i_block >= 128 && k_count - ahead >= 16) {
+            const float *a_source = a + a_corner;
+            if (i_count - i_block >= 128 && k_count - ahead >= 32) {
+                const int column = thread % 8;
                 #pragma unroll
-                for (int pass = 0; pass < 8; pass++) {
-                    const int column = thread % 16;
-                    const int row = thread / 16 + pass * 16;
-                    mc_copy4_async(&a_tile[filling][row + column * 132],
-                                   &a[a_corner + (long)row * n + column]);
+                for (int row_pass = 0; row_pass < 4; row_pass++) {
+                    const int row = thread / 8 + row_pass * 32;
+                    const int element = row * n + column;
+                    const float *from = a_source + element;
+                    #pragma unroll
+                    for (int turn = 0; turn < 4; turn++)
+                        mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 132],
+                                       &from[turn * 8]);
                 }
             } else {
+                const int column = thread % 8;
                 #pragma unroll 1
-                for (int piece = thread; piece < 2048; piece += 256) {
-                    const int column = piece % 16;
-                    const int row = piece / 16;
-                    const long element = a_corner + (long)row * n + column;
-                    if (row < 128 - max(128 - (i_count - i_block), 0) &&
-                        column < 16 - max(16 - (k_count - ahead), 0))
-                        mc_copy4_async(&a_tile[filling][row + column * 132], &a[element]);
+                for (int row = thread / 8; row < 128; row += 32) {
+                    if (row < 128 - max(128 - (i_count - i_block), 0)) {
+                        const int element = row * n + column;
+                        const float *from = a_source + element;
+                        #pragma unroll 1
+                        for (int turn = 0; turn < 4; turn++)
+                            if (column + turn * 8 < 32 - max(32 - (k_count - ahead), 0))
+                                mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 132],
+                                               &from[turn * 8]);
+                    }
                 }
             }
 
-            /* Load a tile of 16 x 128 elements of 'b'. */
+            /* Load a tile of 32 x 128 elements of 'b'. */
             const long b_corner = (long)ahead * n + (j_first + j_block);
-            if (j_count - j_block >= 128 && k_count - ahead >= 16) {
+            const float *b_source = b + b_corner;
+            if (j_count - j_block >= 128 && k_count - ahead >= 32) {
+                const int column = thread % 32 * 4;
                 #pragma unroll
-                for (int pass = 0; pass < 2; pass++) {
-                    const int column = thread % 32 * 4;
-                    const int row = thread / 32 + pass * 8;
-                    mc_copy16_async(&b_tile[filling][row * 128 + column],
-                                    &b[b_corner + (long)row * n + column]);
+                for (int row_pass = 0; row_pass < 4; row_pass++) {
+                    const int row = thread / 32 + row_pass * 8;
+                    const int element = row * n + column;
+                    mc_copy16_async(&b_tile[filling][row * 128 + column], &b_source[element]);
                 }
             } else {
+                const int column = thread % 128;
                 #pragma unroll 1
-                for (int piece = thread; piece < 2048; piece += 256) {
-                    const int column = piece % 128;
-                    const int row = piece / 128;
-                    const long element = b_corner + (long)row * n + column;
-                    if (row < 16 - max(16 - (k_count - ahead), 0) &&
-                        column < 128 - max(128 - (j_count - j_block), 0))
-                        mc_copy4_async(&b_tile[filling][row * 128 + column], &b[element]);
+                for (int row = thread / 128; row < 32; row += 2) {
+                    if (row < 32 - max(32 - (k_count - ahead), 0)) {
+                        const int element = row * n + column;
+                        if (column < 128 - max(128 - (j_count - j_block), 0))
+                            mc_copy4_async(&b_tile[filling][row * 128 + column],
+                                           &b_source[element]);
+                    }
                 }
             }
         }
         mc_commit_copies();
         if (chunk >= 0) {
-            const int start = chunk * 16;
+            const int start = chunk * 32;
             const unsigned current = (unsigned)chunk % 2;
-            if (k_count - start >= 16) {
+            const int steps = min(k_count - start, 32);
+            const int grouped = steps - steps % 16;
+            #pragma unroll 1
+            for (int group = 0; group < grouped; group += 16) {
                 #pragma unroll
                 for (int k_step = 0; k_step < 16; k_step++) {
                     #pragma unroll
@@ -130,14 +145,166 @@ multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float
                         #pragma unroll
                         for (int j_copy = 0; j_copy < 8; j_copy++)
                             sum[i_copy][j_copy] +=
-                                a_tile[current][132 * k_step + (i_own + i_copy)] *
-                                b_tile[current][128 * k_step +
+                                a_tile[current][132 * (group + k_step) + (i_own + i_copy)] *
+                                b_tile[current][128 * (group + k_step) +
                                                 (j_own + (j_copy / 4 * 64 + j_copy % 4))];
                     }
                 }
+            }
+            #pragma unroll 1
+            for (int k_step = grouped; k_step < steps; k_step++) {
+                #pragma unroll
+                for (int i_copy = 0; i_copy < 8; i_copy++) {
+                    #pragma unroll
+                    for (int j_copy = 0; j_copy < 8; j_copy++)
+                        sum[i_copy][j_copy] += a_tile[current][132 * k_step + (i_own + i_copy)] *
+                                               b_tile[current][128 * k_step +
+                                                               (j_own +
+                                                                (j_copy / 4 * 64 + j_copy % 4))];
+                }
+            }
+        }
+    }
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 8; i_copy++) {
+        #pragma unroll
+        for (int run = 0; run < 2; run++) {
+            if (i_at + i_copy < i_count && j_at + (run * 64 + 3) < j_count) {
+                __align__(16) float c_run[4];
+                #pragma unroll
+                for (int j_copy = 0; j_copy < 4; j_copy++)
+                    c_run[j_copy] = sum[i_copy][run * 4 + j_copy];
+                *(float4 *)&c[(i_first + (i_at + i_copy)) * n + (j_first + (j_at + run * 64))] =
+                    *(float4 *)c_run;
             } else {
+                #pragma unroll
+                for (int j_copy = 0; j_copy < 4; j_copy++) {
+                    if (i_at + i_copy < i_count && j_at + (run * 64 + j_copy) < j_count) {
+                        const int i = i_first + (i_at + i_copy);
+                        const int j = j_first + (j_at + (run * 64 + j_copy));
+                        c[i * n + j] = sum[i_copy][run * 4 + j_copy];
+                    }
+                }
+            }
+        }
+    }
+}
+
+/* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
+extern "C" __global__ void __launch_bounds__(256, 2)
+multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+                   const float *__restrict__ b, float *c, int n)
+{
+    extern __shared__ __align__(128) unsigned char mc_shared[];
+    auto &a_tile = *(float (*)[2][4224])&mc_shared[0];
+    auto &b_tile = *(float (*)[2][4096])&mc_shared[33792];
+
+    const int thread = (int)threadIdx.y * 16 + (int)threadIdx.x;
+
+    /* A warp is 8 threads by 4, which reads the fewest different words of shared memory. */
+    const int i_own = thread / 64 * 32 + thread / 8 % 4 * 8;
+    const int i_block = (int)blockIdx.y * 128;
+    const int i_at = i_block + i_own;
+    const int j_own = thread / 32 % 2 * 32 + thread % 8 * 4;
+    const int j_block = (int)blockIdx.x * 128;
+    const int j_at = j_block + j_own;
+    float sum[8][8];
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 8; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 8; j_copy++)
+            sum[i_copy][j_copy] = 0.0f;
+    }
+
+    /* The loop over k goes through shared memory in chunks of 32, loaded ahead of their use. */
+    const int k_count = (int)max((long)n, 0L);
+    #pragma unroll 1
+    for (int chunk = -1; chunk < (k_count + 31) / 32; chunk++) {
+        mc_await_copies<0>();
+        __syncthreads();
+        const int ahead = (chunk + 1) * 32;
+        if (ahead < k_count) {
+            const unsigned filling = (unsigned)(chunk + 1) % 2;
+
+            /* Load a tile of 128 x 32 elements of 'a', transposed. */
+            const long a_corner = (long)(i_first + i_block) * n + ahead;
+            const float *a_source = a + a_corner;
+            if (i_count - i_block >= 128 && k_count - ahead >= 32) {
+                const int column = thread % 8;
+                #pragma unroll
+                for (int row_pass = 0; row_pass < 4; row_pass++) {
+                    const int row = thread / 8 + row_pass * 32;
+                    const int element = row * n + column;
+                    const float *from = a_source + element;
+                    #pragma unroll
+                    for (int turn = 0; turn < 4; turn++)
+                        mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 132],
+                                       &from[turn * 8]);
+                }
+            } else {
+                const int column = thread % 8;
                 #pragma unroll 1
-                for (int k_step = 0; k_step < k_count - start; k_step++) {
+                for (int row = thread / 8; row < 128; row += 32) {
+                    if (row < 128 - max(128 - (i_count - i_block), 0)) {
+                        const int element = row * n + column;
+                        const float *from = a_source + element;
+                        #pragma unroll 1
+                        for (int turn = 0; turn < 4; turn++)
+                            if (column + turn * 8 < 32 - max(32 - (k_count - ahead), 0))
+                                mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 132],
+                                               &from[turn * 8]);
+                    }
+                }
+            }
+
+            /* Load a tile of 32 x 128 elements of 'b'. */
+            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const float *b_source = b + b_corner;
+            if (j_count - j_block >= 128 && k_count - ahead >= 32) {
+                const int column = thread % 128;
+                #pragma unroll
+                for (int row_pass = 0; row_pass < 16; row_pass++) {
+                    const int row = thread / 128 + row_pass * 2;
+                    const int element = row * n + column;
+                    mc_copy4_async(&b_tile[filling][row * 128 + column], &b_source[element]);
+                }
+            } else {
+                const int column = thread % 128;
+                #pragma unroll 1
+                for (int row = thread / 128; row < 32; row += 2) {
+                    if (row < 32 - max(32 - (k_count - ahead), 0)) {
+                        const int element = row * n + column;
+                        if (column < 128 - max(128 - (j_count - j_block), 0))
+                            mc_copy4_async(&b_tile[filling][row * 128 + column],
+                                           &b_source[element]);
+                    }
+                }
+            }
+        }
+        mc_commit_copies();
+        if (chunk >= 0) {
+            const int start = chunk * 32;
+            if (i_at < i_count && j_at < j_count) {
+                const unsigned current = (unsigned)chunk % 2;
+                const int steps = min(k_count - start, 32);
+                const int grouped = steps - steps % 16;
+                #pragma unroll 1
+                for (int group = 0; group < grouped; group += 16) {
+                    #pragma unroll
+                    for (int k_step = 0; k_step < 16; k_step++) {
+                        #pragma unroll
+                        for (int i_copy = 0; i_copy < 8; i_copy++) {
+                            #pragma unroll
+                            for (int j_copy = 0; j_copy < 8; j_copy++)
+                                sum[i_copy][j_copy] +=
+                                    a_tile[current][132 * (group + k_step) + (i_own + i_copy)] *
+                                    b_tile[current][128 * (group + k_step) +
+                                                    (j_own + (j_copy / 4 * 64 + j_copy % 4))];
+                        }
+                    }
+                }
+                #pragma unroll 1
+                for (int k_step = grouped; k_step < steps; k_step++) {
                     #pragma unroll
                     for (int i_copy = 0; i_copy < 8; i_copy++) {
                         #pragma unroll
@@ -154,36 +321,20 @@ multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float
     #pragma unroll
     for (int i_copy = 0; i_copy < 8; i_copy++) {
         #pragma unroll
-        for (int run = 0; run < 2; run++) {
-            if (i_at + i_copy < i_count &&
-                j_at + ((run * 4 + 3) / 4 * 64 + (run * 4 + 3) % 4) < j_count) {
-                __align__(16) float c_run[4];
-                #pragma unroll
-                for (int j_copy = 0; j_copy < 4; j_copy++)
-                    c_run[j_copy] = sum[i_copy][run * 4 + j_copy];
-                *(float4 *)&c[(i_first + (i_at + i_copy)) * n +
-                              (j_first + (j_at + (run * 4 / 4 * 64 + run * 4 % 4)))] =
-                    *(float4 *)c_run;
-            } else {
-                #pragma unroll
-                for (int j_copy = 0; j_copy < 4; j_copy++) {
-                    if (i_at + i_copy < i_count &&
-                        j_at + ((run * 4 + j_copy) / 4 * 64 + (run * 4 + j_copy) % 4) < j_count) {
-                        const int i = i_first + (i_at + i_copy);
-                        const int j = j_first +
-                                      (j_at +
-                                       ((run * 4 + j_copy) / 4 * 64 + (run * 4 + j_copy) % 4));
-                        c[i * n + j] = sum[i_copy][run * 4 + j_copy];
-                    }
-                }
+        for (int j_copy = 0; j_copy < 8; j_copy++) {
+            if (i_at + i_copy < i_count && j_at + (j_copy / 4 * 64 + j_copy % 4) < j_count) {
+                const int i = i_first + (i_at + i_copy);
+                const int j = j_first + (j_at + (j_copy / 4 * 64 + j_copy % 4));
+                c[i * n + j] = sum[i_copy][j_copy];
             }
         }
     }
 }
 
-/* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
+/* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory, with wide
+ * accesses. */
 extern "C" __global__ void __launch_bounds__(256, 2)
-multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                    const float *__restrict__ b, float *c, int n)
 {
     __shared__ __align__(16) float a_tile[2][2112];
@@ -218,45 +369,56 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
 
             /* Load a tile of 128 x 16 elements of 'a', transposed. */
             const long a_corner = (long)(i_first + i_block) * n + ahead;
+            const float *a_source = a + a_corner;
             if (i_count - i_block >= 128 && k_count - ahead >= 16) {
+                const int column = thread % 8;
                 #pragma unroll
-                for (int pass = 0; pass < 8; pass++) {
-                    const int column = thread % 16;
-                    const int row = thread / 16 + pass * 16;
-                    mc_copy4_async(&a_tile[filling][row + column * 132],
-                                   &a[a_corner + (long)row * n + column]);
+                for (int row_pass = 0; row_pass < 4; row_pass++) {
+                    const int row = thread / 8 + row_pass * 32;
+                    const int element = row * n + column;
+                    const float *from = a_source + element;
+                    #pragma unroll
+                    for (int turn = 0; turn < 2; turn++)
+                        mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 132],
+                                       &from[turn * 8]);
                 }
             } else {
+                const int column = thread % 8;
                 #pragma unroll 1
-                for (int piece = thread; piece < 2048; piece += 256) {
-                    const int column = piece % 16;
-                    const int row = piece / 16;
-                    const long element = a_corner + (long)row * n + column;
-                    if (row < 128 - max(128 - (i_count - i_block), 0) &&
-                        column < 16 - max(16 - (k_count - ahead), 0))
-                        mc_copy4_async(&a_tile[filling][row + column * 132], &a[element]);
+                for (int row = thread / 8; row < 128; row += 32) {
+                    if (row < 128 - max(128 - (i_count - i_block), 0)) {
+                        const int element = row * n + column;
+                        const float *from = a_source + element;
+                        #pragma unroll 1
+                        for (int turn = 0; turn < 2; turn++)
+                            if (column + turn * 8 < 16 - max(16 - (k_count - ahead), 0))
+                                mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 132],
+                                               &from[turn * 8]);
+                    }
                 }
             }
 
             /* Load a tile of 16 x 128 elements of 'b'. */
             const long b_corner = (long)ahead * n + (j_first + j_block);
+            const float *b_source = b + b_corner;
             if (j_count - j_block >= 128 && k_count - ahead >= 16) {
+                const int column = thread % 32 * 4;
                 #pragma unroll
-                for (int pass = 0; pass < 8; pass++) {
-                    const int column = thread % 128;
-                    const int row = thread / 128 + pass * 2;
-                    mc_copy4_async(&b_tile[filling][row * 128 + column],
-                                   &b[b_corner + (long)row * n + column]);
+                for (int row_pass = 0; row_pass < 2; row_pass++) {
+                    const int row = thread / 32 + row_pass * 8;
+                    const int element = row * n + column;
+                    mc_copy16_async(&b_tile[filling][row * 128 + column], &b_source[element]);
                 }
             } else {
+                const int column = thread % 128;
                 #pragma unroll 1
-                for (int piece = thread; piece < 2048; piece += 256) {
-                    const int column = piece % 128;
-                    const int row = piece / 128;
-                    const long element = b_corner + (long)row * n + column;
-                    if (row < 16 - max(16 - (k_count - ahead), 0) &&
-                        column < 128 - max(128 - (j_count - j_block), 0))
-                        mc_copy4_async(&b_tile[filling][row * 128 + column], &b[element]);
+                for (int row = thread / 128; row < 16; row += 2) {
+                    if (row < 16 - max(16 - (k_count - ahead), 0)) {
+                        const int element = row * n + column;
+                        if (column < 128 - max(128 - (j_count - j_block), 0))
+                            mc_copy4_async(&b_tile[filling][row * 128 + column],
+                                           &b_source[element]);
+                    }
                 }
             }
         }
@@ -264,7 +426,9 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
         if (chunk >= 0) {
             const int start = chunk * 16;
             const unsigned current = (unsigned)chunk % 2;
-            if (k_count - start >= 16) {
+            const int steps = min(k_count - start, 16);
+            const int grouped = steps - steps % 16;
+            if (steps == 16) {
                 #pragma unroll
                 for (int k_step = 0; k_step < 16; k_step++) {
                     #pragma unroll
@@ -277,9 +441,159 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
                                                 (j_own + (j_copy / 4 * 64 + j_copy % 4))];
                     }
                 }
+            }
+            #pragma unroll 1
+            for (int k_step = grouped; k_step < steps; k_step++) {
+                #pragma unroll
+                for (int i_copy = 0; i_copy < 8; i_copy++) {
+                    #pragma unroll
+                    for (int j_copy = 0; j_copy < 8; j_copy++)
+                        sum[i_copy][j_copy] += a_tile[current][132 * k_step + (i_own + i_copy)] *
+                                               b_tile[current][128 * k_step +
+                                                               (j_own +
+                                                                (j_copy / 4 * 64 + j_copy % 4))];
+                }
+            }
+        }
+    }
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 8; i_copy++) {
+        #pragma unroll
+        for (int run = 0; run < 2; run++) {
+            if (i_at + i_copy < i_count && j_at + (run * 64 + 3) < j_count) {
+                __align__(16) float c_run[4];
+                #pragma unroll
+                for (int j_copy = 0; j_copy < 4; j_copy++)
+                    c_run[j_copy] = sum[i_copy][run * 4 + j_copy];
+                *(float4 *)&c[(i_first + (i_at + i_copy)) * n + (j_first + (j_at + run * 64))] =
+                    *(float4 *)c_run;
             } else {
+                #pragma unroll
+                for (int j_copy = 0; j_copy < 4; j_copy++) {
+                    if (i_at + i_copy < i_count && j_at + (run * 64 + j_copy) < j_count) {
+                        const int i = i_first + (i_at + i_copy);
+                        const int j = j_first + (j_at + (run * 64 + j_copy));
+                        c[i * n + j] = sum[i_copy][run * 4 + j_copy];
+                    }
+                }
+            }
+        }
+    }
+}
+
+/* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
+extern "C" __global__ void __launch_bounds__(256, 2)
+multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+                   const float *__restrict__ b, float *c, int n)
+{
+    __shared__ __align__(16) float a_tile[2][2112];
+    __shared__ __align__(16) float b_tile[2][2048];
+
+    const int thread = (int)threadIdx.y * 16 + (int)threadIdx.x;
+
+    /* A warp is 8 threads by 4, which reads the fewest different words of shared memory. */
+    const int i_own = thread / 64 * 32 + thread / 8 % 4 * 8;
+    const int i_block = (int)blockIdx.y * 128;
+    const int i_at = i_block + i_own;
+    const int j_own = thread / 32 % 2 * 32 + thread % 8 * 4;
+    const int j_block = (int)blockIdx.x * 128;
+    const int j_at = j_block + j_own;
+    float sum[8][8];
+    #pragma unroll
+    for (int i_copy = 0; i_copy < 8; i_copy++) {
+        #pragma unroll
+        for (int j_copy = 0; j_copy < 8; j_copy++)
+            sum[i_copy][j_copy] = 0.0f;
+    }
+
+    /* The loop over k goes through shared memory in chunks of 16, loaded ahead of their use. */
+    const int k_count = (int)max((long)n, 0L);
+    #pragma unroll 1
+    for (int chunk = -1; chunk < (k_count + 15) / 16; chunk++) {
+        mc_await_copies<0>();
+        __syncthreads();
+        const int ahead = (chunk + 1) * 16;
+        if (ahead < k_count) {
+            const unsigned filling = (unsigned)(chunk + 1) % 2;
+
+            /* Load a tile of 128 x 16 elements of 'a', transposed. */
+            const long a_corner = (long)(i_first + i_block) * n + ahead;
+            const float *a_source = a + a_corner;
+            if (i_count - i_block >= 128 && k_count - ahead >= 16) {
+                const int column = thread % 8;
+                #pragma unroll
+                for (int row_pass = 0; row_pass < 4; row_pass++) {
+                    const int row = thread / 8 + row_pass * 32;
+                    const int element = row * n + column;
+                    const float *from = a_source + element;
+                    #pragma unroll
+                    for (int turn = 0; turn < 2; turn++)
+                        mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 132],
+                                       &from[turn * 8]);
+                }
+            } else {
+                const int column = thread % 8;
                 #pragma unroll 1
-                for (int k_step = 0; k_step < k_count - start; k_step++) {
+                for (int row = thread / 8; row < 128; row += 32) {
+                    if (row < 128 - max(128 - (i_count - i_block), 0)) {
+                        const int element = row * n + column;
+                        const float *from = a_source + element;
+                        #pragma unroll 1
+                        for (int turn = 0; turn < 2; turn++)
+                            if (column + turn * 8 < 16 - max(16 - (k_count - ahead), 0))
+                                mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 132],
+                                               &from[turn * 8]);
+                    }
+                }
+            }
+
+            /* Load a tile of 16 x 128 elements of 'b'. */
+            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const float *b_source = b + b_corner;
+            if (j_count - j_block >= 128 && k_count - ahead >= 16) {
+                const int column = thread % 128;
+                #pragma unroll
+                for (int row_pass = 0; row_pass < 8; row_pass++) {
+                    const int row = thread / 128 + row_pass * 2;
+                    const int element = row * n + column;
+                    mc_copy4_async(&b_tile[filling][row * 128 + column], &b_source[element]);
+                }
+            } else {
+                const int column = thread % 128;
+                #pragma unroll 1
+                for (int row = thread / 128; row < 16; row += 2) {
+                    if (row < 16 - max(16 - (k_count - ahead), 0)) {
+                        const int element = row * n + column;
+                        if (column < 128 - max(128 - (j_count - j_block), 0))
+                            mc_copy4_async(&b_tile[filling][row * 128 + column],
+                                           &b_source[element]);
+                    }
+                }
+            }
+        }
+        mc_commit_copies();
+        if (chunk >= 0) {
+            const int start = chunk * 16;
+            if (i_at < i_count && j_at < j_count) {
+                const unsigned current = (unsigned)chunk % 2;
+                const int steps = min(k_count - start, 16);
+                const int grouped = steps - steps % 16;
+                if (steps == 16) {
+                    #pragma unroll
+                    for (int k_step = 0; k_step < 16; k_step++) {
+                        #pragma unroll
+                        for (int i_copy = 0; i_copy < 8; i_copy++) {
+                            #pragma unroll
+                            for (int j_copy = 0; j_copy < 8; j_copy++)
+                                sum[i_copy][j_copy] +=
+                                    a_tile[current][132 * k_step + (i_own + i_copy)] *
+                                    b_tile[current][128 * k_step +
+                                                    (j_own + (j_copy / 4 * 64 + j_copy % 4))];
+                        }
+                    }
+                }
+                #pragma unroll 1
+                for (int k_step = grouped; k_step < steps; k_step++) {
                     #pragma unroll
                     for (int i_copy = 0; i_copy < 8; i_copy++) {
                         #pragma unroll
@@ -308,7 +622,7 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
 
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
 extern "C" __global__ void __launch_bounds__(256, 2)
-multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                    const float *__restrict__ b, float *c, int n)
 {
     __shared__ __align__(16) float a_tile[2][2176];
@@ -343,67 +657,81 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const flo
 
             /* Load a tile of 64 x 32 elements of 'a', transposed. */
             const long a_corner = (long)(i_first + i_block) * n + ahead;
+            const float *a_source = a + a_corner;
             if (i_count - i_block >= 64 && k_count - ahead >= 32) {
+                const int column = thread % 8;
                 #pragma unroll
-                for (int pass = 0; pass < 8; pass++) {
-                    const int column = thread % 32;
-                    const int row = thread / 32 + pass * 8;
-                    mc_copy4_async(&a_tile[filling][row + column * 68],
-                                   &a[a_corner + (long)row * n + column]);
+                for (int row_pass = 0; row_pass < 2; row_pass++) {
+                    const int row = thread / 8 + row_pass * 32;
+                    const int element = row * n + column;
+                    const float *from = a_source + element;
+                    #pragma unroll
+                    for (int turn = 0; turn < 4; turn++)
+                        mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 68],
+                                       &from[turn * 8]);
                 }
             } else {
+                const int column = thread % 8;
                 #pragma unroll 1
-                for (int piece = thread; piece < 2048; piece += 256) {
-                    const int column = piece % 32;
-                    const int row = piece / 32;
-                    const long element = a_corner + (long)row * n + column;
-                    if (row < 64 - max(64 - (i_count - i_block), 0) &&
-                        column < 32 - max(32 - (k_count - ahead), 0))
-                        mc_copy4_async(&a_tile[filling][row + column * 68], &a[element]);
+                for (int row = thread / 8; row < 64; row += 32) {
+                    if (row < 64 - max(64 - (i_count - i_block), 0)) {
+                        const int element = row * n + column;
+                        const float *from = a_source + element;
+                        #pragma unroll 1
+                        for (int turn = 0; turn < 4; turn++)
+                            if (column + turn * 8 < 32 - max(32 - (k_count - ahead), 0))
+                                mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 68],
+                                               &from[turn * 8]);
+                    }
                 }
             }
 
             /* Load a tile of 32 x 64 elements of 'b'. */
             const long b_corner = (long)ahead * n + (j_first + j_block);
+            const float *b_source = b + b_corner;
             if (j_count - j_block >= 64 && k_count - ahead >= 32) {
+                const int column = thread % 64;
                 #pragma unroll
-                for (int pass = 0; pass < 8; pass++) {
-                    const int column = thread % 64;
-                    const int row = thread / 64 + pass * 4;
-                    mc_copy4_async(&b_tile[filling][row * 64 + column],
-                                   &b[b_corner + (long)row * n + column]);
+                for (int row_pass = 0; row_pass < 8; row_pass++) {
+                    const int row = thread / 64 + row_pass * 4;
+                    const int element = row * n + column;
+                    mc_copy4_async(&b_tile[filling][row * 64 + column], &b_source[element]);
                 }
             } else {
+                const int column = thread % 64;
                 #pragma unroll 1
-                for (int piece = thread; piece < 2048; piece += 256) {
-                    const int column = piece % 64;
-                    const int row = piece / 64;
-                    const long element = b_corner + (long)row * n + column;
-                    if (row < 32 - max(32 - (k_count - ahead), 0) &&
-                        column < 64 - max(64 - (j_count - j_block), 0))
-                        mc_copy4_async(&b_tile[filling][row * 64 + column], &b[element]);
+                for (int row = thread / 64; row < 32; row += 4) {
+                    if (row < 32 - max(32 - (k_count - ahead), 0)) {
+                        const int element = row * n + column;
+                        if (column < 64 - max(64 - (j_count - j_block), 0))
+                            mc_copy4_async(&b_tile[filling][row * 64 + column], &b_source[element]);
+                    }
                 }
             }
         }
         mc_commit_copies();
         if (chunk >= 0) {
             const int start = chunk * 32;
-            const unsigned current = (unsigned)chunk % 2;
-            if (k_count - start >= 32) {
-                #pragma unroll 16
-                for (int k_step = 0; k_step < 32; k_step++) {
+            if (i_at < i_count && j_at < j_count) {
+                const unsigned current = (unsigned)chunk % 2;
+                const int steps = min(k_count - start, 32);
+                const int grouped = steps - steps % 16;
+                #pragma unroll 1
+                for (int group = 0; group < grouped; group += 16) {
                     #pragma unroll
-                    for (int i_copy = 0; i_copy < 4; i_copy++) {
+                    for (int k_step = 0; k_step < 16; k_step++) {
                         #pragma unroll
-                        for (int j_copy = 0; j_copy < 4; j_copy++)
-                            sum[i_copy][j_copy] +=
-                                a_tile[current][68 * k_step + (i_own + i_copy)] *
-                                b_tile[current][64 * k_step + (j_own + j_copy)];
+                        for (int i_copy = 0; i_copy < 4; i_copy++) {
+                            #pragma unroll
+                            for (int j_copy = 0; j_copy < 4; j_copy++)
+                                sum[i_copy][j_copy] +=
+                                    a_tile[current][68 * (group + k_step) + (i_own + i_copy)] *
+                                    b_tile[current][64 * (group + k_step) + (j_own + j_copy)];
+                        }
                     }
                 }
-            } else {
                 #pragma unroll 1
-                for (int k_step = 0; k_step < k_count - start; k_step++) {
+                for (int k_step = grouped; k_step < steps; k_step++) {
                     #pragma unroll
                     for (int i_copy = 0; i_copy < 4; i_copy++) {
                         #pragma unroll
@@ -431,7 +759,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const flo
 
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
 extern "C" __global__ void __launch_bounds__(64, 2)
-multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
+multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                    const float *__restrict__ b, float *c, int n)
 {
     __shared__ __align__(16) float a_tile[2][2304];
@@ -464,67 +792,81 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const flo
 
             /* Load a tile of 32 x 64 elements of 'a', transposed. */
             const long a_corner = (long)(i_first + i_block) * n + ahead;
+            const float *a_source = a + a_corner;
             if (i_count - i_block >= 32 && k_count - ahead >= 64) {
+                const int column = thread % 8;
                 #pragma unroll
-                for (int pass = 0; pass < 32; pass++) {
-                    const int column = thread % 64;
-                    const int row = thread / 64 + pass;
-                    mc_copy4_async(&a_tile[filling][row + column * 36],
-                                   &a[a_corner + (long)row * n + column]);
+                for (int row_pass = 0; row_pass < 4; row_pass++) {
+                    const int row = thread / 8 + row_pass * 8;
+                    const int element = row * n + column;
+                    const float *from = a_source + element;
+                    #pragma unroll
+                    for (int turn = 0; turn < 8; turn++)
+                        mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 36],
+                                       &from[turn * 8]);
                 }
             } else {
+                const int column = thread % 8;
                 #pragma unroll 1
-                for (int piece = thread; piece < 2048; piece += 64) {
-                    const int column = piece % 64;
-                    const int row = piece / 64;
-                    const long element = a_corner + (long)row * n + column;
-                    if (row < 32 - max(32 - (i_count - i_block), 0) &&
-                        column < 64 - max(64 - (k_count - ahead), 0))
-                        mc_copy4_async(&a_tile[filling][row + column * 36], &a[element]);
+                for (int row = thread / 8; row < 32; row += 8) {
+                    if (row < 32 - max(32 - (i_count - i_block), 0)) {
+                        const int element = row * n + column;
+                        const float *from = a_source + element;
+                        #pragma unroll 1
+                        for (int turn = 0; turn < 8; turn++)
+                            if (column + turn * 8 < 64 - max(64 - (k_count - ahead), 0))
+                                mc_copy4_async(&a_tile[filling][row + (column + turn * 8) * 36],
+                                               &from[turn * 8]);
+                    }
                 }
             }
 
             /* Load a tile of 64 x 32 elements of 'b'. */
             const long b_corner = (long)ahead * n + (j_first + j_block);
+            const float *b_source = b + b_corner;
             if (j_count - j_block >= 32 && k_count - ahead >= 64) {
+                const int column = thread % 32;
                 #pragma unroll
-                for (int pass = 0; pass < 32; pass++) {
-                    const int column = thread % 32;
-                    const int row = thread / 32 + pass * 2;
-                    mc_copy4_async(&b_tile[filling][row * 32 + column],
-                                   &b[b_corner + (long)row * n + column]);
+                for (int row_pass = 0; row_pass < 32; row_pass++) {
+                    const int row = thread / 32 + row_pass * 2;
+                    const int element = row * n + column;
+                    mc_copy4_async(&b_tile[filling][row * 32 + column], &b_source[element]);
                 }
             } else {
+                const int column = thread % 32;
                 #pragma unroll 1
-                for (int piece = thread; piece < 2048; piece += 64) {
-                    const int column = piece % 32;
-                    const int row = piece / 32;
-                    const long element = b_corner + (long)row * n + column;
-                    if (row < 64 - max(64 - (k_count - ahead), 0) &&
-                        column < 32 - max(32 - (j_count - j_block), 0))
-                        mc_copy4_async(&b_tile[filling][row * 32 + column], &b[element]);
+                for (int row = thread / 32; row < 64; row += 2) {
+                    if (row < 64 - max(64 - (k_count - ahead), 0)) {
+                        const int element = row * n + column;
+                        if (column < 32 - max(32 - (j_count - j_block), 0))
+                            mc_copy4_async(&b_tile[filling][row * 32 + column], &b_source[element]);
+                    }
                 }
             }
         }
         mc_commit_copies();
         if (chunk >= 0) {
             const int start = chunk * 64;
-            const unsigned current = (unsigned)chunk % 2;
-            if (k_count - start >= 64) {
-                #pragma unroll 16
-                for (int k_step = 0; k_step < 64; k_step++) {
+            if (i_at < i_count && j_at < j_count) {
+                const unsigned current = (unsigned)chunk % 2;
+                const int steps = min(k_count - start, 64);
+                const int grouped = steps - steps % 16;
+                #pragma unroll 1
+                for (int group = 0; group < grouped; group += 16) {
                     #pragma unroll
-                    for (int i_copy = 0; i_copy < 4; i_copy++) {
+                    for (int k_step = 0; k_step < 16; k_step++) {
                         #pragma unroll
-                        for (int j_copy = 0; j_copy < 4; j_copy++)
-                            sum[i_copy][j_copy] +=
-                                a_tile[current][36 * k_step + (i_own + i_copy)] *
-                                b_tile[current][32 * k_step + (j_own + j_copy)];
+                        for (int i_copy = 0; i_copy < 4; i_copy++) {
+                            #pragma unroll
+                            for (int j_copy = 0; j_copy < 4; j_copy++)
+                                sum[i_copy][j_copy] +=
+                                    a_tile[current][36 * (group + k_step) + (i_own + i_copy)] *
+                                    b_tile[current][32 * (group + k_step) + (j_own + j_copy)];
+                        }
                     }
                 }
-            } else {
                 #pragma unroll 1
-                for (int k_step = 0; k_step < k_count - start; k_step++) {
+                for (int k_step = grouped; k_step < steps; k_step++) {
                     #pragma unroll
                     for (int i_copy = 0; i_copy < 4; i_copy++) {
                         #pragma unroll

@@ -14,16 +14,24 @@ static const struct mc_kernel mc_kernels_multiply_4[] = {
     {.name = "multiply_4_tiled", .flags = MC_KERNEL_DISJOINT,
      .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
      .span = {128, 128, 1}, .lanes = 1, .min_blocks_per_100_units = 90,
-     .shared_bytes = 33280},
+     .shared_bytes = 66560},
     {.name = "multiply_4_tiled_2", .flags = MC_KERNEL_DISJOINT,
      .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
      .span = {128, 128, 1}, .lanes = 1, .min_blocks_per_100_units = 90,
-     .shared_bytes = 33280},
+     .shared_bytes = 66560},
     {.name = "multiply_4_tiled_3", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
+     .span = {128, 128, 1}, .lanes = 1, .min_blocks_per_100_units = 90,
+     .shared_bytes = 33280},
+    {.name = "multiply_4_tiled_4", .flags = MC_KERNEL_DISJOINT,
+     .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
+     .span = {128, 128, 1}, .lanes = 1, .min_blocks_per_100_units = 90,
+     .shared_bytes = 33280},
+    {.name = "multiply_4_tiled_5", .flags = MC_KERNEL_DISJOINT,
      .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
      .span = {64, 64, 1}, .lanes = 1, .min_blocks_per_100_units = 90,
      .shared_bytes = 33792},
-    {.name = "multiply_4_tiled_4", .flags = MC_KERNEL_DISJOINT,
+    {.name = "multiply_4_tiled_6", .flags = MC_KERNEL_DISJOINT,
      .axis_level = {1, 0, -1}, .block = {8, 8, 1}, .widest_x = 32,
      .span = {32, 32, 1}, .lanes = 1, .shared_bytes = 34816},
     {.name = "multiply_4_spread", .flags = MC_KERNEL_DISJOINT,
@@ -36,7 +44,7 @@ static const struct mc_kernel mc_kernels_multiply_4[] = {
 };
 static struct mc_loop mc_loop_multiply_4 =
     {.file = "product.mc", .line = 4, .module = &mc_module,
-     .kernels = mc_kernels_multiply_4, .kernel_count = 7};
+     .kernels = mc_kernels_multiply_4, .kernel_count = 9};
 
 #line 1 "product.mc"
 // A loop whose operands are swapped through shared memory.
@@ -76,21 +84,45 @@ void multiply(int n, const float *a, const float *b, float *c)
             MC_VALUE(int, n),
         };
         const struct mc_choice mc_choices[] = {
+            {.suits = mc_the_i_count >= 256 &&
+                      ((4 * (long)n) & 15) == 0 &&
+                      ((long)(float *)b & 15) == 0 &&
+                      mc_the_i_count <= 1073741824 &&
+                      mc_the_i_count >= 16 &&
+                      mc_the_i_count > 42 &&
+                      mc_max(n, -(long)n) <= 3355443 &&
+                      mc_max(n, -(long)n) <= 13421772 &&
+                      ((long)(float *)c & 15) == 0}, /* multiply_4_tiled */
+            {.suits = mc_the_i_count >= 256 &&
+                      mc_the_i_count <= 1073741824 &&
+                      mc_the_i_count >= 16 &&
+                      mc_the_i_count > 42 &&
+                      mc_max(n, -(long)n) <= 3355443 &&
+                      mc_max(n, -(long)n) <= 13421772}, /* multiply_4_tiled_2 */
             {.suits = ((4 * (long)n) & 15) == 0 &&
                       ((long)(float *)b & 15) == 0 &&
                       mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 42 &&
-                      ((long)(float *)c & 15) == 0}, /* multiply_4_tiled */
+                      mc_max(n, -(long)n) <= 3355443 &&
+                      mc_max(n, -(long)n) <= 26843545 &&
+                      ((long)(float *)c & 15) == 0}, /* multiply_4_tiled_3 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
-                      mc_the_i_count > 42}, /* multiply_4_tiled_2 */
+                      mc_the_i_count > 42 &&
+                      mc_max(n, -(long)n) <= 3355443 &&
+                      mc_max(n, -(long)n) <= 26843545}, /* multiply_4_tiled_4 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
-                      mc_the_i_count > 21}, /* multiply_4_tiled_3 */
+                      mc_the_i_count > 21 &&
+                      mc_max(n, -(long)n) <= 6710886 &&
+                      mc_max(n, -(long)n) <= 13421772}, /* multiply_4_tiled_5 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
-                      mc_the_i_count > 10}, /* multiply_4_tiled_4 */
+                      mc_the_i_count > 10 &&
+                      (mc_the_i_count * mc_the_i_count > 16384 || mc_the_i_count < 4096) &&
+                      mc_max(n, -(long)n) <= 13421772 &&
+                      mc_max(n, -(long)n) <= 6710886}, /* multiply_4_tiled_6 */
             {.suits = mc_the_i_count >= 128 &&
                       mc_the_i_count >= 8 &&
                       mc_the_i_count * mc_the_i_count <= 65536 &&
@@ -147,4 +179,5 @@ void mc_entry_multiply(int n, const float *a, const float *b, float *c)
     mc_caller_is_known = 1;
     (multiply)(n, a, b, c);
 }
+MC_MANNER(multiply, MC_MAY_LAUNCH);
 

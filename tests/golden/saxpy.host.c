@@ -90,4 +90,5 @@ float mc_entry_saxpy(int n, float a, const float *x, float *y)
     mc_caller_is_known = 1;
     return (saxpy)(n, a, x, y);
 }
+MC_MANNER(saxpy, MC_MAY_LAUNCH);
 
