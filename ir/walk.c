@@ -162,6 +162,13 @@ bool ir_takes_address(const ir_block *block, const struct ir_var *var)
     return ir_any_expr_in(block, takes_address, (void *)var);
 }
 
+bool ir_takes_local_address(const struct ir_expr *expr, void *context)
+{
+    (void)context;
+    const struct ir_var *var = expr->kind == IR_ADDRESS ? ir_place_var(expr->operands[0]) : NULL;
+    return var && var->storage == IR_LOCAL;
+}
+
 static bool changes(struct ir_stmt *stmt, void *var)
 {
     return (stmt->target && ir_place_var(stmt->target) == var) ||

@@ -30,6 +30,9 @@ bool ir_takes_address(const ir_block *block, const struct ir_var *var); /* Or of
 /* Whether the block assigns to the variable or a part of it, or takes its address. */
 bool ir_may_change(const ir_block *block, const struct ir_var *var);
 
+/* A test for the searches above; it needs no context. */
+bool ir_takes_local_address(const struct ir_expr *expr, void *context);
+
 /* The ways in which control may leave a block other than by its end. */
 enum { IR_BREAKS = 1, IR_CONTINUES = 2, IR_JUMPS = 4 };
 unsigned ir_exits(const ir_block *block);

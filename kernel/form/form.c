@@ -20,6 +20,7 @@ bool plain_form(const struct accesses *accesses, struct form *form)
 static struct form *polished(struct form form)
 {
     square_grid(&form);
+    settle_interior(&form);
     promote_accumulators(&form);
     use_reciprocal_roots(&form);
     map_levels(&form);
@@ -224,4 +225,28 @@ bool is_packed(const struct access *access)
             (part->operands[0]->type->align < access->size || part->field->offset % access->size))
             return true;
     return false;
+}
+
+enum { MAX_SHORT_TRIPS = 32, MAX_SHORT_STEPS = 1100 };
+
+/* The most iterations that a nest in the block makes, or more than any limit if one is not short.
+ */
+static int64_t short_steps(const struct form *form, const ir_block *block)
+{
+    int64_t most = 1;
+    VEC_EACH (stmt, *block) {
+        const int64_t trips = (*stmt)->kind == IR_FOR ? constant_trips(form, *stmt) : 1;
+        if (trips < 0 || trips > MAX_SHORT_TRIPS || (*stmt)->kind == IR_WHILE)
+            return MAX_SHORT_STEPS + 1;
+        const int64_t inner = trips * short_steps(form, &(*stmt)->body);
+        const int64_t other = short_steps(form, &(*stmt)->otherwise);
+        most = inner > most ? inner : most;
+        most = other > most ? other : most;
+    }
+    return most > MAX_SHORT_STEPS ? MAX_SHORT_STEPS + 1 : most;
+}
+
+bool has_short_loops(const struct form *form, const ir_block *block)
+{
+    return short_steps(form, block) <= MAX_SHORT_STEPS;
 }

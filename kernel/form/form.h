@@ -27,6 +27,9 @@ struct form {
     /* Of a triangle inside the grid: linear in its indices, and not negative where there is work.
      */
     VEC(struct poly) edges;
+    /* Linear in the grid's indices. Where one is negative, `border` runs in place of the body. */
+    VEC(struct poly) margins;
+    const ir_block *border;
     VEC(struct latest) latest;
     const struct ir_expr *assumes; /* An invariant ir_bool, on which the equivalence rests. */
     string_list notes;             /* What the passes did, for --explain. */
@@ -50,6 +53,8 @@ bool sink_inner_loop(struct form *form);
 bool gather_sections(struct form *form);
 /* Replaces the grid's ragged levels by their bounding box, and a test. */
 void square_grid(struct form *form);
+/* Leaves out of the body what matters only near the grid's border. */
+void settle_interior(struct form *form);
 /* Keeps in a register an element that an inner loop updates again and again. */
 void promote_accumulators(struct form *form);
 /* x / sqrtf(y) becomes x * rsqrtf(y). */
@@ -93,6 +98,8 @@ bool reads_changing_local(const struct form *form, const struct ir_stmt *stmt); 
 bool is_packed(const struct access *access);
 /* The count of an IR_FOR, or -1 if it is not a constant. */
 int64_t constant_trips(const struct form *form, const struct ir_stmt *loop);
+/* Whether all its loops are of constant lengths that can be unrolled. */
+bool has_short_loops(const struct form *form, const ir_block *block);
 bool same_range(const struct form *form, const struct ir_stmt *a, const struct ir_stmt *b);
 /* The bytes that an access moves with each iteration of a loop, if that is invariant. */
 bool stride_along(const struct form *form, const struct access *access, const struct ir_stmt *loop,

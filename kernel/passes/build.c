@@ -110,7 +110,7 @@ struct kernel *build_kernel(const struct plan *plan, const char *name)
     else if (plan->stages.count && !plan->stages.items[0].loop)
         build_stage(&builder, work, &plan->stages.items[0], all);
     else
-        build_block(&builder, work, form->grid.body, all);
+        build_body(&builder, work, all);
     end_reductions(&builder, &kernel->body);
 
     kernel->suits = ir_is_int(builder.plan.assumes, true) ? NULL : builder.plan.assumes;

@@ -89,6 +89,7 @@ ir_block *repeat_copies(struct builder *builder, ir_block *out, int except,
                         const struct ir_expr *which[AXES]);
 
 /* ---- coarsen.c: the body, for all of a thread's copies */
+void build_body(struct builder *builder, ir_block *out, struct mask mask);
 void build_block(struct builder *builder, ir_block *out, const ir_block *block, struct mask mask);
 /* Runs the statements for one copy after another. `later` may read what they declare; null: all. */
 void build_run(struct builder *builder, ir_block *out, const ir_block *statements,

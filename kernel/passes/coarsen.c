@@ -174,3 +174,52 @@ void build_block(struct builder *builder, ir_block *out, const ir_block *block, 
     const ir_block run = ir_slice(block, first, block->count);
     build_run(builder, out, &run, &(ir_block){0}, mask);
 }
+
+/* Whether all of a thread's copies keep the form's margins, as those at its corners do. */
+static const struct ir_expr *is_interior(struct builder *builder)
+{
+    const struct form *form = builder->form;
+    const struct ir_expr *inside = ir_int(builder->arena, &ir_bool, true);
+    VEC_EACH (margin, form->margins) {
+        const struct ir_expr *which[AXES] = {0};
+        for (int axis = 0; axis < AXES && form->axis_level[axis] >= 0; axis++) {
+            const struct grid_level *level = &form->grid.levels.items[form->axis_level[axis]];
+            struct poly slope, rest;
+            if (poly_split(builder->arena, *margin, level->loop->var, &slope, &rest) &&
+                poly_constant_term(slope) * level->step->integer < 0)
+                which[axis] = number(builder, builder->plan.axes[axis].copies - 1);
+        }
+        const struct ir_expr *least =
+            in_copy(new_copy(builder, which), poly_expr(builder->arena, *margin, &ir_i64));
+        inside = apply(builder, inside, IR_AND, apply_int(builder, least, IR_GE, 0));
+    }
+    return inside;
+}
+
+static bool keep_rolled(struct ir_stmt *stmt, void *context)
+{
+    (void)context;
+    stmt->unroll = stmt->unroll == IR_UNROLL_FULLY ? 1 : stmt->unroll;
+    return false;
+}
+
+void build_body(struct builder *builder, ir_block *out, struct mask mask)
+{
+    const struct form *form = builder->form;
+    if (!form->border) {
+        build_block(builder, out, form->grid.body, mask);
+        return;
+    }
+    struct ir_stmt *interior = ir_if(builder->arena, out, is_interior(builder));
+    const struct stage *stage = builder->stage;
+    builder->stage = NULL;
+    ir_comment(builder->arena, &interior->otherwise,
+               "Near the border, the loop as it was written.");
+    const struct ir_expr *which[AXES];
+    ir_block *each = repeat_copies(builder, &interior->otherwise, -1, which);
+    ir_any_stmt(&interior->otherwise, keep_rolled, NULL);
+    struct copy *copy = new_copy(builder, which);
+    build_copy(copy, only_if(builder, each, copy_runs(copy, mask)), form->border);
+    builder->stage = stage;
+    build_block(builder, &interior->body, form->grid.body, mask);
+}

@@ -236,7 +236,9 @@ static void fetch_rows(const struct fetch *fetch, ir_block *out, bool is_edge)
     const int64_t threads = plan_threads(&builder->plan), across = threads_across(fetch, width),
                   down = threads / across;
     const int64_t columns = tile->dimensions[0].extent, rows = tile_elements(tile) / columns;
-    const struct ir_expr *coordinates[MAX_TILE_DIMENSIONS] = {0};
+    const struct ir_expr *coordinates[MAX_TILE_DIMENSIONS];
+    for (int at = 0; at < MAX_TILE_DIMENSIONS; at++)
+        coordinates[at] = number(builder, 0);
     const struct ir_expr *row = across == threads
                                     ? number(builder, 0)
                                     : apply_int(builder, builder->thread, IR_DIV, across);

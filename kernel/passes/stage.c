@@ -284,6 +284,6 @@ void build_stage(struct builder *builder, ir_block *out, const struct stage *sta
     await_chunk(builder, out, 0);
     builder->stage = stage;
     builder->tiles = staging.arrays;
-    build_block(builder, out, builder->form->grid.body, mask);
+    build_body(builder, out, mask);
     builder->stage = NULL;
 }

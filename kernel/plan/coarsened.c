@@ -4,6 +4,8 @@
 #include "kernel/plan/batch.h"
 #include "kernel/plan/cost.h"
 
+#include <stdlib.h>
+
 enum { MAX_LIGHT_WORK = 120, MIN_BLOCKS = 400 };
 
 static bool has_unknown_length(struct ir_stmt *stmt, void *form)
@@ -32,6 +34,19 @@ static int wide_run(const struct form *form)
             return 0;
     }
     return run;
+}
+
+/* Their fields come in one at a time, and several copies' records would overflow the cache. */
+static bool has_large_records(const struct form *form)
+{
+    const struct ir_stmt *x = form->grid.levels.items[form->axis_level[X]].loop;
+    struct poly stride;
+    int64_t bytes;
+    VEC_EACH (access, form->accesses->list)
+        if (stride_along(form, access, x, &stride) && poly_is_constant(stride, &bytes) &&
+            llabs(bytes) > WIDEST_ACCESS)
+            return true;
+    return false;
 }
 
 static struct plan coarsened_plan(const struct planner *planner, const char *role, int axis,
@@ -65,6 +80,8 @@ void plan_coarsened(struct planner *planner)
             return;
     if (work > MAX_LIGHT_WORK || !form->accesses->list.count ||
         ir_any_stmt(form->grid.body, has_unknown_length, (void *)form))
+        return;
+    if (has_large_records(form))
         return;
     const int run = wide_run(form);
     if (run) {

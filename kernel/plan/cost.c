@@ -1,6 +1,7 @@
 #include "kernel/plan/cost.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const double CALL = 8, UNKNOWN_TRIPS = 8;
 static const double WIDE_SHARED_WORD = 1.5, SHARED_READ = 3;
@@ -38,6 +39,19 @@ double work_of(const struct form *form, const ir_block *block)
         work += expr_work((*stmt)->value) + repeats(form, *stmt) * work_of(form, &(*stmt)->body) +
                 work_of(form, &(*stmt)->otherwise);
     return work;
+}
+
+static bool branches(const struct ir_expr *expr, void *context)
+{
+    (void)context;
+    if (expr->kind == IR_CALL)
+        return strcmp(expr->text, "rsqrtf") != 0 && strncmp(expr->text, "fabs", 4) != 0;
+    return expr->kind == IR_BINARY && expr->op == IR_DIV && expr->type->kind == IR_FLOAT;
+}
+
+bool copies_overlap(const ir_block *block)
+{
+    return !ir_any_expr_in(block, branches, NULL);
 }
 
 double access_frequency(const struct form *form, const struct access *access,

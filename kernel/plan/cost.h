@@ -6,6 +6,8 @@
 
 /* The arithmetic in one run of a block; a loop of unknown length counts as a few iterations. */
 double work_of(const struct form *form, const ir_block *block);
+/* Whether a thread's copies hide each other's latency. Exact quotients and roots branch. */
+bool copies_overlap(const ir_block *block);
 /* How often one run of `scope`'s body (the grid's, if null) makes the access. */
 double access_frequency(const struct form *form, const struct access *access,
                         const struct ir_stmt *scope);

@@ -96,13 +96,6 @@ static bool writes_through_pointer(struct ir_stmt *stmt, void *context)
     return stmt->target && !ir_place_var(stmt->target);
 }
 
-static bool takes_local_address(const struct ir_expr *expr, void *context)
-{
-    (void)context;
-    const struct ir_var *var = expr->kind == IR_ADDRESS ? ir_place_var(expr->operands[0]) : NULL;
-    return var && var->storage == IR_LOCAL;
-}
-
 static bool find_accumulators(const struct form *form, int position, struct spread_loop *spread)
 {
     const ir_block *body = form->grid.body, *inner = &spread->loop->body;
@@ -256,8 +249,8 @@ struct lanes find_lanes(const struct form *form)
     const ir_block *body = form->grid.body;
     const struct lanes none = {0};
     struct lanes lanes = {0};
-    if (!is_divisible(body) || form->latest.count ||
-        ir_any_expr_in(body, takes_local_address, NULL))
+    if (!is_divisible(body) || form->latest.count || form->border ||
+        ir_any_expr_in(body, ir_takes_local_address, NULL))
         return none;
     for (int at = 0; at < body->count; at++) {
         struct spread_loop spread = {.loop = body->items[at]};

@@ -4,8 +4,6 @@
 #include "ir/build.h"
 #include "kernel/plan/cost.h"
 
-enum { MAX_SHORT_TRIPS = 32, MAX_SHORT_STEPS = 1100 };
-
 static bool differs_in_block(const struct ir_expr *expr, void *context)
 {
     const struct form *form = context;
@@ -29,23 +27,6 @@ bool is_divisible(const ir_block *block)
             return false;
     }
     return true;
-}
-
-/* The most iterations that a nest in the block makes, or more than any limit if one is not short.
- */
-static int64_t short_steps(const struct form *form, const ir_block *block)
-{
-    int64_t most = 1;
-    VEC_EACH (stmt, *block) {
-        const int64_t trips = (*stmt)->kind == IR_FOR ? constant_trips(form, *stmt) : 1;
-        if (trips < 0 || trips > MAX_SHORT_TRIPS || (*stmt)->kind == IR_WHILE)
-            return MAX_SHORT_STEPS + 1;
-        const int64_t inner = trips * short_steps(form, &(*stmt)->body);
-        const int64_t other = short_steps(form, &(*stmt)->otherwise);
-        most = inner > most ? inner : most;
-        most = other > most ? other : most;
-    }
-    return most > MAX_SHORT_STEPS ? MAX_SHORT_STEPS + 1 : most;
 }
 
 double tile_reuse(const struct form *form, const struct stage *site, const struct tile *tile)
@@ -103,7 +84,7 @@ static void find_loops(const struct form *form, const ir_block *block, stage_lis
             find_loops(form, &stmt->body, sites);
             find_loops(form, &stmt->otherwise, sites);
         } else if (stmt->kind == IR_FOR && runs_in_step(form, stmt)) {
-            if (short_steps(form, &stmt->body) > MAX_SHORT_STEPS)
+            if (!has_short_loops(form, &stmt->body))
                 find_loops(form, &stmt->body, sites);
             else if (expr_range(form->accesses, trip_count(form->accesses, stmt), &trips))
                 add_site(form, stmt, sites);
@@ -117,9 +98,9 @@ stage_list find_sites(const struct form *form, bool whole)
     VEC_EACH (level, form->grid.levels)
         if (level->is_ragged)
             return sites;
-    if (!whole)
+    if (!whole && !form->border) /* Threads at the border would miss its barriers. */
         find_loops(form, form->grid.body, &sites);
-    else if (short_steps(form, form->grid.body) <= MAX_SHORT_STEPS)
+    else if (whole && has_short_loops(form, form->grid.body))
         add_site(form, NULL, &sites);
     return sites;
 }

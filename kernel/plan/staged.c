@@ -118,6 +118,8 @@ static void try_sites(struct search *search, struct plan plan, const stage_list 
         if (copies > 1 && (copies * words_per_copy(form, site) > REGISTER_TILE_WORDS ||
                            copies * work_of(form, stage_body(form, site)) > MAX_UNROLLED_WORK))
             return;
+        if (copies > 1 && form->grid.levels.count == 1 && !copies_overlap(stage_body(form, site)))
+            return;
         const double each = choose_chunk(&plan, site, bytes / (sites->count - at), &stage);
         if (isinf(each))
             return;

@@ -124,7 +124,7 @@ static bool take_apart(const struct form *form, const struct access *access,
 
 static bool same_terms(const struct reference *a, const struct reference *b)
 {
-    assert(a);
+    assert(a && (a->terms.items || !a->terms.count));
     if (a->terms.count != b->terms.count)
         return false;
     for (int at = 0; at < a->terms.count; at++)
@@ -174,7 +174,7 @@ static bool start_tile(const struct form *form, const struct access *access,
     *tile = (struct tile){.array = access->array,
                           .type = access->place->type,
                           .dimension_count = 1,
-                          .is_exact = !form->past_lead,
+                          .is_exact = !form->past_lead && !form->border,
                           .assumes = ir_int(arena, &ir_bool, true)};
     tile->dimensions[0] =
         (struct tile_dimension){.stride = poly_constant(arena, access->size), .extent = 1};
