@@ -51,7 +51,7 @@ def read_options() -> argparse.Namespace:
     add("--mesicc", type=Path, default="build/mesicc", help="the compiler to test")
     add("--sanitized", type=Path, help="a mesicc built with ASan and UBSan, to test as well")
     add("--devices", default="cpu,opencl", help="values of MC_DEVICE, with commas")
-    add("--kinds", help="of run, oclgrind, nvcc, sanitize, diagnostic, golden, unit and command")
+    add("--kinds", help="only these kinds of test, with commas: see docs/testing.md")
     add("--match", default="", help="only tests whose name holds this text")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     add("--renew", action="store_true", help="rewrite the golden files")

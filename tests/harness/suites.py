@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from generator.check import check_seed
 from harness import checks
 from harness.program import Program, find_programs
 from harness.sandbox import ROOT, Sandbox
 
 TESTS = ROOT / "tests"
 PROGRAM_FOLDERS = ["bench/workloads", "bench/kernels", "samples", "tests/programs"]
+RANDOM_SEEDS = range(4)
 Check = Callable[[Program, list[str], Sandbox], None]
 
 
@@ -69,4 +71,6 @@ def all_tests(named: list[Path]) -> list[Test]:
         tests.append(Test("unit", path, "", partial(checks.unit_passes, path)))
     for path in sorted(TESTS.glob("command/*.py")):
         tests += command_tests(path)
+    for seed in RANDOM_SEEDS:
+        tests.append(Test("random", TESTS / "generator", str(seed), partial(check_seed, seed)))
     return tests
