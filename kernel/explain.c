@@ -96,6 +96,8 @@ static const char *describe_reduction(const struct plan *plan, int at)
     switch (plan->reductions.sections[at]) {
     case SECTION_PER_BLOCK:
         return "in a copy for each block, in shared memory";
+    case SECTION_PER_THREAD_SHARED:
+        return "in a copy for each thread, in shared memory";
     case SECTION_ATOMIC:
         return "by atomic updates of the array";
     default:

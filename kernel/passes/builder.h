@@ -154,7 +154,9 @@ const struct ir_expr *new_scratch(struct builder *builder, const char *name,
 /* The block's number in the grid, and how many there are. */
 const struct ir_expr *block_number(const struct builder *builder, const struct ir_expr **count);
 void begin_section(struct builder *builder, ir_block *out, struct section *section);
-void end_section(struct builder *builder, ir_block *out, const struct section *section);
+/* Returns the scratch memory that the combine kernel must join, or null. */
+const struct ir_expr *end_section(struct builder *builder, ir_block *out,
+                                  const struct section *section);
 /* An element of the user's array, counted from the section's first. */
 const struct ir_expr *reduced_element(const struct builder *builder,
                                       const struct ir_reduction *reduction,

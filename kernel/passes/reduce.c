@@ -232,10 +232,10 @@ void end_reductions(struct builder *builder, ir_block *out)
         const struct ir_reduction *reduction = &form->loop->reductions.items[at];
         if (!reduction->partial) {
             const struct section *section = &builder->sections[at];
-            end_section(builder, out, section);
-            if (section->method == SECTION_PER_THREAD)
-                combine_reduction(combiner_of(builder, &combiner), reduction,
-                                  (struct partials){section->copies, false});
+            const struct partials partials = {end_section(builder, out, section),
+                                              section->method != SECTION_PER_THREAD};
+            if (partials.scratch)
+                combine_reduction(combiner_of(builder, &combiner), reduction, partials);
             continue;
         }
         const struct ir_expr *partial = table_get(&builder->bindings, reduction->partial);

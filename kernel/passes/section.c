@@ -72,6 +72,11 @@ const struct ir_expr *section_place(struct copy *copy, const struct ir_expr *pla
     return element_of_copy(builder, section, apply(builder, element, IR_SUB, reduction->first));
 }
 
+static bool is_per_thread(const struct section *section)
+{
+    return section->method == SECTION_PER_THREAD || section->method == SECTION_PER_THREAD_SHARED;
+}
+
 struct atomic_update {
     const struct ir_expr *target, *old;
 };
@@ -95,7 +100,7 @@ bool build_section_update(struct copy *copy, const struct ir_stmt *stmt, ir_bloc
     if (!copy->builder->sections || !is_section_update(arena, stmt, &update.target, &value))
         return false;
     const struct section *section = section_of(copy->builder, update.target);
-    if (!section || section->method == SECTION_PER_THREAD)
+    if (!section || is_per_thread(section))
         return false;
     if (stmt->kind == IR_IF && !ir_any_expr(stmt->value, is_target, &update))
         return false; /* The test may be what keeps the subscript inside the section. */
@@ -130,13 +135,14 @@ static void begin_in_shared(struct builder *builder, ir_block *out, struct secti
     for (int more = 2; more <= WARP_THREADS; more *= 2)
         columns = ir_select(arena, apply_int(builder, length, IR_LE, capacity / more),
                             number(builder, more), columns);
+    if (is_per_thread(section))
+        columns = builder->threads;
     if (columns->kind == IR_INT && length->kind == IR_INT && length->integer > 0)
         capacity = columns->integer * length->integer;
 
-    ir_comment(
-        arena, out,
-        "The block has its own copies of %s, up to one for each lane, so that lanes seldom meet.",
-        name);
+    ir_comment(arena, out, "The block has its own copies of %s, %s.", name,
+               is_per_thread(section) ? "one for each thread"
+                                      : "up to one for each lane, so that lanes seldom meet");
     section->copies =
         new_shared(builder, arena_format(arena, "%s_copies", name), reduction->type, capacity);
     section->pitch = named(builder, out, arena_format(arena, "%s_columns", name), columns);
@@ -172,18 +178,19 @@ static void begin_in_scratch(struct builder *builder, ir_block *out, struct sect
 
 void begin_section(struct builder *builder, ir_block *out, struct section *section)
 {
-    if (section->method == SECTION_PER_BLOCK)
-        begin_in_shared(builder, out, section);
-    else if (section->method == SECTION_PER_THREAD)
+    if (section->method == SECTION_PER_THREAD)
         begin_in_scratch(builder, out, section);
+    else if (section->method != SECTION_ATOMIC)
+        begin_in_shared(builder, out, section);
 }
 
-void end_section(struct builder *builder, ir_block *out, const struct section *section)
+const struct ir_expr *end_section(struct builder *builder, ir_block *out,
+                                  const struct section *section)
 {
     struct arena *arena = builder->arena;
     const struct ir_reduction *reduction = section->reduction;
-    if (section->method != SECTION_PER_BLOCK)
-        return;
+    if (section->method == SECTION_PER_THREAD || section->method == SECTION_ATOMIC)
+        return section->copies;
     add_barrier(builder, out);
     const struct ir_expr *identity = identity_of(arena, reduction->op, reduction->type);
     struct ir_stmt *elements = ir_for(arena, out, "element", builder->thread,
@@ -200,6 +207,17 @@ void end_section(struct builder *builder, ir_block *out, const struct section *s
         apply(builder, apply(builder, element, IR_MUL, section->pitch), IR_ADD, column);
     ir_assign(arena, &columns->body, total,
               joined(arena, reduction->op, total, ir_index(arena, section->copies, at)));
+    if (is_per_thread(section)) {
+        const struct ir_expr *blocks, *block = block_number(builder, &blocks);
+        const struct ir_expr *parts =
+            new_scratch(builder, arena_format(arena, "%s_parts", reduction->array->var->name),
+                        reduction->type, reduction->length, true);
+        ir_assign(arena, &elements->body,
+                  ir_index(arena, parts,
+                           apply(builder, apply(builder, element, IR_MUL, blocks), IR_ADD, block)),
+                  total);
+        return parts;
+    }
     struct ir_var *old = ir_new_var(arena, IR_LOCAL, "old", reduction->type);
     const struct ir_type *promoted = reduction->type->size < 4 ? &ir_i32 : reduction->type;
     ir_add(arena,
@@ -209,4 +227,5 @@ void end_section(struct builder *builder, ir_block *out, const struct section *s
                             .var = old,
                             .target = reduced_element(builder, reduction, element),
                             .value = joined(arena, reduction->op, ir_use(arena, old), total)});
+    return NULL;
 }

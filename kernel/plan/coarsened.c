@@ -61,6 +61,7 @@ static struct plan coarsened_plan(const struct planner *planner, const char *rol
     plan.axes[axis].copies = plan.axes[axis].run = copies;
     for (int each = 0; each < AXES && axis != X && !form->loop->has_block_clause; each++)
         plan.axes[each].threads = threads[levels < AXES ? levels - 1 : AXES - 1][each];
+    fit_block_to_sections(planner, &plan);
     if (levels > 1) {
         plan_assume(&plan, ir_binary_int(form->arena, IR_GE, axis_count(form, X),
                                          axis == X ? 16 * copies : plan.axes[X].threads));

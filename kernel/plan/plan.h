@@ -27,8 +27,9 @@ typedef VEC(struct stage) stage_list;
 
 enum section_method {
     SECTION_PER_THREAD, /* Each thread has a copy in device memory. Works for every update. */
-    SECTION_ATOMIC,     /* Updates go straight to the array. */
-    SECTION_PER_BLOCK,  /* Updates go to a copy in shared memory. */
+    SECTION_PER_THREAD_SHARED, /* The same in shared memory, which caps the block's threads. */
+    SECTION_ATOMIC,            /* Updates go straight to the array. */
+    SECTION_PER_BLOCK,         /* Updates go to a copy in shared memory. */
 };
 
 struct reduction_plan {
@@ -36,6 +37,7 @@ struct reduction_plan {
     int section_bytes;             /* Of shared memory, for each SECTION_PER_BLOCK. */
     bool by_block; /* Partial results meet in shared memory, and not only in the combine kernel. */
     bool combine_by_block;
+    bool sections_fit_threads; /* Every section is SECTION_PER_THREAD_SHARED. */
 };
 
 struct plan {
@@ -84,6 +86,8 @@ void plan_staged(struct planner *planner);
 void plan_spread(struct planner *planner);
 void plan_coarsened(struct planner *planner);
 
+/* Shrinks the block if each thread can then have its sections in shared memory, and needs them. */
+void fit_block_to_sections(const struct planner *planner, struct plan *plan);
 /* Settles plan->reductions, once the rest is settled. */
 void plan_reductions(const struct planner *planner, struct plan *plan);
 const struct ir_type *widest_partial(const struct form *form, bool with_sections); /* Or null. */

@@ -57,6 +57,32 @@ int64_t reduction_bytes(const struct form *form, int threads)
     return widest ? (widest->size * threads + 15) / 16 * 16 : 0;
 }
 
+void fit_block_to_sections(const struct planner *planner, struct plan *plan)
+{
+    const struct form *form = plan->form;
+    int64_t bytes = 0;
+    bool needs_order = false;
+    VEC_EACH (reduction, form->loop->reductions) {
+        const struct ir_expr *length = reduction->length;
+        if (reduction->partial)
+            continue;
+        if (length->kind != IR_INT || length->integer < 1 || length->integer > SECTION_BYTES)
+            return;
+        bytes += length->integer * reduction->type->size;
+        needs_order |= !may_be_atomic(form, reduction);
+    }
+    for (int threads = 256; threads >= WARP_THREADS && needs_order && !form->loop->has_block_clause;
+         threads /= 2) {
+        if (bytes * threads <= SECTION_BYTES &&
+            bytes * threads + reduction_bytes(form, threads) <= planner->shared_bytes) {
+            plan->axes[X].threads = threads;
+            plan->axes[Y].threads = plan->axes[Z].threads = 1;
+            plan->reductions.sections_fit_threads = true;
+            return;
+        }
+    }
+}
+
 void plan_reductions(const struct planner *planner, struct plan *plan)
 {
     const struct form *form = plan->form;
@@ -80,7 +106,10 @@ void plan_reductions(const struct planner *planner, struct plan *plan)
     reductions->sections = NEW_ARRAY(form->arena, enum section_method, count);
     for (int at = 0; at < count; at++) {
         const struct ir_reduction *reduction = &form->loop->reductions.items[at];
-        if (reduction->partial || !may_be_atomic(form, reduction))
+        if (reductions->sections_fit_threads)
+            reductions->sections[at] = SECTION_PER_THREAD_SHARED;
+        if (reduction->partial || reductions->sections_fit_threads ||
+            !may_be_atomic(form, reduction))
             continue;
         const struct ir_expr *fits =
             ir_binary_int(form->arena, IR_LE, reduction->length,

@@ -16,8 +16,8 @@ enum {
     MAX_NESTED_CHUNK = 32,
     FEW_ITERATIONS = 16384,
     MANY_TRIPS = 4096,
-    FILLING_BLOCKS = 90, /* For each 100 units. */
-    MAX_UNROLLED_WORK = 3000,
+    FILLING_BLOCKS = 90,      /* For each 100 units. */
+    MAX_UNROLLED_WORK = 2100, /* More would not stay in the instruction cache. */
     /* Several blocks must fit on a unit for one to load while another computes. */
     UNBUFFERED_BYTES = 36 * 1024,
     LARGE_SHARED_BYTES = 96 * 1024,
