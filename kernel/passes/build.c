@@ -39,7 +39,7 @@ static int resident_blocks(const struct plan *plan)
         return 0;
     if (plan->stages.items[0].product)
         return plan_copies(plan) > 16 ? 1 : 2;
-    return 2;
+    return plan_threads(plan) > 256 ? 1 : 2;
 }
 
 static void describe_launch(const struct plan *plan, struct kernel *kernel)

@@ -1,0 +1,30 @@
+/* The search for a staged plan: over block shapes, register tiles and chunks, by the cost model. */
+#ifndef KERNEL_PLAN_SEARCH_H
+#define KERNEL_PLAN_SEARCH_H
+
+#include "kernel/plan/plan.h"
+
+/* Of a block. */
+struct limits {
+    int threads;
+    int64_t max_iterations;
+};
+
+struct search {
+    const struct planner *planner;
+    stage_list sites[2]; /* Of chunked loops, and of the whole body. */
+    bool whole;
+    struct limits limits;
+    struct plan best;
+    double best_cost;
+};
+
+/* Each sets search->best, or returns false if nothing fits in shared memory. Tiles are swapped only
+ * if they do not fit whole. */
+bool search_within(struct search *search, struct limits limits);
+bool search_largest(struct search *search);
+
+int64_t block_iterations(const struct plan *plan);
+struct stage sized_stage(const struct plan *plan, const struct stage *site, int chunk, int buffers);
+
+#endif
