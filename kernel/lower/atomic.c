@@ -42,40 +42,6 @@ static void set_new_value(struct lowering *l, struct ir_stmt *step, const struct
     step->value = as_extreme(l, cast(l, step->target->type, value));
 }
 
-struct part_swap {
-    const struct ir_var *whole;
-    value_ref part;
-};
-
-static value_ref swap_part(struct ir_rewrite *rewrite, value_ref expr)
-{
-    const struct part_swap *swap = rewrite->context;
-    return expr->kind == IR_MEMBER && ir_place_var(expr) == swap->whole ? swap->part : NULL;
-}
-
-/* A complex sum that nothing captures may add its two parts one after the other. */
-static bool add_complex_parts(struct lowering *l, const struct atomic *atomic, struct lvalue target)
-{
-    const struct expr *sum = atomic->value ? expr_without_implicit_casts(atomic->value) : NULL;
-    while (sum && sum->kind == EXPR_CAST && sum->cast.operand->type->kind == TYPE_COMPLEX)
-        sum = sum->cast.operand;
-    if (target.type->kind != TYPE_COMPLEX || atomic->captures.count > 0 || !sum ||
-        sum->kind != EXPR_BINARY || (sum->binary.op != OP_ADD && sum->binary.op != OP_SUB) ||
-        target.form != LVALUE_PLAIN || target.place->type->kind != IR_RECORD ||
-        ir_place_var(target.place))
-        return false;
-    value_ref old = ir_use(l->arena, new_local(l, atomic->old));
-    struct complex_parts z =
-        convert_complex(l, lower_complex(l, atomic->value), lower_type(l, target.type->base));
-    for (int imaginary = 0; imaginary <= 1; imaginary++) {
-        struct ir_stmt *step = begin_atomic(l, part_of(l, target, imaginary));
-        struct part_swap swap = {old->var, ir_use(l->arena, step->var)};
-        struct ir_rewrite rewrite = {.arena = l->arena, .expr = swap_part, .context = &swap};
-        step->value = ir_rewrite_expr(&rewrite, imaginary ? z.im : z.re);
-    }
-    return true;
-}
-
 static void lower_capture(struct lowering *l, const struct atomic_capture *capture)
 {
     ir_block *outer = l->block;
@@ -85,6 +51,19 @@ static void lower_capture(struct lowering *l, const struct atomic_capture *captu
     }
     store_expr(l, lower_lvalue(l, capture->target), capture->value);
     divert(l, outer);
+}
+
+static void lower_step(struct lowering *l, const struct atomic *atomic, struct lvalue target)
+{
+    struct ir_stmt *step = begin_atomic(l, target);
+    value_ref old = step ? ir_use(l->arena, step->var) : load(l, target);
+    if (!step && atomic->captures.count > 0)
+        old = define(l, "old", old);
+    bind_name(l, atomic->old, plain_lvalue(atomic->old->type, old));
+    if (atomic->value && step)
+        set_new_value(l, step, atomic->value);
+    else if (atomic->value)
+        store_expr(l, target, atomic->value);
 }
 
 void lower_atomic(struct lowering *l, const struct directive *directive)
@@ -99,18 +78,8 @@ void lower_atomic(struct lowering *l, const struct directive *directive)
             l, input->variable,
             plain_lvalue(input->variable->type, freeze(l, "operand", lower_value(l, input->expr))));
     struct lvalue target = lower_lvalue(l, atomic.target);
-    if (add_complex_parts(l, &atomic, target))
-        return;
-
-    struct ir_stmt *step = begin_atomic(l, target);
-    value_ref old = step ? ir_use(l->arena, step->var) : load(l, target);
-    if (!step && atomic.captures.count > 0)
-        old = define(l, "old", old);
-    bind_name(l, atomic.old, plain_lvalue(atomic.old->type, old));
-    if (atomic.value && step)
-        set_new_value(l, step, atomic.value);
-    else if (atomic.value)
-        store_expr(l, target, atomic.value);
+    if (!lower_complex_step(l, &atomic, target))
+        lower_step(l, &atomic, target);
     VEC_EACH (capture, atomic.captures)
         lower_capture(l, capture);
 }

@@ -265,6 +265,9 @@ void lower_any_loop(struct lowering *l, const struct stmt *stmt, int parallel);
 const struct stmt *sole_statement(const struct stmt *stmt);
 
 void lower_atomic(struct lowering *l, const struct directive *directive);
+/* Does the step, and binds the old value if it is captured. False unless the target is a shared
+ * complex number. */
+bool lower_complex_step(struct lowering *l, const struct atomic *atomic, struct lvalue target);
 /* Opens an atomic step, whose `var` is the old value and whose `value` the caller may set. Null if
  * the object needs none or can have none. */
 struct ir_stmt *begin_atomic(struct lowering *l, struct lvalue object);
