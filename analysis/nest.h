@@ -66,7 +66,7 @@ struct nest {
 };
 
 /* For a directive with no `outer`. Returns null after reporting errors. */
-const struct nest *analyse_nest(struct unit *unit, const struct directive *directive);
+struct nest *analyse_nest(struct unit *unit, const struct directive *directive);
 
 /* Null for a variable that belongs to one iteration. */
 const struct nest_variable *nest_variable(const struct nest *nest, const struct symbol *symbol);

@@ -38,10 +38,13 @@ static void leave_on_host(struct unit *unit, struct compiled_loop *compiled,
                           struct loc loc)
 {
     compiled->host_reason = obstacle;
+    const bool is_serial = compiled->nest->serial_reason;
     if (compiled->needs_gpu) {
         diag_error(unit->diag, loc, "this loop must run on a GPU, which cannot have %s", obstacle);
         diag_note(unit->diag, compiled->loop->loc,
                   "move that out of the loop, or let the loop run on CPU threads with device(any)");
+    } else if (is_serial) {
+        diag_warning(unit->diag, loc, "this loop runs serially, because of %s", obstacle);
     } else if (!options->cpu_only) {
         diag_warning(unit->diag, loc, "this loop runs on CPU threads, because a GPU cannot have %s",
                      obstacle);
@@ -51,8 +54,7 @@ static void leave_on_host(struct unit *unit, struct compiled_loop *compiled,
 }
 
 static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit *shared,
-                                          const struct nest *nest,
-                                          const struct kernel_options *options)
+                                          struct nest *nest, const struct kernel_options *options)
 {
     struct compiled_loop *compiled = NEW(unit->arena, struct compiled_loop);
     const enum device_clause device = nest->directive->device;
@@ -97,7 +99,7 @@ compiled_loop_list compile_loops(struct unit *unit, const struct kernel_options 
     if (unit->diag->error_count)
         return loops;
     VEC_EACH (directive, unit->parallel_loops) {
-        const struct nest *nest = (*directive)->outer ? NULL : analyse_nest(unit, *directive);
+        struct nest *nest = (*directive)->outer ? NULL : analyse_nest(unit, *directive);
         struct compiled_loop *compiled = nest ? compile_loop(unit, &shared, nest, options) : NULL;
         if (compiled)
             VEC_PUSH(unit->arena, loops, compiled);

@@ -6,8 +6,8 @@
 
 #include <isl/ctx.h>
 
-/* Both accesses lie in the loop at `depth` in their lists of loops, and have offsets and all
- * their guards. */
+/* Both accesses lie in the loop at `depth` in their lists of loops, and have offsets. Each is
+ * taken to run wherever its guards hold. */
 struct pair {
     const struct accesses *accesses;
     const struct access *write, *other;

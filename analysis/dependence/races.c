@@ -35,6 +35,14 @@ static bool same_place(const struct access *a, const struct access *b)
            (a->row && b->row ? ir_equal(a->row, b->row) : a->row == b->row);
 }
 
+static bool was_read(const struct accesses *accesses, const struct access *write)
+{
+    for (const struct access *read = accesses->list.items; read < write; read++)
+        if (!read->writes && read->has_offset == write->has_offset && same_place(read, write))
+            return true;
+    return false;
+}
+
 static bool is_worth_asking(const struct accesses *accesses, const struct access *access)
 {
     if (!access->has_offset || !access->guards_are_all || access->loops.count == 0)
@@ -138,7 +146,47 @@ static void report_race(struct diag *diag, const struct nest *nest, struct pair 
     }
 }
 
-bool check_dependences(struct unit *unit, const struct nest *nest, const struct accesses *accesses)
+/* ---- Likely races */
+
+static bool raises_flag(const struct accesses *accesses, const struct access *write)
+{
+    const struct ir_expr *value = see_through(accesses, write->stmt->value);
+    while (value->kind == IR_CAST)
+        value = value->operands[0];
+    bool sets_bits =
+        value->kind == IR_BINARY && (value->op == IR_BIT_OR || value->op == IR_BIT_AND);
+    return is_invariant(sets_bits ? value->operands[1] : value);
+}
+
+/* `if (x[i] > 0) stats->count++` is sound only if the data let at most one iteration through. */
+static bool updates_one_element(const struct accesses *accesses, const struct access *write)
+{
+    if (!write->writes || write->is_atomic || !write->has_offset || write->row ||
+        write->loops.count == 0 || !poly_is_invariant(write->offset) ||
+        is_reduced(accesses->loop, write->array) || !was_read(accesses, write) ||
+        raises_flag(accesses, write))
+        return false;
+    isl_ctx *isl = new_bounded_isl();
+    bool meets = always_meet(isl, (struct pair){accesses, write, write, 0});
+    isl_ctx_free(isl);
+    return meets;
+}
+
+static void serialise_likely_race(struct nest *nest, const struct accesses *accesses)
+{
+    VEC_EACH (access, accesses->list)
+        if (!nest->serial_reason && updates_one_element(accesses, access)) {
+            nest->serial_reason =
+                arena_format(accesses->arena,
+                             "an update of one element of '%s' by whichever iterations get here "
+                             "(put '#pragma mc atomic' before it)",
+                             array_name(access->array));
+            nest->serial_loc = access_loc(access);
+            nest->needs_one_thread = true;
+        }
+}
+
+bool check_dependences(struct unit *unit, struct nest *nest, const struct accesses *accesses)
 {
     int errors = unit->diag->error_count;
     struct pair pair;
@@ -146,6 +194,7 @@ bool check_dependences(struct unit *unit, const struct nest *nest, const struct 
         if (find_pair(accesses, *array, is_race, &pair))
             report_race(unit->diag, nest, pair);
     check_map_directions(unit, nest, accesses);
+    serialise_likely_race(nest, accesses);
     return unit->diag->error_count == errors;
 }
 
@@ -176,10 +225,8 @@ static bool compares_target(const struct ir_expr *expr, void *context)
 static bool may_keep_value(const struct accesses *accesses, const struct access *write)
 {
     struct target_search search = {accesses, see_through(accesses, write->place)};
-    bool was_read = false;
-    for (const struct access *read = accesses->list.items; read < write; read++)
-        was_read |= !read->writes && same_place(read, write);
-    return was_read && ir_any_expr_in(&accesses->loop->nest, compares_target, &search);
+    return was_read(accesses, write) &&
+           ir_any_expr_in(&accesses->loop->nest, compares_target, &search);
 }
 
 bool array_is_unproven(const struct accesses *accesses, const struct ir_array *array)

@@ -58,10 +58,10 @@ static struct expr *read_tested_side(const struct expr *side, struct counted_loo
 {
     struct expr *inner = without_conversions(side);
     if (!loop->stmt->loop.step) {
-        if (inner->kind != EXPR_INCREMENT || !inner->increment.is_postfix ||
-            !read_step(inner, loop))
+        if (inner->kind != EXPR_INCREMENT || !read_step(inner, loop))
             return NULL;
         loop->steps_in_test = true;
+        loop->steps_first = !inner->increment.is_postfix;
         return inner->increment.target;
     }
     if (named_variable(inner) == loop->index)
@@ -81,6 +81,12 @@ static struct expr *read_tested_side(const struct expr *side, struct counted_loo
 
 static struct expr *read_test(const struct expr *test, struct counted_loop *loop)
 {
+    const struct expr *bare = expr_without_implicit_casts(test);
+    if (type_is_integer(bare->type) && (bare->kind == EXPR_NAME || bare->kind == EXPR_INCREMENT)) {
+        loop->ends_at_zero = true;
+        loop->compare = OP_NE;
+        return loop->limit = read_tested_side(bare, loop);
+    }
     if (test->kind != EXPR_BINARY || !op_is_comparison(test->binary.op) || test->binary.op == OP_EQ)
         return NULL;
     struct expr *name = read_tested_side(test->binary.left, loop);
@@ -152,7 +158,7 @@ static bool check_progress(struct counted_loop *loop, struct loop_fault *fault)
     bool is_constant = constant_step(loop, &step), wraps = false;
     if (is_constant && step == 0)
         return fail(fault, step_loc, "its step is zero");
-    if (is_constant && loop->compare == OP_NE)
+    if (is_constant && loop->compare == OP_NE && !loop->ends_at_zero)
         order_inequality(loop, step);
     if (is_constant && loop->compare != OP_NE &&
         (step > 0) != (loop->compare == OP_LT || loop->compare == OP_LE)) {

@@ -20,6 +20,8 @@ struct counted_loop {
     bool is_plain;
     bool runs_init;     /* The first clause does more or less: `first` reads the index after it. */
     bool steps_in_test; /* for (i = n; i-- > 0;) */
+    bool steps_first;   /* for (i = n; --i >= 0;), which also steps in its test */
+    bool ends_at_zero;  /* for (i = n; i; i--): `limit` is the index, and gives only its type. */
     struct expr *bias;  /* for (...; i + bias < n; ...) */
     bool subtracts_bias;
 };

@@ -61,7 +61,7 @@ static symbol_list section_pointers(const struct checker *checker, symbol_list p
     return pointers;
 }
 
-const struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
+struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
 {
     struct nest *nest = NEW(unit->arena, struct nest);
     *nest = (struct nest){.directive = directive, .function = directive->function};

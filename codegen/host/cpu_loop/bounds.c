@@ -124,9 +124,11 @@ void print_bounds(struct text *out, const struct unit *unit, const struct nest *
                   expr_text(unit, level->limit));
     else
         text_line(out, "const %s = %s;", plain_type_text(arena, compared, header.limit),
-                  expr_text(unit, level->limit));
+                  level->ends_at_zero ? "0" : expr_text(unit, level->limit));
     print_step(out, unit, nest, depth);
 
+    if (level->steps_first)
+        text_line(out, "%s += %s;", first, step_text(arena, nest, depth));
     if (level->bias)
         header.tested =
             arena_format(arena, "(%s %c (%s))", first, level->subtracts_bias ? '-' : '+',
@@ -139,7 +141,7 @@ void print_bounds(struct text *out, const struct unit *unit, const struct nest *
     text_line(out, "const long %s =", level_local(arena, NEST_COUNT, depth));
     text_line(out, "    %s %s %s ? mc_trips(%s, %s) : 0;", header.tested,
               op_spelling(level->compare), header.limit, reach_text(&header), header.step);
-    if (level->steps_in_test)
+    if (level->steps_in_test && !level->steps_first)
         text_line(out, "%s += %s;", first, step_text(arena, nest, depth));
 }
 
