@@ -176,10 +176,12 @@ static void build_spread_loop(struct builder *builder, ir_block *out,
     ir_comment(arena, out, "%d lanes share the loop over %s.", builder->plan.lanes.count,
                spread->loop->var->name);
     VEC_EACH (accumulator, spread->accumulators) {
-        const struct ir_var *var = accumulator->var;
+        struct ir_var *var = accumulator->var;
+        const struct ir_expr *start = starts_from_value(accumulator)
+                                          ? in_thread(builder, ir_use(arena, var))
+                                          : identity_of(arena, accumulator->op, var->type);
         bind_in_thread(builder, var,
-                       ir_define(arena, out, arena_format(arena, "%s_part", var->name),
-                                 identity_of(arena, accumulator->op, var->type)));
+                       ir_define(arena, out, arena_format(arena, "%s_part", var->name), start));
     }
     const ir_block share = share_of(builder, spread);
     build_run(builder, out, &share, &(ir_block){0}, mask);

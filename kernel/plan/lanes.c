@@ -78,6 +78,8 @@ static bool add_accumulator(const struct form *form, struct spread_loop *spread,
 {
     static const enum ir_op operators[] = {IR_ADD,     IR_MUL,    IR_MIN,    IR_MAX,
                                            IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR};
+    if (ir_mentions(spread->loop->value, var)) /* There it would be a lane's part. */
+        return false;
     for (int at = 0; at < COUNT_OF(operators) && ir_is_number(var->type) && var->type->size >= 4;
          at++) {
         /* Only sums may be reordered where that changes the rounding. */
@@ -173,13 +175,13 @@ static bool memory_allows(const struct form *form, const struct lanes *lanes)
     return true;
 }
 
-static bool is_accumulator_of(const struct lanes *lanes, const struct ir_stmt *loop,
-                              const struct ir_var *var)
+static bool starts_afresh(const struct lanes *lanes, const struct ir_stmt *loop,
+                          const struct ir_var *var)
 {
     VEC_EACH (spread, lanes->loops)
         VEC_EACH (accumulator, spread->accumulators)
             if (spread->loop == loop && accumulator->var == var)
-                return true;
+                return !starts_from_value(accumulator);
     return false;
 }
 
@@ -191,7 +193,7 @@ static bool is_needed(const struct form *form, const struct lanes *lanes, int po
     for (int later = position + 1; later < body->count; later++) {
         const ir_block alone = ir_slice(body, later, later + 1);
         if (lanes->all_lanes_run[later] && ir_block_mentions(&alone, var) &&
-            !is_accumulator_of(lanes, body->items[later], var))
+            !starts_afresh(lanes, body->items[later], var))
             return true;
     }
     return false;

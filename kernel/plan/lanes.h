@@ -13,6 +13,12 @@ struct accumulator {
     enum ir_op op;
 };
 
+/* Lanes start a floating extreme from its value, since a NaN there may have to stay. */
+static inline bool starts_from_value(const struct accumulator *accumulator)
+{
+    return accumulator->var->type->kind == IR_FLOAT && accumulator->op != IR_ADD;
+}
+
 struct spread_loop {
     const struct ir_stmt *loop; /* A statement of the grid's body. */
     VEC(struct accumulator) accumulators;

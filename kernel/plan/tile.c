@@ -113,6 +113,8 @@ static bool take_apart(const struct form *form, const struct access *access,
         if (source == UNROLLED && !is_invariant(see_through(form->accesses, loop->value)))
             return false;
         const int64_t extent = source == UNROLLED ? constant_trips(form, loop) : TYPICAL_EXTENT;
+        if (extent <= 0)
+            return false;
         insert_term(arena, reference,
                     (struct tile_term){.loop = loop, .source = source, .extent = extent}, stride);
         const struct poly first =

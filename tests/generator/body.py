@@ -195,7 +195,7 @@ class Body:
 
     def in_place(self) -> Lines:
         target, loops = self.output(self.grid).at(), self.inner_loops(self.inner_trips)
-        start = self.dice.choice([[], [f"{target} = 0;"], [f"{target} *= 2;"]])
+        start = self.dice.sample([f"{target} = 0;", f"{target} *= 2;"], self.dice.randint(0, 1))
         lines = self.loops_around(loops, [f"{target} += {self.term(loops)};"], [])
         return self.guarded(start + lines, [])
 

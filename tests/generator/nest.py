@@ -99,7 +99,10 @@ class Nest:
         low = dice.mostly(0, 1, 1, 2, 5, 16, -3 if self.is_signed else 3, percent=usual)
         step = dice.mostly(1, 2, 3, percent=usual + 7)
         high = low + (trips - 1) * step
-        size = str if is_constant else self.size
+
+        def size(value: int) -> str:
+            return str(value) if is_constant else self.size(value)
+
         if high >= 0 and not dice.chance(usual + 5) and (self.is_signed or low >= step):
             header = f"{kind} {index} = {size(high)}; {index} >= {low}; {index} -= {step}"
         elif high >= 0 and dice.chance(15):
@@ -149,7 +152,8 @@ class Nest:
         dice = self.dice
         array = Array(self.name(stem), element, dice.mostly("", ".x", ".y", percent=92))
         self.arrays.append(array)
-        subscripts, pitches, first, last = [], [], 0, 0
+        subscripts: list[str] = []
+        pitches, first, last = [], 0, 0
         for dimension in dimensions:
             text, low, high = self.subscript(dimension, halo)
             pitch = high - min(low, 0) + 1
