@@ -238,12 +238,25 @@ void mc_guard_array(enum mc_use use, const volatile void *pointer, enum mc_way w
 
 /* ---- Row tables. All rows are claimed under one lock, so that neighbours travel together. */
 
+enum { WIDEST_ROW_GAP = 64 };
+
 struct row_walk {
     enum mc_use use;
     long offset, size;
     const long *path_end;
+    struct mc_span run;  /* Rows that lie side by side, and are not yet claimed. */
     struct mc_span hole; /* No mirror lies here. */
 };
+
+static void claim_run(struct row_walk *walk)
+{
+    if (mc_covers(walk->hole, walk->run))
+        return;
+    if (mc_first_mirror(walk->run))
+        mc_claim(walk->use, walk->run);
+    else
+        walk->hole = mc_between_mirrors(walk->run.low);
+}
 
 /* These two return false if the rows cannot be followed. */
 static bool claim_row(struct row_walk *walk, long row)
@@ -253,12 +266,12 @@ static bool claim_row(struct row_walk *walk, long row)
         return !may_have_strayed(row);
     }
     struct mc_span span = {row + walk->offset, row + walk->offset + walk->size};
-    if (mc_covers(walk->hole, span))
-        return true;
-    if (mc_first_mirror(span))
-        mc_claim(walk->use, span);
-    else
-        walk->hole = mc_between_mirrors(span.low);
+    if (span.low >= walk->run.low && span.low <= walk->run.high + WIDEST_ROW_GAP) {
+        walk->run.high = mc_max(walk->run.high, span.high);
+    } else {
+        claim_run(walk);
+        walk->run = span;
+    }
     return true;
 }
 
@@ -303,6 +316,7 @@ void mc_guard_rows(enum mc_use use, const volatile void *table, long offset, lon
     mc_lock();
     if (!claim_rows(&walk, mc_address(table), path))
         claim_objects(use, MC_EVERYWHERE);
+    claim_run(&walk);
     mc_settle_and_unlock();
 }
 

@@ -157,6 +157,8 @@ static void execute_for(struct stretch *stretch, const struct stmt *stmt)
         table_put(stretch->arena, &stretch->frame->bindings, loop.index, index);
     struct affine count = index ? affine_of(*index->number.terms[0].count) : (struct affine){0};
     stretch->trips = affine_multiply(stretch->arena, stretch->trips, count);
+    if (stretch->trips.is_known)
+        stretch->effects.trips = stretch->trips;
     execute(stretch, stmt->loop.body);
     if (index)
         table_put(stretch->arena, &stretch->frame->bindings, loop.index, NULL);

@@ -42,6 +42,7 @@ struct effects {
     unsigned reach;
     unsigned stored; /* enum holds */
     bool stores_statics;
+    struct affine trips;            /* Of the last counted nest, if there is one. */
     VEC(struct outside_call) calls; /* What these touch is not among the rest. */
 };
 

@@ -121,7 +121,9 @@ static bool is_in_tight_code(const struct placer *placer)
     int length = stmt->tokens.last - stmt->tokens.first;
     if (stmt->parent)
         return length <= TIGHT_LOOP_TOKENS;
-    return length <= TIGHT_FUNCTION_TOKENS && !(placer->function->reach & REACH_LAUNCH);
+    bool is_sure_to_launch =
+        (placer->function->reach & (REACH_LAUNCH | REACH_UNKNOWN)) == REACH_LAUNCH;
+    return length <= TIGHT_FUNCTION_TOKENS && !is_sure_to_launch;
 }
 
 static void guard_access(struct placer *placer, const struct expr *lvalue, enum use use)

@@ -150,13 +150,13 @@ static void add_cost_test(struct quiet_loop *loop)
     VEC_EACH (touch, loop->effects.touches)
         if (!touch->offset.is_known && touch->use > vague)
             vague = touch->use;
-    const char *trips = "0";
-    VEC_EACH (call, loop->effects.calls)
-        if (is_sure(loop, call))
-            trips = trips_text(loop, call);
-    if (vague != USE_NONE)
-        add_test(loop, arena_format(loop->arena, "mc_can_afford(%s, %s)",
-                                    vague == USE_READ ? "MC_HOST_READS" : "MC_HOST_WRITES", trips));
+    /* A loop that is not counted is taken to walk its arrays, as it is within one file. */
+    const struct affine *trips = &loop->effects.trips;
+    if (vague != USE_NONE && (trips->is_known || loop->effects.everything != USE_NONE))
+        add_test(loop,
+                 arena_format(loop->arena, "mc_can_afford(%s, %s)",
+                              vague == USE_READ ? "MC_HOST_READS" : "MC_HOST_WRITES",
+                              trips->is_known ? amount_text(loop->arena, trips->start) : "0"));
 }
 
 /* Those that move nothing come first. */
