@@ -320,7 +320,7 @@ void mc_guard_rows(enum mc_use use, const volatile void *table, long offset, lon
     mc_settle_and_unlock();
 }
 
-/* ---- Loops that call other files */
+/* ---- Loops that may be guarded either way */
 
 /* About as many bytes can be copied in the time that one trip's guards would take. */
 enum { BYTES_PER_TRIP = 64 };
@@ -340,9 +340,16 @@ static bool is_affordable(enum mc_use use, struct mc_span span, long trips)
     return allowed >= 0;
 }
 
-int mc_can_afford(enum mc_use use, long trips)
+/* A span that meets every object that the pointer may lead to. */
+static struct mc_span reach_of(long pointer)
 {
-    return is_affordable(use, MC_EVERYWHERE, trips);
+    bool is_vague = pointer < 0 || pointer >= MC_FAR || may_have_strayed(pointer);
+    return is_vague ? MC_EVERYWHERE : near_to(pointer);
+}
+
+int mc_can_afford(enum mc_use use, long pointer, long trips)
+{
+    return is_affordable(use, reach_of(pointer), trips);
 }
 
 int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointers)
@@ -357,9 +364,7 @@ int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointe
     }
     enum mc_use use = manner & MC_WRITES_ARGUMENTS ? MC_HOST_WRITES : MC_HOST_READS;
     for (int i = 0; i < pointer_count && mc_needs_guard(use); i++) {
-        long pointer = trips_and_pointers[1 + i];
-        bool is_vague = pointer < 0 || pointer >= MC_FAR || may_have_strayed(pointer);
-        struct mc_span span = is_vague ? MC_EVERYWHERE : near_to(pointer);
+        struct mc_span span = reach_of(trips_and_pointers[1 + i]);
         if (!is_affordable(use, span, trips))
             return false;
         guard_objects(use, span);

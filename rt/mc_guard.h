@@ -207,13 +207,15 @@ enum mc_manner {
         &mc_manner_##f ? mc_manner_##f : MC_IS_UNKNOWN;           \
     }))
 
-/* Whether guarding everything moves little, beside a loop of this many trips. */
-int mc_can_afford(enum mc_use use, long trips);
+/* Whether guarding the pointer's whole array moves little, beside a loop of this many trips. */
+int mc_can_afford(enum mc_use use, long pointer, long trips);
+#define MC_ANY_POINTER (-1L)
+#define MC_AFFORDS(use, pointer, trips) \
+    (!mc_needs_guard(use) || mc_can_afford(use, (long)(pointer), trips))
 
 /* Guards what that many calls of such a function may touch, given these pointers. Returns 0 instead
  * if that would move far more than the calls can use. */
 int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointers);
-#define MC_ANY_POINTER (-1L)
 #define MC_PREPARE(manner, ...)                                                \
     (mc_is_ready(manner) ||                                                    \
      mc_prepare_calls(manner, sizeof MC_LONGS(__VA_ARGS__) / sizeof(long) - 1, \

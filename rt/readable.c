@@ -55,6 +55,10 @@ static struct mc_span own_stack(void)
         pthread_attr_destroy(&attributes);
         stack = (struct mc_span){mc_address(start), mc_address(start) + (long)size};
     }
+    /* The program's arguments and environment lie above the first thread's frames. */
+    struct mc_span pages;
+    if (gettid() == getpid() && mc_readable_around(stack.high - 1, &pages))
+        stack.high = mc_max(stack.high, pages.high);
     errno = saved_errno;
     return stack;
 }

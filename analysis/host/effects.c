@@ -159,6 +159,7 @@ static void execute_for(struct stretch *stretch, const struct stmt *stmt)
     stretch->trips = affine_multiply(stretch->arena, stretch->trips, count);
     if (stretch->trips.is_known)
         stretch->effects.trips = stretch->trips;
+    stretch->effects.has_uncounted_loop |= !stretch->trips.is_known;
     execute(stretch, stmt->loop.body);
     if (index)
         table_put(stretch->arena, &stretch->frame->bindings, loop.index, NULL);
@@ -374,6 +375,7 @@ void execute(struct stretch *stretch, const struct stmt *stmt)
         return;
     const char *condition = stretch->condition;
     struct affine trips = stretch->trips;
+    stretch->effects.has_uncounted_loop |= stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
     if (stmt->kind == STMT_WHILE || stmt->kind == STMT_SWITCH)
         stretch->trips.is_known = false;
     if (stmt->kind == STMT_IF)

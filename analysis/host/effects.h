@@ -42,7 +42,8 @@ struct effects {
     unsigned reach;
     unsigned stored; /* enum holds */
     bool stores_statics;
-    struct affine trips;            /* Of the last counted nest, if there is one. */
+    struct affine trips; /* Of the last counted nest, if there is one. */
+    bool has_uncounted_loop;
     VEC(struct outside_call) calls; /* What these touch is not among the rest. */
 };
 

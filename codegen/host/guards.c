@@ -395,11 +395,9 @@ static void guard_in_front(struct placer *placer, const struct stmt *stmt, struc
     string_list calls = guard_calls(placer->arena, &effects, placer->device_is_empty);
     if (calls.count == 0)
         return;
-    const char *quiet =
-        is_guarded_once(placer->program, placer->function, stmt) &&
-                (effects.reach & REACH_UNKNOWN) && !placer->device_is_empty
-            ? quiet_alternative(placer->rewrite, placer->program, placer->function, stmt)
-            : NULL;
+    const char *quiet = (effects.reach & REACH_UNKNOWN) && !placer->device_is_empty
+                            ? quiet_guards(placer->program, placer->function, stmt)
+                            : NULL;
     if (quiet)
         calls.items[0] = arena_format(placer->arena, "%s%s", quiet, calls.items[0]);
     bool needs_braces = stmt->parent->kind != STMT_BLOCK;
@@ -434,20 +432,23 @@ static void guard_statement(struct placer *placer, const struct stmt *stmt)
     const struct symbol *function = placer->function->symbol;
     const struct stmt *outer = placer->stmt;
     placer->stmt = stmt;
+    bool is_once = is_guarded_once(program, placer->function, stmt);
+    const char *copy = is_once && placer->device_is_empty
+                           ? NULL
+                           : unguarded_copy(placer->rewrite, program, placer->function, stmt);
     if (is_parallel_loop(stmt)) {
         guard_in_front(placer, stmt, header_effects(program, function, stmt));
         placer->device_is_empty = false;
-    } else if (is_guarded_once(program, placer->function, stmt)) {
+    } else if (is_once && !copy) {
         guard_in_front(placer, stmt, loop_effects(program, function, stmt));
     } else if (stmt->kind == STMT_ASM) {
         guard_in_front(placer, stmt, (struct effects){.everything = USE_WRITE});
     } else {
         if (placer->device_is_empty && stmt->kind != STMT_BLOCK)
             placer->device_is_empty = !(stmt_reach(program, stmt) & REACH_LAUNCH);
-        const char *quiet = quiet_alternative(placer->rewrite, program, placer->function, stmt);
         walk_stmt_children(&(struct visitor){visit_value, visit_statement, placer}, stmt);
-        if (quiet)
-            rewrite_before(placer->rewrite, stmt->tokens.first, quiet);
+        if (copy)
+            rewrite_before(placer->rewrite, stmt->tokens.first, copy);
         if (declares_cleanup(stmt))
             guard_cleanup(placer, stmt);
     }

@@ -143,26 +143,32 @@ static const char *forbidden_stores(const struct quiet_loop *loop)
     return text_string(&flags);
 }
 
-/* Guards in place would move only what is touched. Vaguer ones must not move far more. */
-static void add_cost_test(struct quiet_loop *loop)
+static void add_cost_test(struct quiet_loop *loop, enum use use, const char *pointer)
 {
-    enum use vague = loop->effects.everything;
-    VEC_EACH (touch, loop->effects.touches)
-        if (!touch->offset.is_known && touch->use > vague)
-            vague = touch->use;
-    /* A loop that is not counted is taken to walk its arrays, as it is within one file. */
     const struct affine *trips = &loop->effects.trips;
-    if (vague != USE_NONE && (trips->is_known || loop->effects.everything != USE_NONE))
-        add_test(loop,
-                 arena_format(loop->arena, "mc_can_afford(%s, %s)",
-                              vague == USE_READ ? "MC_HOST_READS" : "MC_HOST_WRITES",
-                              trips->is_known ? amount_text(loop->arena, trips->start) : "0"));
+    add_test(loop, arena_format(loop->arena, "MC_AFFORDS(%s, %s, %s)",
+                                use == USE_READ ? "MC_HOST_READS" : "MC_HOST_WRITES", pointer,
+                                trips->is_known ? amount_text(loop->arena, trips->start) : "0"));
+}
+
+/* Guards in place would move only what is touched. Vaguer ones must not move far more. */
+static void add_cost_tests(struct quiet_loop *loop)
+{
+    if (loop->effects.everything != USE_NONE)
+        add_cost_test(loop, loop->effects.everything, "MC_ANY_POINTER");
+    /* A loop that is not counted is taken to walk its arrays. */
+    if (!loop->effects.trips.is_known || loop->effects.has_uncounted_loop)
+        return;
+    VEC_EACH (touch, loop->effects.touches)
+        if (!touch->offset.is_known && !touch->base.rows &&
+            (touch->may_stray || touch->base.variable))
+            add_cost_test(loop, touch->use, touch->base.text);
 }
 
 /* Those that move nothing come first. */
 static void find_tests(struct quiet_loop *loop)
 {
-    const char *stores = forbidden_stores(loop);
+    const char *stores = loop->effects.calls.count > 0 ? forbidden_stores(loop) : "";
     VEC_EACH (call, loop->effects.calls) {
         bool may_share_statics = *stores && !expr_called_function(call->call);
         add_test(loop,
@@ -170,7 +176,7 @@ static void find_tests(struct quiet_loop *loop)
                               stores, may_share_statics ? " | MC_STORES_STATICS" : ""));
     }
     if (loop->is_copied)
-        add_cost_test(loop);
+        add_cost_tests(loop);
     VEC_EACH (call, loop->effects.calls)
         if (!loop->is_copied || is_sure(loop, call))
             add_test(loop, preparation(loop, call));
@@ -196,39 +202,56 @@ static void guard_unsure_calls(struct rewrite *rewrite, const void *context)
     }
 }
 
-const char *quiet_alternative(struct rewrite *rewrite, const struct host_program *program,
-                              const struct host_function *function, const struct stmt *stmt)
-{
-    if (!is_loop_statement(stmt) || is_jumped_into(function, stmt->tokens))
-        return NULL;
-    struct quiet_loop loop = {
-        .arena = program->unit->arena,
-        .program = program,
-        .function = function->symbol,
-        .stmt = stmt,
-        .is_copied = !is_guarded_once(program, function, stmt),
-    };
-    if (loop.is_copied && stmt->tokens.last - stmt->tokens.first > LONGEST_COPY)
-        return NULL;
-    walk_stmt(&(struct visitor){survey_expr, survey_stmt, &loop}, stmt);
-    if ((loop.own_reach & REACH_ANYWHERE) || !(stmt_reach(program, stmt) & REACH_UNKNOWN) ||
-        (loop.is_copied && loop.is_unique))
-        return NULL;
-    loop.effects = own_effects(program, loop.function, stmt, loop.own_reach, 0);
-    /* Then the interpreter stopped, and may not have seen every call. */
-    if (loop.effects.everything == USE_WRITE || loop.effects.calls.count == 0)
-        return NULL;
-    const char *copy =
-        loop.is_copied ? rewrite_copy(rewrite, stmt->tokens, guard_unsure_calls, &loop) : "";
-    if (!copy)
-        return NULL;
+/* ---- The alternative */
 
-    find_tests(&loop);
-    struct text out = {.arena = loop.arena};
-    for (int i = 0; i < loop.tests.count; i++)
-        text_print(&out, "%s%s", i > 0 ? " &&\n    " : "if (", loop.tests.items[i]);
+/* Returns whether guards in front can cover the loop, given quiet callees. */
+static bool analyse(struct quiet_loop *loop, const struct host_function *function)
+{
+    const struct stmt *stmt = loop->stmt;
+    if (!is_loop_statement(stmt) || is_jumped_into(function, stmt->tokens))
+        return false;
+    loop->arena = loop->program->unit->arena;
+    loop->function = function->symbol;
+    walk_stmt(&(struct visitor){survey_expr, survey_stmt, loop}, stmt);
+    if (loop->own_reach & REACH_ANYWHERE)
+        return false;
+    loop->effects = own_effects(loop->program, loop->function, stmt, loop->own_reach, 0);
+    /* Then the interpreter stopped, and may not have seen every call. */
+    if (loop->effects.everything == USE_WRITE)
+        return false;
+    find_tests(loop);
+    return loop->tests.count > 0;
+}
+
+static const char *alternative(const struct quiet_loop *loop, const char *copy)
+{
+    struct text out = {.arena = loop->arena};
+    for (int i = 0; i < loop->tests.count; i++)
+        text_print(&out, "%s%s", i > 0 ? " &&\n    " : "if (", loop->tests.items[i]);
     text_print(&out, ") {\n%s%s%s} else ",
-               join_calls(loop.arena, guard_calls(loop.arena, &loop.effects, false), ";\n"), copy,
-               *copy ? "\n" : "");
+               join_calls(loop->arena, guard_calls(loop->arena, &loop->effects, false), ";\n"),
+               copy, *copy ? "\n" : "");
     return text_string(&out);
+}
+
+const char *unguarded_copy(struct rewrite *rewrite, const struct host_program *program,
+                           const struct host_function *function, const struct stmt *stmt)
+{
+    struct quiet_loop loop = {.program = program, .stmt = stmt, .is_copied = true};
+    if (stmt->tokens.last - stmt->tokens.first > LONGEST_COPY || !analyse(&loop, function) ||
+        loop.is_unique)
+        return NULL;
+    bool is_sparse = loop.effects.calls.count == 0 && loop.effects.trips.is_known &&
+                     !loop.effects.has_uncounted_loop;
+    if (!is_sparse && !(stmt_reach(program, stmt) & REACH_LAUNCH))
+        return NULL;
+    const char *copy = rewrite_copy(rewrite, stmt->tokens, guard_unsure_calls, &loop);
+    return copy ? alternative(&loop, copy) : NULL;
+}
+
+const char *quiet_guards(const struct host_program *program, const struct host_function *function,
+                         const struct stmt *stmt)
+{
+    struct quiet_loop loop = {.program = program, .stmt = stmt};
+    return analyse(&loop, function) ? alternative(&loop, "") : NULL;
 }

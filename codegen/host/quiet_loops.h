@@ -1,19 +1,23 @@
-/* Host loops that call other files, or through pointers, for each element.
+/* Host loops for which only the running program can say whether guards in front will do.
  *
- * Such a callee may launch, so the loop must be guarded at each access. But most launch nothing,
- * and the running program can ask (enum mc_manner in rt/mc_guard.h). Where all of a loop's callees
- * are quiet, the loop is guarded once, in front, like any other. */
+ * A callee in another file, or behind a pointer, may launch. But most are quiet, and say so (enum
+ * mc_manner in rt/mc_guard.h). And a loop over `u[index[k]]` is guarded by the whole of `u`, which
+ * is right for a sweep but wasteful for a few probes. */
 #ifndef CODEGEN_HOST_QUIET_LOOPS_H
 #define CODEGEN_HOST_QUIET_LOOPS_H
 
 #include "analysis/host/program.h"
 #include "codegen/host/rewrite.h"
 
-/* Returns `if (the callees are quiet) { guards; ... } else `, or null if the loop does not suit.
- * For a loop that may launch, the block holds an unguarded copy, and the guarded loop must follow.
- * For one that is guarded once, it holds only guards, and its guard of everything must follow.
- * Needs: no guards written in the loop yet. */
-const char *quiet_alternative(struct rewrite *rewrite, const struct host_program *program,
-                              const struct host_function *function, const struct stmt *loop);
+/* Returns `if (guards in front will do) { guards; the loop } else `, for the loop to follow with a
+ * guard at each access. Null for any other statement.
+ * Needs: no guards written in it yet. */
+const char *unguarded_copy(struct rewrite *rewrite, const struct host_program *program,
+                           const struct host_function *function, const struct stmt *stmt);
+
+/* For a loop that is guarded once. Returns `if (its callees are quiet) { guards } else `, for its
+ * guard of everything to follow; or null. */
+const char *quiet_guards(const struct host_program *program, const struct host_function *function,
+                         const struct stmt *stmt);
 
 #endif
