@@ -88,12 +88,22 @@ static bool find_pair(const struct accesses *accesses, const struct ir_array *ar
 
 /* ---- Proved races */
 
+/* Whichever of two such stores is last, the result is the same. */
+static bool store_alike(const struct accesses *accesses, const struct access *a,
+                        const struct access *b)
+{
+    if (!a->writes || !b->writes || a->is_atomic || b->is_atomic)
+        return false;
+    const struct ir_expr *value = see_through(accesses, a->stmt->value);
+    return is_invariant(value) && ir_equal(value, see_through(accesses, b->stmt->value));
+}
+
 static bool is_race(isl_ctx *isl, struct pair pair)
 {
     const struct access *write = pair.write;
-    /* Some iterations raising one flag: whichever is last, the result is the same. */
-    if (write == pair.other && write->guards.count > 0 &&
-        is_invariant(see_through(pair.accesses, write->stmt->value)))
+    /* Some iterations may raise one flag, and the edges of a grid may meet at its corners. */
+    if ((write != pair.other || write->guards.count > 0) &&
+        store_alike(pair.accesses, write, pair.other))
         return false;
     return always_meet(isl, pair);
 }
@@ -231,9 +241,16 @@ static bool may_keep_value(const struct accesses *accesses, const struct access 
 
 bool array_is_unproven(const struct accesses *accesses, const struct ir_array *array)
 {
-    VEC_EACH (access, accesses->list)
-        if (access->array == array && access->writes && may_keep_value(accesses, access))
+    const struct access *first = NULL;
+    bool is_filled = true; /* With one value, and never read. */
+    VEC_EACH (access, accesses->list) {
+        if (access->array != array)
+            continue;
+        if (access->writes && may_keep_value(accesses, access))
             return false;
+        first = first ? first : access;
+        is_filled &= store_alike(accesses, first, access);
+    }
     struct pair pair;
-    return find_pair(accesses, array, may_meet, &pair);
+    return !is_filled && find_pair(accesses, array, may_meet, &pair);
 }

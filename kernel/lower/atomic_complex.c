@@ -87,6 +87,9 @@ static void update_under_lock(struct lowering *l, const struct atomic *atomic, s
     value_ref waits = emit_variable(l, "waits", constant(l, &ir_bool, true));
     ir_block *outer = divert(l, &emit(l, (struct ir_stmt){.kind = IR_WHILE, .value = waits})->body);
 
+    /* Waiting with reads leaves the way clear for the holder's own atomics. */
+    open_if(l,
+            binary(l, IR_NE, reinterpret(l, bits, exchange_part(l, target, false, NULL)), locked));
     struct complex_parts old = {exchange_part(l, target, false, reinterpret(l, part, locked)),
                                 NULL};
     open_if(l, binary(l, IR_NE, reinterpret(l, bits, old.re), locked));

@@ -46,13 +46,39 @@ static bool may_alias(const struct ir_type *written, const struct ir_type *read)
     return written->size == read->size && (written->kind == IR_FLOAT) == (read->kind == IR_FLOAT);
 }
 
-static bool may_be_written(const struct site *site, const struct ir_type *type, bool is_variable)
+static bool may_point_to_field(const struct ir_expr *expr, void *field)
+{
+    const struct ir_expr *operand = expr->operands[0];
+    if (expr->kind == IR_ADDRESS)
+        return operand->kind == IR_MEMBER && operand->field == field;
+    return expr->kind == IR_CAST && operand->type->kind == IR_POINTER &&
+           !ir_is_number(operand->type->element);
+}
+
+/* A pointer into one member of a struct, such as `grid->cells + k`, cannot reach another. */
+static bool writes_sibling(const struct ir_loop *loop, const struct access *write,
+                           const struct ir_expr *member)
+{
+    if (!member || member->kind != IR_MEMBER || member->operands[0]->kind != IR_INDEX ||
+        member->operands[0]->type->is_union || !ir_is_number(write->place->type) ||
+        (write->place->kind == IR_MEMBER && write->place->field == member->field))
+        return false;
+    const struct ir_expr *record = member->operands[0]->operands[0];
+    return record->kind == IR_VAR && record->var == write->array->var &&
+           !ir_any_expr_in(&loop->nest, may_point_to_field, (void *)member->field);
+}
+
+/* Without a place, the host has read a variable. */
+static bool may_be_written(const struct site *site, const struct ir_type *type,
+                           const struct ir_expr *place)
 {
     const struct compiled_loop *compiled = site->compiled;
+    const bool is_variable = !place;
     VEC_EACH (access, compiled->accesses->list) {
         bool is_other_variable =
             is_variable && access->array->extent_text && !access->array->is_mapped;
-        if (access->writes && !is_other_variable && may_alias(access->place->type, type))
+        if (access->writes && !is_other_variable && may_alias(access->place->type, type) &&
+            !writes_sibling(compiled->loop, access, place))
             return true;
     }
     VEC_EACH (reduction, compiled->loop->reductions)
@@ -66,7 +92,7 @@ static void watch(struct site *site, const struct ir_var *var, const char *expos
 {
     struct arena *arena = site->arena;
     bool was_read = exposed || (place && ir_is_place(place) && ir_place_pointer(place));
-    if (!was_read || !may_be_written(site, var->type, exposed != NULL))
+    if (!was_read || !may_be_written(site, var->type, exposed ? NULL : place))
         return;
     const char *address =
         exposed ? arena_format(arena, "&%s", exposed) : host_expr(site, ir_address(arena, place));
