@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "rt/profile.h"
-#include "rt/signals.h"
+#include "rt/shield.h"
 
 static const struct mc_device_ops *const by_preference[] = {&mc_cuda_ops, &mc_opencl_ops,
                                                             &mc_cpu_ops};
@@ -50,10 +50,10 @@ static enum mc_status try_to_open(const struct mc_device_ops *ops, int index)
 {
     mc_free(mc_device.error);
     mc_device = (struct mc_device){.ops = ops, .is_timed = mc_is_profiling()};
-    struct mc_signals signals;
-    mc_save_signals(&signals);
+    struct mc_shield shield;
+    mc_raise_shield(&shield);
     enum mc_status status = ops->open(&mc_device, index);
-    mc_restore_signals(&signals);
+    mc_lower_shield(&shield);
     return status;
 }
 
@@ -97,10 +97,10 @@ void mc_choose_device(const struct mc_loop *loop)
 void *mc_program_of(struct mc_module *module)
 {
     if (!module->state) {
-        struct mc_signals signals;
-        mc_save_signals(&signals);
+        struct mc_shield shield;
+        mc_raise_shield(&shield);
         MC_DEVICE_DO(load, mc_device.ops->code_in(module), &module->state);
-        mc_restore_signals(&signals);
+        mc_lower_shield(&shield);
     }
     return module->state;
 }

@@ -170,6 +170,9 @@ bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int
     if (strides) {
         long scratch = mc_max(scratch_per_block(shape, mc_volume(shape->block)), 1);
         long useful = mc_max(kernel->blocks_per_unit, 1) * limits->units;
+        /* A block that the kernel's limit has cut down is made up for by more of them. */
+        if (!is_fixed && launch->block[0] == 0)
+            useful *= mc_max(threads_by_rule(shape, launch) / max_threads, 1);
         shape->most_blocks = mc_max(mc_min(useful, SCRATCH_BUDGET / scratch), 1);
     }
     return kernel->min_blocks_per_100_units == 0 || index == launch->loop->kernel_count - 1 ||

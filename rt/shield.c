@@ -1,8 +1,12 @@
-#include "rt/signals.h"
+#include "rt/shield.h"
 
 #include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
 
-void mc_save_signals(struct mc_signals *saved)
+#include "rt/threads.h"
+
+void mc_raise_shield(struct mc_shield *saved)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
@@ -13,9 +17,14 @@ void mc_save_signals(struct mc_signals *saved)
     sigaltstack(NULL, &saved->stack);
     for (int number = 1; number < MC_STANDARD_SIGNALS; number++)
         sigaction(number, NULL, &saved->actions[number]);
+
+    /* Another thread may be drawing from the program's sequence meanwhile. */
+    static int32_t spare_state[32];
+    saved->random_state =
+        mc_has_rivals() ? NULL : initstate(1, (char *)spare_state, sizeof spare_state);
 }
 
-void mc_restore_signals(const struct mc_signals *saved)
+void mc_lower_shield(const struct mc_shield *saved)
 {
     /* A driver for CPUs needs its SIGFPE handler, as a kernel may divide by zero without a trap. */
     for (int number = 1; number < MC_STANDARD_SIGNALS; number++) {
@@ -24,6 +33,8 @@ void mc_restore_signals(const struct mc_signals *saved)
         if (number != SIGFPE && now.sa_handler != saved->actions[number].sa_handler)
             sigaction(number, &saved->actions[number], NULL);
     }
+    if (saved->random_state)
+        setstate(saved->random_state);
     sigaltstack(&saved->stack, NULL);
     pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
 }
