@@ -85,9 +85,10 @@ class Nest:
         self.names += 1
         return f"{stem}{self.names}"
 
-    def size(self, value: int) -> str:
-        """A constant or a parameter."""
-        if self.dice.chance(self.constant_sizes):
+    def size(self, value: int, is_pitch: bool = False) -> str:
+        """A constant or a parameter. A short constant pitch under a loop of unknown length would
+        be refused as a race."""
+        if self.dice.chance(self.constant_sizes) and (self.constant_sizes == 100 or not is_pitch):
             return str(value)
         name = self.name("n")
         self.sizes[name] = value
@@ -160,7 +161,7 @@ class Nest:
             is_row = self.is_aligned and dimension is dimensions[-1]
             pitch += -pitch % 16 if is_row else dice.mostly(0, 1, 3)
             first, last = first * pitch + low, last * pitch + high
-            pitches.append(self.size(pitch) if subscripts else "")
+            pitches.append(self.size(pitch, is_pitch=True) if subscripts else "")
             subscripts.append(text)
         array.origin = max(-first, 0)
         array.origin += -array.origin % 16 if self.is_aligned else dice.mostly(0, 1, 2, 3)

@@ -53,7 +53,7 @@ def make_case(seed: int, number: int, scale: float) -> Case:
     while True:
         body = new_body(dice, work)
         loop, nest = body.parallel_loop(), body.nest
-        if sum(array.length for array in nest.arrays) < 10 * work + 1_000_000:
+        if sum(array.length for array in nest.arrays) < 2 * work + 1_400_000:
             break
     before, after = [], ["unsigned long digest = 0;"]
     for salt, array in enumerate(nest.arrays):
