@@ -35,10 +35,11 @@ form_list tuned_forms(const struct form *plain)
     /* A block clause counts the axes of the grid that the user wrote. */
     while (!form.loop->has_block_clause && sink_inner_loop(&form))
         form.has_own_grid = true;
-    struct form gathered = form;
-    gathered.notes.capacity = 0;
-    if (gather_sections(&gathered))
-        VEC_PUSH(form.arena, forms, polished(gathered));
+    /* These suit only some sizes, so the form without them stays too. */
+    struct form special = form;
+    special.notes.capacity = 0;
+    if (gather_sections(&special) || jam_serial_loop(&special))
+        VEC_PUSH(form.arena, forms, polished(special));
     VEC_PUSH(form.arena, forms, polished(form));
     return forms;
 }

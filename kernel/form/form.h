@@ -51,6 +51,8 @@ bool store_results(struct form *form);
 bool sink_inner_loop(struct form *form);
 /* Gives each element of the reduced sections to one iteration of a smaller grid. */
 bool gather_sections(struct form *form);
+/* Does several passes of a serial loop at once, where they read the same elements. */
+bool jam_serial_loop(struct form *form);
 /* Replaces the grid's ragged levels by their bounding box, and a test. */
 void square_grid(struct form *form);
 /* Leaves out of the body what matters only near the grid's border. */

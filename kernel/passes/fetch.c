@@ -97,7 +97,9 @@ static const struct ir_expr *is_whole(const struct fetch *fetch)
         padded = tile->is_exact && term->dimension == 0 && term->source != UNROLLED ? term : padded;
     VEC_EACH (term, tile->terms) {
         const int64_t needed = term->extent + (term == padded ? tile->padding[1] : 0);
-        if (needed > 1 && term->source != UNROLLED)
+        /* With the buffer's bounds to go by, only a chunk that is cut short is not worth loading.
+         */
+        if (needed > 1 && term->source != UNROLLED && (tile->is_exact || term->source == CHUNKED))
             whole = apply(builder, whole, IR_AND,
                           apply_int(builder, remaining(fetch, term), IR_GE, needed));
         if (term == padded && tile->padding[0])
@@ -144,7 +146,7 @@ static const struct ir_expr *source_element(const struct fetch *fetch,
 
 static void copy_elements(const struct fetch *fetch, ir_block *out,
                           const struct ir_expr *const *coordinates, const struct ir_expr *from,
-                          int width)
+                          int width, bool is_edge)
 {
     const struct builder *builder = fetch->builder;
     struct arena *arena = builder->arena;
@@ -155,8 +157,8 @@ static void copy_elements(const struct fetch *fetch, ir_block *out,
                       apply_int(builder, coordinates[at], IR_MUL, tile->dimensions[at].pitch));
     const struct ir_expr *to = ir_index(arena, fetch->buffer, place);
     const int64_t bytes = width * tile->type->size;
-    /* Where nothing is computed meanwhile, single elements come faster through registers. */
-    if (bytes < 4 || (width == 1 && !fetch->start))
+    /* Where nothing is computed meanwhile, unrolled loads of single elements come faster. */
+    if (bytes < 4 || (width == 1 && !fetch->start && !is_edge))
         ir_assign(arena, out, to, from);
     else
         add_effect(builder, out, IR_COPY_ASYNC, 3,
@@ -277,7 +279,7 @@ static void fetch_rows(const struct fetch *fetch, ir_block *out, bool is_edge)
         is_wanted = apply_int(builder, coordinates[0], IR_LT, columns);
     }
     copy_elements(fetch, only_if(builder, each, is_wanted), coordinates,
-                  turns > 1 ? ir_index(builder->arena, from, further) : from, width);
+                  turns > 1 ? ir_index(builder->arena, from, further) : from, width, is_edge);
 }
 
 const struct ir_expr *pass_table(struct builder *builder, const struct tile *tile)

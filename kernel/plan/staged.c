@@ -161,6 +161,24 @@ static void add_long_chunks(struct planner *planner, struct plan plan)
     add_plan(planner, plan, false, allowed);
 }
 
+/* A large tile is not worth more than a fifth of idle iterations, where a smaller has fewer. */
+static void yield_to_smaller(struct plan *plan, const struct plan *smallest)
+{
+    struct arena *arena = plan->form->arena;
+    for (int axis = 0; axis < AXES; axis++) {
+        const int tile = plan->axes[axis].threads * plan->axes[axis].copies;
+        const struct ir_expr *count = axis_count(plan->form, axis);
+        const struct ir_expr *idle =
+            ir_binary_int(arena, IR_MOD,
+                          ir_binary(arena, IR_SUB, ir_int(arena, &ir_i64, tile),
+                                    ir_binary_int(arena, IR_MOD, count, tile)),
+                          tile);
+        if (tile > smallest->axes[axis].threads * smallest->axes[axis].copies)
+            plan_assume(plan,
+                        ir_binary(arena, IR_LE, ir_binary_int(arena, IR_MUL, idle, 4), count));
+    }
+}
+
 /* A few iterations with a very long loop fill the device only if it is spread. */
 static void yield_to_lanes(struct plan *plan)
 {
@@ -211,6 +229,8 @@ static void add_tiers(struct planner *planner, struct search *search)
         search->best.min_blocks_per_100_units = FILLING_BLOCKS;
         add_plan(planner, search->best, false, planner->shared_bytes);
     }
+    for (int at = first; at < planner->plans.count - 1 && tier_count == 2; at++)
+        yield_to_smaller(&planner->plans.items[at], &VEC_LAST(planner->plans));
     if (planner->plans.count > first) {
         VEC_LAST(planner->plans).min_blocks_per_100_units = 0;
         if (tier_count == 2)
