@@ -4,7 +4,6 @@
 
 #include "ir/build.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -126,7 +125,7 @@ static bool take_apart(const struct form *form, const struct access *access,
 
 static bool same_terms(const struct reference *a, const struct reference *b)
 {
-    assert(a && (a->terms.items || !a->terms.count));
+
     if (a->terms.count != b->terms.count)
         return false;
     for (int at = 0; at < a->terms.count; at++)
@@ -238,7 +237,7 @@ tile_list find_tiles(const struct form *form, const struct ir_stmt *chunked, con
 {
     struct arena *arena = form->arena;
     tile_list tiles = {0};
-    VEC(struct reference) firsts = {0};
+    struct reference *firsts = NEW_ARRAY(arena, struct reference, form->accesses->list.count);
     VEC_EACH (access, form->accesses->list) {
         struct reference reference;
         if (!block_holds(body, access) || why_untiled(form, access) ||
@@ -249,9 +248,8 @@ tile_list find_tiles(const struct form *form, const struct ir_stmt *chunked, con
         for (; at < tiles.count; at++) {
             const struct tile *tile = &tiles.items[at];
             if (tile->array == access->array && ir_same_type(tile->type, access->place->type) &&
-                same_terms(&firsts.items[at], &reference) &&
-                find_shift(arena, tile, poly_sub(arena, reference.rest, firsts.items[at].rest),
-                           &member))
+                same_terms(&firsts[at], &reference) &&
+                find_shift(arena, tile, poly_sub(arena, reference.rest, firsts[at].rest), &member))
                 break;
         }
         if (at == tiles.count) {
@@ -259,7 +257,7 @@ tile_list find_tiles(const struct form *form, const struct ir_stmt *chunked, con
             if (!start_tile(form, access, &reference, &tile))
                 continue;
             VEC_PUSH(arena, tiles, tile);
-            VEC_PUSH(arena, firsts, reference);
+            firsts[at] = reference;
             member = (struct tile_member){.access = access};
         }
         add_member(form, &tiles.items[at], member);
