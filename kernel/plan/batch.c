@@ -5,6 +5,11 @@
 
 enum { MAX_STREAMS = 6 };
 
+static bool is_address_of(const struct ir_expr *expr, void *place)
+{
+    return expr->kind == IR_ADDRESS && ir_equal(expr->operands[0], place);
+}
+
 static bool gather(const struct form *form, const ir_block *statements,
                    const struct ir_array *array, struct batched_array *batch)
 {
@@ -27,6 +32,7 @@ static bool gather(const struct form *form, const ir_block *statements,
     }
     batch->loads = !overwrites;
     return batch->access &&
+           !ir_any_expr_in(statements, is_address_of, (void *)batch->access->place) &&
            follows_grid(form, poly_expr(form->arena, batch->access->offset, &ir_i64)) &&
            is_stable(form->accesses, ir_address(form->arena, batch->access->place));
 }
