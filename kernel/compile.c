@@ -85,7 +85,7 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
             "a private array or struct that is read after a nest whose last iteration is not known",
             loop->loc);
     else if (options->cpu_only)
-        compiled->host_reason = "--target=cpu";
+        VEC_PUSH(unit->arena, compiled->remarks, "runs on CPU threads, the only target");
     else
         build_kernels(compiled, &plain, options);
     return compiled;

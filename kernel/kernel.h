@@ -70,7 +70,7 @@ struct compiled_loop {
     struct grid grid;
     const struct footprint *footprint;
     VEC(struct kernel *) kernels; /* Best first; the last assumes nothing. */
-    const char *host_reason;      /* Why it has none. */
+    const char *host_reason;      /* Why no device can run it, or null. */
     bool needs_gpu;               /* By device(gpu), or by --require-gpu. */
     string_list remarks;          /* What was decided and why, for --explain. */
 };

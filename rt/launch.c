@@ -38,7 +38,7 @@ static bool is_nested(void)
 static bool wants_device(const struct mc_launch *launch)
 {
     return mc_has_accelerator() && !launch->declined && launch->loop->placement != MC_ON_CPU &&
-           launch->loop->kernel_count > 0;
+           launch->loop->module;
 }
 
 static void note_once(const struct mc_loop *loop, const char *how, const char *reason)

@@ -30,10 +30,10 @@ static void print_embedded(struct text *out, const char *symbol, const char *pat
 
 static void print_module(struct text *out, compiled_loop_list loops, struct device_files files)
 {
-    bool has_kernels = false;
+    bool suits_device = false;
     VEC_EACH (loop, loops)
-        has_kernels |= (*loop)->kernels.count > 0;
-    if (!has_kernels)
+        suits_device |= !(*loop)->host_reason;
+    if (!suits_device)
         return;
     text_print(out, "\n");
     if (files.cuda_fatbin)

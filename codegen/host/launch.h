@@ -10,7 +10,7 @@ struct rewrite;
 struct unit;
 
 /* The loop's file-scope tables. They go after `#include "mc_rt.h"` and the definition of
- * `static struct mc_module mc_module` (needed only if some loop has kernels), and before the
+ * `static struct mc_module mc_module` (needed only if some loop suits a device), and before the
  * user's first line. */
 void print_loop_tables(struct text *out, const struct compiled_loop *compiled);
 

@@ -68,3 +68,15 @@ def test_benchmark_check_sees_one_wrong_element(box: Sandbox) -> None:
     box.run("./compare", "cpu", box.device)
     box.write("spoiled", box.files()["cpu"][:-4] + bytes(4))
     expect_text(box.attempt("./compare", "cpu", "spoiled").stderr, "element 4999 is 0")
+
+
+def test_cpu_target_has_no_kernels(box: Sandbox) -> None:
+    box.write("prog.MC", COUNTED)
+    box.mesicc("--target=cpu", "--emit=out", "prog.MC")
+    host_file = box.files("out")["prog.host.c"].decode()
+    expect("mc_choice" not in host_file, "the host file describes kernels")
+    box.mesicc("--target=cpu", "prog.MC")
+    expect_equal(box.profiled("cpu", "./a.out", "9")[0], "9\n", "the output")
+    if box.device != "cpu":
+        result = box.attempt("./a.out", "9", env={"MC_DEVICE": box.device})
+        expect_text(result.stderr, "built without it", "the message")

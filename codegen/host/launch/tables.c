@@ -62,6 +62,8 @@ void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
     add_number(&fields, "line", loop->loc.line);
     add_field(&fields, "placement", placement(compiled));
     add_field(&fields, "host_reason", quoted(arena, compiled->host_reason));
+    /* Built for the CPU alone, the module is empty: a device that is asked for finds no code. */
+    add_field(&fields, "module", compiled->host_reason ? NULL : "&mc_module");
     if (compiled->kernels.count > 0) {
         text_line(out, "static const struct mc_kernel mc_kernels_%s[] = {", loop->name);
         out->indent++;
@@ -69,7 +71,6 @@ void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
             print_kernel(out, loop, *kernel);
         out->indent--;
         text_line(out, "};");
-        add_field(&fields, "module", "&mc_module");
         add_field(&fields, "kernels", arena_format(arena, "mc_kernels_%s", loop->name));
         add_number(&fields, "kernel_count", compiled->kernels.count);
         add_number(&fields, "prints", loop->prints || loop_asserts(loop));
