@@ -79,4 +79,4 @@ def test_cpu_target_has_no_kernels(box: Sandbox) -> None:
     expect_equal(box.profiled("cpu", "./a.out", "9")[0], "9\n", "the output")
     if box.device != "cpu":
         result = box.attempt("./a.out", "9", env={"MC_DEVICE": box.device})
-        expect_text(result.stderr, "built without it", "the message")
+        expect_text(result.stderr, "built without it")
