@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -15,8 +16,12 @@ const struct mc_loop *mc_current_loop;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int saved_errno;
 
+static __thread volatile sig_atomic_t is_inside, has_postponed;
+static __thread sigset_t postponed;
+
 void mc_lock(void)
 {
+    is_inside = true;
     pthread_mutex_lock(&lock);
     saved_errno = errno;
 }
@@ -25,6 +30,24 @@ void mc_unlock(void)
 {
     errno = saved_errno;
     pthread_mutex_unlock(&lock);
+    is_inside = false;
+    if (!has_postponed)
+        return;
+    sigset_t waiting = postponed;
+    sigemptyset(&postponed);
+    has_postponed = false;
+    pthread_sigmask(SIG_UNBLOCK, &waiting, NULL);
+}
+
+bool mc_is_inside_lock(void)
+{
+    return is_inside;
+}
+
+void mc_unblock_at_unlock(int signal_number)
+{
+    sigaddset(&postponed, signal_number);
+    has_postponed = true;
 }
 
 void mc_reset_lock(void)

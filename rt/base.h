@@ -42,6 +42,9 @@ static inline long mc_round_up(long a, long b)
  * object registry. Unlocking restores the errno that locking found. */
 void mc_lock(void);
 void mc_unlock(void);
+/* For a signal handler: whether it interrupted this thread between those two. */
+bool mc_is_inside_lock(void);
+void mc_unblock_at_unlock(int signal_number);
 void mc_reset_lock(void); /* In a forked child, where its holder may not exist. */
 
 /* The loop that messages name: the latest to be launched. */

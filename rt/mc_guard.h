@@ -152,6 +152,9 @@ void mc_lend_object(const volatile void *pointer);
 /* Before vprintf and its kin: guards what the format makes them follow. The list is not used up. */
 void mc_read_printed(const char *format, __builtin_va_list values);
 
+/* In place of `signal`, so that the handler can be guarded. */
+void (*mc_signal(int number, void (*handler)(int)))(int);
+
 /* Waits for every launch. It comes before a clock reading, so that timers tell the truth. */
 void mc_wait(void);
 
@@ -195,9 +198,10 @@ enum mc_manner {
     MC_NEEDS_ENTRY = 4,     /* It touches, unguarded, more than its arguments point to. */
     MC_READS_ARGUMENTS = 8, /* It touches, unguarded, the objects that they point into. */
     MC_WRITES_ARGUMENTS = 16,
-    MC_STORES_INTEGERS = 32, /* It may change those that a caller's guards were worked out from. */
-    MC_STORES_POINTERS = 64,
-    MC_STORES_STATICS = 128 /* Those of its own file, which may call it through a pointer. */
+    MC_TOUCHES_DATA = 32,    /* Its entry does more than wait, or hand over to other threads. */
+    MC_STORES_INTEGERS = 64, /* It may change those that a caller's guards were worked out from. */
+    MC_STORES_POINTERS = 128,
+    MC_STORES_STATICS = 256 /* Those of its own file, which may call it through a pointer. */
 };
 
 #define MC_MANNER(f, manner) const int mc_manner_##f = manner

@@ -26,6 +26,7 @@ struct manner find_manner(const struct host_program *program, const struct host_
     struct manner manner = {.stored = effects.stored, .stores_statics = effects.stores_statics};
     if (function->guards_itself)
         return manner;
+    manner.touches_data = effects.touches.count > 0 || effects.everything != USE_NONE;
     manner.needs_entry = !touches_only_arguments(function->symbol, &effects);
     VEC_EACH (touch, effects.touches)
         if (!manner.needs_entry && manner.arguments != USE_WRITE)

@@ -9,6 +9,7 @@ struct manner {
     bool may_launch;
     bool needs_entry;   /* It has no guards, and touches more than its arguments point to. */
     enum use arguments; /* Or else what it does with those, unguarded. */
+    bool touches_data;  /* Unguarded, anywhere. */
     unsigned stored;    /* enum holds, for memory that other files can see. */
     bool stores_statics;
 };

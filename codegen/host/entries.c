@@ -105,6 +105,7 @@ static const char *manner_text(struct arena *arena, struct manner manner)
         manner.needs_entry ? "MC_NEEDS_ENTRY" : NULL,
         manner.arguments == USE_READ ? "MC_READS_ARGUMENTS" : NULL,
         manner.arguments == USE_WRITE ? "MC_WRITES_ARGUMENTS" : NULL,
+        manner.touches_data ? "MC_TOUCHES_DATA" : NULL,
         manner.stored & HOLDS_INTEGERS ? "MC_STORES_INTEGERS" : NULL,
         manner.stored & HOLDS_POINTERS ? "MC_STORES_POINTERS" : NULL,
         manner.stores_statics ? "MC_STORES_STATICS" : NULL,

@@ -3,6 +3,7 @@
 #include "analysis/host/escape.h"
 #include "codegen/host/entries.h"
 #include "codegen/host/guard_calls.h"
+#include "codegen/host/library_calls.h"
 #include "codegen/host/movement.h"
 #include "codegen/host/quiet_loops.h"
 #include "parser/constant.h"
@@ -360,34 +361,6 @@ static void guard_value(struct placer *placer, const struct expr *expr)
     }
 }
 
-/* What a va_list points to is known only where it is printed. So that is guarded in place, even in
- * code that is otherwise guarded from outside. */
-static bool guard_if_printed(struct expr *call, void *context)
-{
-    struct placer *placer = context;
-    const struct library_function *library =
-        call->kind == EXPR_CALL ? find_callee(placer->program, call).library : NULL;
-    for (int i = 1; library && i < call->call.arguments.count; i++) {
-        const struct expr *format = call->call.arguments.items[i - 1],
-                          *list = call->call.arguments.items[i];
-        if (argument_role(library, call, i) != ROLE_PRINTS)
-            continue;
-        const struct unit *unit = placer->program->unit;
-        const char *guard = is_plain(format) && is_plain(list)
-                                ? arena_format(placer->arena, "(mc_read_printed(%s, %s), ",
-                                               expr_text(unit, format), expr_text(unit, list))
-                                : "(mc_write_all(), ";
-        rewrite_wrap(placer->rewrite, list->tokens, guard, ")");
-    }
-    return true;
-}
-
-static bool is_edited_here(struct stmt *stmt, void *context)
-{
-    (void)context;
-    return stmt->kind != STMT_DIRECTIVE;
-}
-
 /* ---- Statements */
 
 static void guard_in_front(struct placer *placer, const struct stmt *stmt, struct effects effects)
@@ -483,7 +456,7 @@ void place_guards(struct rewrite *rewrite, const struct host_program *program,
             .function = function,
             .device_is_empty = starts_with_empty_device(function),
         };
-        walk_stmt(&(struct visitor){guard_if_printed, is_edited_here, &placer}, (*symbol)->body);
+        edit_library_calls(rewrite, program, (*symbol)->body);
         if (function->guards_itself)
             guard_statement(&placer, (*symbol)->body);
     }

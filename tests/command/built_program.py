@@ -80,3 +80,12 @@ def test_cpu_target_has_no_kernels(box: Sandbox) -> None:
     if box.device != "cpu":
         result = box.attempt("./a.out", "9", env={"MC_DEVICE": box.device})
         expect_text(result.stderr, "built without it")
+
+
+def test_a_large_file_without_loops_goes_unguarded(box: Sandbox) -> None:
+    helpers = "".join(f"int get{k}(int *a) {{ return a[{k} % 7] + a[99]; }}\n" for k in range(400))
+    box.write("large.mc", helpers)
+    box.write("prog.mc", "int get9(int *a);\n" + COUNTED.replace(", count);", ", get9(marks));"))
+    expect_text(box.mesicc("--explain", "-c", "large.mc").stdout, "large and has no annotation")
+    box.mesicc("prog.mc", "large.o")
+    expect_equal(box.profiled(box.device, "./a.out", "100")[0], "2\n", "the output")
