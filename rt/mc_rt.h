@@ -223,7 +223,23 @@ MC_INLINE long mc_max(long mc_a, long mc_b)
     return mc_a > mc_b ? mc_a : mc_b;
 }
 
-/* These never trap: a launch works out subscripts that its loop might never have reached. */
+/* These never trap or overflow: a launch works out subscripts that its loop might never have
+ * reached. */
+MC_INLINE long mc_plus(long mc_a, long mc_b)
+{
+    return (long)((unsigned long)mc_a + (unsigned long)mc_b);
+}
+
+MC_INLINE long mc_minus(long mc_a, long mc_b)
+{
+    return (long)((unsigned long)mc_a - (unsigned long)mc_b);
+}
+
+MC_INLINE long mc_times(long mc_a, long mc_b)
+{
+    return (long)((unsigned long)mc_a * (unsigned long)mc_b);
+}
+
 MC_INLINE long mc_quotient(long mc_a, long mc_b)
 {
     return mc_b == 0 ? 0 : mc_b == -1 ? (long)-(unsigned long)mc_a : mc_a / mc_b;

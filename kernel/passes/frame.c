@@ -78,8 +78,13 @@ static void place_thread(struct builder *builder, ir_block *out)
         ir_comment(
             builder->arena, out,
             "The warps form 2 rows of 4. In each, results lie as the matrix unit wants them.");
-        axes[X].own = apply(builder, digit(builder, WARP_THREADS, 4, 4 * x->copies), IR_ADD,
-                            digit(builder, 1, 4, 2));
+        /* Warps four apart share a scheduler. Skewed, those that a thin edge leaves busy do not. */
+        const struct ir_expr *skewed = apply(builder, digit(builder, WARP_THREADS, 8, 1), IR_ADD,
+                                             digit(builder, 4 * WARP_THREADS, 2, 1));
+        axes[X].own = apply(builder,
+                            apply_int(builder, apply_int(builder, skewed, IR_MOD, 4), IR_MUL,
+                                      4 * (int64_t)x->copies),
+                            IR_ADD, digit(builder, 1, 4, 2));
         axes[Y].own = apply(builder, digit(builder, 4 * WARP_THREADS, 2, 8 * y->copies), IR_ADD,
                             digit(builder, 4, 8, 1));
         axes[X].gap = axes[Y].gap = number(builder, 8);

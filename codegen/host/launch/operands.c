@@ -16,9 +16,46 @@ static const char *name_var(const struct ir_var *var, void *site)
     return host_var(site, var);
 }
 
-static const char *function_for(enum ir_op op)
+/* A bound on the bits of an integer's magnitude. */
+static int magnitude_bits(const struct ir_expr *expr)
 {
-    switch (op) {
+    const int most = expr->type->size < 8 ? 8 * (int)expr->type->size : 64;
+    if (expr->kind == IR_INT)
+        return 64 -
+               __builtin_clzll(
+                   (expr->integer < 0 ? -(uint64_t)expr->integer : (uint64_t)expr->integer) | 1);
+    int bits = expr->operand_count && expr->kind != IR_CALL && !ir_is_place(expr) ? 0 : most;
+    for (int at = 0; at < expr->operand_count && bits < most; at++) {
+        const int own =
+            expr->operands[at]->type->kind == IR_FLOAT ? most : magnitude_bits(expr->operands[at]);
+        bits = expr->kind == IR_BINARY && expr->op == IR_MUL ? bits + own : own > bits ? own : bits;
+    }
+    if (expr->kind == IR_BINARY && (expr->op == IR_SHL || !expr->type->is_signed))
+        return most;
+    bits += expr->kind == IR_BINARY && (expr->op == IR_ADD || expr->op == IR_SUB);
+    return bits < most ? bits : most;
+}
+
+static bool is_huge(const struct ir_expr *expr, void *context)
+{
+    (void)context;
+    return expr->type->kind == IR_INTEGER &&
+           (expr->kind == IR_INT || (expr->kind == IR_BINARY && expr->op == IR_MUL)) &&
+           magnitude_bits(expr) > 62;
+}
+
+/* The bounds of a hashed subscript may pass a long. They are then of no use, but a C compiler takes
+ * a signed overflow as proof that the user's variables are small. */
+static const char *function_for(const struct ir_expr *expr)
+{
+    const bool may_overflow = ir_same_type(expr->type, &ir_i64) && ir_any_expr(expr, is_huge, NULL);
+    switch (expr->op) {
+    case IR_ADD:
+        return may_overflow ? "mc_plus" : NULL;
+    case IR_SUB:
+        return may_overflow && expr->operands[0]->type->kind == IR_INTEGER ? "mc_minus" : NULL;
+    case IR_MUL:
+        return may_overflow ? "mc_times" : NULL;
     case IR_MIN:
         return "mc_min";
     case IR_MAX:
@@ -49,7 +86,7 @@ static const struct ir_expr *shorten(struct ir_rewrite *rewrite, const struct ir
     VEC_EACH (named, site->named)
         if (ir_equal(named->expr, expr))
             return ir_use(arena, named->var);
-    if (expr->kind != IR_BINARY || expr->type->kind != IR_INTEGER || !function_for(expr->op))
+    if (expr->kind != IR_BINARY || expr->type->kind != IR_INTEGER || !function_for(expr))
         return NULL;
     const struct ir_expr *left = expr->operands[0], *right = expr->operands[1];
     bool divides = expr->op == IR_DIV || expr->op == IR_MOD;
@@ -61,7 +98,7 @@ static const struct ir_expr *shorten(struct ir_rewrite *rewrite, const struct ir
                          divides ? ir_binary_int(arena, IR_MAX, right, 1) : right);
     }
     const char *first = long_argument(site, left), *second = long_argument(site, right);
-    struct ir_var *call = ir_new_var(arena, IR_VALUE, function_for(expr->op), &ir_i64);
+    struct ir_var *call = ir_new_var(arena, IR_VALUE, function_for(expr), &ir_i64);
     table_put(arena, &site->texts, call,
               arena_format(arena, "%s(%s, %s)", call->name, first, second));
     return ir_cast(arena, expr->type, ir_use(arena, call));

@@ -1,4 +1,6 @@
 // Products that wrap say nothing about a subscript's range; the shift after them does.
+// The launch must not overflow on them either.
+// FLAGS: -fsanitize=signed-integer-overflow -fno-sanitize-recover=all
 // OCLGRIND
 #include "common.h"
 

@@ -1,4 +1,6 @@
 // A block has min(n / 8, 1024) threads, at least 1, and an empty loop starts no block.
+// An OpenCL driver may allow fewer; tests/command has the rule on PoCL.
+// DEVICES: cuda
 #include <stdio.h>
 
 static int data[8192];
