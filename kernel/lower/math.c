@@ -18,12 +18,29 @@ static value_ref maximum(struct lowering *l, const value_ref *x)
     return binary(l, IR_MAX, x[0], cast(l, x[0]->type, x[1]));
 }
 
+static bool is_whole(value_ref number)
+{
+    if (number->kind == IR_REAL)
+        return fabs(number->real) < INT32_MAX && number->real == (int)number->real;
+    return number->kind == IR_CAST && number->operands[0]->type->kind == IR_INTEGER;
+}
+
+/* Programs cut pow(10, k) to an integer, so it must not come out just below one. */
+static value_ref whole_power(struct lowering *l, value_ref base, value_ref exponent)
+{
+    exponent = hold(l, "exponent", exponent);
+    value_ref result = define(l, "power", math(l, "pow", base, exponent));
+    return choose(l, binary(l, IR_LT, exponent, constant(l, exponent->type, 0)), result,
+                  math(l, "rint", result, NULL));
+}
+
 /* A square is exact on the host, and a device's pow is neither exact nor fast. */
 static value_ref power(struct lowering *l, const value_ref *x)
 {
     value_ref exponent = cast(l, x[0]->type, x[1]);
     if (exponent->kind != IR_REAL || exponent->real != 2)
-        return math(l, "pow", x[0], exponent);
+        return is_whole(x[0]) && is_whole(exponent) ? whole_power(l, x[0], exponent)
+                                                    : math(l, "pow", x[0], exponent);
     value_ref base = is_cheap(x[0]) ? x[0] : define(l, "base", x[0]);
     return binary(l, IR_MUL, base, base);
 }
