@@ -11,8 +11,10 @@
 
 /* Reports proved races in every parallel IR_FOR, and map clauses whose direction the accesses
  * contradict. Returns false if it reported any. Gives the nest a serial reason if only the data
- * could keep its iterations from all updating one element. */
-bool check_dependences(struct unit *unit, struct nest *nest, const struct accesses *accesses);
+ * could keep its iterations from all updating one element, and has the launch test that
+ * `h[key % m]` has a place for each iteration. */
+bool check_dependences(struct unit *unit, struct nest *nest, struct ir_loop *loop,
+                       const struct accesses *accesses);
 
 /* Whether the launch should test the array, since its accesses may meet across iterations for some
  * values of the parameters, as in a[i] = a[i + k]. */

@@ -85,6 +85,7 @@ struct ir_loop {
     /* Or null. An ir_bool, in terms of values, without which no kernel can run, and why not. */
     const struct ir_expr *needs;
     const char *unfit_reason;
+    bool is_serial_if_unfit; /* Its iterations may then meet. */
     bool has_block_clause;
     int64_t block[3]; /* The clause's sizes where all are constants; else zeros. */
     bool prints;

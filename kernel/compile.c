@@ -61,7 +61,7 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
     struct ir_loop *loop = lower_loop(unit, shared, nest);
     resolve_pointers(unit->arena, loop);
     const struct accesses *accesses = find_accesses(unit->arena, loop);
-    if (!check_dependences(unit, nest, accesses))
+    if (!check_dependences(unit, nest, loop, accesses))
         return NULL;
     *compiled =
         (struct compiled_loop){.nest = nest,

@@ -3,6 +3,7 @@
 
 #include "analysis/dependence/maps.h"
 #include "analysis/dependence/meeting.h"
+#include "ir/build.h"
 #include "ir/walk.h"
 
 #include <string.h>
@@ -35,12 +36,13 @@ static bool same_place(const struct access *a, const struct access *b)
            (a->row && b->row ? ir_equal(a->row, b->row) : a->row == b->row);
 }
 
-static bool was_read(const struct accesses *accesses, const struct access *write)
+static const struct access *earlier_read(const struct accesses *accesses,
+                                         const struct access *write)
 {
     for (const struct access *read = accesses->list.items; read < write; read++)
         if (!read->writes && read->has_offset == write->has_offset && same_place(read, write))
-            return true;
-    return false;
+            return read;
+    return NULL;
 }
 
 static bool is_worth_asking(const struct accesses *accesses, const struct access *access)
@@ -173,7 +175,7 @@ static bool updates_one_element(const struct accesses *accesses, const struct ac
 {
     if (!write->writes || write->is_atomic || !write->has_offset || write->row ||
         write->loops.count == 0 || !poly_is_invariant(write->offset) ||
-        is_reduced(accesses->loop, write->array) || !was_read(accesses, write) ||
+        is_reduced(accesses->loop, write->array) || !earlier_read(accesses, write) ||
         raises_flag(accesses, write))
         return false;
     isl_ctx *isl = new_bounded_isl();
@@ -196,7 +198,66 @@ static void serialise_likely_race(struct nest *nest, const struct accesses *acce
         }
 }
 
-bool check_dependences(struct unit *unit, struct nest *nest, const struct accesses *accesses)
+/* How many elements a write such as `h[key % m]` has to choose from, if `key` is not negative; or
+ * null. The host can compute it. */
+static const struct ir_expr *places_of(struct arena *arena, const struct access *write)
+{
+    const struct ir_expr *choice = NULL;
+    VEC_EACH (term, write->offset.terms)
+        VEC_EACH (atom, term->atoms) {
+            if (is_invariant(*atom))
+                continue;
+            if (choice)
+                return NULL;
+            choice = *atom;
+        }
+    while (choice && choice->kind == IR_CAST)
+        choice = choice->operands[0];
+    if (!choice || choice->kind != IR_BINARY ||
+        (choice->op != IR_MOD && choice->op != IR_BIT_AND) || !is_invariant(choice->operands[1]))
+        return NULL;
+    const struct ir_expr *bound = ir_cast(arena, &ir_i64, choice->operands[1]);
+    if (choice->op == IR_MOD)
+        return bound;
+    /* A negative mask, as in i & ~3, bounds nothing. */
+    return ir_select(arena, ir_binary_int(arena, IR_LT, bound, 0),
+                     ir_int(arena, &ir_i64, INT64_MAX), ir_binary_int(arena, IR_ADD, bound, 1));
+}
+
+/* More iterations than places must meet, whatever the keys are. */
+static void count_places(struct diag *diag, const struct nest *nest, struct ir_loop *loop,
+                         const struct accesses *accesses)
+{
+    struct arena *arena = accesses->arena;
+    VEC_EACH (write, accesses->list) {
+        if (!write->writes || write->is_atomic || !write->has_offset || write->row ||
+            write->loops.count == 0 || !is_unconditional(write) || is_reduced(loop, write->array) ||
+            raises_flag(accesses, write))
+            continue;
+        const struct ir_expr *places = places_of(arena, write);
+        const struct ir_expr *count = trip_count(accesses, write->loops.items[0]);
+        const struct ir_expr *fits =
+            places && is_invariant(count) ? ir_binary(arena, IR_LE, count, places) : NULL;
+        if (!fits || ir_is_int(fits, true))
+            continue;
+        /* Negative keys may give as many remainders again. */
+        if (write->loops.count == 1 && count->kind == IR_INT && places->kind == IR_INT &&
+            places->integer > 0 && count->integer / 2 >= places->integer) {
+            const struct access *read = earlier_read(accesses, write);
+            report_race(diag, nest, (struct pair){accesses, write, read ? read : write, 0});
+            return;
+        }
+        loop->needs = loop->needs ? ir_binary(arena, IR_AND, loop->needs, fits) : fits;
+        loop->is_serial_if_unfit = true;
+        loop->unfit_reason = arena_format(arena,
+                                          "it has more iterations than '%s' has places for them; "
+                                          "use atomic or a reduction",
+                                          array_name(write->array));
+    }
+}
+
+bool check_dependences(struct unit *unit, struct nest *nest, struct ir_loop *loop,
+                       const struct accesses *accesses)
 {
     int errors = unit->diag->error_count;
     struct pair pair;
@@ -205,6 +266,8 @@ bool check_dependences(struct unit *unit, struct nest *nest, const struct access
             report_race(unit->diag, nest, pair);
     check_map_directions(unit, nest, accesses);
     serialise_likely_race(nest, accesses);
+    if (unit->diag->error_count == errors)
+        count_places(unit->diag, nest, loop, accesses);
     return unit->diag->error_count == errors;
 }
 
@@ -235,7 +298,7 @@ static bool compares_target(const struct ir_expr *expr, void *context)
 static bool may_keep_value(const struct accesses *accesses, const struct access *write)
 {
     struct target_search search = {accesses, see_through(accesses, write->place)};
-    return was_read(accesses, write) &&
+    return earlier_read(accesses, write) &&
            ir_any_expr_in(&accesses->loop->nest, compares_target, &search);
 }
 

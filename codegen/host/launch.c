@@ -142,10 +142,6 @@ static void describe_kernels(struct site *site)
 {
     const struct compiled_loop *compiled = site->compiled;
     describe_values(site);
-    if (compiled->loop->needs)
-        add_field(&site->launch, "unfit",
-                  arena_format(site->arena, "%s ? 0 : %s", host_expr(site, compiled->loop->needs),
-                               quoted(site->arena, compiled->loop->unfit_reason)));
     for (int i = 0; i < compiled->kernels.count; i++) {
         const struct grid *grid = compiled->kernels.items[i]->grid;
         if (!grid || first_with_grid(compiled, grid) != i)
@@ -199,6 +195,10 @@ static const char *describe_launch(const struct unit *unit, const struct compile
         close_table(&site, "levels", "level_count");
         describe_memory(&site);
     }
+    if (compiled->loop->needs && has_grid(compiled) && is_invariant(compiled->loop->needs))
+        add_field(&site.launch, "unfit",
+                  arena_format(arena, "%s ? 0 : %s", host_expr(&site, compiled->loop->needs),
+                               quoted(arena, compiled->loop->unfit_reason)));
     if (compiled->kernels.count > 0)
         describe_kernels(&site);
     add_number(&site.launch, "touches_unknown", !has_grid(compiled) || compiled->loop->obstacle);
@@ -234,7 +234,10 @@ void write_launch(struct rewrite *rewrite, const struct unit *unit,
     before.indent++;
     print_loop_start(&before, unit, nest);
     text_print(&before, "%s", describe_launch(unit, compiled));
-    text_line(&before, "const int mc_threads = mc_launch(&mc_this);");
+    text_line(&before, "const int mc_threads = %s;",
+              compiled->loop->is_serial_if_unfit
+                  ? "mc_this.unfit ? mc_launch(&mc_this) > 0 : mc_launch(&mc_this)"
+                  : "mc_launch(&mc_this)");
     text_line(&before, "if (mc_threads > 0) {");
 
     text_line(&after, "\n    mc_host_finished(&mc_this);");
