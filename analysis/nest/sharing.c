@@ -155,7 +155,7 @@ static bool may_cover(const struct event *read, event_list writes)
     bool is_plural = writes.count > 1 || read->is_optional;
     VEC_EACH (write, writes)
         is_plural |= (*write)->loop && (*write)->loop != read->loop;
-    return is_plural && VEC_LAST(writes)->number < read->number;
+    return is_plural && writes.count > 0 && VEC_LAST(writes)->number < read->number;
 }
 
 /* For a read that some path reaches before any write. False after an error. */
