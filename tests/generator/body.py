@@ -95,7 +95,7 @@ class Body:
         places = [view.at()]
         for _ in range(halo and dice.randint(1, 4)):
             places.append(view.at([dice.mostly(0, -halo, halo, 1, percent=40) for _ in dimensions]))
-        if self.odd(0.3) and not view.array.member:
+        if self.odd(0.3) and dimensions and not view.array.member:
             places.append(f"*(&{view.at()} + {halo})")
         cast = "" if element == self.number else f"({self.number})"
         text = " + ".join(cast + place for place in places)
