@@ -153,8 +153,11 @@ static bool clause_explains(const struct checker *checker, const struct event *r
 static bool may_cover(const struct event *read, event_list writes)
 {
     bool is_plural = writes.count > 1 || read->is_optional;
-    VEC_EACH (write, writes)
+    VEC_EACH (write, writes) {
+        if ((*write)->is_pinned) /* `if (i == 0) last = 0;` starts a value that is handed on. */
+            return false;
         is_plural |= (*write)->loop && (*write)->loop != read->loop;
+    }
     return is_plural && writes.count > 0 && VEC_LAST(writes)->number < read->number;
 }
 
