@@ -111,6 +111,10 @@ struct kernel *build_kernel(const struct plan *plan, const char *name)
         build_stage(&builder, work, &plan->stages.items[0], all);
     else
         build_body(&builder, work, all);
+    /* In a branch that holds a barrier, PoCL lets one thread decide the others' last tests, unless
+     * the branch ends with a barrier too. */
+    if (plan->stages.count && form->edges.count)
+        add_barrier(&builder, work);
     end_reductions(&builder, &kernel->body);
 
     kernel->suits = ir_is_int(builder.plan.assumes, true) ? NULL : builder.plan.assumes;
