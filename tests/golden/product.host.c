@@ -90,6 +90,7 @@ void multiply(int n, const float *a, const float *b, float *c)
                       mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 42 &&
+                      (128 - mc_the_i_count % 128) % 128 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 3355443 &&
                       mc_max(n, -(long)n) <= 13421772 &&
                       ((long)(float *)c & 15) == 0}, /* multiply_4_tiled */
@@ -97,6 +98,7 @@ void multiply(int n, const float *a, const float *b, float *c)
                       mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 42 &&
+                      (128 - mc_the_i_count % 128) % 128 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 3355443 &&
                       mc_max(n, -(long)n) <= 13421772}, /* multiply_4_tiled_2 */
             {.suits = ((4 * (long)n) & 15) == 0 &&
@@ -104,28 +106,31 @@ void multiply(int n, const float *a, const float *b, float *c)
                       mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 42 &&
+                      (128 - mc_the_i_count % 128) % 128 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 3355443 &&
                       mc_max(n, -(long)n) <= 26843545 &&
                       ((long)(float *)c & 15) == 0}, /* multiply_4_tiled_3 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 42 &&
+                      (128 - mc_the_i_count % 128) % 128 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 3355443 &&
                       mc_max(n, -(long)n) <= 26843545}, /* multiply_4_tiled_4 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 21 &&
+                      (64 - mc_the_i_count % 64) % 64 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 6710886 &&
                       mc_max(n, -(long)n) <= 13421772}, /* multiply_4_tiled_5 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 10 &&
-                      (mc_the_i_count * mc_the_i_count > 16384 || mc_the_i_count < 4096) &&
+                      (mc_times(mc_the_i_count, mc_the_i_count) > 16384 || mc_the_i_count < 4096) &&
                       mc_max(n, -(long)n) <= 13421772 &&
                       mc_max(n, -(long)n) <= 6710886}, /* multiply_4_tiled_6 */
             {.suits = mc_the_i_count >= 128 &&
                       mc_the_i_count >= 8 &&
-                      mc_the_i_count * mc_the_i_count <= 65536 &&
+                      mc_times(mc_the_i_count, mc_the_i_count) <= 65536 &&
                       mc_the_i_count <= 2147482623,
              .inner_count = mc_the_i_count}, /* multiply_4_spread */
             {.suits = 1}, /* multiply_4_disjoint */

@@ -2,5 +2,6 @@
 
 int *vector(int first, int last)
 {
-    return (int *)calloc(last - first + 1, sizeof(int)) - first;
+    int *elements = calloc(last - first + 1, sizeof *elements);
+    return elements - first;
 }
