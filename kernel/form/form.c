@@ -38,7 +38,7 @@ form_list tuned_forms(const struct form *plain)
     /* These suit only some sizes, so the form without them stays too. */
     struct form special = form;
     special.notes.capacity = 0;
-    if (gather_sections(&special) || jam_serial_loop(&special))
+    if (unflatten_grid(&special) || gather_sections(&special) || jam_serial_loop(&special))
         VEC_PUSH(form.arena, forms, polished(special));
     VEC_PUSH(form.arena, forms, polished(form));
     return forms;

@@ -49,6 +49,8 @@ form_list tuned_forms(const struct form *plain);
 bool store_results(struct form *form);
 /* Moves an inner loop into the grid, if its iterations are independent. */
 bool sink_inner_loop(struct form *form);
+/* Splits a loop over t, whose subscripts take t / n and t % n, into two levels. */
+bool unflatten_grid(struct form *form);
 /* Gives each element of the reduced sections to one iteration of a smaller grid. */
 bool gather_sections(struct form *form);
 /* Does several passes of a serial loop at once, where they read the same elements. */

@@ -231,6 +231,7 @@ static bool find_common_statements(const struct form *form, struct lanes *lanes)
 /* Whether neighbouring passes are closer in memory than neighbouring iterations. */
 static bool runs_along_memory(const struct form *form, const struct lanes *lanes)
 {
+    const struct ir_stmt *x = form->grid.levels.items[form->axis_level[X]].loop;
     int gain = 0;
     VEC_EACH (access, form->accesses->list) {
         const struct ir_stmt *loop = outer_loop_of(form, access);
@@ -240,7 +241,10 @@ static bool runs_along_memory(const struct form *form, const struct lanes *lanes
             continue;
         const struct ir_expr *first = see_through(form->accesses, loop->value);
         const bool starts_apart = stride.terms.count && !follows_grid(form, first);
-        gain += is_scattered(form, access) || starts_apart;
+        /* Through a quotient or a remainder of the index, neighbours mostly stay neighbours. */
+        const bool is_folded = !access->row && poly_mentions(access->offset, x->var) &&
+                               !stride_along(form, access, x, &(struct poly){0});
+        gain += (is_scattered(form, access) && !is_folded) || starts_apart;
         gain -= !poly_is_constant(stride, &bytes) || llabs(bytes) > 4 * access->size;
     }
     return gain > 0;

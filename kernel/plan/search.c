@@ -77,6 +77,21 @@ static double padding_factor(const struct plan *plan)
     return factor;
 }
 
+/* Where no tile depends on the block's shape, a compact one suits more sizes. */
+static double shape_factor(const struct plan *plan)
+{
+    int longest = 1;
+    for (int axis = 0; axis < AXES; axis++) {
+        VEC_EACH (stage, plan->stages)
+            VEC_EACH (tile, stage->tiles)
+                if (tile_term_of(tile, axis))
+                    return 1;
+        const int extent = plan->axes[axis].threads * plan->axes[axis].copies;
+        longest = extent > longest ? extent : longest;
+    }
+    return plan->form->grid.levels.count > 1 ? 1 + 0.002 * log2(longest) : 1;
+}
+
 /* The registers for a thread's copies. A unit has 64 Ki of them, and a thread needs others too. */
 static int tile_words(const struct plan *plan)
 {
@@ -109,6 +124,7 @@ static void try_sites(struct search *search, struct plan plan, const stage_list 
     }
     /* More copies mean fewer threads on a unit, which must be paid for. */
     cost *= padding_factor(&plan) * (1 + 0.012 * log2(plan_copies(&plan)));
+    cost *= shape_factor(&plan);
     if (sites->count && cost < search->best_cost) {
         search->best_cost = cost;
         search->best = plan;

@@ -4,7 +4,7 @@
 #include "kernel/plan/cost.h"
 
 /* A launch passes over a kernel that needs more than its device gives. */
-enum { TENSOR_SHARED_BYTES = 160 * 1024 };
+enum { TENSOR_SHARED_BYTES = 160 * 1024, MAX_NAMED_VALUES = 8 };
 
 struct factors {
     const struct form *form;
@@ -61,6 +61,23 @@ bool is_product(const struct form *form, const struct stage *stage, const struct
     return true;
 }
 
+/* The body as one statement, if all before its last only name values; else null. */
+static const struct ir_stmt *single_statement(struct arena *arena, const ir_block *body)
+{
+    struct ir_rewrite rewrite = {.arena = arena};
+    ir_block single = {0};
+    for (int at = 0; at < body->count - 1; at++) {
+        const struct ir_stmt *stmt = body->items[at];
+        if (stmt->kind != IR_DECLARE || !stmt->value || ir_may_change(body, stmt->var) ||
+            body->count > MAX_NAMED_VALUES)
+            return NULL;
+        /* Subscripts keep their names, by which the tiles know them. */
+        if (stmt->var->type->kind == IR_FLOAT)
+            ir_replace(&rewrite, stmt->var, ir_rewrite_expr(&rewrite, stmt->value));
+    }
+    return body->count ? ir_rewrite_stmt(&rewrite, VEC_LAST(*body), &single) : NULL;
+}
+
 bool tensor_plan(const struct planner *planner, const stage_list *sites, int size,
                  struct plan *plan)
 {
@@ -73,10 +90,12 @@ bool tensor_plan(const struct planner *planner, const stage_list *sites, int siz
     const ir_block *body = form->edges.count ? &form->grid.body->items[0]->body : form->grid.body;
     VEC_EACH (stmt, *body)
         is_outermost |= *stmt == stage.loop;
-    if (!is_outermost || stage.loop->body.count != 1 || words_per_copy(form, &stage) > 2 ||
-        !is_product(form, &stage, stage.loop->body.items[0], &(struct product){0}))
+    const struct ir_stmt *step =
+        is_outermost ? single_statement(form->arena, &stage.loop->body) : NULL;
+    if (!step || words_per_copy(form, &stage) > 2 ||
+        !is_product(form, &stage, step, &(struct product){0}))
         return false;
-    stage.product = stage.loop->body.items[0];
+    stage.product = step;
     stage.chunk = size ? 16 : 32;
     stage.buffers = size ? 3 : 2;
 
