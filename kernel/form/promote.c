@@ -1,8 +1,8 @@
 /* Promotion: `c[i][j] += ...` in an inner loop becomes a local sum, loaded and stored once.
  *
- * Sound when every access to the array names one element and no other array overlaps it. The load
- * and the store are added only where the serial loop certainly touches that element; no other
- * iteration then writes it, so storing it unchanged harms nothing. */
+ * Sound when every access to the array in those statements names one element and no other array
+ * overlaps it. The load and the store are added only where the serial loop certainly touches that
+ * element; no other iteration then writes it, so storing it unchanged harms nothing. */
 #include "ir/build.h"
 #include "kernel/form/form.h"
 
@@ -11,6 +11,7 @@ struct promotion {
     const struct access *first;
     const struct ir_expr *element; /* With locals seen through. */
     struct table places;
+    const struct access *other; /* Or null: where in the list the promoted accesses end. */
     const struct ir_expr *local;
 };
 
@@ -65,13 +66,23 @@ static const struct ir_expr *use_local(struct ir_rewrite *rewrite, const struct 
     return is_promoted(expr, promotion) ? promotion->local : NULL;
 }
 
+static bool holds_other_access(const struct promotion *promotion, const ir_block *span)
+{
+    VEC_EACH (access, promotion->form->accesses->list)
+        if (promotion->other && access >= promotion->other &&
+            access->array == promotion->first->array && block_holds(span, access))
+            return true;
+    return false;
+}
+
 static bool promote_over(struct promotion *promotion, const ir_block *span, ir_block *out)
 {
     struct arena *arena = promotion->form->arena;
     const struct ir_stmt *head = span->items[0];
     const struct ir_expr *element = promotion->element, *touches = surely_touches(promotion, span);
     const struct ir_expr *runs = ir_int(arena, &ir_bool, true);
-    if (ir_exits(span) || ir_has_stmt(span, IR_LABEL) || !ir_has_stmt(span, IR_FOR))
+    if (holds_other_access(promotion, span) || ir_exits(span) || ir_has_stmt(span, IR_LABEL) ||
+        !ir_has_stmt(span, IR_FOR))
         return false;
     if (!touches && span->count == 1 && head->kind == IR_FOR) {
         touches = surely_touches(promotion, &head->body);
@@ -127,20 +138,28 @@ static bool promote_in(struct promotion *promotion, const ir_block *block, ir_bl
     return true;
 }
 
+/* Finds the array's first accesses, up to the statement that names another element. */
 static bool names_one_element(struct promotion *promotion, const struct ir_array *array)
 {
     const struct form *form = promotion->form;
-    bool is_own = false;
+    const struct access *statement_start = NULL;
     VEC_EACH (access, form->accesses->list) {
-        if (access->array != array)
+        if (access->array != array || promotion->other)
             continue;
         if (!promotion->first) {
             promotion->first = access;
             promotion->element = see_through(form->accesses, access->place);
         }
+        if (!statement_start || statement_start->stmt != access->stmt)
+            statement_start = access;
         if (!access->has_offset || access->is_atomic ||
             !ir_equal(see_through(form->accesses, access->place), promotion->element))
-            return false;
+            promotion->other = statement_start;
+    }
+    bool is_own = false;
+    VEC_EACH (access, form->accesses->list) {
+        if (access->array != array || (promotion->other && access >= promotion->other))
+            continue;
         table_put(form->arena, &promotion->places, access->place, access);
         is_own |= access->writes && writes_own_element(form, access);
     }

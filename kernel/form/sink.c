@@ -120,6 +120,11 @@ static bool varies_within_iteration(const struct ir_expr *expr, void *form)
            form_level_of(form, expr->var) < 0;
 }
 
+static const struct ir_expr *magnitude(struct arena *arena, const struct ir_expr *value)
+{
+    return ir_binary(arena, IR_MAX, value, ir_unary(arena, IR_NEGATE, value));
+}
+
 struct window {
     const struct access *first;
     struct poly stride, start;
@@ -181,11 +186,75 @@ static bool keeps_to_windows(struct sinking *sinking, const struct ir_array *arr
         return true;
     const struct ir_expr *stride = poly_expr(arena, window.stride, &ir_i64);
     const struct ir_expr *width = ir_binary(arena, IR_SUB, window.bytes.high, window.bytes.low);
-    sinking->assumes = ir_binary(
-        arena, IR_AND, sinking->assumes,
-        ir_binary(arena, IR_GE,
-                  ir_binary(arena, IR_MAX, stride, ir_unary(arena, IR_NEGATE, stride)), width));
+    sinking->assumes = ir_binary(arena, IR_AND, sinking->assumes,
+                                 ir_binary(arena, IR_GE, magnitude(arena, stride), width));
     return !ir_is_int(sinking->assumes, false);
+}
+
+/* The one or two offsets that the array's accesses have, in terms of the new index. */
+static bool find_two_offsets(const struct sinking *sinking, const struct ir_array *array,
+                             struct poly offsets[2], int64_t *size)
+{
+    struct arena *arena = sinking->form->arena;
+    int count = 0;
+    VEC_EACH (access, sinking->form->accesses->list) {
+        const int depth = sunk_depth(sinking, access);
+        if (access->array != array)
+            continue;
+        if (depth < 0 || !access->has_offset || access->row || access->may_wrap)
+            return false;
+        const struct poly offset =
+            poly_substitute(arena, access->offset, access->loops.items[depth]->var,
+                            poly_atom(arena, ir_use(arena, sinking->index)));
+        int at = 0;
+        while (at < count && !poly_equal(offsets[at], offset))
+            at++;
+        if (at == 2)
+            return false;
+        offsets[at] = offset;
+        count += at == count;
+        *size = access->size > *size ? access->size : *size;
+    }
+    return count == 2;
+}
+
+/* A row and a column, as in c[i][j] = c[j][i] = x. They cross where j is i, which is one iteration,
+ * and nowhere else as long as the row is shorter than a step down the column. */
+static bool is_row_and_column(struct sinking *sinking, const struct ir_array *array)
+{
+    const struct form *form = sinking->form;
+    struct arena *arena = form->arena;
+    struct poly offsets[2], strides[2], rest;
+    int64_t size = 0, along;
+    if (!find_two_offsets(sinking, array, offsets, &size))
+        return false;
+    for (int at = 0; at < 2; at++)
+        if (!poly_split(arena, offsets[at], sinking->index, &strides[at], &rest) ||
+            !poly_is_invariant(strides[at]) || !follows_grid(form, poly_expr(arena, rest, &ir_i64)))
+            return false;
+    const int row = !poly_equal(strides[0], poly_constant(arena, size));
+    if (!poly_is_constant(strides[row], &along) || along != size)
+        return false;
+    VEC_EACH (level, form->grid.levels) {
+        const struct poly outer = poly_atom(arena, ir_use(arena, level->loop->var));
+        struct range apart;
+        if (poly_substitute(arena, poly_sub(arena, offsets[0], offsets[1]), sinking->index, outer)
+                .terms.count ||
+            !poly_range(form->accesses,
+                        poly_sub(arena, poly_atom(arena, ir_use(arena, sinking->index)), outer),
+                        &apart))
+            continue;
+        const struct ir_expr *reach =
+            ir_binary(arena, IR_MAX, magnitude(arena, apart.low), magnitude(arena, apart.high));
+        const struct ir_expr *bytes =
+            ir_binary_int(arena, IR_MUL, ir_binary_int(arena, IR_ADD, reach, 1), size);
+        sinking->assumes =
+            ir_binary(arena, IR_AND, sinking->assumes,
+                      ir_binary(arena, IR_LE, bytes,
+                                magnitude(arena, poly_expr(arena, strides[!row], &ir_i64))));
+        return !ir_is_int(sinking->assumes, false);
+    }
+    return false;
 }
 
 static bool replace_by_body(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)
@@ -206,7 +275,8 @@ bool sink_inner_loop(struct form *form)
     if (form->latest.count || !choose_loops(&sinking) || !may_repeat(&sinking, form->grid.body))
         return false;
     VEC_EACH (array, form->loop->arrays)
-        if (array_is_written(form->accesses, *array) && !keeps_to_windows(&sinking, *array))
+        if (array_is_written(form->accesses, *array) && !is_row_and_column(&sinking, *array) &&
+            !keeps_to_windows(&sinking, *array))
             return false;
 
     struct ir_stmt level = *sinking.loops.items[0];
