@@ -231,3 +231,15 @@ ir_block ir_slice(const ir_block *block, int first, int end)
     /* With no capacity, a push copies the items first. */
     return (ir_block){.items = end > first ? block->items + first : NULL, .count = end - first};
 }
+
+bool ir_has_open_case(const ir_block *block)
+{
+    VEC_EACH (each, *block) {
+        const struct ir_stmt *stmt = *each;
+        if (stmt->kind == IR_CASE ||
+            (stmt->kind != IR_SWITCH &&
+             (ir_has_open_case(&stmt->body) || ir_has_open_case(&stmt->otherwise))))
+            return true;
+    }
+    return false;
+}

@@ -37,6 +37,9 @@ bool ir_takes_local_address(const struct ir_expr *expr, void *context);
 enum { IR_BREAKS = 1, IR_CONTINUES = 2, IR_JUMPS = 4 };
 unsigned ir_exits(const ir_block *block);
 
+/* Whether it holds a case of a switch that stands outside it. */
+bool ir_has_open_case(const ir_block *block);
+
 /* A view of the statements in [first, end). */
 ir_block ir_slice(const ir_block *block, int first, int end);
 

@@ -11,18 +11,6 @@
 enum { MOST_STEPS = 20000, DEEPEST_CALL = 12 };
 enum { LONGEST_CONDITION = 300 };
 
-static bool evaluate_child(struct expr *expr, void *context)
-{
-    evaluate(context, expr);
-    return false;
-}
-
-static bool execute_child(struct stmt *stmt, void *context)
-{
-    execute(context, stmt);
-    return false;
-}
-
 /* ---- Counted loops */
 
 struct counted_loop {
@@ -387,7 +375,7 @@ void execute(struct stretch *stretch, const struct stmt *stmt)
     else if (stmt->kind == STMT_RETURN)
         execute_return(stretch, stmt);
     else
-        walk_stmt_children(&(struct visitor){evaluate_child, execute_child, stretch}, stmt);
+        execute_children(stretch, stmt);
     if (stmt->kind != STMT_IF)
         stretch->condition = condition;
     stretch->trips = trips;

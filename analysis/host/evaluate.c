@@ -116,6 +116,11 @@ static bool execute_child(struct stmt *stmt, void *context)
     return false;
 }
 
+void execute_children(struct stretch *stretch, const struct stmt *stmt)
+{
+    walk_stmt_children(&(struct visitor){evaluate_child, execute_child, stretch}, stmt);
+}
+
 static void evaluate_children(struct stretch *stretch, const struct expr *expr)
 {
     walk_expr_children(&(struct visitor){evaluate_child, execute_child, stretch}, expr);

@@ -70,6 +70,7 @@ void evaluate_written_lengths(struct stretch *stretch, const struct type *type, 
 /* ---- effects.c: statements and calls */
 
 void execute(struct stretch *stretch, const struct stmt *stmt);
+void execute_children(struct stretch *stretch, const struct stmt *stmt);
 struct value evaluate_call(struct stretch *stretch, const struct expr *call);
 
 #endif

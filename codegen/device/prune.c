@@ -34,22 +34,11 @@ static bool is_needed(const struct pruner *pruner, const struct ir_var *var)
     return !var || table_get(&pruner->needed, var);
 }
 
-static bool has_open_case(const ir_block *block)
-{
-    VEC_EACH (each, *block) {
-        const struct ir_stmt *stmt = *each;
-        if (stmt->kind == IR_CASE || (stmt->kind != IR_SWITCH && (has_open_case(&stmt->body) ||
-                                                                  has_open_case(&stmt->otherwise))))
-            return true;
-    }
-    return false;
-}
-
 /* Whether a jump from outside may land in the statement. */
 static bool has_entry(struct ir_stmt *stmt)
 {
     const ir_block alone = {.items = &stmt, .count = 1};
-    return ir_has_stmt(&alone, IR_LABEL) || has_open_case(&alone);
+    return ir_has_stmt(&alone, IR_LABEL) || ir_has_open_case(&alone);
 }
 
 static bool has_default(const ir_block *cases)

@@ -11,17 +11,6 @@ bool jumps_to(const ir_block *block, const struct ir_var *label)
     return ir_any_stmt(block, is_jump_to, (void *)label);
 }
 
-static bool has_open_case(const ir_block *block)
-{
-    VEC_EACH (each, *block) {
-        const struct ir_stmt *stmt = *each;
-        if (stmt->kind == IR_CASE || (stmt->kind != IR_SWITCH && (has_open_case(&stmt->body) ||
-                                                                  has_open_case(&stmt->otherwise))))
-            return true;
-    }
-    return false;
-}
-
 struct jump_count {
     const struct ir_var *label;
     int count;
@@ -83,7 +72,7 @@ bool has_entries(const struct lowering *l, const ir_block *block)
         ir_any_stmt(block, discount_jump, &search);
         arena_free(search.arena);
     }
-    return search.jumps > 0 || has_open_case(block);
+    return search.jumps > 0 || ir_has_open_case(block);
 }
 
 /* ---- Jumps to the end */
