@@ -40,13 +40,3 @@ const char *tokens_text(struct arena *arena, const struct tokens *tokens, struct
     }
     return text_string(&out);
 }
-
-bool token_can_edit_before(const struct token *token)
-{
-    return token->in_main_file && token->starts_range;
-}
-
-bool token_can_edit_after(const struct token *token)
-{
-    return token->in_main_file && token->ends_range;
-}

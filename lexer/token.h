@@ -63,9 +63,4 @@ struct tokens {
 /* The range as one line of C, macros expanded. Leaves out `#pragma mc` lines. */
 const char *tokens_text(struct arena *arena, const struct tokens *tokens, struct token_range range);
 
-/* Whether text can be put just before, or just after, this token in the main file's own text,
- * at `begin` or at `end`. */
-bool token_can_edit_before(const struct token *token);
-bool token_can_edit_after(const struct token *token);
-
 #endif

@@ -84,3 +84,15 @@ bool stmt_contains(const struct stmt *outer, const struct stmt *inner)
         inner = inner->parent;
     return inner != NULL;
 }
+
+const struct stmt *stmt_without_braces(const struct stmt *stmt)
+{
+    while (stmt->kind == STMT_BLOCK && stmt->block.count == 1)
+        stmt = stmt->block.items[0];
+    return stmt;
+}
+
+bool symbol_is_exposed(const struct symbol *symbol)
+{
+    return symbol->is_address_taken || symbol->linkage == LINKAGE_EXTERNAL;
+}

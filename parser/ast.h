@@ -61,7 +61,6 @@ struct symbol {
     bool is_address_taken;
 
     struct initializer *initializer; /* Or null. */
-    const struct type *written_type; /* A parameter's, before `double a[n][m]` became a pointer. */
     int64_t value;                   /* An enumerator's. */
     struct symbol *cleanup;          /* The function that a cleanup attribute names. */
 
@@ -216,7 +215,6 @@ struct expr {
         } size_of;
         struct {
             struct initializer *initializer;
-            bool is_static; /* Outside any function. */
         } literal;
         struct stmt *block;
         struct {
@@ -312,5 +310,9 @@ struct symbol *expr_root_variable(const struct expr *lvalue);
 
 /* Whether `inner` is `outer` or lies inside it. */
 bool stmt_contains(const struct stmt *outer, const struct stmt *inner);
+const struct stmt *stmt_without_braces(const struct stmt *stmt);
+
+/* Whether a pointer may reach the variable. */
+bool symbol_is_exposed(const struct symbol *symbol);
 
 #endif

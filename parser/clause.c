@@ -204,7 +204,7 @@ static bool read_item(struct parser *parser, struct token_range range, struct cl
     return item->base->kind != EXPR_ERROR && read_sections(parser, item, open);
 }
 
-static bool lists(clause_items items, const struct symbol *symbol)
+bool clause_lists(clause_items items, const struct symbol *symbol)
 {
     VEC_EACH (item, items)
         if (item->symbol == symbol)
@@ -219,11 +219,11 @@ static int conflicting_clause(const struct directive *directive, enum clause cla
     VEC_EACH (reduction, directive->reductions)
         if (reduction->item.symbol == symbol)
             return CLAUSE_REDUCTION;
-    if (clause != CLAUSE_LASTPRIVATE && lists(directive->firstprivates, symbol))
+    if (clause != CLAUSE_LASTPRIVATE && clause_lists(directive->firstprivates, symbol))
         return CLAUSE_FIRSTPRIVATE;
-    if (clause != CLAUSE_FIRSTPRIVATE && lists(directive->lastprivates, symbol))
+    if (clause != CLAUSE_FIRSTPRIVATE && clause_lists(directive->lastprivates, symbol))
         return CLAUSE_LASTPRIVATE;
-    return lists(directive->privates, symbol) ? CLAUSE_PRIVATE : -1;
+    return clause_lists(directive->privates, symbol) ? CLAUSE_PRIVATE : -1;
 }
 
 static bool read_variable(struct parser *parser, const struct directive *directive,

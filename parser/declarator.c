@@ -80,7 +80,7 @@ void add_parameter_name(struct parser *parser, struct derivation *function, int 
 void set_parameter_type(struct parser *parser, struct symbol *parameter, const struct type *written,
                         const struct declarator *declarator)
 {
-    parameter->type = parameter->written_type = written;
+    parameter->type = written;
     if (written->kind == TYPE_FUNCTION)
         parameter->type = type_pointer(parser->arena, written);
     if (written->kind == TYPE_ARRAY)

@@ -49,6 +49,8 @@ enum atomic_form { ATOMIC_UPDATE, ATOMIC_READ, ATOMIC_WRITE, ATOMIC_COMPARE };
 
 typedef VEC(struct clause_item) clause_items;
 
+bool clause_lists(clause_items items, const struct symbol *symbol);
+
 struct directive {
     enum directive_kind kind;
     struct loc loc;            /* The pragma's first line. */

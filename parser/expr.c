@@ -272,7 +272,7 @@ struct expr *expr_compound_literal(struct parser *parser, const struct type *typ
     struct initializer *initializer = flatten_initializer(parser, &type, init);
     struct expr *expr = expr_new(parser, EXPR_COMPOUND_LITERAL, type, range);
     expr->literal.initializer = initializer;
-    expr->literal.is_static = !parser->function;
+
     VEC_EACH (item, initializer->items)
         expr = expr_over(parser, expr, item->value);
     return expr;

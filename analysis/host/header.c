@@ -57,13 +57,6 @@ static void add_clauses(struct header *header, const struct directive *directive
         collect(map->item.base, header);
 }
 
-static const struct stmt *sole_statement(const struct stmt *stmt)
-{
-    while (stmt->kind == STMT_BLOCK && stmt->block.count == 1)
-        stmt = stmt->block.items[0];
-    return stmt;
-}
-
 expr_list header_expressions(struct arena *arena, const struct directive *directive)
 {
     struct header header = {.arena = arena};
@@ -75,7 +68,7 @@ expr_list header_expressions(struct arena *arena, const struct directive *direct
             visit_for(&header, stmt, collect);
         header.uses_index = false;
         walk_expr(&(struct visitor){.expr = note_index, .context = &header}, stmt->loop.step);
-        stmt = sole_statement(stmt->loop.body);
+        stmt = stmt_without_braces(stmt->loop.body);
         if (levels == 1 && is_parallel_loop(stmt)) {
             levels += stmt->directive->collapse;
             stmt = stmt->directive->body;

@@ -77,11 +77,6 @@ static bool is_in_own_frame(const struct stretch *stretch, const struct symbol *
 
 /* ---- Variables */
 
-static bool is_exposed(const struct symbol *variable)
-{
-    return variable->is_address_taken || variable->linkage == LINKAGE_EXTERNAL;
-}
-
 unsigned type_holds(const struct type *type)
 {
     type = type_innermost_element(type);
@@ -108,7 +103,7 @@ static bool may_change_unseen(const struct stretch *stretch, const struct symbol
     unsigned qualifiers = type_innermost_element(variable->type)->qualifiers;
     if (variable->in_system_header || (qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)))
         return true;
-    unsigned stored = is_exposed(variable)                     ? stretch->stored
+    unsigned stored = symbol_is_exposed(variable)              ? stretch->stored
                       : variable->storage != STORAGE_AUTOMATIC ? stretch->stored_outside
                                                                : 0;
     return !(qualifiers & QUALIFIER_CONST) && (stored & scalar_holds(part));
@@ -184,7 +179,7 @@ static void change_variable(struct stretch *stretch, const struct symbol *variab
     }
     stretch->learnt |= value_join(stored, value);
     stretch->effects.stores_statics |= variable->storage != STORAGE_AUTOMATIC;
-    if (is_exposed(variable) && !is_inner(stretch, variable))
+    if (symbol_is_exposed(variable) && !is_inner(stretch, variable))
         note_stored(stretch, holds & type_holds(variable->type));
 }
 

@@ -32,7 +32,6 @@ void run_serially(struct checker *checker, struct loc loc, const char *reason);
 /* The reduction clause that covers the variable in this nest, or null. */
 const struct reduction_clause *reduction_of(const struct checker *checker,
                                             const struct symbol *symbol);
-bool lists(clause_items items, const struct symbol *symbol);
 
 /* Checks that these events are all updates by the clause's operator, and describes the variable. */
 void make_reduction(struct checker *checker, struct nest_variable *variable,

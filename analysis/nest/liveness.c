@@ -19,10 +19,10 @@ static const struct flow *flow_of(struct checker *checker, const struct symbol *
 static bool is_working_space(struct checker *checker, const struct directive *loop,
                              const struct symbol *symbol)
 {
-    if (lists(loop->firstprivates, symbol))
+    if (clause_lists(loop->firstprivates, symbol))
         return false;
-    if (loop->stmt == checker->nest->directive->stmt || lists(loop->privates, symbol) ||
-        lists(loop->lastprivates, symbol))
+    if (loop->stmt == checker->nest->directive->stmt || clause_lists(loop->privates, symbol) ||
+        clause_lists(loop->lastprivates, symbol))
         return true;
     struct nest nest = {.directive = loop, .function = loop->function};
     struct counted_loop level;

@@ -7,14 +7,6 @@
 #include "analysis/nest/syntax.h"
 #include "parser/walk.h"
 
-bool lists(clause_items items, const struct symbol *symbol)
-{
-    VEC_EACH (item, items)
-        if (item->symbol == symbol)
-            return true;
-    return false;
-}
-
 static const struct reduction_clause *own_reduction(const struct directive *directive,
                                                     const struct symbol *symbol)
 {
@@ -43,9 +35,10 @@ static enum privacy privacy_of(const struct checker *checker, const struct symbo
     const directive_list both[] = {checker->merged, checker->deeper};
     for (int i = 0; i < COUNT_OF(both); i++)
         VEC_EACH (each, both[i]) {
-            if (lists((*each)->firstprivates, symbol))
+            if (clause_lists((*each)->firstprivates, symbol))
                 return FIRSTPRIVATE_CLAUSE;
-            if (lists((*each)->privates, symbol) || lists((*each)->lastprivates, symbol))
+            if (clause_lists((*each)->privates, symbol) ||
+                clause_lists((*each)->lastprivates, symbol))
                 return PRIVATE_CLAUSE;
         }
     return NO_CLAUSE;

@@ -42,7 +42,7 @@ static const char *const reserved_prefixes[] = {
     "mc_", "MC_", "CLK_", "cl_", "image1d_", "image2d_", "image3d_",
 };
 
-static bool lists(struct arena *arena, const char *words, const char *name, size_t length)
+static bool clause_lists(struct arena *arena, const char *words, const char *name, size_t length)
 {
     return strstr(words, arena_format(arena, " %.*s ", (int)length, name));
 }
@@ -51,14 +51,14 @@ static bool is_reserved(struct arena *arena, const char *name)
 {
     const size_t length = strlen(name);
     for (int at = 0; at < COUNT_OF(reserved_words); at++)
-        if (lists(arena, reserved_words[at], name, length))
+        if (clause_lists(arena, reserved_words[at], name, length))
             return true;
     for (int at = 0; at < COUNT_OF(reserved_prefixes); at++)
         if (!strncmp(name, reserved_prefixes[at], strlen(reserved_prefixes[at])))
             return true;
     const size_t stem = strcspn(name, "0123456789");
     return stem + strspn(name + stem, "0123456789") == length &&
-           lists(arena, vector_stems, name, stem);
+           clause_lists(arena, vector_stems, name, stem);
 }
 
 /* A variable hides a function from one kernel; in C++ a tag hides it from the whole file. */
@@ -67,7 +67,8 @@ static bool hides_function(struct printer *printer, const struct name_set *set, 
     const size_t length = strlen(name);
     if (set == &printer->tags)
         return find_intrinsic(name) ||
-               lists(printer->arena, " fmax fmaxf fmin fminf llabs max memcpy min ", name, length);
+               clause_lists(printer->arena, " fmax fmaxf fmin fminf llabs max memcpy min ", name,
+                            length);
     return set == &printer->variables && table_get_text(&printer->usage.called, name, length);
 }
 

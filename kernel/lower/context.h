@@ -261,8 +261,6 @@ struct counter lower_counter(struct lowering *l, const struct counted_loop *head
                              value_ref first);
 /* Any loop but a level. `parallel` counts the annotated loops that start here. */
 void lower_any_loop(struct lowering *l, const struct stmt *stmt, int parallel);
-/* The only statement inside any braces. */
-const struct stmt *sole_statement(const struct stmt *stmt);
 
 void lower_atomic(struct lowering *l, const struct directive *directive);
 /* Does the step, and binds the old value if it is captured. False unless the target is a shared

@@ -150,11 +150,6 @@ void emit_with_end(struct lowering *l, ir_block *block, struct ir_var *end)
 
 /* ---- Declarations that a jump would pass */
 
-static bool takes_address(value_ref expr, void *var)
-{
-    return expr->kind == IR_ADDRESS && ir_place_var(expr->operands[0]) == var;
-}
-
 /* Moves to `hoisted` the declarations of a run of statements that later ones may need, and puts the
  * run in braces if any others are left. */
 static void close_run(struct lowering *l, const ir_block *run, const ir_block *later,
@@ -165,8 +160,8 @@ static void close_run(struct lowering *l, const ir_block *run, const ir_block *l
     VEC_EACH (each, *run) {
         struct ir_stmt *stmt = *each;
         bool is_declaration = stmt->kind == IR_DECLARE || stmt->kind == IR_ATOMIC;
-        if (!is_declaration || !(ir_block_mentions(later, stmt->var) ||
-                                 ir_any_expr_in(run, takes_address, stmt->var))) {
+        if (!is_declaration ||
+            !(ir_block_mentions(later, stmt->var) || ir_takes_address(run, stmt->var))) {
             declares |= is_declaration;
             VEC_PUSH(l->arena, kept, stmt);
             continue;

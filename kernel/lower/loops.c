@@ -3,13 +3,6 @@
 #include "kernel/lower/context.h"
 #include "parser/constant.h"
 
-const struct stmt *sole_statement(const struct stmt *stmt)
-{
-    while (stmt->kind == STMT_BLOCK && stmt->block.count == 1)
-        stmt = stmt->block.items[0];
-    return stmt;
-}
-
 /* ---- Headers */
 
 static enum ir_op comparison_of(const struct counted_loop *header)
@@ -325,7 +318,7 @@ void lower_any_loop(struct lowering *l, const struct stmt *stmt, int parallel)
     lower_into(l, stmt->loop.init, &start);
     if (parallel > 1) {
         ir_block *outer = divert(l, &body);
-        lower_any_loop(l, sole_statement(stmt->loop.body), parallel - 1);
+        lower_any_loop(l, stmt_without_braces(stmt->loop.body), parallel - 1);
         divert(l, outer);
     } else {
         lower_into(l, stmt->loop.body, &body);

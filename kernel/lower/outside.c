@@ -99,11 +99,6 @@ static const char *host_name(struct lowering *l, const struct symbol *symbol)
     return is_in_scope(l, symbol) ? symbol->name : reach_hidden(l, symbol);
 }
 
-static bool is_exposed(const struct symbol *symbol)
-{
-    return symbol->is_address_taken || symbol->linkage == LINKAGE_EXTERNAL;
-}
-
 /* ---- Parameters */
 
 value_ref import_value(struct lowering *l, const char *name, const struct ir_type *type,
@@ -166,8 +161,8 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
 
     /* The host may hold a pointer into a variable whose address is taken, and compare it. */
     struct lvalue object;
-    bool suits_table =
-        type_size(type) <= MAX_NAMED_TABLE_BYTES && !is_exposed(symbol) && !type_is_scalar(type);
+    bool suits_table = type_size(type) <= MAX_NAMED_TABLE_BYTES && !symbol_is_exposed(symbol) &&
+                       !type_is_scalar(type);
     bool is_needed = !has_host_name(l, symbol);
     if ((suits_table || is_needed) && make_table(l, symbol, is_needed, &object))
         return object;
@@ -177,12 +172,12 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
         import_lengths(l, type, symbol->name, symbol->name);
     if (is_value && type->kind == TYPE_POINTER) {
         struct ir_array *array = import_pointer(l, symbol->name, type->base, host_name(l, symbol));
-        array->is_exposed = is_exposed(symbol);
+        array->is_exposed = symbol_is_exposed(symbol);
         return plain_lvalue(type, ir_use(l->arena, array->var));
     }
     if (is_value && type_is_scalar(type) && type->kind != TYPE_COMPLEX) {
         value_ref value = import_value(l, symbol->name, lower_type(l, type), host_name(l, symbol));
-        VEC_LAST(l->loop->values)->is_exposed = is_exposed(symbol);
+        VEC_LAST(l->loop->values)->is_exposed = symbol_is_exposed(symbol);
         VEC_LAST(l->loop->values)->known = known && known->kind == IR_INT ? known : NULL;
         return plain_lvalue(type, value);
     }

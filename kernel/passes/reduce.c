@@ -2,8 +2,9 @@
  * them in shared memory and leaves one in scratch memory; a second kernel joins those, in a fixed
  * order, with the value that the user's variable had. */
 #include "kernel/passes/builder.h"
+#include "rt/mc_rt.h"
 
-enum { COMBINE_THREADS = 256, FULL_UNIT_THREADS = 2048 };
+enum { FULL_UNIT_THREADS = 2048 };
 
 /* What the main kernel leaves for the combine kernel. */
 struct partials {
@@ -126,7 +127,7 @@ static struct combiner *combiner_of(const struct builder *main, struct combiner 
     builder->threads = ir_grid(arena, IR_BLOCK_SIZE, X);
     if (main->plan.reductions.combine_by_block) {
         combiner->room =
-            new_shared(builder, "results", widest_partial(main->form, true), COMBINE_THREADS);
+            new_shared(builder, "results", widest_partial(main->form, true), MC_COMBINE_THREADS);
     } else {
         combiner->out =
             only_if(builder, combiner->out, apply_int(builder, builder->thread, IR_EQ, 0));

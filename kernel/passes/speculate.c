@@ -4,33 +4,19 @@
  * loop for long. */
 #include "analysis/range.h"
 #include "kernel/passes/builder.h"
+#include "kernel/plan/sites.h"
 
 struct speculation {
     const struct builder *builder;
     const ir_block *scope;
 };
 
-/* Whether its value may be one that no iteration has. */
-static bool may_be_wild(const struct ir_expr *expr, void *context)
-{
-    const struct form *form = context;
-    if (expr->kind != IR_VAR)
-        return ir_is_place(expr);
-    return expr->var->storage != IR_VALUE &&
-           (!table_get(&form->accesses->indices, expr->var) || form_level_of(form, expr->var) >= 0);
-}
-
-static bool is_tame(const struct form *form, const struct ir_expr *expr)
-{
-    return !ir_any_expr(see_through(form->accesses, expr), may_be_wild, (void *)form);
-}
-
 /* Whether a local array's subscript is in range without the help of any test. */
 static bool stays_inside(const struct form *form, const struct ir_expr *element)
 {
     const struct ir_expr *subscript = element->operands[1];
     struct range range;
-    return is_tame(form, subscript) && expr_range(form->accesses, subscript, &range) &&
+    return is_block_uniform(form, subscript) && expr_range(form->accesses, subscript, &range) &&
            range.low->kind == IR_INT && range.high->kind == IR_INT && range.low->integer >= 0 &&
            range.high->integer < element->operands[0]->type->length;
 }
@@ -75,7 +61,7 @@ static bool may_harm(struct ir_stmt *stmt, void *context)
             return true;
         break;
     case IR_FOR:
-        return !is_tame(builder->form, trip_count(builder->form->accesses, stmt));
+        return !is_block_uniform(builder->form, trip_count(builder->form->accesses, stmt));
     case IR_DECLARE:
     case IR_IF:
     case IR_BLOCK:

@@ -2,8 +2,9 @@
  * floating-point sum has the same bits on every run. */
 #include "ir/build.h"
 #include "kernel/plan/cost.h"
+#include "rt/mc_rt.h"
 
-enum { SECTION_BYTES = 32 * 1024, COMBINE_THREADS = 256 };
+enum { SECTION_BYTES = 32 * 1024 };
 
 bool is_section_update(struct arena *arena, const struct ir_stmt *stmt,
                        const struct ir_expr **target, const struct ir_expr **value)
@@ -93,7 +94,7 @@ void plan_reductions(const struct planner *planner, struct plan *plan)
         bytes =
             stage->product ? reduction_bytes(form, plan_threads(plan)) : bytes - stage_bytes(stage);
     reductions->by_block = reduction_bytes(form, plan_threads(plan)) <= bytes;
-    reductions->combine_by_block = 8 * (int64_t)COMBINE_THREADS <= planner->shared_bytes;
+    reductions->combine_by_block = 8 * (int64_t)MC_COMBINE_THREADS <= planner->shared_bytes;
     bytes -= reductions->by_block ? reduction_bytes(form, plan_threads(plan)) : 0;
 
     const int count = form->loop->reductions.count;

@@ -13,9 +13,14 @@ static bool differs_in_block(const struct ir_expr *expr, void *context)
            (!table_get(&form->accesses->indices, expr->var) || form_level_of(form, expr->var) >= 0);
 }
 
+bool is_block_uniform(const struct form *form, const struct ir_expr *expr)
+{
+    return !ir_any_expr(see_through(form->accesses, expr), differs_in_block, (void *)form);
+}
+
 bool runs_in_step(const struct form *form, const struct ir_stmt *loop)
 {
-    return !ir_any_expr(trip_count(form->accesses, loop), differs_in_block, (void *)form) &&
+    return is_block_uniform(form, trip_count(form->accesses, loop)) &&
            !(ir_exits(&loop->body) & IR_JUMPS);
 }
 

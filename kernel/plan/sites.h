@@ -14,6 +14,8 @@ double tile_reuse(const struct form *form, const struct stage *site, const struc
 /* Whether a warp reads across the tile's rows, which loading it along them cures. */
 bool is_transposed(const struct tile *tile);
 
+/* Whether it depends only on values and inner loops' indices, and so is alike for a whole block. */
+bool is_block_uniform(const struct form *form, const struct ir_expr *expr);
 /* Whether every iteration of the grid runs this IR_FOR over the same range, so that a block can run
  * it in step, given that it so runs the loops around it. */
 bool runs_in_step(const struct form *form, const struct ir_stmt *loop);
