@@ -101,9 +101,15 @@ static void read_arch(struct reader *reader, const char *value)
         COMPLAIN(reader, "--arch takes a CUDA architecture, such as sm_90, not '%s'", value);
 }
 
-static void refuse_from(struct reader *reader, const char *value)
+static void read_from(struct reader *reader, const char *list)
 {
-    COMPLAIN(reader, "--from=%s is not supported yet; annotate loops with '#pragma mc'", value);
+    for (char *rest = arena_format(reader->arena, "%s", list); rest;) {
+        const char *name = strsep(&rest, ",");
+        if (FITS(name, "openmp", "openacc"))
+            reader->options.standards |= FITS(name, "openmp") ? STANDARD_OPENMP : STANDARD_OPENACC;
+        else
+            COMPLAIN(reader, "--from takes openmp and openacc, not '%s'", name);
+    }
 }
 
 static void refuse_tuned(struct reader *reader, const char *value)
@@ -125,7 +131,7 @@ static bool read_own_option(struct reader *reader, const char *word)
         {"--shared-mem", .read_value = read_shared_mem},
         {"--stage", .read_value = read_stage},
         {"--arch", .read_value = read_arch},
-        {"--from", .read_value = refuse_from},
+        {"--from", .read_value = read_from},
         {"--tuned", .read_value = refuse_tuned},
         {"--explain", .flag = &options->explain},
         {"--direct", .flag = &options->kernel.direct},
@@ -308,6 +314,8 @@ struct options read_options(struct arena *arena, struct diag *diag, int argc, ch
     }
     if (!diag->error_count && !reader.options.help && !reader.options.version)
         check_combination(&reader);
+    if (reader.options.standards & STANDARD_OPENMP)
+        read_flag(&reader, "-fopenmp");
     if (reader.options.emit_folder)
         stop_at(&reader, GOAL_EMIT);
     return reader.options;

@@ -4,6 +4,7 @@
 #define DRIVER_OPTIONS_H
 
 #include "kernel/compile.h"
+#include "lexer/standard.h"
 #include "support/diag.h"
 
 enum goal { GOAL_LINK, GOAL_OBJECT, GOAL_ASSEMBLY, GOAL_CHECK, GOAL_PREPROCESS, GOAL_EMIT };
@@ -12,7 +13,7 @@ enum target { TARGET_CUDA = 1, TARGET_OPENCL = 2, TARGET_CPU = 4 };
 
 enum input_kind {
     INPUT_MC,      /* Always translated, so that its functions guard their own data. */
-    INPUT_C,       /* Translated only if it holds an annotation. */
+    INPUT_C,       /* Translated only if it holds an annotation, or under --from. */
     INPUT_FOREIGN, /* A source in another of cc's languages. */
     INPUT_OBJECT,
     INPUT_LIBRARY
@@ -30,6 +31,7 @@ struct options {
     bool help, version, verbose, explain;
     const char *output, *emit_folder; /* Each may be null. */
     unsigned targets;                 /* 0 for the default. */
+    unsigned standards;               /* Of --from. */
     const char *arch;                 /* The NN of sm_NN, or null. */
     struct kernel_options kernel;
     VEC(struct input) inputs;

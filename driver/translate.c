@@ -115,8 +115,9 @@ const struct translation *translate(struct job *job, const struct input *input,
     const struct source *text = result->preprocessed = preprocess(job, input);
     if (!text)
         return NULL;
-    bool is_annotated = has_mc_pragma(text->text, text->length);
-    if (input->kind == INPUT_C && !is_annotated)
+    unsigned standards = job->options->standards;
+    bool is_annotated = has_pragma(text->text, text->length, standards);
+    if (input->kind == INPUT_C && !is_annotated && !standards)
         return result;
 
     if (job->options->abi_flag) {
@@ -126,7 +127,8 @@ const struct translation *translate(struct job *job, const struct input *input,
     }
     struct diag diag = *job->diag;
     diag.error_count = 0; /* Another source's errors do not stop this one's analysis. */
-    struct unit *unit = parse_unit(job->arena, &diag, text->text, text->length);
+    struct unit *unit =
+        parse_unit(job->arena, &diag, text->text, text->length, standards & STANDARD_OPENACC);
     if (unit && !is_annotated && !is_worth_guarding(unit)) {
         if (job->options->explain)
             explain(unit, (compiled_loop_list){0},

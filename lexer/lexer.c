@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char MC_PRAGMA[] = "#pragma mc";
-
 /* A file that is being read, and has not yet returned to the one that included it. */
 struct inclusion {
     const char *path;
@@ -42,11 +40,6 @@ struct lexer {
 static bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-bool is_mc_pragma(const char *line)
-{
-    return starts_with(line, MC_PRAGMA) && strchr(" \t\r\n", line[strlen(MC_PRAGMA)]);
 }
 
 static const struct source *unread_source(struct lexer *lexer, const char *name)
@@ -136,12 +129,13 @@ static void read_line_marker(struct lexer *lexer, const struct lexeme *directive
         (long)(unsigned)strtoul(words.items[0].text, NULL, 10) - directive->line - 1;
 }
 
-static void read_mc_pragma(struct lexer *lexer, const struct lexeme *directive)
+static void read_pragma(struct lexer *lexer, const struct lexeme *directive, enum standard standard)
 {
     int start = lexer->tokens.count;
-    add_token(lexer, directive)->text = MC_PRAGMA;
+    const char *opening = arena_format(lexer->scratch, "#pragma %s", standard_word(standard));
+    add_token(lexer, directive)->text = spelling_of(&lexer->spellings, opening, strlen(opening));
 
-    lexeme_list words = words_of(lexer, directive, strlen(MC_PRAGMA));
+    lexeme_list words = words_of(lexer, directive, strlen(opening));
     piece_list pieces = {0};
     bool expands =
         macros_expand_pragma(&lexer->macros, words.items, words.items + words.count, &pieces);
@@ -182,6 +176,7 @@ static void read_pack_pragma(struct lexer *lexer, lexeme_list words)
 static void read_directive(struct lexer *lexer, const struct lexeme *directive)
 {
     const char *line = lexer->text + directive->begin;
+    int standard = standard_of_pragma(line, lexer->macros.standards);
     if (starts_with(line, "#define ")) {
         align_new_tokens(lexer);
         macros_define(&lexer->macros, lexer->text, directive->begin + (int)strlen("#define "),
@@ -192,8 +187,8 @@ static void read_directive(struct lexer *lexer, const struct lexeme *directive)
                         directive->end);
     } else if (starts_with(line, "# ") && isdigit((unsigned char)line[2])) {
         read_line_marker(lexer, directive);
-    } else if (is_mc_pragma(line)) {
-        read_mc_pragma(lexer, directive);
+    } else if (standard >= 0) {
+        read_pragma(lexer, directive, standard);
     } else if (starts_with(line, "#pragma pack")) {
         read_pack_pragma(lexer, words_of(lexer, directive, strlen("#pragma pack")));
     }
@@ -212,7 +207,7 @@ static struct host_dialect dialect_of(const struct macros *macros)
 }
 
 struct tokens lex(struct arena *arena, struct diag *diag, const char *preprocessed, int length,
-                  struct host_dialect *dialect)
+                  unsigned standards, struct host_dialect *dialect)
 {
     struct lexer lexer = {.arena = arena,
                           .scratch = arena_new(),
@@ -220,6 +215,7 @@ struct tokens lex(struct arena *arena, struct diag *diag, const char *preprocess
                           .text = preprocessed,
                           .spellings = {.arena = arena}};
     macros_init(&lexer.macros, lexer.scratch, &lexer.spellings);
+    lexer.macros.standards = standards;
     lexer.main = lexer.file = unread_source(&lexer, "<input>");
     VEC_PUSH(lexer.scratch, lexer.inclusions, (struct inclusion){.path = lexer.main->name});
 

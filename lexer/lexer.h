@@ -14,10 +14,8 @@ struct host_dialect {
     bool char_is_unsigned;
 };
 
+/* Pragmas of other languages than `standards` give no tokens. */
 struct tokens lex(struct arena *arena, struct diag *diag, const char *preprocessed, int length,
-                  struct host_dialect *dialect);
-
-/* Whether a line of preprocessed text starts `#pragma mc`. */
-bool is_mc_pragma(const char *line);
+                  unsigned standards, struct host_dialect *dialect);
 
 #endif

@@ -345,7 +345,7 @@ static void expand_pragma_operator(struct invocation *call, piece_list *out)
     }
     const char *words = strchr(text.items[0].text, '"') + 1;
     words += strspn(words, " \t");
-    if (strncmp(words, "mc", 2) == 0 && strchr(" \t\"", words[2]))
+    if (standard_named(words, call->expansion->macros->standards) >= 0)
         emit(call->expansion, out,
              (struct piece){.text = "", .kind = TOKEN_PRAGMA, .written = call->name.written});
 }

@@ -12,6 +12,7 @@ struct macros {
     struct arena *arena;
     struct spellings *spellings;
     struct table by_name;
+    unsigned standards; /* Whose pragmas are read. */
 };
 
 /* A token of an expansion. `_Pragma("mc ...")` gives one TOKEN_PRAGMA; other pragmas, nothing. */

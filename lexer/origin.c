@@ -119,7 +119,8 @@ static bool expect_pragma(struct expectation *expected, struct macros *macros,
                           const struct line *line)
 {
     const struct lexeme *words = line->first + 3;
-    if (words > line->limit || !lexeme_is(words - 2, "pragma") || !lexeme_is(words - 1, "mc"))
+    if (words > line->limit || !lexeme_is(words - 2, "pragma") ||
+        standard_named(words[-1].text, macros->standards) < 0)
         return false;
     VEC_PUSH(macros->arena, expected->pieces,
              (struct piece){.is_inexact = true, .written = line->first});

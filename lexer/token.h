@@ -2,6 +2,7 @@
 #ifndef LEXER_TOKEN_H
 #define LEXER_TOKEN_H
 
+#include "lexer/standard.h"
 #include "support/source.h"
 #include "support/vec.h"
 
@@ -15,7 +16,7 @@ enum token_kind {
     TOKEN_STRING,
     TOKEN_PUNCTUATOR,
     TOKEN_STRAY,      /* A byte that starts no token. */
-    TOKEN_PRAGMA,     /* `#pragma mc`. Its words follow, with their macros expanded. */
+    TOKEN_PRAGMA,     /* `#pragma mc`, `omp` or `acc`. Its words follow, macros expanded. */
     TOKEN_PRAGMA_END, /* After a pragma's last word. Spelled as nothing. */
 };
 

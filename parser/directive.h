@@ -5,7 +5,14 @@
 
 #include "parser/ast.h"
 
-enum directive_kind { DIRECTIVE_PARALLEL_FOR, DIRECTIVE_ATOMIC };
+enum directive_kind {
+    DIRECTIVE_PARALLEL_FOR,
+    DIRECTIVE_ATOMIC,
+    /* These two come from other standards, and ask for no kernel by themselves. In the finished
+     * tree their `stmt` is a STMT_BLOCK, without braces, that holds `body` if there is one. */
+    DIRECTIVE_REGION, /* It applies to the next statement. */
+    DIRECTIVE_ALONE,  /* It applies to none, and may stand outside functions. */
+};
 
 /* One entry of a clause's list: `x`, `h[0:n]` or `m->values[lo:len]`. */
 struct clause_item {
@@ -53,12 +60,14 @@ bool clause_lists(clause_items items, const struct symbol *symbol);
 
 struct directive {
     enum directive_kind kind;
+    enum standard standard;    /* Other than STANDARD_MC: it was written for another compiler. */
     struct loc loc;            /* The pragma's first line. */
     struct token_range tokens; /* From TOKEN_PRAGMA to TOKEN_PRAGMA_END. */
     struct stmt *stmt;         /* The STMT_DIRECTIVE that holds it. */
     struct stmt *body;         /* The statement after it. For a parallel for, a STMT_FOR. */
     struct symbol *function;
-    struct directive *outer; /* The nearest parallel for around it, or null. */
+    struct directive *outer;  /* The nearest parallel for around it, or null. */
+    struct directive *region; /* The nearest DIRECTIVE_REGION around it, or null. */
 
     /* parallel for. A variable is in one reduction or private list at most,
      * except that it may be both firstprivate and lastprivate. */

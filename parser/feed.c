@@ -162,8 +162,9 @@ void feed_syntax_error(struct parser *parser, const struct feed *feed, const cha
         return;
     if (token->kind == TOKEN_PRAGMA) {
         error_at(parser, at,
-                 parser->function ? "'#pragma mc' must stand where a statement can start"
-                                  : "'#pragma mc' must be inside a function");
+                 parser->function ? "'%s' must stand where a statement can start"
+                                  : "'%s' must be inside a function",
+                 token->text);
         return;
     }
     if (token->kind == TOKEN_STRAY) {

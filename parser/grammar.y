@@ -120,6 +120,7 @@ external
     | function_head old_parameters { function_begin_body(parser, @2.last); }
       '{' block_items '}' { function_end(parser, stmt_block(parser, $5, SPAN(@4, @6)), @$); }
     | ASM '(' strings ')' ';'
+    | PRAGMA { file_scope_pragma(parser, @$); }
     | ';'
     ;
 

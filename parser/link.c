@@ -5,7 +5,7 @@
 /* What lies around the node being visited. */
 struct surroundings {
     struct stmt *parent, *loop, *choice, *breakable;
-    struct directive *parallel;
+    struct directive *parallel, *region;
     int depth;
 };
 
@@ -88,6 +88,7 @@ static void link_to_surroundings(struct parser *parser, struct stmt *stmt,
         break;
     case STMT_DIRECTIVE:
         stmt->directive->outer = around->parallel;
+        stmt->directive->region = around->region;
         if (stmt->directive->kind == DIRECTIVE_PARALLEL_FOR)
             VEC_PUSH(parser->arena, parser->unit->parallel_loops, stmt->directive);
         break;
@@ -112,6 +113,20 @@ static void enter_body(struct surroundings *around, const struct stmt *stmt)
         around->parallel = parent->directive;
 }
 
+/* Later stages see no directive that asks for no kernel. */
+static void turn_into_block(struct linker *linker, struct stmt *stmt)
+{
+    struct parser *parser = linker->parser;
+    struct directive *directive = stmt->directive;
+    VEC_PUSH(parser->arena, parser->unit->constructs, directive);
+    if (directive->kind == DIRECTIVE_REGION)
+        linker->around.region = directive;
+    stmt->kind = STMT_BLOCK;
+    stmt->block = (stmt_list){0};
+    if (directive->body)
+        VEC_PUSH(parser->arena, stmt->block, directive->body);
+}
+
 static bool link_stmt(struct stmt *stmt, void *context)
 {
     struct linker *linker = context;
@@ -119,6 +134,8 @@ static bool link_stmt(struct stmt *stmt, void *context)
     stmt->parent = outside.parent;
     enter_body(&linker->around, stmt);
     link_to_surroundings(linker->parser, stmt, &linker->around);
+    if (stmt->kind == STMT_DIRECTIVE && stmt->directive->kind >= DIRECTIVE_REGION)
+        turn_into_block(linker, stmt);
     linker->around.parent = stmt;
     linker->around.depth++;
     if (can_descend(linker, stmt->loc))

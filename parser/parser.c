@@ -7,7 +7,7 @@
 #include <string.h>
 
 struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *preprocessed,
-                        size_t length)
+                        size_t length, unsigned standards)
 {
     if (length > INT_MAX / 2) {
         diag_error(diag, (struct loc){0}, "the preprocessed file is over 1 GiB: split it");
@@ -19,7 +19,7 @@ struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *prep
     unit->diag = diag;
 
     struct parser parser = {.arena = arena, .diag = diag, .unit = unit};
-    unit->tokens = lex(arena, diag, preprocessed, (int)length, &parser.dialect);
+    unit->tokens = lex(arena, diag, preprocessed, (int)length, standards, &parser.dialect);
     if (diag->error_count > earlier_errors)
         return NULL;
     parser.tokens = unit->tokens.items;
@@ -29,11 +29,11 @@ struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *prep
     return diag->error_count > earlier_errors ? NULL : unit;
 }
 
-bool has_mc_pragma(const char *preprocessed, size_t length)
+bool has_pragma(const char *preprocessed, size_t length, unsigned standards)
 {
     const char *end = preprocessed + length;
     for (const char *at = preprocessed; (at = memchr(at, '#', (size_t)(end - at))); at++)
-        if ((at == preprocessed || at[-1] == '\n') && is_mc_pragma(at))
+        if ((at == preprocessed || at[-1] == '\n') && standard_of_pragma(at, standards) >= 0)
             return true;
     return false;
 }

@@ -13,6 +13,7 @@ struct unit {
     symbol_list functions; /* Those with a body, in order. */
     symbol_list globals;   /* Variables with linkage, in order of first declaration. */
     VEC(struct directive *) parallel_loops; /* In order, nested ones too. */
+    VEC(struct directive *) constructs; /* Each DIRECTIVE_REGION and DIRECTIVE_ALONE, in order. */
 };
 
 /* `preprocessed` is the output of `cc -E -dD -x c FILE` with the user's own options, and without
@@ -21,10 +22,10 @@ struct unit {
  * markers name are read again, so the working folder must be the same. Returns null after reporting
  * errors. */
 struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *preprocessed,
-                        size_t length);
+                        size_t length, unsigned standards);
 
-/* Whether the same text holds a `#pragma mc`. Much cheaper than parsing it. */
-bool has_mc_pragma(const char *preprocessed, size_t length);
+/* Whether the same text holds a pragma of one of `standards`. Much cheaper than parsing it. */
+bool has_pragma(const char *preprocessed, size_t length, unsigned standards);
 
 /* The expression as one line of C that means the same in the same scope. */
 const char *expr_text(const struct unit *unit, const struct expr *expr);

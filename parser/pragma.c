@@ -67,7 +67,9 @@ struct stmt *stmt_pragma(struct parser *parser, struct token_range range)
 {
     struct stmt *stmt = stmt_new(parser, STMT_DIRECTIVE, range);
     struct directive *directive = NEW(parser->arena, struct directive);
-    *directive = (struct directive){.loc = stmt->loc,
+    enum standard standard = standard_of_pragma(parser->tokens[range.first].text, ~0U);
+    *directive = (struct directive){.standard = standard,
+                                    .loc = stmt->loc,
                                     .tokens = range,
                                     .stmt = stmt,
                                     .function = parser->function,
@@ -75,6 +77,10 @@ struct stmt *stmt_pragma(struct parser *parser, struct token_range range)
                                     .collapse_loc = stmt->loc,
                                     .device_loc = stmt->loc};
     stmt->directive = directive;
+    if (standard != STANDARD_MC) {
+        directive->kind = DIRECTIVE_ALONE;
+        return stmt;
+    }
     int earlier_errors = parser->diag->error_count;
     read_directive(parser, directive);
     int next = token_after(parser, range.last);
@@ -84,4 +90,15 @@ struct stmt *stmt_pragma(struct parser *parser, struct token_range range)
         diag_note(parser->diag, token_loc(parser, next), "this follows it instead");
     }
     return stmt;
+}
+
+void file_scope_pragma(struct parser *parser, struct token_range range)
+{
+    const char *opening = parser->tokens[range.first].text;
+    struct directive *directive =
+        standard_of_pragma(opening, 0) < 0 ? stmt_pragma(parser, range)->directive : NULL;
+    if (directive && directive->kind == DIRECTIVE_ALONE)
+        VEC_PUSH(parser->arena, parser->unit->constructs, directive);
+    else
+        error_at(parser, range.first, "'%s' must be inside a function", opening);
 }

@@ -8,4 +8,6 @@
 /* A STMT_DIRECTIVE that still lacks its statement. */
 struct stmt *stmt_pragma(struct parser *parser, struct token_range range);
 
+void file_scope_pragma(struct parser *parser, struct token_range range);
+
 #endif

@@ -61,6 +61,11 @@ struct stmt *stmt_attach(struct parser *parser, struct stmt *prefix, struct stmt
     return prefix;
 }
 
+static bool stands_alone(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_DIRECTIVE && stmt->directive->kind == DIRECTIVE_ALONE;
+}
+
 /* Labels in a row stay side by side, so that a long run of cases makes no deep tree. */
 static bool can_follow(const struct stmt *prefix, const struct stmt *next)
 {
@@ -73,7 +78,7 @@ struct stmt *stmt_block(struct parser *parser, stmt_list items, struct token_ran
     int first = items.count;
     for (int i = items.count - 1; i >= 0; i--) {
         struct stmt *item = items.items[i];
-        if (body_of_prefix(item)) {
+        if (body_of_prefix(item) && !stands_alone(item)) {
             bool joins = first < items.count && can_follow(item, items.items[first]);
             stmt_attach(parser, item, joins ? items.items[first++] : NULL);
         }

@@ -26,7 +26,7 @@ def test_bad_options(box: Sandbox) -> None:
         ("--stage=never", "auto or always"),
         ("--arch=90", "such as sm_90"),
         ("--explian", "did you mean '--explain'"),
-        ("--from=openmp", "not supported yet"),
+        ("--from=fortran", "takes openmp and openacc"),
         ("--tuned=prog.tune.json", "not supported yet"),
         ("-fno-such-flag", "-fno-such-flag"),
         ("-fshort-enums", "changes C's types"),
