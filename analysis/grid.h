@@ -12,6 +12,7 @@ struct grid_level {
      * is the most that there are, and each thread tests whether its own exists. */
     bool is_ragged;
     const struct ir_expr *first, *step, *count;
+    int lead; /* The first iterations, which a form has added to align the others. */
 };
 
 struct grid {

@@ -14,6 +14,7 @@ static void build_kernels(struct compiled_loop *compiled, const struct form *pla
 {
     struct arena *arena = plain->arena;
     string_list decisions = {0};
+    compiled->keeps_latest = plain->latest.count > 0;
     const plan_list plans = plan_loop(arena_copy(arena, plain, sizeof *plain), options, &decisions);
     for (int at = 0; at < plans.count; at++) {
         const struct plan *plan = &plans.items[at];

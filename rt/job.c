@@ -77,11 +77,6 @@ static bool is_null(const struct mc_job *job, int array)
            pointer < MC_NEAR_NULL;
 }
 
-static bool is_certain(const struct mc_access *access)
-{
-    return (access->flags & (MC_EXACT | MC_MAY_WRAP | MC_UNBOUNDED)) == MC_EXACT;
-}
-
 static struct mc_span extent_of(const struct mc_array *array)
 {
     long start = mc_address(array->extent);
@@ -101,7 +96,7 @@ static struct mc_touch measure(const struct mc_job *job, const struct mc_access 
         struct mc_box box;
         mc_box_of_access(&box, job->launch, access, base);
         touch = (struct mc_touch){box.hull, .has_box = mc_length(box.hull) < MC_FAR,
-                                  .is_solid = is_certain(access) && mc_box_is_dense(&box)};
+                                  .is_solid = mc_is_certain(access) && mc_box_is_dense(&box)};
     }
     if (access->flags & MC_FENCED && base > -MC_FAR && base < MC_FAR) {
         struct mc_span fence = mc_clip((struct mc_span){access->low, access->high}, MC_EVERYWHERE);
@@ -118,7 +113,7 @@ static struct mc_object find_object(const struct mc_job *job, int a)
     struct mc_span certain = {0}, likely = {0}, extent = extent_of(array);
     for (int i = 0; i < job->launch->access_count; i++) {
         const struct mc_access *access = &job->launch->accesses[i];
-        if (access->array == a && is_certain(access))
+        if (access->array == a && mc_is_certain(access))
             certain = mc_hull(certain, job->touches[i].span);
         else if (access->array == a && job->touches[i].has_box && !(access->flags & MC_MAY_WRAP))
             likely = mc_hull(likely, job->touches[i].span);
@@ -140,7 +135,7 @@ static bool clip_touch(const struct mc_job *job, int index)
     const struct mc_array *array = &job->launch->arrays[access->array];
     struct mc_touch *touch = &job->touches[index];
     struct mc_span object = job->regions[access->array].object.span, limit = extent_of(array);
-    if (is_certain(access))
+    if (mc_is_certain(access))
         return true;
     if (mc_is_empty(object) && !array->extent)
         return touch->has_box || mc_length(touch->span) < MC_FAR;
@@ -155,8 +150,7 @@ static bool clip_touch(const struct mc_job *job, int index)
     return true;
 }
 
-/* Sets the hulls of every region from its touches. */
-static void sum_up(struct mc_job *job)
+void mc_sum_up_regions(struct mc_job *job)
 {
     const struct mc_launch *launch = job->launch;
     for (int a = 0; a < launch->array_count; a++) {
@@ -189,7 +183,7 @@ void mc_find_regions(struct mc_job *job)
         job->regions[a].pointer = mc_address(launch->arrays[a].pointer);
     for (int i = 0; i < launch->access_count; i++)
         job->touches[i] = measure(job, &launch->accesses[i]);
-    sum_up(job);
+    mc_sum_up_regions(job);
     for (int a = 0; a < launch->array_count; a++)
         if (!mc_is_empty(job->regions[a].span) &&
             !mc_array_is(job, a, MC_ARRAY_LINKED | MC_ARRAY_WATCHED)) {
@@ -207,7 +201,7 @@ void mc_find_regions(struct mc_job *job)
             region->is_boundless |= !clip_touch(job, i);
         }
     }
-    sum_up(job);
+    mc_sum_up_regions(job);
 }
 
 /* Returns false if the access may lie outside what is left of its box. */
@@ -233,7 +227,7 @@ bool mc_bound_regions(struct mc_job *job)
         const struct mc_array *array = &launch->arrays[launch->accesses[i].array];
         const struct mc_region *region = &job->regions[launch->accesses[i].array];
         if (!mc_is_empty(region->object.span) || array->extent || array->flags & MC_ARRAY_LINKED ||
-            is_certain(&launch->accesses[i]) || mc_is_empty(job->touches[i].span))
+            mc_is_certain(&launch->accesses[i]) || mc_is_empty(job->touches[i].span))
             continue;
         if (region->is_boundless || !clip_to_readable(job, i))
             return mc_refuse(
@@ -242,6 +236,6 @@ bool mc_bound_regions(struct mc_job *job)
         has_clipped = true;
     }
     if (has_clipped)
-        sum_up(job);
+        mc_sum_up_regions(job);
     return true;
 }

@@ -39,9 +39,18 @@ void mc_find_regions(struct mc_job *job);
  * extent of an array cannot be known. */
 bool mc_bound_regions(struct mc_job *job);
 
+/* Sets the hulls of every region from its touches. */
+void mc_sum_up_regions(struct mc_job *job);
+
 /* The object that accesses through `pointer` reach, given the hull of their boxes, which is empty
  * if they have none. Empty unless that is beyond doubt. */
 struct mc_object mc_object_reached(long pointer, struct mc_span hull);
+
+/* Whether it touches every byte of its box, and no other. */
+static inline bool mc_is_certain(const struct mc_access *access)
+{
+    return (access->flags & (MC_EXACT | MC_MAY_WRAP | MC_UNBOUNDED)) == MC_EXACT;
+}
 
 static inline bool mc_array_is(const struct mc_job *job, int array, unsigned flag)
 {

@@ -82,7 +82,8 @@ struct mc_loop {
     int kernel_count;
     int prints;  /* Its kernels call printf or assert: flush before the launch, and wait after. */
     int asserts; /* Its kernels take a struct mc_failure. */
-    void *state; /* The runtime's. */
+    int keeps_latest; /* A variable gets its value from the last slice that sets it. */
+    void *state;      /* The runtime's. */
 };
 
 /* ---- What is known at a launch */
@@ -91,6 +92,9 @@ struct mc_loop {
 struct mc_level {
     long first, step, count;
     int index_size; /* 4 or 8. */
+    /* These two are for a choice's own grid. */
+    int follows; /* 1 + the launch's level that has the same index, or 0. */
+    int lead;    /* It starts early by this many iterations, which do not exist. */
 };
 
 enum {

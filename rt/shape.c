@@ -7,8 +7,7 @@ enum {
     MOST_THREADS = 1024,
     WARP = 32,
     LONGEST_SLICE =
-        1 << 30,     /* So that a kernel counts in ints, with room for a block's overshoot. */
-    SLICE_UNIT = 16, /* Slices start at a multiple of this, which keeps their alignment. */
+        1 << 30, /* So that a kernel counts in ints, with room for a block's overshoot. */
     SCRATCH_BUDGET = 256 << 20
 };
 
@@ -189,7 +188,9 @@ static long most_blocks_along(const struct mc_shape *shape, const struct mc_limi
 
 static long take_slice(long count, long *room)
 {
-    long taken = count <= *room ? count : *room > SLICE_UNIT ? *room - *room % SLICE_UNIT : *room;
+    long taken = count <= *room          ? count
+                 : *room > MC_SLICE_UNIT ? *room - *room % MC_SLICE_UNIT
+                                         : *room;
     *room /= taken;
     return taken;
 }

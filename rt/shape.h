@@ -5,6 +5,9 @@
 
 #include "rt/device/device.h"
 
+/* Slices start at a multiple of this, which keeps their alignment. */
+enum { MC_SLICE_UNIT = 16 };
+
 struct mc_shape {
     const struct mc_kernel *kernel;
     const struct mc_choice *choice;

@@ -25,6 +25,18 @@ void close_table(struct site *site, const char *field, const char *count_field)
         add_field(&site->launch, count_field, arena_format(site->arena, "MC_COUNT(mc_%s)", field));
 }
 
+/* 1 + the level of the loop's grid that counts as this one of a kernel's does, or 0. */
+static int level_followed(const struct grid *grid, const struct grid_level *own)
+{
+    for (int at = 0; at < grid->levels.count; at++) {
+        const struct grid_level *level = &grid->levels.items[at];
+        if (level != own && level->loop->var == own->loop->var &&
+            level->is_ragged == own->is_ragged)
+            return at + 1;
+    }
+    return 0;
+}
+
 static void print_levels(struct site *site, const struct grid *grid)
 {
     VEC_EACH (level, grid->levels) {
@@ -35,6 +47,8 @@ static void print_levels(struct site *site, const struct grid *grid)
         add_field(&fields, "step", host_expr(site, level->step));
         add_field(&fields, "count", host_expr(site, level->count));
         add_number(&fields, "index_size", level->loop->var->type->size);
+        add_number(&fields, "follows", level_followed(&site->compiled->grid, level));
+        add_number(&fields, "lead", level->lead);
         print_fields(&site->tables, "", &fields,
                      arena_format(site->arena, ", /* %s */", level->loop->var->name));
     }
@@ -88,7 +102,7 @@ static bool same_grid(const struct grid *a, const struct grid *b)
     for (int i = 0; i < a->levels.count; i++) {
         const struct grid_level *x = &a->levels.items[i], *y = &b->levels.items[i];
         if (!ir_equal(x->first, y->first) || !ir_equal(x->step, y->step) ||
-            !ir_equal(x->count, y->count) || x->loop->var->type->size != y->loop->var->type->size)
+            !ir_equal(x->count, y->count) || x->loop->var != y->loop->var)
             return false;
     }
     return true;

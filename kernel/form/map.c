@@ -49,6 +49,7 @@ void align_first_index(struct form *form)
     struct grid_level early = *x;
     early.first = ir_int(arena, &ir_i64, 0);
     early.count = ir_binary(arena, IR_ADD, x->count, x->first);
+    early.lead = (int)x->first->integer;
     form->past_lead = ir_binary_int(arena, IR_GE, ir_use(arena, x->loop->var), x->first->integer);
     form->grid.levels.items =
         arena_copy(arena, form->grid.levels.items, sizeof early * (size_t)form->grid.levels.count);

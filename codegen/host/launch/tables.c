@@ -75,6 +75,7 @@ void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
         add_number(&fields, "kernel_count", compiled->kernels.count);
         add_number(&fields, "prints", loop->prints || loop_asserts(loop));
         add_number(&fields, "asserts", loop_asserts(loop));
+        add_number(&fields, "keeps_latest", compiled->keeps_latest);
     }
     text_line(out, "static struct mc_loop mc_loop_%s =", loop->name);
     print_fields(out, "    ", &fields, ";");
