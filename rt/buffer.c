@@ -22,44 +22,44 @@ static struct mc_buffer *take_spare(int index)
 
 static void destroy(struct mc_buffer *buffer)
 {
-    MC_DEVICE_DO(release, buffer->memory, buffer->bytes);
+    MC_DEVICE_DO(buffer->device, release, buffer->memory, buffer->bytes);
     held_bytes -= buffer->bytes;
     mc_free(buffer);
 }
 
-static void destroy_spares(long from_bytes)
+static void destroy_spares(const struct mc_device *device, long from_bytes)
 {
     for (int i = spare_count - 1; i >= 0; i--)
-        if (spares[i]->bytes >= from_bytes)
+        if (spares[i]->device == device && spares[i]->bytes >= from_bytes)
             destroy(take_spare(i));
 }
 
-static struct mc_buffer *allocate(long bytes)
+static struct mc_buffer *allocate(struct mc_device *device, long bytes)
 {
     /* Large spares would otherwise add to the program's peak. */
     if (bytes >= LARGE)
-        destroy_spares(LARGE);
+        destroy_spares(device, LARGE);
     void *memory;
-    if (!MC_DEVICE_DO(allocate, bytes, &memory)) {
-        destroy_spares(0);
-        if (!MC_DEVICE_DO(allocate, bytes, &memory))
+    if (!MC_DEVICE_DO(device, allocate, bytes, &memory)) {
+        destroy_spares(device, 0);
+        if (!MC_DEVICE_DO(device, allocate, bytes, &memory))
             return NULL;
     }
     held_bytes += bytes;
     mc_traffic.peak_bytes = mc_max(mc_traffic.peak_bytes, held_bytes);
     struct mc_buffer *buffer = mc_allocate(sizeof *buffer);
-    *buffer = (struct mc_buffer){.memory = memory, .bytes = bytes};
+    *buffer = (struct mc_buffer){.device = device, .memory = memory, .bytes = bytes};
     return buffer;
 }
 
-struct mc_buffer *mc_buffer_create(long bytes)
+struct mc_buffer *mc_buffer_create(struct mc_device *device, long bytes)
 {
     /* An atomic on a char or a short works on the whole word around it. */
     bytes = mc_round_up(mc_max(bytes, 1), sizeof(int));
     int index = spare_count - 1;
-    while (index >= 0 && spares[index]->bytes != bytes)
+    while (index >= 0 && (spares[index]->device != device || spares[index]->bytes != bytes))
         index--;
-    struct mc_buffer *buffer = index >= 0 ? take_spare(index) : allocate(bytes);
+    struct mc_buffer *buffer = index >= 0 ? take_spare(index) : allocate(device, bytes);
     if (buffer) {
         buffer->references = 1;
         buffer->last_use = mc_now;

@@ -3,9 +3,10 @@
 #ifndef RT_BUFFER_H
 #define RT_BUFFER_H
 
-#include "rt/base.h"
+#include "rt/device/device.h"
 
 struct mc_buffer {
+    struct mc_device *device;
     void *memory;
     long bytes;
     long references;
@@ -16,7 +17,7 @@ struct mc_buffer {
 extern long mc_now;
 
 /* With one reference, and any contents. Null if the device has no room. */
-struct mc_buffer *mc_buffer_create(long bytes);
+struct mc_buffer *mc_buffer_create(struct mc_device *device, long bytes);
 void mc_buffer_release(struct mc_buffer *buffer); /* Takes null too. */
 
 #endif

@@ -23,8 +23,16 @@ struct level_values {
     int narrow_first, count;
 };
 
+/* A device's launches run in order, so they can all use the same. */
+struct workspace {
+    struct mc_buffer *scratches[MC_MAX_SCRATCH], *failure;
+    struct mc_buffer *nothing; /* Stands for an array that is not null, but is not touched. */
+};
+
 struct run {
     const struct mc_job *job;
+    struct mc_device *device;
+    struct workspace *workspace;
     const struct mc_loaded_kernel *loaded;
     struct mc_shape shape;
     struct mc_record *record;
@@ -32,20 +40,20 @@ struct run {
     int argument_count;
 };
 
-/* Launches run in order, so they can all use the same. */
-static struct mc_buffer *scratches[MC_MAX_SCRATCH], *failure;
-static struct mc_buffer *nothing; /* Stands for an array that is not null, but is not touched. */
+static struct workspace workspaces[MC_MAX_DEVICES];
 
 /* ---- The kernel */
 
-static bool load(const struct mc_loop *loop, int index, struct mc_loaded_kernel *loaded)
+static bool load(struct mc_device *device, const struct mc_loop *loop, int index,
+                 struct mc_loaded_kernel *loaded)
 {
     if (loaded->state != UNTRIED)
         return loaded->state == READY;
-    void *program = mc_program_of(loop->module);
+    void *program = mc_program_of(device, loop->module);
     const struct mc_kernel *kernel = &loop->kernels[index], combine = {.name = kernel->combine};
-    bool is_ready = MC_DEVICE_DO(find, program, kernel, &loaded->main) &&
-                    (!combine.name || MC_DEVICE_DO(find, program, &combine, &loaded->combine));
+    bool is_ready =
+        MC_DEVICE_DO(device, find, program, kernel, &loaded->main) &&
+        (!combine.name || MC_DEVICE_DO(device, find, program, &combine, &loaded->combine));
     loaded->state = is_ready ? READY : UNAVAILABLE;
     return is_ready;
 }
@@ -73,19 +81,19 @@ static bool choose_kernel(struct run *run, bool arrays_overlap, struct mc_functi
         bool suits = launch->choices[k].suits && tables_are_home(&launch->choices[k]) &&
                      !(arrays_overlap && loop->kernels[k].flags & MC_KERNEL_DISJOINT);
         run->loaded = loaded;
-        if (suits && load(loop, k, loaded) &&
-            mc_shape_kernel(&run->shape, launch, k, &mc_device.limits, loaded->main.max_threads))
+        if (suits && load(run->device, loop, k, loaded) &&
+            mc_shape_kernel(&run->shape, launch, k, &run->device->limits, loaded->main.max_threads))
             return true;
     }
     return false;
 }
 
-static bool reserve(struct mc_buffer **buffer, long bytes)
+static bool reserve(const struct run *run, struct mc_buffer **buffer, long bytes)
 {
     if (*buffer && (*buffer)->bytes >= bytes)
         return true;
     mc_buffer_release(*buffer);
-    *buffer = mc_make_room(bytes);
+    *buffer = mc_make_room(run->device, bytes);
     return *buffer;
 }
 
@@ -95,18 +103,20 @@ static bool reserve_scratch(const struct run *run, const long *slice_counts)
     const struct mc_shape *shape = &run->shape;
     long grid[3];
     if (shape->choice->scratch_count > 0)
-        mc_slice_grid(shape, &mc_device.limits, slice_counts, grid);
+        mc_slice_grid(shape, &run->device->limits, slice_counts, grid);
     for (int i = 0; i < shape->choice->scratch_count; i++)
-        if (!reserve(&scratches[i], mc_scratch_bytes(&shape->choice->scratch[i], mc_volume(grid),
-                                                     mc_volume(shape->block))))
+        if (!reserve(run, &run->workspace->scratches[i],
+                     mc_scratch_bytes(&shape->choice->scratch[i], mc_volume(grid),
+                                      mc_volume(shape->block))))
             return false;
     for (int a = 0; a < run->job->launch->array_count; a++) {
         const struct mc_region *region = &run->job->regions[a];
         bool is_untouched = region->table ? !region->table->pool : mc_is_empty(region->span);
-        if (is_untouched && !reserve(&nothing, ALIGNMENT))
+        if (is_untouched && !reserve(run, &run->workspace->nothing, ALIGNMENT))
             return false;
     }
-    return !run->job->launch->loop->asserts || reserve(&failure, sizeof(struct mc_failure));
+    return !run->job->launch->loop->asserts ||
+           reserve(run, &run->workspace->failure, sizeof(struct mc_failure));
 }
 
 /* ---- Its arguments, in the order that rt/mc_rt.h gives */
@@ -132,12 +142,13 @@ static void add_array(struct run *run, const struct mc_region *region)
 {
     const struct mc_table *table = region->table;
     if (table) {
-        add_pointer(run, table->pool ? table->pool : nothing, table->pool_offset);
+        add_pointer(run, table->pool ? table->pool : run->workspace->nothing, table->pool_offset);
         add_pointer(run, table->links, table->links_offset);
     } else if (region->mirror) {
         add_pointer(run, region->mirror->buffer, mc_device_offset(region->mirror, region->pointer));
     } else {
-        add_pointer(run, region->pointer ? nothing : NULL, region->pointer & (ALIGNMENT - 1));
+        add_pointer(run, region->pointer ? run->workspace->nothing : NULL,
+                    region->pointer & (ALIGNMENT - 1));
     }
 }
 
@@ -158,7 +169,7 @@ static void add_arguments(struct run *run, struct level_values *levels, struct m
     for (int v = 0; v < launch->value_count; v++)
         add_value(run, launch->values[v].bytes, (long)launch->values[v].size);
     for (int i = 0; i < shape->choice->scratch_count; i++)
-        add_buffer(run, scratches[i]);
+        add_buffer(run, run->workspace->scratches[i]);
     for (unsigned long rest = shape->kernel->bounded_arrays; rest; rest &= rest - 1) {
         int a = __builtin_ctzl(rest);
         const struct mc_region *region = &run->job->regions[a];
@@ -171,7 +182,7 @@ static void add_arguments(struct run *run, struct level_values *levels, struct m
     for (int t = 0; t < shape->choice->table_count; t++)
         add_value(run, shape->choice->tables[t].bytes, (long)shape->choice->tables[t].size);
     if (launch->loop->asserts)
-        add_buffer(run, failure);
+        add_buffer(run, run->workspace->failure);
 }
 
 static bool arguments_fit(const struct run *run)
@@ -180,12 +191,12 @@ static bool arguments_fit(const struct run *run)
     for (int i = 0; i < run->argument_count; i++) {
         const struct mc_argument *argument = &run->arguments[i];
         long size = argument->kind == MC_ARGUMENT_VALUE     ? argument->size
-                    : argument->kind == MC_ARGUMENT_POINTER ? mc_device.limits.pointer_bytes
+                    : argument->kind == MC_ARGUMENT_POINTER ? run->device->limits.pointer_bytes
                                                             : (long)sizeof(void *);
         long alignment = mc_max(mc_min(size & -size, sizeof(long)), 1);
         bytes = ((bytes + alignment - 1) & -alignment) + size;
     }
-    return bytes <= mc_device.limits.parameter_bytes;
+    return bytes <= run->device->limits.parameter_bytes;
 }
 
 /* ---- Its slices */
@@ -193,7 +204,7 @@ static bool arguments_fit(const struct run *run)
 static void combine(const struct run *run, const struct mc_call *slice)
 {
     const struct mc_function *function = &run->loaded->combine;
-    const struct mc_limits *limits = &mc_device.limits;
+    const struct mc_limits *limits = &run->device->limits;
     const int ran[2] = {(int)mc_volume(slice->grid), (int)mc_volume(slice->block)};
     for (int i = 0; i < 2; i++)
         run->arguments[run->argument_count + i] =
@@ -201,12 +212,13 @@ static void combine(const struct run *run, const struct mc_call *slice)
     long blocks =
         mc_min(run->shape.choice->combine_blocks, COMBINE_BLOCKS_PER_UNIT * limits->units);
     long threads = mc_min(MC_COMBINE_THREADS, mc_min(function->max_threads, limits->block[0]));
-    MC_DEVICE_DO(launch, &(struct mc_call){.function = function,
-                                           .grid = {mc_max(blocks, 1), 1, 1},
-                                           .block = {threads, 1, 1},
-                                           .arguments = run->arguments,
-                                           .argument_count = run->argument_count + 2,
-                                           .timer = mc_timer_for(run->record)});
+    MC_DEVICE_DO(run->device, launch,
+                 &(struct mc_call){.function = function,
+                                   .grid = {mc_max(blocks, 1), 1, 1},
+                                   .block = {threads, 1, 1},
+                                   .arguments = run->arguments,
+                                   .argument_count = run->argument_count + 2,
+                                   .timer = mc_timer_for(run->device, run->record)});
 }
 
 static void run_slice(const struct run *run, const long *counts)
@@ -216,9 +228,9 @@ static void run_slice(const struct run *run, const long *counts)
                            .block = {block[0], block[1], block[2]},
                            .arguments = run->arguments,
                            .argument_count = run->argument_count,
-                           .timer = mc_timer_for(run->record)};
-    mc_slice_grid(&run->shape, &mc_device.limits, counts, call.grid);
-    MC_DEVICE_DO(launch, &call);
+                           .timer = mc_timer_for(run->device, run->record)};
+    mc_slice_grid(&run->shape, &run->device->limits, counts, call.grid);
+    MC_DEVICE_DO(run->device, launch, &call);
     if (run->shape.kernel->combine)
         combine(run, &call);
     for (int axis = 0; run->record && axis < 3; axis++) {
@@ -244,26 +256,27 @@ static void run_slices(const struct run *run, const long *most, struct level_val
     }
 }
 
-static void transfer_failure(enum mc_direction direction, struct mc_failure *report)
+static void transfer_failure(const struct run *run, enum mc_direction direction,
+                             struct mc_failure *report)
 {
-    mc_transfer(direction,
-                (struct mc_piece){failure, .bytes = sizeof *report, .host = (char *)report});
+    mc_transfer(direction, (struct mc_piece){run->workspace->failure, .bytes = sizeof *report,
+                                             .host = (char *)report});
 }
 
-static void before_printing(const struct mc_loop *loop)
+static void before_printing(const struct run *run)
 {
     fflush(stdout);
-    if (loop->asserts)
-        transfer_failure(MC_TO_DEVICE, &(struct mc_failure){0});
+    if (run->job->launch->loop->asserts)
+        transfer_failure(run, MC_TO_DEVICE, &(struct mc_failure){0});
 }
 
-static void after_printing(const struct mc_loop *loop)
+static void after_printing(const struct run *run)
 {
     struct mc_failure report = {0};
-    MC_DEVICE_DO(wait);
+    MC_DEVICE_DO(run->device, wait);
     fflush(stdout);
-    if (loop->asserts)
-        transfer_failure(MC_TO_HOST, &report);
+    if (run->job->launch->loop->asserts)
+        transfer_failure(run, MC_TO_HOST, &report);
     if (report.failed) {
         fprintf(stderr, "%s: %.*s\n", program_invocation_short_name, (int)sizeof report.message,
                 report.message);
@@ -278,7 +291,7 @@ static bool run_placed(struct mc_job *job, struct run chosen, struct mc_record *
     const struct mc_loop *loop = launch->loop;
     int level_count = run->shape.level_count;
     long most[level_count], counts[level_count];
-    mc_slice_counts(&run->shape, &mc_device.limits, most);
+    mc_slice_counts(&run->shape, &run->device->limits, most);
     if (!reserve_scratch(run, most))
         return mc_refuse(job, "its data and scratch space do not fit the device's memory");
 
@@ -290,18 +303,18 @@ static bool run_placed(struct mc_job *job, struct run chosen, struct mc_record *
     add_arguments(run, values, bounds);
     if (!arguments_fit(run))
         return mc_refuse(job, "its kernel's parameters pass the device's limit of %ld bytes",
-                         mc_device.limits.parameter_bytes);
+                         run->device->limits.parameter_bytes);
 
-    run->record = mc_count_launch(record, loop, mc_device.ops->name, NULL);
+    run->record = mc_count_launch(record, loop, mc_name_of(run->device), NULL);
     if (run->record)
         run->record->kernel = run->shape.kernel;
     mc_send_job(job);
     if (loop->prints || loop->asserts)
-        before_printing(loop);
+        before_printing(run);
     run_slices(run, most, values, counts, 0);
     mc_running_loop = loop;
     if (loop->prints || loop->asserts)
-        after_printing(loop);
+        after_printing(run);
     mc_finish_job(job);
     return true;
 }
@@ -309,7 +322,8 @@ static bool run_placed(struct mc_job *job, struct run chosen, struct mc_record *
 bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *functions,
                  struct mc_record **record)
 {
-    struct run run = {.job = job};
+    struct run run = {
+        .job = job, .device = job->device, .workspace = &workspaces[mc_device_number(job->device)]};
     if (!choose_kernel(&run, arrays_overlap, functions))
         return mc_refuse(job, "the device can run none of its kernels");
     if (!mc_place_job(job))

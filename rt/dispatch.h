@@ -1,11 +1,11 @@
-/* Runs a job on the device: picks a kernel, and starts it for each slice. */
+/* Runs a job on its device: picks a kernel, and starts it for each slice. */
 #ifndef RT_DISPATCH_H
 #define RT_DISPATCH_H
 
 #include "rt/job.h"
 #include "rt/profile.h"
 
-/* A loop's kernels as the device knows them. Zeroed until it is first dispatched. */
+/* A loop's kernels as one device knows them. Zeroed until it is first dispatched. */
 struct mc_functions {
     struct mc_loaded_kernel *kernels;
 };

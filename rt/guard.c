@@ -47,20 +47,6 @@ static const struct clearing *known_clear(enum mc_use use, struct mc_span span, 
     return NULL;
 }
 
-static const struct mc_ranges *obstacles(const struct mc_mirror *mirror, enum mc_use use)
-{
-    return use == MC_HOST_READS ? &mirror->dirty : &mirror->on_device;
-}
-
-/* The widest clear span around `address`, in its mirror or between two. */
-static struct mc_span clear_around(enum mc_use use, long address)
-{
-    const struct mc_mirror *mirror = mc_first_mirror((struct mc_span){address, address + 1});
-    if (!mirror)
-        return mc_between_mirrors(address);
-    return mc_clip(mc_ranges_hole(obstacles(mirror, use), address), mirror->node.span);
-}
-
 static void remember(enum mc_use use, struct mc_span cleared, bool for_objects)
 {
     long gains = atomic_load_explicit(&mc_gains, memory_order_relaxed);
@@ -69,8 +55,8 @@ static void remember(enum mc_use use, struct mc_span cleared, bool for_objects)
     if (memory.count == 2 * REMEMBERED)
         memory.count = REMEMBERED;
     memory.gains = gains;
-    cleared = mc_hull(cleared, clear_around(use, cleared.low));
-    cleared = mc_hull(cleared, clear_around(use, cleared.high - 1));
+    cleared = mc_hull(cleared, mc_clear_around(use, cleared.low));
+    cleared = mc_hull(cleared, mc_clear_around(use, cleared.high - 1));
     memory.spans[memory.count++ % REMEMBERED] =
         (struct clearing){cleared, use != MC_HOST_READS, for_objects};
 }
@@ -89,7 +75,7 @@ static void claim_span(enum mc_use use, struct mc_span span)
 {
     enum { MOST_SMALL_OVERWRITES = 64 };
     MC_EACH_MIRROR (mirror, span) {
-        if (mc_is_empty(mc_ranges_first_in(obstacles(mirror, use), span)))
+        if (mc_is_empty(mc_ranges_first_in(mc_obstacles(mirror, use), span)))
             continue;
         struct mc_span object = mirror->node.span, part = mc_clip(span, object);
         long unit = fetch_unit(mirror->misses++);
@@ -120,7 +106,7 @@ static bool is_sparse(const struct mc_box *box)
 static bool has_obstacles(enum mc_use use, struct mc_span span)
 {
     MC_EACH_MIRROR (mirror, span)
-        if (!mc_is_empty(mc_ranges_first_in(obstacles(mirror, use), span)))
+        if (!mc_is_empty(mc_ranges_first_in(mc_obstacles(mirror, use), span)))
             return true;
     return false;
 }
@@ -332,7 +318,7 @@ static bool is_affordable(enum mc_use use, struct mc_span span, long trips)
     long allowed = mc_product(mc_max(trips, 0), BYTES_PER_TRIP);
     mc_lock();
     MC_EACH_MIRROR (mirror, span) {
-        allowed -= obstacles(mirror, use)->count > 0 ? mc_length(mirror->window) : 0;
+        allowed -= mc_obstacles(mirror, use)->count > 0 ? mc_length(mirror->window) : 0;
         if (allowed < 0)
             break;
     }
@@ -405,7 +391,8 @@ void mc_lend_object(const volatile void *pointer)
 void mc_wait(void)
 {
     mc_lock();
-    if (mc_has_accelerator() && !mc_why_device_is_gone())
-        MC_DEVICE_DO(wait);
+    if (!mc_why_device_is_gone())
+        MC_EACH_DEVICE (device)
+            MC_DEVICE_DO(device, wait);
     mc_unlock();
 }

@@ -19,11 +19,12 @@ struct mc_region {
     bool is_boundless;            /* Nothing says how far it reaches. */
     bool may_wrap;                /* Linked: a span that leaves its row means the whole row. */
     struct mc_table *table;       /* Linked: its rows. */
-    struct mc_mirror *mirror;     /* Not linked: its place on the device, if it touches anything. */
+    struct mc_mirror *mirror;     /* Not linked: its place on the job's device, if it has one. */
 };
 
 struct mc_job {
     const struct mc_launch *launch;
+    struct mc_device *device;  /* The accelerator that it is meant for, or null. */
     struct mc_region *regions; /* One for each array. */
     struct mc_touch *touches;  /* One for each access. */
     char reason[320];          /* Why it cannot go on as planned. */

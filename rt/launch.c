@@ -13,9 +13,9 @@
 #include "rt/table.h"
 
 struct loop_state {
-    struct mc_functions functions;
+    struct mc_functions functions[MC_MAX_DEVICES];
     struct mc_verdicts verdicts;
-    struct mc_record *on_device, *on_host;
+    struct mc_record *on_device[MC_MAX_DEVICES], *on_host;
     bool has_noted;
 };
 
@@ -52,9 +52,10 @@ static void note_once(const struct mc_loop *loop, const char *how, const char *r
 static void check_device(const struct mc_launch *launch)
 {
     const struct mc_loop *loop = launch->loop;
-    if (wants_device(launch) && mc_device_was_named() && !mc_device.ops->code_in(loop->module))
-        mc_fail("MC_DEVICE asks for %s, but this file was built without it; add it to --target",
-                mc_device.ops->name);
+    MC_EACH_DEVICE (device)
+        if (wants_device(launch) && mc_device_was_named() && !device->ops->code_in(loop->module))
+            mc_fail("MC_DEVICE asks for %s, but this file was built without it; add it to --target",
+                    device->ops->name);
     if (loop->placement == MC_ON_GPU && !launch->declined && !mc_has_accelerator() &&
         !mc_device_was_named() && !mc_why_device_is_gone())
         mc_fail("this loop needs a GPU, and there is none for the targets that it was built for; "
@@ -68,7 +69,7 @@ static void check_device(const struct mc_launch *launch)
 /* Why a loop that could run in parallel is not for the chosen device; null if that is the CPU. */
 static const char *reason_by_design(const struct mc_loop *loop)
 {
-    if (strcmp(mc_device_name(), mc_cpu_ops.name) == 0 && mc_device.ops)
+    if (mc_cpu_was_chosen() && !mc_has_accelerator())
         return NULL;
     if (loop->placement == MC_ON_CPU)
         return "device(cpu)";
@@ -119,8 +120,8 @@ static bool has_code(struct mc_job *job)
 {
     if (job->launch->unfit)
         return mc_refuse(job, "%s", job->launch->unfit);
-    return mc_device.ops->code_in(job->launch->loop->module) ||
-           mc_refuse(job, "its file was built without %s", mc_device.ops->name);
+    return job->device->ops->code_in(job->launch->loop->module) ||
+           mc_refuse(job, "its file was built without %s", job->device->ops->name);
 }
 
 static bool has_tables(const struct mc_launch *launch)
@@ -168,8 +169,9 @@ static int run_job(struct mc_launch *launch, struct mc_job *job)
         return run_serially(launch, job, job->reason);
     }
     if (tries_device && is_bounded) {
-        if (has_code(job) &&
-            mc_dispatch(job, verdict.meeting != MC_APART, &state->functions, &state->on_device))
+        int number = mc_device_number(job->device);
+        if (has_code(job) && mc_dispatch(job, verdict.meeting != MC_APART,
+                                         &state->functions[number], &state->on_device[number]))
             return 0;
         fall_back(job);
     }
@@ -185,7 +187,7 @@ static int run_empty(struct mc_launch *launch)
     if (!wants_device(launch))
         return run_on_host(launch, 1, launch->declined ? "if" : reason_by_design(launch->loop));
     struct mc_record *record =
-        mc_count_launch(&state->on_device, launch->loop, mc_device.ops->name, NULL);
+        mc_count_launch(&state->on_device[0], launch->loop, mc_name_of(mc_devices), NULL);
     if (record) {
         record->kernel = NULL;
         for (int axis = 0; axis < 3; axis++) {
@@ -213,6 +215,7 @@ int mc_launch(struct mc_launch *launch)
         launch->loop->state = mc_allocate(sizeof(struct loop_state));
     if (!mc_why_device_is_gone())
         mc_choose_device(launch->loop);
+    job.device = mc_has_accelerator() ? mc_devices : NULL;
     mc_loop_started();
     check_device(launch);
     bool is_empty = mc_iterations(launch->levels, launch->level_count) == 0;

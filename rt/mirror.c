@@ -1,6 +1,7 @@
 #include "rt/mirror.h"
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "rt/session.h"
 
@@ -10,7 +11,7 @@ int mc_device_is_newer, mc_device_has_copy;
 long mc_row_moves, mc_row_losses;
 _Atomic long mc_gains;
 
-static struct mc_node *table;
+static struct mc_node *tables[MC_MAX_DEVICES];
 static MC_LIST(struct mc_mirror *) visitors;
 static long with_copies, with_newer_bytes;
 
@@ -30,48 +31,88 @@ static atomic_int *filter_of(struct mc_span object)
 
 /* ---- Finding and making */
 
+struct mc_mirror *mc_mirror_on(const struct mc_device *device, struct mc_span span)
+{
+    return (struct mc_mirror *)mc_tree_first(tables[mc_device_number(device)], span);
+}
+
+static struct mc_mirror *first_from(const struct mc_device *device, struct mc_span span)
+{
+    struct mc_mirror *mirror = NULL;
+    for (; !mirror && device < mc_devices + mc_device_count; device++)
+        mirror = mc_mirror_on(device, span);
+    return mirror;
+}
+
 struct mc_mirror *mc_first_mirror(struct mc_span span)
 {
-    return (struct mc_mirror *)mc_tree_first(table, span);
+    return first_from(mc_devices, span);
 }
 
 struct mc_mirror *mc_next_mirror(const struct mc_mirror *mirror, struct mc_span span)
 {
-    span.low = mirror->node.span.high;
-    return mc_is_empty(span) ? NULL : mc_first_mirror(span);
+    struct mc_span rest = {mirror->node.span.high, span.high};
+    struct mc_mirror *next = mc_is_empty(rest) ? NULL : mc_mirror_on(mirror->device, rest);
+    return next ? next : first_from(mirror->device + 1, span);
 }
 
 struct mc_span mc_between_mirrors(long address)
 {
-    return mc_tree_hole(table, address);
+    struct mc_span hole = MC_EVERYWHERE;
+    MC_EACH_DEVICE (device)
+        hole = mc_clip(hole, mc_tree_hole(tables[mc_device_number(device)], address));
+    return hole;
 }
 
-static struct mc_mirror *create(struct mc_span span, bool is_visitor)
+struct mc_span mc_clear_around(enum mc_use use, long address)
+{
+    struct mc_span clear = MC_EVERYWHERE;
+    MC_EACH_DEVICE (device) {
+        const struct mc_mirror *mirror =
+            mc_mirror_on(device, (struct mc_span){address, address + 1});
+        if (mirror)
+            clear = mc_clip(mc_clip(clear, mirror->node.span),
+                            mc_ranges_hole(mc_obstacles(mirror, use), address));
+        else
+            clear = mc_clip(clear, mc_tree_hole(tables[mc_device_number(device)], address));
+    }
+    return clear;
+}
+
+static struct mc_mirror *create(struct mc_device *device, struct mc_span span, bool is_visitor)
 {
     struct mc_mirror *mirror = mc_allocate(sizeof *mirror);
     mirror->node.span = span;
+    mirror->device = device;
     mirror->is_visitor = is_visitor;
     if (is_visitor)
         MC_PUSH(visitors, mirror);
     return mirror;
 }
 
-struct mc_mirror *mc_visitor_of(struct mc_span span)
+struct mc_mirror *mc_visitor_of(struct mc_device *device, struct mc_span span)
 {
-    return create(span, true);
+    return create(device, span, true);
 }
 
-struct mc_mirror *mc_mirror_of(struct mc_object object)
+/* Whether another object lay here, and was freed unseen. */
+static bool has_stranger(struct mc_span object)
 {
-    struct mc_mirror *mirror = mc_first_mirror(object.span);
-    if (mirror && !mc_same_span(mirror->node.span, object.span)) {
-        mc_evict(object.span); /* What lay here was freed unseen. */
-        mirror = NULL;
-    }
-    if (!mirror) {
-        mirror = create(object.span, object.is_transient);
+    MC_EACH_MIRROR (mirror, object)
+        if (!mc_same_span(mirror->node.span, object))
+            return true;
+    return false;
+}
+
+struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object)
+{
+    struct mc_mirror *mirror = mc_mirror_on(device, object.span);
+    if (!mirror || !mc_same_span(mirror->node.span, object.span)) {
+        if (has_stranger(object.span))
+            mc_evict(object.span);
+        mirror = create(device, object.span, object.is_transient);
         mirror->is_listed = true;
-        mc_tree_insert(&table, &mirror->node);
+        mc_tree_insert(&tables[mc_device_number(device)], &mirror->node);
         atomic_fetch_add(filter_of(object.span), 1);
     }
     if (mirror->buffer)
@@ -103,12 +144,20 @@ static void queue(enum mc_direction direction, const struct mc_mirror *mirror, s
                       });
 }
 
+#define EACH_TWIN(twin, mirror, span) \
+    if (mc_device_count > 1)          \
+        MC_EACH_MIRROR (twin, span)   \
+            if (twin != (mirror))
+
 void mc_mirror_upload(struct mc_mirror *mirror, struct mc_span span)
 {
     struct mc_span rest = span, missing;
     for (; !mc_is_empty(missing = mc_ranges_first_out(&mirror->on_device, rest));
-         rest.low = missing.high)
+         rest.low = missing.high) {
+        EACH_TWIN (twin, mirror, missing)
+            mc_mirror_download(twin, missing);
         queue(MC_TO_DEVICE, mirror, missing);
+    }
     if (rest.low == span.low)
         return;
     mc_ranges_add(&mirror->on_device, span);
@@ -129,6 +178,8 @@ void mc_mirror_download(struct mc_mirror *mirror, struct mc_span span)
 
 void mc_mirror_written(struct mc_mirror *mirror, struct mc_span span)
 {
+    EACH_TWIN (twin, mirror, span)
+        mc_mirror_distrust(twin, span);
     mc_ranges_add(&mirror->on_device, span);
     mc_ranges_add(&mirror->dirty, span);
     recount(mirror);
@@ -174,8 +225,8 @@ void mc_finish_moves(void)
 {
     if (!pending.from)
         return;
-    MC_DEVICE_DO(copy, pending.to->memory, pending.to_offset, pending.from->memory,
-                 pending.from_offset, pending.bytes);
+    MC_DEVICE_DO(pending.to->device, copy, pending.to->memory, pending.to_offset,
+                 pending.from->memory, pending.from_offset, pending.bytes);
     mc_buffer_release(pending.from);
     pending.from = NULL;
 }
@@ -213,7 +264,7 @@ void mc_move_mirror(struct mc_mirror *mirror, struct mc_span window, struct mc_b
 static void drop(struct mc_mirror *mirror)
 {
     if (mirror->is_listed) {
-        mc_tree_remove(&table, &mirror->node);
+        mc_tree_remove(&tables[mc_device_number(mirror->device)], &mirror->node);
         atomic_fetch_sub(filter_of(mirror->node.span), 1);
     }
     mc_ranges_free(&mirror->on_device);
@@ -230,43 +281,56 @@ void mc_drop_visitors(void)
         drop(visitors.items[--visitors.count]);
 }
 
-/* Evicts the mirrors that meet `span`: all of them, or those that are in `buffer`. */
-static void evict_from(struct mc_span span, const struct mc_buffer *buffer)
+static bool is_in(const struct mc_mirror *mirror, const struct mc_device *device,
+                  const struct mc_buffer *buffer)
+{
+    return (!device || mirror->device == device) && (!buffer || mirror->buffer == buffer);
+}
+
+/* Evicts the mirrors that meet `span`: all of them, or those of one device or one buffer. */
+static void evict_from(struct mc_span span, const struct mc_device *device,
+                       const struct mc_buffer *buffer)
 {
     MC_EACH_MIRROR (mirror, span)
-        if (!buffer || mirror->buffer == buffer)
+        if (is_in(mirror, device, buffer))
             mc_mirror_download(mirror, mirror->window);
     mc_flush_transfers(MC_TO_HOST);
     for (struct mc_mirror *mirror = mc_first_mirror(span), *next; mirror; mirror = next) {
         next = mc_next_mirror(mirror, span);
-        if (!buffer || mirror->buffer == buffer)
+        if (is_in(mirror, device, buffer))
             drop(mirror);
     }
 }
 
 void mc_evict(struct mc_span span)
 {
-    evict_from(span, NULL);
+    evict_from(span, NULL, NULL);
 }
 
-struct mc_buffer *mc_make_room(long bytes)
+void mc_empty_device(const struct mc_device *device)
+{
+    evict_from(MC_EVERYWHERE, device, NULL);
+}
+
+struct mc_buffer *mc_make_room(struct mc_device *device, long bytes)
 {
     for (;;) {
-        struct mc_buffer *buffer = mc_buffer_create(bytes), *oldest = NULL;
+        struct mc_buffer *buffer = mc_buffer_create(device, bytes), *oldest = NULL;
         if (buffer)
             return buffer;
         MC_EACH_MIRROR (mirror, MC_EVERYWHERE)
-            if (mirror->buffer && mirror->buffer->last_use < (oldest ? oldest->last_use : mc_now))
+            if (mirror->device == device && mirror->buffer &&
+                mirror->buffer->last_use < (oldest ? oldest->last_use : mc_now))
                 oldest = mirror->buffer;
         if (!oldest)
             return NULL;
-        evict_from(MC_EVERYWHERE, oldest);
+        evict_from(MC_EVERYWHERE, device, oldest);
     }
 }
 
 void mc_abandon_mirrors(void)
 {
-    table = NULL;
+    memset(tables, 0, sizeof tables);
     visitors.count = with_copies = with_newer_bytes = 0;
     mc_device_is_newer = mc_device_has_copy = 0;
     mc_row_moves++;

@@ -1,7 +1,8 @@
-/* Residency: one table, by address, of the objects that have room on the device.
+/* Residency: for each device a table, by address, of the objects that have room there.
  *
- * Each byte of a mirror is current on the host, on the device, or on both. Because the table works
- * on addresses, aliases, interior pointers and swapped pointers need no analysis.
+ * An object has a mirror on each device that has used it. A byte is either dirty in one mirror and
+ * current nowhere else, or current on the host and in any number of mirrors. Because the tables
+ * work on addresses, aliases, interior pointers and swapped pointers need no analysis.
  * These need the runtime lock, except where they say otherwise. */
 #ifndef RT_MIRROR_H
 #define RT_MIRROR_H
@@ -12,6 +13,7 @@
 
 struct mc_mirror {
     struct mc_node node; /* The whole object. */
+    struct mc_device *device;
 
     /* The part of the object that has room on the device, and where in the buffer that starts. */
     struct mc_span window;
@@ -33,23 +35,26 @@ struct mc_mirror {
 extern long mc_row_moves;  /* A row was moved or dropped. */
 extern long mc_row_losses; /* That, or part of a row came home or was distrusted. */
 
-/* The lowest mirror that meets `span`, and the one after a mirror. Null if there is none. */
+/* The mirrors that meet `span`, by device and then by address. Null if there are no more. */
 struct mc_mirror *mc_first_mirror(struct mc_span span);
 struct mc_mirror *mc_next_mirror(const struct mc_mirror *mirror, struct mc_span span);
 #define MC_EACH_MIRROR(mirror, span)                               \
     for (struct mc_mirror *mirror = mc_first_mirror(span); mirror; \
          mirror = mc_next_mirror(mirror, span))
 
+/* The lowest mirror on one device that meets `span`, or null. */
+struct mc_mirror *mc_mirror_on(const struct mc_device *device, struct mc_span span);
+
 /* The widest span around `address` that meets no mirror. */
 struct mc_span mc_between_mirrors(long address);
 
 /* Finds or makes an object's mirror, and keeps it from eviction during this launch. */
-struct mc_mirror *mc_mirror_of(struct mc_object object);
+struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object);
 /* A mirror of unknown memory, for this launch alone. */
-struct mc_mirror *mc_visitor_of(struct mc_span span);
+struct mc_mirror *mc_visitor_of(struct mc_device *device, struct mc_span span);
 
 /* As mc_buffer_create, but evicts the least recently used mirrors to make room. */
-struct mc_buffer *mc_make_room(long bytes);
+struct mc_buffer *mc_make_room(struct mc_device *device, long bytes);
 
 /* Gives a mirror a new place, with a window that covers its old one, and carries its contents
  * along. Mirrors that go to one buffer must come in the order of their offsets, and then
@@ -63,11 +68,21 @@ static inline long mc_device_offset(const struct mc_mirror *mirror, long address
     return mirror->offset + (address - mirror->window.low);
 }
 
-/* The first two only queue their copies (rt/transfer.h). */
+/* The first two only queue their copies (rt/transfer.h). An upload fetches what other devices have
+ * written, and a write makes their copies stale. */
 void mc_mirror_upload(struct mc_mirror *mirror, struct mc_span span);
 void mc_mirror_download(struct mc_mirror *mirror, struct mc_span span);
 void mc_mirror_written(struct mc_mirror *mirror, struct mc_span span); /* By a kernel. */
 void mc_mirror_distrust(struct mc_mirror *mirror, struct mc_span span);
+
+/* The bytes that must move before the host uses them in that way. */
+static inline const struct mc_ranges *mc_obstacles(const struct mc_mirror *mirror, enum mc_use use)
+{
+    return use == MC_HOST_READS ? &mirror->dirty : &mirror->on_device;
+}
+
+/* The widest span around `address` that is free of obstacles, in its object or between two. */
+struct mc_span mc_clear_around(enum mc_use use, long address);
 
 /* Queues what the host needs before it uses `span` in that way, in every mirror that it meets. */
 void mc_claim(enum mc_use use, struct mc_span span);
@@ -75,11 +90,12 @@ void mc_claim(enum mc_use use, struct mc_span span);
 void mc_drop_visitors(void);
 /* Brings home all that the mirrors meeting `span` hold, and drops them. */
 void mc_evict(struct mc_span span);
+void mc_empty_device(const struct mc_device *device); /* The same for all of one device's. */
 
 /* Finishes downloads, tells guards what is resident now, and gives up the runtime lock. */
 void mc_settle_and_unlock(void);
 
-/* In a forked child: forgets everything, without a word to the device. */
+/* In a forked child: forgets everything, without a word to the devices. */
 void mc_abandon_mirrors(void);
 
 /* ---- Called without the lock */

@@ -24,7 +24,7 @@ static struct mc_mirror *new_mirror_at(const struct mc_table *table, long index)
     const struct mc_row *row = &table->rows.items[index];
     if (mc_is_empty(row->object.span) || (index && row[-1].object.span.low == row->object.span.low))
         return NULL;
-    struct mc_mirror *mirror = mc_mirror_of(row->object);
+    struct mc_mirror *mirror = mc_mirror_of(table->device, row->object);
     mirror->is_row = true;
     return mirror;
 }
@@ -83,12 +83,12 @@ static long offset_after(long end, struct mc_span object)
            object.low % ALIGNMENT;
 }
 
-static bool gather_movers(void)
+static bool gather_movers(struct mc_device *device)
 {
     long end = 0;
     for (long i = 0; i < movers.count; i++)
         end = offset_after(end, movers.items[i]->node.span) + mc_length(movers.items[i]->node.span);
-    struct mc_buffer *pool = mc_make_room(end);
+    struct mc_buffer *pool = mc_make_room(device, end);
     if (!pool)
         return false;
     end = 0;
@@ -120,20 +120,23 @@ static bool gather(const struct mc_job *job)
         }
         if (!is_scattered)
             return true;
-        if (!gather_movers())
+        if (!gather_movers(job->device))
             return false;
     }
 }
 
 /* Where `address` is in the pool, by way of the object that holds `inside`. */
-static long pool_offset_of(long address, long inside)
+static long pool_offset_of(const struct mc_table *table, long address, long inside)
 {
-    return mc_device_offset(mc_first_mirror((struct mc_span){inside, inside + 1}), address);
+    return mc_device_offset(mc_mirror_on(table->device, (struct mc_span){inside, inside + 1}),
+                            address);
 }
 
-static long row_offset(const struct mc_row *row)
+static long row_offset(const struct mc_table *table, const struct mc_row *row)
 {
-    return mc_is_empty(row->object.span) ? 0 : pool_offset_of(row->pointer, row->object.span.low);
+    return mc_is_empty(row->object.span)
+               ? 0
+               : pool_offset_of(table, row->pointer, row->object.span.low);
 }
 
 /* A slot's distance from its parent's pointer on the device. */
@@ -141,7 +144,7 @@ static long position_of(const struct mc_region *parent, long slot)
 {
     if (!parent->table)
         return slot - parent->pointer;
-    return pool_offset_of(slot, slot) - parent->table->pool_offset;
+    return pool_offset_of(parent->table, slot, slot) - parent->table->pool_offset;
 }
 
 /* Sizes are rounded, so that a table that is remade a little shorter finds a spare buffer. */
@@ -161,19 +164,19 @@ static bool make_links(struct mc_table *table, const struct mc_region *parent)
     for (long r = 0; r < table->rows.count; r++) {
         long position = position_of(parent, table->rows.items[r].slot);
         positions = mc_hull(positions, (struct mc_span){position, position + (long)sizeof(long)});
-        lowest = mc_min(lowest, row_offset(&table->rows.items[r]));
+        lowest = mc_min(lowest, row_offset(table, &table->rows.items[r]));
     }
     table->pool_offset = mc_round_up(lowest, LONG_ROW_ALIGNMENT) - 2 * LONG_ROW_ALIGNMENT;
     table->links_offset = -positions.low;
     mc_buffer_release(table->links);
-    table->links = mc_make_room(links_capacity(mc_length(positions)));
+    table->links = mc_make_room(table->device, links_capacity(mc_length(positions)));
     if (!table->links || mc_is_empty(positions))
         return table->links;
 
     char *links = mc_allocate(mc_length(positions));
     for (long r = 0; r < table->rows.count; r++) {
         const struct mc_row *row = &table->rows.items[r];
-        long link = row->pointer ? row_offset(row) - table->pool_offset : 0;
+        long link = row->pointer ? row_offset(table, row) - table->pool_offset : 0;
         memcpy(links + table->links_offset + position_of(parent, row->slot), &link, sizeof link);
     }
     mc_transfer(MC_TO_DEVICE,

@@ -96,7 +96,8 @@ static void leave_device(void)
     if (mc_has_accelerator() && !mc_why_device_is_gone()) {
         if (handlers.count > 0 || mc_has_rivals())
             mc_evict(MC_EVERYWHERE);
-        MC_DEVICE_DO(wait);
+        MC_EACH_DEVICE (device)
+            MC_DEVICE_DO(device, wait);
         mc_read_timers();
         mc_abandon_mirrors();
     }

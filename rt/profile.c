@@ -16,8 +16,10 @@ static bool is_profiling;
 static char *json_path; /* Null for the table. */
 static MC_LIST(struct mc_record *) records;
 
-static struct mc_record *timer_owners[MC_TIMERS];
-static int next_timer;
+static struct {
+    struct mc_record *owners[MC_TIMERS];
+    int next;
+} timers[MC_MAX_DEVICES];
 
 static char *join(const char *first, const char *separator, const char *second)
 {
@@ -68,31 +70,33 @@ struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loo
     return *record;
 }
 
-static void read_timer(int timer)
+static void read_timer(struct mc_device *device, int timer)
 {
+    struct mc_record **owner = &timers[mc_device_number(device)].owners[timer];
     double seconds;
-    if (!timer_owners[timer])
+    if (!*owner)
         return;
-    MC_DEVICE_DO(read_timer, timer, &seconds);
-    timer_owners[timer]->seconds += seconds;
-    timer_owners[timer] = NULL;
+    MC_DEVICE_DO(device, read_timer, timer, &seconds);
+    (*owner)->seconds += seconds;
+    *owner = NULL;
 }
 
-int mc_timer_for(struct mc_record *record)
+int mc_timer_for(struct mc_device *device, struct mc_record *record)
 {
     if (!record)
         return MC_UNTIMED;
-    int timer = next_timer;
-    next_timer = (timer + 1) % MC_TIMERS;
-    read_timer(timer);
-    timer_owners[timer] = record;
+    int number = mc_device_number(device), timer = timers[number].next;
+    timers[number].next = (timer + 1) % MC_TIMERS;
+    read_timer(device, timer);
+    timers[number].owners[timer] = record;
     return timer;
 }
 
 void mc_read_timers(void)
 {
-    for (int timer = 0; timer < MC_TIMERS; timer++)
-        read_timer(timer);
+    MC_EACH_DEVICE (device)
+        for (int timer = 0; timer < MC_TIMERS; timer++)
+            read_timer(device, timer);
 }
 
 /* ---- JSON */

@@ -2,7 +2,7 @@
 #ifndef RT_PROFILE_H
 #define RT_PROFILE_H
 
-#include "rt/base.h"
+#include "rt/device/device.h"
 
 struct mc_traffic {
     long to_device_bytes, to_host_bytes, peak_bytes;
@@ -31,7 +31,7 @@ struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loo
 
 /* A device timer whose time will be added to `record`; MC_UNTIMED if that is null. Timers are read
  * late, so that launches stay asynchronous. */
-int mc_timer_for(struct mc_record *record);
+int mc_timer_for(struct mc_device *device, struct mc_record *record);
 void mc_read_timers(void);
 
 #endif

@@ -37,7 +37,7 @@ static void make_visitor(struct mc_job *job, int first)
             a = -1;
         }
     }
-    struct mc_mirror *visitor = mc_visitor_of(span);
+    struct mc_mirror *visitor = mc_visitor_of(job->device, span);
     for (int a = 0; a < job->launch->array_count; a++)
         if (needs_mirror(job, a) && mc_meet(span, job->regions[a].span))
             job->regions[a].mirror = visitor;
@@ -66,7 +66,7 @@ static bool widen(struct mc_mirror *mirror, struct mc_span wanted, bool tight)
 {
     struct mc_span window = choose_window(mirror, wanted, tight);
     long offset = window.low % ALIGNMENT;
-    struct mc_buffer *buffer = mc_make_room(offset + mc_length(window));
+    struct mc_buffer *buffer = mc_make_room(mirror->device, offset + mc_length(window));
     if (!buffer)
         return false;
     mc_move_mirror(mirror, window, buffer, offset);
@@ -86,7 +86,7 @@ static bool try_to_place(struct mc_job *job, bool tight)
             make_visitor(job, a);
     for (int a = 0; a < count; a++)
         if (needs_mirror(job, a) && !regions[a].mirror)
-            regions[a].mirror = mc_mirror_of(regions[a].object);
+            regions[a].mirror = mc_mirror_of(job->device, regions[a].object);
     mc_pin_rows(job);
 
     for (int a = 0; a < count; a++) {
@@ -108,11 +108,11 @@ bool mc_place_job(struct mc_job *job)
     if (try_to_place(job, false))
         return true;
     mc_drop_visitors();
-    mc_evict(MC_EVERYWHERE);
+    mc_empty_device(job->device);
     if (try_to_place(job, true))
         return true;
     mc_drop_visitors();
-    mc_evict(MC_EVERYWHERE);
+    mc_empty_device(job->device);
     return mc_refuse(job, "its data does not fit the device's memory");
 }
 
@@ -137,9 +137,9 @@ static bool is_lent(const struct mc_mirror *mirror)
     return mirror->is_visitor || mirror->lent_at == mc_now;
 }
 
-static struct mc_mirror *mirror_of_row(const struct mc_row *row)
+static struct mc_mirror *mirror_of_row(const struct mc_table *table, const struct mc_row *row)
 {
-    return mc_is_empty(row->object.span) ? NULL : mc_mirror_of(row->object);
+    return mc_is_empty(row->object.span) ? NULL : mc_mirror_of(table->device, row->object);
 }
 
 /* While other threads run, a mirror is only lent if the loop may leave any of its spans alone. */
@@ -151,7 +151,7 @@ static void choose_loans(const struct mc_job *job)
     for (int a = 0; a < job->launch->array_count; a++) {
         struct mc_table *table = job->regions[a].table;
         for (long r = 0; table && r < table->rows.count; r++) {
-            struct mc_mirror *mirror = mirror_of_row(&table->rows.items[r]);
+            struct mc_mirror *mirror = mirror_of_row(table, &table->rows.items[r]);
             if (mirror)
                 mirror->lent_at = mc_now;
         }
@@ -167,7 +167,7 @@ static void send_rows(const struct mc_region *region, bool has_rivals)
         return;
     for (long r = 0; r < table->rows.count; r++) {
         const struct mc_row *row = &table->rows.items[r];
-        struct mc_mirror *mirror = mirror_of_row(row);
+        struct mc_mirror *mirror = mirror_of_row(table, row);
         if (mirror && is_lent(mirror)) {
             mc_lend(mirror, mc_row_span(region, row, region->span), MC_LOAN_READ);
             mc_lend(mirror, mc_row_span(region, row, region->written), MC_LOAN_WRITE);

@@ -12,9 +12,21 @@ static const struct mc_device_ops *const by_preference[] = {&mc_cuda_ops, &mc_op
                                                             &mc_cpu_ops};
 enum { KINDS = sizeof by_preference / sizeof *by_preference };
 
-struct mc_device mc_device;
+/* One part of MC_DEVICE. */
+struct part {
+    const struct mc_device_ops *ops;
+    int index;
+    const char *name;
+};
+
+struct mc_device mc_devices[MC_MAX_DEVICES];
+int mc_device_count;
 const struct mc_loop *mc_running_loop;
-static bool was_named;
+
+static const char *names[MC_MAX_DEVICES], *chosen_name;
+static bool was_named, has_cpu;
+
+/* ---- MC_DEVICE */
 
 static const char *request(void)
 {
@@ -41,51 +53,95 @@ static const struct mc_device_ops *parse(const char *text, int *index)
     return NULL;
 }
 
-static bool has_code(const struct mc_device_ops *ops, const struct mc_loop *loop)
+static char *copy_of(const char *text)
 {
-    return !ops->code_in || ops->code_in(loop->module);
+    size_t size = strlen(text) + 1;
+    return memcpy(mc_allocate(size), text, size);
 }
 
-static enum mc_status try_to_open(const struct mc_device_ops *ops, int index)
+/* Returns how many parts there are. */
+static int split(const char *text, struct part parts[MC_MAX_DEVICES])
 {
-    mc_free(mc_device.error);
-    mc_device = (struct mc_device){.ops = ops, .is_timed = mc_is_profiling()};
+    int count = 0;
+    for (char *rest = copy_of(text); rest; count++) {
+        struct part part = {.name = strsep(&rest, "+")};
+        part.ops = parse(part.name, &part.index);
+        if (!*part.name)
+            mc_fail("MC_DEVICE=%s: expected a device on each side of '+'", text);
+        if (!part.ops)
+            mc_fail("MC_DEVICE=%s: expected cuda, opencl or cpu, each with an optional :INDEX, or "
+                    "several joined by '+'",
+                    text);
+        for (int i = 0; i < count; i++)
+            if (parts[i].ops == part.ops && parts[i].index == part.index)
+                mc_fail("MC_DEVICE=%s names %s:%d twice", text, part.ops->name, part.index);
+        if (count == MC_MAX_DEVICES)
+            mc_fail("MC_DEVICE=%s names more than %d devices", text, MC_MAX_DEVICES);
+        parts[count] = part;
+    }
+    return count;
+}
+
+/* ---- Opening */
+
+static const char *last_error(void)
+{
+    return mc_devices[mc_device_count].error;
+}
+
+static enum mc_status try_to_open(struct part part)
+{
+    struct mc_device *device = &mc_devices[mc_device_count];
+    mc_free(device->error);
+    *device = (struct mc_device){.ops = part.ops, .is_timed = mc_is_profiling()};
     struct mc_shield shield;
     mc_raise_shield(&shield);
-    enum mc_status status = ops->open(&mc_device, index);
+    enum mc_status status = part.ops->open(device, part.index);
     mc_lower_shield(&shield);
-    return status;
+    if (status != MC_OK)
+        return status;
+    chosen_name = part.ops->name;
+    if (part.ops == &mc_cpu_ops)
+        has_cpu = true;
+    else
+        names[mc_device_count++] = part.name;
+    return MC_OK;
 }
 
 static void open_named(const char *text)
 {
-    int index;
-    if (strchr(text, '+'))
-        mc_fail("MC_DEVICE=%s: sharing a loop between devices is not supported; name one", text);
-    const struct mc_device_ops *ops = parse(text, &index);
-    if (!ops)
-        mc_fail("MC_DEVICE=%s: expected cuda, opencl or cpu, each with an optional :INDEX", text);
-    if (try_to_open(ops, index) != MC_OK)
-        mc_fail("MC_DEVICE=%s is not available: %s", text, mc_device.error);
+    struct part parts[MC_MAX_DEVICES];
+    int count = split(text, parts);
     was_named = true;
+    if (count == 1) {
+        parts->name = parts->ops->name;
+        if (try_to_open(*parts) != MC_OK)
+            mc_fail("MC_DEVICE=%s is not available: %s", text, last_error());
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        if (try_to_open(parts[i]) != MC_OK)
+            mc_fail("MC_DEVICE=%s: %s is not available: %s", text, parts[i].name, last_error());
+    chosen_name = copy_of(text);
 }
 
 static void open_best(const struct mc_loop *loop)
 {
     for (int i = 0; i < KINDS; i++) {
-        if (!has_code(by_preference[i], loop))
+        const struct mc_device_ops *ops = by_preference[i];
+        if (ops->code_in && !ops->code_in(loop->module))
             continue;
-        enum mc_status status = try_to_open(by_preference[i], -1);
+        enum mc_status status = try_to_open((struct part){ops, -1, ops->name});
         if (status == MC_OK)
             return;
         if (status == MC_FAILED)
-            mc_note("not using %s: %s", by_preference[i]->name, mc_device.error);
+            mc_note("not using %s: %s", ops->name, last_error());
     }
 }
 
 void mc_choose_device(const struct mc_loop *loop)
 {
-    if (mc_device.ops)
+    if (chosen_name)
         return;
     const char *text = request();
     if (text)
@@ -94,38 +150,54 @@ void mc_choose_device(const struct mc_loop *loop)
         open_best(loop);
 }
 
-void *mc_program_of(struct mc_module *module)
-{
-    if (!module->state) {
-        struct mc_shield shield;
-        mc_raise_shield(&shield);
-        MC_DEVICE_DO(load, mc_device.ops->code_in(module), &module->state);
-        mc_lower_shield(&shield);
-    }
-    return module->state;
-}
+/* ---- What was chosen */
 
 bool mc_device_was_named(void)
 {
     return was_named;
 }
 
-const char *mc_device_name(void)
+bool mc_cpu_was_chosen(void)
 {
-    int index;
-    const struct mc_device_ops *ops = mc_device.ops;
-    if (!ops && request())
-        ops = parse(request(), &index);
-    return (ops ? ops : &mc_cpu_ops)->name;
+    return has_cpu;
 }
 
-bool mc_check(enum mc_status status)
+const char *mc_device_name(void)
+{
+    if (chosen_name)
+        return chosen_name;
+    int index;
+    const char *text = request();
+    const struct mc_device_ops *ops = text ? parse(text, &index) : NULL;
+    return ops ? ops->name : text && strchr(text, '+') ? text : mc_cpu_ops.name;
+}
+
+const char *mc_name_of(const struct mc_device *device)
+{
+    return names[mc_device_number(device)];
+}
+
+void *mc_program_of(struct mc_device *device, struct mc_module *module)
+{
+    if (!module->state)
+        module->state = mc_allocate(MC_MAX_DEVICES * sizeof(void *));
+    void **program = (void **)module->state + mc_device_number(device);
+    if (!*program) {
+        struct mc_shield shield;
+        mc_raise_shield(&shield);
+        MC_DEVICE_DO(device, load, device->ops->code_in(module), program);
+        mc_lower_shield(&shield);
+    }
+    return *program;
+}
+
+bool mc_check(const struct mc_device *device, enum mc_status status)
 {
     if (status == MC_FAILED && mc_running_loop && mc_running_loop != mc_current_loop)
         mc_fail(
             "%s\n%s:%d: note: this loop was the last to start on the device, and may be the cause",
-            mc_device.error, mc_running_loop->file, mc_running_loop->line);
+            device->error, mc_running_loop->file, mc_running_loop->line);
     if (status == MC_FAILED)
-        mc_fail("%s", mc_device.error);
+        mc_fail("%s", device->error);
     return status == MC_OK;
 }

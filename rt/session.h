@@ -1,35 +1,52 @@
-/* The device that this process uses, and calls to it that stop the program if they fail. */
+/* The devices that this process uses, and calls to them that stop the program if they fail. */
 #ifndef RT_SESSION_H
 #define RT_SESSION_H
 
 #include "rt/device/device.h"
 
-extern struct mc_device mc_device; /* Its `ops` is null until it has been chosen. */
+enum { MC_MAX_DEVICES = 16 };
 
-/* Chooses and opens the device, once: that of MC_DEVICE, else the best for which `loop` has code.
+/* The open accelerators, which have memory of their own and kernels to launch, in the order of
+ * MC_DEVICE. The CPU is never among them. */
+extern struct mc_device mc_devices[MC_MAX_DEVICES];
+extern int mc_device_count;
+
+#define MC_EACH_DEVICE(device) \
+    for (struct mc_device *device = mc_devices; device < mc_devices + mc_device_count; device++)
+
+/* For what a module keeps about each device, in an array of MC_MAX_DEVICES. */
+static inline int mc_device_number(const struct mc_device *device)
+{
+    return (int)(device - mc_devices);
+}
+
+static inline bool mc_has_accelerator(void)
+{
+    return mc_device_count > 0;
+}
+
+/* Chooses and opens the devices, once: those of MC_DEVICE, else the best for which `loop` has code.
  * With MC_DEVICE unset, the choice waits for a loop that has kernels. */
 void mc_choose_device(const struct mc_loop *loop);
 
-/* A module as the device knows it. It is loaded, or built, when first asked for. */
-void *mc_program_of(struct mc_module *module);
-
 bool mc_device_was_named(void);
+bool mc_cpu_was_chosen(void); /* Alone, or beside accelerators. */
 
-/* The chosen device's name; before the choice, that of the one that MC_DEVICE asks for. */
+/* The name of the choice; before that is made, of what MC_DEVICE asks for. */
 const char *mc_device_name(void);
+/* An accelerator's kind; or, where it is one of several devices, its part of MC_DEVICE. */
+const char *mc_name_of(const struct mc_device *device);
 
-/* Whether the chosen device has memory of its own, and kernels to launch. */
-static inline bool mc_has_accelerator(void)
-{
-    return mc_device.ops && mc_device.ops->launch;
-}
+/* A module as the device knows it. It is loaded, or built, when first asked for. */
+void *mc_program_of(struct mc_device *device, struct mc_module *module);
 
 /* The last loop whose kernels were started. A device reports their faults at some later call. */
 extern const struct mc_loop *mc_running_loop;
 
 /* Returns false for MC_MISSING, and does not return for MC_FAILED. */
-bool mc_check(enum mc_status status);
+bool mc_check(const struct mc_device *device, enum mc_status status);
 
-#define MC_DEVICE_DO(operation, ...) mc_check(mc_device.ops->operation(&mc_device, ##__VA_ARGS__))
+#define MC_DEVICE_DO(device, operation, ...) \
+    mc_check(device, (device)->ops->operation(device, ##__VA_ARGS__))
 
 #endif

@@ -83,6 +83,7 @@ static void describe(const struct mc_job *job, int index)
     const struct mc_array *array = &job->launch->arrays[index];
     const struct mc_region *parent = &job->regions[array->parent];
     wanted.origin = parent->table ? parent->table->serial : parent->pointer;
+    wanted.device = job->device;
     wanted.stride = array->slot_stride ? labs(array->slot_stride) : MC_FAR / 2;
     wanted.is_touched = !mc_is_empty(job->regions[index].span);
     wanted.slots.count = 0;
@@ -111,8 +112,9 @@ static long pointer_in(long slot)
 
 static bool is_wanted(const struct mc_table *table)
 {
-    return table->origin == wanted.origin && table->stride == wanted.stride &&
-           table->is_touched == wanted.is_touched && table->slots.count == wanted.slots.count &&
+    return table->origin == wanted.origin && table->device == wanted.device &&
+           table->stride == wanted.stride && table->is_touched == wanted.is_touched &&
+           table->slots.count == wanted.slots.count &&
            (wanted.slots.count == 0 || !memcmp(table->slots.items, wanted.slots.items,
                                                wanted.slots.count * sizeof *wanted.slots.items));
 }

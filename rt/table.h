@@ -19,6 +19,7 @@ struct mc_row {
 struct mc_table {
     /* What it was made from. `origin` is the parent's pointer, or its table's serial number. */
     long origin, stride;
+    struct mc_device *device;
     bool is_touched;
     MC_LIST(struct mc_slots) slots;
 

@@ -24,21 +24,22 @@ static char *staging(void)
     return bytes;
 }
 
-static void move(enum mc_direction direction, struct mc_copy copy)
+static void move(enum mc_direction direction, struct mc_device *device, struct mc_copy copy)
 {
     if (direction == MC_TO_DEVICE) {
-        MC_DEVICE_DO(upload, &copy);
+        MC_DEVICE_DO(device, upload, &copy);
         mc_traffic.to_device_bytes += copy.bytes * copy.rows;
     } else {
-        MC_DEVICE_DO(download, &copy);
+        MC_DEVICE_DO(device, download, &copy);
         mc_traffic.to_host_bytes += copy.bytes * copy.rows;
     }
 }
 
 void mc_transfer(enum mc_direction direction, struct mc_piece piece)
 {
-    move(direction, (struct mc_copy){piece.buffer->memory, piece.offset, piece.bytes, .rows = 1,
-                                     .host = piece.host});
+    move(direction, piece.buffer->device,
+         (struct mc_copy){piece.buffer->memory, piece.offset, piece.bytes, .rows = 1,
+                          .host = piece.host});
 }
 
 /* Moves every `period`th of the pieces through the staging area, and marks them done by a size of
@@ -54,7 +55,7 @@ static void move_staged(enum mc_direction direction, struct mc_piece *pieces, lo
                            .pitch = pitch,
                            .host = staging()};
     if (direction == MC_TO_HOST)
-        move(direction, copy);
+        move(direction, first.buffer->device, copy);
     for (long i = 0; i < count; i++) {
         struct mc_piece *piece = &pieces[i * period];
         char *staged = staging() + (pitch ? i * first.bytes : piece->offset - first.offset);
@@ -65,7 +66,7 @@ static void move_staged(enum mc_direction direction, struct mc_piece *pieces, lo
         piece->bytes = 0;
     }
     if (direction == MC_TO_DEVICE)
-        move(direction, copy);
+        move(direction, first.buffer->device, copy);
 }
 
 /* How many pieces from the first lie close enough to move as one stretch. An upload may fill only
@@ -135,6 +136,8 @@ void mc_queue_transfer(enum mc_direction direction, struct mc_piece piece)
 
 void mc_flush_transfers(enum mc_direction direction)
 {
+    if (direction == MC_TO_DEVICE)
+        mc_flush_transfers(MC_TO_HOST);
     struct mc_piece *pieces = queues[direction].items;
     long count = queues[direction].count;
     if (count > 1)

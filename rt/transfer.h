@@ -15,7 +15,8 @@ struct mc_piece {
     long padding; /* The bytes after it in the buffer that belong to nothing. */
 };
 
-/* The pieces of one direction must not overlap, and must stay valid until the flush. */
+/* The pieces of one direction must not overlap, and must stay valid until the flush. Bytes
+ * pass between devices through the host, so a flush of uploads flushes downloads first. */
 void mc_queue_transfer(enum mc_direction direction, struct mc_piece piece);
 void mc_flush_transfers(enum mc_direction direction);
 
