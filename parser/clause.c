@@ -52,9 +52,7 @@ int find_word(struct parser *parser, int token, const char *const *words, int co
     return -1;
 }
 
-/* The first `separator` outside brackets and `?:`, or else the token after the range. */
-static int find_separator(const struct parser *parser, struct token_range range,
-                          const char *separator)
+int find_separator(const struct parser *parser, struct token_range range, const char *separator)
 {
     int open_conditionals = 0;
     for (int at = range.first; at <= range.last; at++) {
@@ -68,9 +66,7 @@ static int find_separator(const struct parser *parser, struct token_range range,
     return range.last + 1;
 }
 
-/* Takes the first item off a list. After the last one, `list->first` is past `list->last + 1`. */
-static bool next_item(const struct parser *parser, struct token_range *list,
-                      struct token_range *item)
+bool next_item(const struct parser *parser, struct token_range *list, struct token_range *item)
 {
     if (list->first > list->last + 1)
         return false;
@@ -88,8 +84,7 @@ static struct expr *read_integer(struct parser *parser, struct token_range range
                        type_name(parser, expr->type));
 }
 
-static void read_collapse(struct parser *parser, struct directive *directive,
-                          struct token_range range)
+void read_collapse(struct parser *parser, struct directive *directive, struct token_range range)
 {
     const struct expr *expr = read_integer(parser, range, "the number of loops");
     int64_t count;
@@ -194,7 +189,7 @@ static bool read_sections(struct parser *parser, struct clause_item *item, int o
     return true;
 }
 
-static bool read_item(struct parser *parser, struct token_range range, struct clause_item *item)
+bool read_item(struct parser *parser, struct token_range range, struct clause_item *item)
 {
     int open = find_section(parser, range);
     *item = (struct clause_item){.loc = token_loc(parser, range.first), .tokens = range};
@@ -256,8 +251,7 @@ static void read_privates(struct parser *parser, struct directive *directive, en
             VEC_PUSH(parser->arena, *items, item);
 }
 
-static void read_reduction(struct parser *parser, struct directive *directive,
-                           struct token_range list)
+void read_reduction(struct parser *parser, struct directive *directive, struct token_range list)
 {
     if (list.first > list.last || !token_is(parser, list.first + 1, ":")) {
         error_at(parser, list.first,

@@ -45,6 +45,14 @@ static void report(const char *severity, struct loc loc, const char *format, va_
 PRINTF_LIKE(3, 0)
 static void report_error(struct diag *diag, struct loc loc, const char *format, va_list values)
 {
+    if (diag->first_error) {
+        if (diag->error_count++ == 0) {
+            diag->first_error->loc = loc;
+            vsnprintf(diag->first_error->text, sizeof diag->first_error->text, format, values);
+        }
+        diag->hide_notes = true;
+        return;
+    }
     diag->hide_notes = ++diag->error_count > MOST_ERRORS_SHOWN;
     if (!diag->hide_notes)
         report("error", loc, format, values);
@@ -62,8 +70,8 @@ void diag_error(struct diag *diag, struct loc loc, const char *format, ...)
 
 void diag_warning(struct diag *diag, struct loc loc, const char *format, ...)
 {
-    diag->hide_notes = diag->hide_warnings;
-    if (diag->hide_warnings)
+    diag->hide_notes = diag->hide_warnings || diag->first_error;
+    if (diag->hide_notes)
         return;
     va_list values;
     va_start(values, format);

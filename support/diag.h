@@ -7,11 +7,18 @@
 
 #include <stdbool.h>
 
+struct diag_message {
+    struct loc loc;
+    char text[400];
+};
+
 struct diag {
     int error_count;
     bool hide_warnings;       /* -w */
     bool warnings_are_errors; /* -Werror */
     bool hide_notes;          /* The message that they would explain was hidden. */
+    /* If set, this is a trial: nothing is printed, and the first error is kept here. */
+    struct diag_message *first_error;
 };
 
 /* With a zeroed loc the message starts `mesicc: ` and shows no source line. */
