@@ -1,5 +1,6 @@
 #include "driver/build.h"
 
+#include "driver/assembly.h"
 #include "driver/files.h"
 #include "driver/toolchain.h"
 #include "driver/translate.h"
@@ -19,18 +20,42 @@ static bool only_preprocess(struct job *job, const struct input *input)
     if (!output || !push_dependency_flags(job, &command, input))
         return false;
     push_list(job->arena, &command, job->options->listing_flags);
-    PUSH_WORDS(job->arena, &command, "-E", "-x", input->language, input->path, "-o", output);
+    PUSH_WORDS(job->arena, &command, "-E", "-x", input->language, input_word(input), "-o", output);
     return job_run(job, command, NULL);
 }
 
-static bool compile_unchanged(struct job *job, const struct input *input, const char *output)
+/* cc would name such files after a draft, or after an object that is about to be removed. */
+static void name_side_files(struct job *job, string_list *command, const struct input *input)
 {
+    const struct options *options = job->options;
+    struct arena *arena = job->arena;
+    if (!options->writes_side_files || any_fits(options->flags, "-dump[bd]*"))
+        return;
+    const char *stem = path_stem(arena, input->path), *base = stem, *output = options->output;
+    if (options->goal != GOAL_LINK && output)
+        base = path_without_suffix(arena, output);
+    else if (options->goal == GOAL_LINK && output)
+        base = options->inputs.count == 1 && strcmp(path_name(output), stem) == 0
+                   ? output
+                   : arena_format(arena, "%s-%s", output, stem);
+    else if (options->goal == GOAL_LINK)
+        base = arena_format(arena, "a-%s", stem);
+    PUSH_WORDS(arena, command, "-dumpdir", "", "-dumpbase", arena_format(arena, "%s.c", base),
+               "-dumpbase-ext", ".c");
+}
+
+static bool compile_unchanged(struct job *job, const struct translation *translation,
+                              const char *output)
+{
+    const struct input *input = translation->input;
+    bool was_preprocessed = translation->preprocessed != NULL;
     enum goal goal = job->options->goal;
     const char *step = goal == GOAL_CHECK ? "-fsyntax-only" : goal == GOAL_ASSEMBLY ? "-S" : "-c";
     string_list command = cc_command(job);
-    if (input->kind == INPUT_FOREIGN && !push_dependency_flags(job, &command, input))
+    if (!was_preprocessed && !push_dependency_flags(job, &command, input))
         return false;
-    PUSH_WORDS(job->arena, &command, step, "-x", input->language, input->path, "-o", output);
+    name_side_files(job, &command, input);
+    PUSH_WORDS(job->arena, &command, step, "-x", input->language, input_word(input), "-o", output);
     return job_run(job, command, NULL);
 }
 
@@ -65,8 +90,7 @@ static bool compile_translation(struct job *job, const struct translation *trans
     const struct device_files *embedded = &translation->embedded;
     const char *path = translation->input->path, *folder = path_folder(arena, path);
     const char *host = job_scratch(job, arena_format(arena, "%s.host.c", path_stem(arena, path)));
-    const char *runtime = find_runtime(job);
-    if (!runtime || !write_text(job, host, translation->host))
+    if (!write_text(job, host, translation->host))
         return false;
     if (embedded->opencl_source && !write_text(job, embedded->opencl_source, translation->opencl))
         return false;
@@ -75,11 +99,15 @@ static bool compile_translation(struct job *job, const struct translation *trans
 
     /* The source's folder is searched before any that the user names, as it is by cc. */
     string_list cc = cc_command(job), command = {0};
-    PUSH_WORDS(arena, &command, cc.items[0], "-iquote", runtime, "-iquote", folder);
-    push_list(arena, &command, job->options->flags);
+    PUSH_WORDS(arena, &command, cc.items[0], "-iquote", job->runtime_folder, "-iquote", folder);
+    push_list(arena, &command, (string_list){cc.items + 1, cc.count - 1, 0});
     push_list(arena, &command, host_flags(job));
+    name_side_files(job, &command, translation->input);
     PUSH_WORDS(arena, &command, arena_format(arena, "-ffile-prefix-map=%s=.", job->scratch_folder),
-               "-c", host, "-o", output);
+               host);
+    if (job->options->goal == GOAL_ASSEMBLY)
+        return write_assembly(job, command, *embedded, output);
+    PUSH_WORDS(arena, &command, "-c", "-o", output);
     return job_run(job, command, NULL);
 }
 
@@ -91,12 +119,7 @@ static bool compile(struct job *job, const struct input *input, const char *outp
     if (!translation)
         return false;
     if (!translation->host)
-        return compile_unchanged(job, input, output);
-    if (job->options->goal == GOAL_ASSEMBLY) {
-        JOB_ERROR(job, "-S cannot hold the kernels of '%s'; use --emit=DIR to read its code",
-                  input->path);
-        return false;
-    }
+        return compile_unchanged(job, translation, output);
     return job->options->goal == GOAL_CHECK || compile_translation(job, translation, output);
 }
 
@@ -106,6 +129,8 @@ static const char *place_for(struct job *job, const struct input *input)
     const struct options *options = job->options;
     struct arena *arena = job->arena;
     const char *stem = path_stem(arena, input->path);
+    if (input->kind == INPUT_HEADER && options->goal == GOAL_OBJECT && !options->output)
+        return job_output(job, arena_format(arena, "%s.gch", input->path));
     if (options->goal == GOAL_LINK || options->goal == GOAL_CHECK)
         return job_scratch(job,
                            arena_format(arena, "%td-%s.o", input - options->inputs.items, stem));
@@ -116,16 +141,26 @@ static const char *place_for(struct job *job, const struct input *input)
 /* Libraries follow all objects, so that -lm may stand anywhere on the command line. */
 static bool link_program(struct job *job, string_list objects, const char *output)
 {
-    const char *runtime = find_runtime(job);
-    if (!runtime)
-        return false;
     string_list command = cc_command(job);
     push_list(job->arena, &command, objects);
     push_list(job->arena, &command, job->options->link_flags);
-    if (!job->options->partial_link)
-        push_list(job->arena, &command, runtime_link_flags(job->arena, runtime));
+    push_list(job->arena, &command, runtime_link_flags(job, job->runtime_folder));
     PUSH_WORDS(job->arena, &command, "-o", output);
     return job_run(job, command, NULL);
+}
+
+/* A stream is saved first, since a source is read more than once. */
+static bool build_source(struct job *job, const struct input *input, string_list *objects)
+{
+    job->tool_input = input->is_stream ? job_scratch(job, "stream") : NULL;
+    if (input->is_stream && !save_stream(job->arena, job->diag, input->path, job->tool_input))
+        return false;
+    if (job->options->goal == GOAL_PREPROCESS)
+        return only_preprocess(job, input);
+    const char *output = place_for(job, input);
+    if (input->kind != INPUT_HEADER)
+        VEC_PUSH(job->arena, *objects, output);
+    return compile(job, input, output);
 }
 
 bool build(struct job *job)
@@ -140,14 +175,10 @@ bool build(struct job *job)
     bool succeeded = true;
     string_list objects = {0};
     VEC_EACH (input, options->inputs) {
-        if (options->goal == GOAL_PREPROCESS) {
-            succeeded &= only_preprocess(job, input);
-        } else if (is_source(input)) {
-            VEC_PUSH(job->arena, objects, place_for(job, input));
-            succeeded &= compile(job, input, VEC_LAST(objects));
-        } else if (input->kind == INPUT_OBJECT) {
+        if (is_source(input))
+            succeeded &= build_source(job, input, &objects);
+        else if (input->kind == INPUT_OBJECT)
             VEC_PUSH(job->arena, objects, input->path);
-        }
     }
     return succeeded && (!program || link_program(job, objects, program));
 }

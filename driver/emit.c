@@ -39,11 +39,11 @@ static bool add_copy(struct job *job, file_list *files, const char *name, const 
 
 static bool add_runtime(struct job *job, file_list *files)
 {
-    const char *folder = find_runtime(job);
+    const char *folder = job->runtime_folder;
     struct dirent **entries;
-    int count = folder ? scandir(folder, &entries, NULL, alphasort) : -1;
+    int count = scandir(folder, &entries, NULL, alphasort);
     if (count < 0)
-        return folder && report_errno(job->diag, "read", folder);
+        return report_errno(job->diag, "read", folder);
     bool succeeded = true;
     for (int at = 0; at < count; at++) {
         const char *name = entries[at]->d_name;

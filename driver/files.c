@@ -1,5 +1,7 @@
 #include "driver/files.h"
 
+#include "support/text.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -51,8 +53,15 @@ const char *why_unreadable(const char *path)
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return strerror(errno);
     if (S_ISFIFO(status.st_mode))
-        return "it is a pipe, and a source is read more than once";
+        return "it is a pipe; -x c says that it holds a source";
     return S_ISDIR(status.st_mode) ? strerror(EISDIR) : NULL;
+}
+
+bool is_stream(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdin") == 0 ||
+           (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
 }
 
 bool is_same_file(const char *path, const char *other)
@@ -81,6 +90,27 @@ bool write_file(struct diag *diag, const char *path, const char *bytes, size_t l
         return report_errno(diag, "write", path);
     bool written = fwrite(bytes, 1, length, file) == length;
     return (fclose(file) == 0 && written) || report_errno(diag, "write", path);
+}
+
+bool save_stream(struct arena *arena, struct diag *diag, const char *stream, const char *path)
+{
+    FILE *file = strcmp(stream, "-") == 0 ? stdin : fopen(stream, "rb");
+    if (!file)
+        return report_errno(diag, "read", stream);
+    struct text text = {.arena = arena};
+    char bytes[BUFSIZ];
+    while (!feof(file) && !ferror(file))
+        text_append(&text, bytes, fread(bytes, 1, sizeof bytes, file));
+    bool is_whole = !ferror(file) || report_errno(diag, "read", stream);
+    if (file != stdin)
+        fclose(file);
+    return is_whole && write_file(diag, path, text_string(&text), text.length);
+}
+
+bool print_text(struct diag *diag, const char *text)
+{
+    return (fputs(text, stdout) >= 0 && fflush(stdout) == 0) ||
+           report_errno(diag, "write", "standard output");
 }
 
 bool make_folders(struct arena *arena, struct diag *diag, const char *path)

@@ -17,11 +17,16 @@ const char *path_absolute(struct arena *arena, const char *path);
 /* Null if it is a file that can be read. */
 const char *why_unreadable(const char *path);
 
+/* Standard input, spelled "-", or a pipe. */
+bool is_stream(const char *path);
+
 bool is_same_file(const char *path, const char *other);
 
 /* These report what goes wrong. */
 const struct source *read_file(struct arena *arena, struct diag *diag, const char *path);
 bool write_file(struct diag *diag, const char *path, const char *bytes, size_t length);
+bool save_stream(struct arena *arena, struct diag *diag, const char *stream, const char *path);
+bool print_text(struct diag *diag, const char *text);
 bool make_folders(struct arena *arena, struct diag *diag, const char *path);
 
 /* Reports errno, as in "cannot write 'path': ...". Always false. */

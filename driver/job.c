@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,7 +19,21 @@
 /* A signal handler can reach the job in no other way. */
 static struct job *volatile running_job;
 
-/* Makes only calls that are safe in a signal handler. The private folder holds no folders. */
+/* This and the next make only calls that are safe in a signal handler. */
+static void remove_folder(int parent, const char *name)
+{
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    _Alignas(struct dirent64) char entries[4096];
+    for (ssize_t length; (length = getdents64(folder, entries, sizeof entries)) > 0;)
+        for (ssize_t at = 0; at < length; at += ((struct dirent64 *)&entries[at])->d_reclen) {
+            const char *entry = ((struct dirent64 *)&entries[at])->d_name;
+            if (strcmp(entry, ".") != 0 && strcmp(entry, "..") != 0 && unlinkat(folder, entry, 0))
+                remove_folder(folder, entry);
+        }
+    close(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
+
 static void remove_unfinished_files(void)
 {
     const struct job *job = running_job;
@@ -26,40 +41,74 @@ static void remove_unfinished_files(void)
         return;
     VEC_EACH (output, job->outputs)
         unlink(output->draft);
-    int folder = open(job->scratch_folder, O_RDONLY | O_DIRECTORY);
-    _Alignas(struct dirent64) char entries[4096];
-    for (ssize_t length; (length = getdents64(folder, entries, sizeof entries)) > 0;)
-        for (ssize_t at = 0; at < length; at += ((struct dirent64 *)&entries[at])->d_reclen)
-            unlinkat(folder, ((struct dirent64 *)&entries[at])->d_name, 0);
-    close(folder);
-    rmdir(job->scratch_folder);
+    remove_folder(AT_FDCWD, job->scratch_folder);
     running_job = NULL;
+}
+
+/* Each tool leads a process group, so that what it started ends with it and writes nothing more.
+ * Orphans become our children, and so can be waited for. */
+static void end_tool(pid_t tool)
+{
+    kill(-tool, SIGKILL);
+    while (waitpid(-tool, NULL, 0) > 0)
+        continue;
 }
 
 static void end_on_signal(int number)
 {
-    pid_t tool = running_job ? running_job->tool : 0;
-    if (tool && kill(tool, SIGTERM) == 0)
-        waitpid(tool, NULL, 0);
+    if (running_job && running_job->tool)
+        end_tool(running_job->tool);
     remove_unfinished_files();
     raise(number);
 }
 
 static void catch_signals(void)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGABRT, SIGSEGV};
+    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
+                                SIGALRM, SIGXCPU, SIGABRT, SIGSEGV};
     struct sigaction action = {.sa_handler = end_on_signal, .sa_flags = SA_RESETHAND}, before;
     sigfillset(&action.sa_mask);
     for (int at = 0; at < COUNT_OF(fatal); at++)
         if (sigaction(fatal[at], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
             sigaction(fatal[at], &action, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* A write past the limit on file sizes then fails like any other. */
+    signal(SIGCHLD, SIG_DFL); /* Were it ignored, a tool's status would be lost. */
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+/* nvcc puts the names of its files between double quotes, and hands them to a shell. */
+static const char *temporary_folder(struct arena *arena)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen && !strpbrk(path_absolute(arena, chosen), "$`\"\\,\n") ? chosen
+                                                                                    : "/tmp";
+}
+
+static const char *find_runtime(const struct job *job)
+{
+    static const char *const places[] = {"lib/mesicc", "../lib/mesicc"}; /* Built; installed. */
+    char self[PATH_MAX];
+    if (!realpath("/proc/self/exe", self)) {
+        report_errno(job->diag, "read", "/proc/self/exe");
+        return NULL;
+    }
+    const char *home = path_folder(job->arena, self);
+    for (int at = 0; at < COUNT_OF(places); at++) {
+        const char *folder = arena_format(job->arena, "%s/%s", home, places[at]);
+        if (access(arena_format(job->arena, "%s/libmc.a", folder), R_OK) == 0)
+            return path_absolute(job->arena, folder);
+    }
+    JOB_ERROR(job, "cannot find lib/mesicc/libmc.a in '%s' or above it; 'make install' copies both",
+              home);
+    return NULL;
 }
 
 bool job_start(struct job *job)
 {
-    const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent)
-        parent = "/tmp";
+    job->runtime_folder = find_runtime(job);
+    if (!job->runtime_folder)
+        return false;
+    const char *parent = temporary_folder(job->arena);
     char *folder = arena_format(job->arena, "%s/mesicc-XXXXXX", path_absolute(job->arena, parent));
     job->scratch_folder = folder;
     running_job = job;
@@ -129,33 +178,71 @@ const char *job_output(struct job *job, const char *path)
     return output.draft;
 }
 
+/* A tool's own temporary files go in the private folder too, since it may not live to remove them.
+ */
+static char *const *tool_environment(const struct job *job)
+{
+    string_list settings = {0};
+    PUSH_WORDS(job->arena, &settings, arena_format(job->arena, "TMPDIR=%s", job->scratch_folder));
+    for (char **each = environ; *each; each++)
+        if (!FITS(*each, "TMPDIR=*"))
+            PUSH_WORDS(job->arena, &settings, *each);
+    VEC_PUSH(job->arena, settings, NULL);
+    return (char *const *)settings.items;
+}
+
+/* Returns 0, or the reason why the tool did not start. */
+static int start_tool(struct job *job, char *const *command, const char *capture)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (job->tool_input)
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, job->tool_input, O_RDONLY, 0);
+    if (capture)
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, capture,
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    /* Outside the terminal's process group, using the terminal would stop it. */
+    sigset_t blocked, before;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGTTOU);
+    sigaddset(&blocked, SIGTTIN);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+
+    /* A signal that comes now must find the tool's number. */
+    sigfillset(&blocked);
+    sigprocmask(SIG_BLOCK, &blocked, &before);
+    pid_t tool;
+    int error =
+        posix_spawnp(&tool, command[0], &actions, &attributes, command, tool_environment(job));
+    job->tool = error ? 0 : tool;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
 bool job_run(struct job *job, string_list command, const char *capture)
 {
     if (job->options->verbose)
         fprintf(stderr, "%s\n", shell_line(job->arena, command));
     VEC_PUSH(job->arena, command, NULL);
     const char *name = command.items[0];
-
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    if (capture)
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, capture,
-                                         O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    pid_t tool;
-    int error = posix_spawnp(&tool, name, &actions, NULL, (char *const *)command.items, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error) {
-        errno = error;
+    errno = start_tool(job, (char *const *)command.items, capture);
+    if (errno)
         return report_errno(job->diag, "run", name);
-    }
 
     int status = 0;
-    job->tool = tool;
-    pid_t ended = waitpid(tool, &status, 0);
+    bool has_ended =
+        waitpid(job->tool, &status, 0) > 0 || report_errno(job->diag, "wait for", name);
+    if (status != 0)
+        end_tool(job->tool);
     job->tool = 0;
-    if (ended != tool)
-        return report_errno(job->diag, "wait for", name);
     if (WIFSIGNALED(status))
         JOB_ERROR(job, "'%s' was ended by a signal: %s", name, strsignal(WTERMSIG(status)));
-    return status == 0;
+    else if (status != 0) /* It has most likely said why. */
+        fprintf(stderr, "mesicc: '%s' failed, with status %d\n", name, WEXITSTATUS(status));
+    return has_ended && status == 0;
 }

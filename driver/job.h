@@ -19,7 +19,9 @@ struct job {
     struct diag *diag;
     const struct options *options;
     const char *scratch_folder;
+    const char *runtime_folder; /* Of libmc.a and its headers. */
     VEC(struct output) outputs;
+    const char *tool_input;     /* The file that tools get as standard input. Null for our own. */
     volatile sig_atomic_t tool; /* The process that is running, or 0. */
 };
 
@@ -36,8 +38,8 @@ const char *job_scratch(const struct job *job, const char *name);
 /* Where to write what will become `path`. Null after an error, as when `path` is an input. */
 const char *job_output(struct job *job, const char *path);
 
-/* Runs a tool, without a shell, and waits for it. A tool that fails has said why itself.
- * What it prints goes to the file `capture`, unless that is null. */
+/* Runs a tool, without a shell, and waits for it. What it prints goes to the file `capture`, unless
+ * that is null. */
 bool job_run(struct job *job, string_list command, const char *capture);
 
 #endif

@@ -1,11 +1,10 @@
 /* The mesicc command. */
 #include "driver/build.h"
 #include "driver/emit.h"
+#include "driver/files.h"
+#include "driver/query.h"
 
-#include <stdio.h>
 #include <sys/resource.h>
-
-static const char version[] = "mesicc 0.1.0\n";
 
 static const char help[] =
     "Usage: mesicc [options] file...\n"
@@ -24,6 +23,7 @@ static const char help[] =
     "  --direct             One thread for each iteration, and no optimising passes.\n"
     "  --require-gpu        A loop that cannot run on a GPU is an error.\n"
     "  -ffast-math          Allows faster and less exact arithmetic, in kernels too.\n"
+    "  --link-flags         Prints what cc or c++ needs to link mesicc's objects.\n"
     "  -v                   Shows the commands that are run.\n"
     "  --help  --version\n"
     "\n"
@@ -40,17 +40,28 @@ static void deepen_stack(void)
     }
 }
 
+static bool reach_goal(struct job *job)
+{
+    switch (job->options->goal) {
+    case GOAL_QUERY:
+        return answer_query(job);
+    case GOAL_EMIT:
+        return emit_sources(job);
+    default:
+        return build(job);
+    }
+}
+
 static bool run(struct arena *arena, int argc, char **argv)
 {
     struct diag diag = {0};
     struct options options = read_options(arena, &diag, argc, argv);
     if (diag.error_count)
         return false;
-    if (options.help || options.version)
-        return fputs(options.help ? help : version, stdout) >= 0 && fflush(stdout) == 0;
+    if (options.help)
+        return print_text(&diag, help);
     struct job job = {.arena = arena, .diag = &diag, .options = &options};
-    return job_start(&job) &&
-           job_finish(&job, options.goal == GOAL_EMIT ? emit_sources(&job) : build(&job));
+    return job_start(&job) && job_finish(&job, reach_goal(&job));
 }
 
 int main(int argc, char **argv)

@@ -80,10 +80,12 @@ static void print_variables(struct printer *printer, bool uses_cuda)
         text_line(&printer->out, "NVCC = $(or $(shell command -v nvcc),/usr/local/cuda/bin/nvcc)");
         print_line(printer, "NVCCFLAGS =", nvcc_flags(job, architectures));
     }
-    print_line(printer, "FLAGS =", mirrored_flags(printer->mirror, job->options->flags));
+    string_list flags = mirrored_flags(printer->mirror, job->options->flags);
+    PUSH_WORDS(job->arena, &flags, "-idirafter", "runtime");
+    print_line(printer, "FLAGS =", flags);
     print_line(printer, "HOSTFLAGS =", host_flags(job));
     print_line(printer, "LIBS =", mirrored_flags(printer->mirror, job->options->link_flags));
-    print_line(printer, "RUNTIME =", runtime_link_flags(job->arena, "runtime"));
+    print_line(printer, "RUNTIME =", runtime_link_flags(job, "runtime"));
 }
 
 static void print_nvcc(struct printer *printer, const struct translation *translation)

@@ -1,52 +1,21 @@
 #include "driver/options.h"
 
 #include "driver/files.h"
+#include "driver/option_reader.h"
 #include "driver/words.h"
 
 #include <errno.h>
-#include <fnmatch.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct reader {
-    struct arena *arena;
-    struct diag *diag;
-    struct options options;
-    char **next, **end;
-    const char *language; /* The last -x. */
-};
-
-#define COMPLAIN(reader, ...) diag_error((reader)->diag, (struct loc){0}, __VA_ARGS__)
-
-/* Whether `word` fits one of the shell patterns that follow it. */
-#define FITS(word, ...) fits((word), (const char *const[]){__VA_ARGS__, NULL})
-
-static bool fits(const char *word, const char *const *patterns)
-{
-    while (*patterns && fnmatch(*patterns, word, 0) != 0)
-        patterns++;
-    return *patterns != NULL;
-}
 
 bool is_source(const struct input *input)
 {
     return input->kind != INPUT_OBJECT && input->kind != INPUT_LIBRARY;
 }
 
-/* As in cc, the earliest step to stop at wins. */
-static void stop_at(struct reader *reader, enum goal goal)
+const char *input_word(const struct input *input)
 {
-    if (goal > reader->options.goal)
-        reader->options.goal = goal;
-}
-
-static const char *next_word(struct reader *reader, const char *option)
-{
-    if (reader->next < reader->end && **reader->next)
-        return *reader->next++;
-    COMPLAIN(reader, "'%s' needs a value", option);
-    return NULL;
+    return input->is_stream ? "-" : input->path;
 }
 
 /* ---- mesicc's own options */
@@ -136,6 +105,7 @@ static bool read_own_option(struct reader *reader, const char *word)
         {"--explain", .flag = &options->explain},
         {"--direct", .flag = &options->kernel.direct},
         {"--require-gpu", .flag = &options->kernel.require_gpu},
+        {"--link-flags", .flag = &options->prints_link_flags},
         {"--help", .flag = &options->help},
         {"--version", .flag = &options->version},
     };
@@ -162,160 +132,85 @@ static bool read_own_option(struct reader *reader, const char *word)
     return meant != NULL;
 }
 
-/* ---- cc's options */
-
-static string_list *list_for(struct options *options, const char *flag)
-{
-    if (FITS(flag, "-[lLuzTsr]", "-Wl,*", "-Xlinker", "-shared*", "-static*", "-rdynamic", "-pie",
-             "-no-pie", "-nostdlib", "-nostartfiles", "-nodefaultlibs", "-fuse-ld=*"))
-        return &options->link_flags;
-    if (FITS(flag, "-M", "-M[MDPGTQ]", "-MMD"))
-        return &options->dependency_flags;
-    if (FITS(flag, "-[PC]", "-CC", "-d[MDNIU]", "-fdirectives-only"))
-        return &options->listing_flags;
-    return &options->flags;
-}
-
-/* False if it takes no value. The value is the next word, or for some may be joined on. */
-static bool read_flag_with_value(struct reader *reader, const char *word)
-{
-    static const char *const joinable[] = {
-        "-o",  "-x",  "-I",      "-D",       "-U",         "-L",       "-l",      "-MF",
-        "-MT", "-MQ", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"};
-    const char *name = NULL;
-    if (FITS(word, "-[uzTB]", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-isysroot", "--param"))
-        name = word;
-    for (int at = 0; at < COUNT_OF(joinable); at++)
-        if (strncmp(word, joinable[at], strlen(joinable[at])) == 0)
-            name = joinable[at];
-    if (!name)
-        return false;
-
-    struct options *options = &reader->options;
-    const char *value = word[strlen(name)] ? word + strlen(name) : next_word(reader, name);
-    if (!value)
-        return true;
-    options->names_dependency_target |= FITS(name, "-M[TQ]");
-    if (FITS(name, "-o")) {
-        options->output = value;
-    } else if (FITS(name, "-x")) {
-        reader->language = value;
-    } else if (FITS(name, "-MF")) {
-        options->dependency_file = value;
-    } else {
-        string_list *list = list_for(options, name);
-        PUSH_WORDS(reader->arena, list, name, value);
-    }
-    return true;
-}
-
-static bool changes_types(const char *flag)
-{
-    if (FITS(flag, "-fsigned-char", "-fno-unsigned-char"))
-        return CHAR_MIN == 0;
-    if (FITS(flag, "-funsigned-char", "-fno-signed-char"))
-        return CHAR_MIN != 0;
-    return FITS(flag, "-m32", "-mx32", "-fshort-enums", "-fshort-wchar", "-fpack-struct*",
-                "-funsigned-bitfields", "-mms-bitfields", "-fsingle-precision-constant");
-}
-
-static const char *c89_upgrade(const char *standard)
-{
-    if (FITS(standard, "-ansi", "-std=c89", "-std=c90", "-std=iso9899:199[04]*"))
-        return "-std=c99";
-    return FITS(standard, "-std=gnu89", "-std=gnu90") ? "-std=gnu99" : NULL;
-}
-
-/* Takes note of what a flag means for mesicc, and passes it on. */
-static void read_flag(struct reader *reader, const char *word)
-{
-    struct options *options = &reader->options;
-    if (FITS(word, "-E", "-M", "-MM"))
-        stop_at(reader, GOAL_PREPROCESS);
-    if (FITS(word, "-c", "-S", "-fsyntax-only"))
-        stop_at(reader, word[1] == 'c' ? GOAL_OBJECT : word[1] == 'S' ? GOAL_ASSEMBLY : GOAL_CHECK);
-    if (FITS(word, "-[cSE]", "-fsyntax-only"))
-        return;
-    if (FITS(word, "-ffast-math", "-Ofast", "-fno-fast-math"))
-        options->kernel.fast_math = !FITS(word, "-fno-*");
-    if (FITS(word, "-fopenmp", "-fno-openmp"))
-        options->uses_openmp = !FITS(word, "-fno-*");
-    if (FITS(word, "-Werror", "-Wno-error"))
-        reader->diag->warnings_are_errors = !FITS(word, "-Wno-*");
-    if (changes_types(word))
-        options->abi_flag = word;
-    if (FITS(word, "-std=*", "-ansi"))
-        options->c89_upgrade = c89_upgrade(word);
-    reader->diag->hide_warnings |= FITS(word, "-w");
-    options->verbose |= FITS(word, "-v");
-    options->optimises |= FITS(word, "-O*");
-    options->partial_link |= FITS(word, "-r");
-    options->asks_warnings |= FITS(word, "-W*") && !FITS(word, "-W[lap],*", "-Wno-*");
-    options->writes_dependencies |= FITS(word, "-MD", "-MMD");
-    PUSH_WORDS(reader->arena, list_for(options, word), word);
-}
-
-static void read_input(struct reader *reader, const char *path)
-{
-    struct input input = {path, INPUT_LIBRARY, reader->language};
-    bool by_name = FITS(input.language, "none");
-    if (FITS(input.language, "c") || (by_name && FITS(path, "*.[mM][cC]", "*.c"))) {
-        input.kind = FITS(path, "*.[mM][cC]") ? INPUT_MC : INPUT_C;
-        input.language = "c";
-    } else if (!by_name || FITS(path, "*.[hisSCfF]", "*.cc", "*.cpp", "*.cxx", "*.[fF]9[05]")) {
-        input.kind = INPUT_FOREIGN;
-    } else if (FITS(path, "*.o")) {
-        input.kind = INPUT_OBJECT;
-    } else {
-        PUSH_WORDS(reader->arena, &reader->options.link_flags, path);
-    }
-    VEC_PUSH(reader->arena, reader->options.inputs, input);
-}
-
 /* ---- The whole line */
+
+static void check_inputs(struct reader *reader)
+{
+    const struct options *options = &reader->options;
+    VEC_EACH (input, options->inputs) {
+        const char *obstacle = input->is_stream ? NULL : why_unreadable(input->path);
+        if (obstacle)
+            COMPLAIN(reader, "cannot read '%s': %s", input->path, obstacle);
+        else if (input->is_stream && options->emit_folder)
+            COMPLAIN(reader, "--emit names its files after the source, so '%s' must be a file",
+                     input->path);
+        else if (!is_source(input) && options->goal != GOAL_LINK)
+            diag_warning(reader->diag, (struct loc){0},
+                         "'%s' is not a source file, and nothing is being linked", input->path);
+    }
+}
+
+/* With no input, cc still links what the linker's flags name, or says what -v asks. */
+static void settle_empty_line(struct reader *reader)
+{
+    struct options *options = &reader->options;
+    if (options->verbose || any_fits(options->link_flags, "-Wl,-[vV]") ||
+        any_fits(options->link_flags, "--version"))
+        stop_at(reader, GOAL_QUERY);
+    else if (options->goal != GOAL_LINK || options->emit_folder ||
+             !(has_word(options->link_flags, "-l") || any_fits(options->link_flags, "-Wl,*")))
+        COMPLAIN(reader, "no input files; 'mesicc --help' shows how to use it");
+}
 
 static void check_combination(struct reader *reader)
 {
     struct options *options = &reader->options;
-    int sources = 0;
+    int sources = 0, headers = 0;
     VEC_EACH (input, options->inputs) {
-        const char *obstacle = why_unreadable(input->path);
-        if (obstacle)
-            COMPLAIN(reader, "cannot read '%s': %s", input->path, obstacle);
-        else if (!is_source(input) && options->goal != GOAL_LINK)
-            COMPLAIN(reader, "'%s' is not a source file, and nothing is being linked", input->path);
         sources += is_source(input);
+        headers += input->kind == INPUT_HEADER;
     }
+    if (headers && headers == options->inputs.count)
+        stop_at(reader, GOAL_OBJECT);
+    check_inputs(reader);
     if (!options->inputs.count)
-        COMPLAIN(reader, "no input files; 'mesicc --help' shows how to use it");
+        settle_empty_line(reader);
     else if (options->emit_folder && (options->goal != GOAL_LINK || !sources))
         COMPLAIN(reader, "--emit needs a source file, and cannot be combined with -c, -S or -E");
     else if (options->output && options->goal != GOAL_LINK && sources > 1)
         COMPLAIN(reader, "-o names one output, but there is one for each of %d sources", sources);
 }
 
+static void read_word(struct reader *reader, const char *word)
+{
+    if (!FITS(word, "-?*"))
+        read_input(reader, word);
+    else if (!FITS(word, "--*") || FITS(word, "--help=*") ||
+             !(read_long_name(reader, word) || read_own_option(reader, word)))
+        read_cc_option(reader, word);
+}
+
 struct options read_options(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
-    struct reader reader = {arena,    diag,        {.kernel.shared_bytes = -1},
-                            argv + 1, argv + argc, "none"};
+    string_list words = expand_response_files(arena, diag, argc, argv);
+    struct reader reader = {.arena = arena,
+                            .diag = diag,
+                            .options = {.kernel.shared_bytes = -1},
+                            .next = words.items,
+                            .end = words.items + words.count,
+                            .language = "none"};
     if (argc > 1 && FITS(argv[1], "tune")) {
         COMPLAIN(&reader, "'mesicc tune' is not supported yet; block(..) sets a loop's block size");
         return reader.options;
     }
-    while (reader.next < reader.end) {
-        const char *word = *reader.next++;
-        if (FITS(word, "-"))
-            COMPLAIN(&reader, "cannot read a source from standard input; name a file");
-        else if (word[0] != '-')
-            read_input(&reader, word);
-        else if (!read_flag_with_value(&reader, word) &&
-                 !(word[1] == '-' && read_own_option(&reader, word)))
-            read_flag(&reader, word);
-    }
-    if (!diag->error_count && !reader.options.help && !reader.options.version)
+    while (reader.next < reader.end)
+        read_word(&reader, *reader.next++);
+    if (reader.options.version || reader.options.prints_link_flags)
+        stop_at(&reader, GOAL_QUERY);
+    if (!diag->error_count && !reader.options.help && reader.options.goal != GOAL_QUERY)
         check_combination(&reader);
     if (reader.options.standards & STANDARD_OPENMP)
-        read_flag(&reader, "-fopenmp");
+        read_cc_option(&reader, "-fopenmp");
     if (reader.options.emit_folder)
         stop_at(&reader, GOAL_EMIT);
     return reader.options;

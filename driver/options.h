@@ -7,7 +7,15 @@
 #include "lexer/standard.h"
 #include "support/diag.h"
 
-enum goal { GOAL_LINK, GOAL_OBJECT, GOAL_ASSEMBLY, GOAL_CHECK, GOAL_PREPROCESS, GOAL_EMIT };
+enum goal {
+    GOAL_LINK,
+    GOAL_OBJECT,
+    GOAL_ASSEMBLY,
+    GOAL_CHECK,
+    GOAL_PREPROCESS,
+    GOAL_EMIT,
+    GOAL_QUERY /* Nothing is built: a question such as -dumpversion is answered. */
+};
 
 enum target { TARGET_CUDA = 1, TARGET_OPENCL = 2, TARGET_CPU = 4 };
 
@@ -15,6 +23,7 @@ enum input_kind {
     INPUT_MC,      /* Always translated, so that its functions guard their own data. */
     INPUT_C,       /* Translated only if it holds an annotation, or under --from. */
     INPUT_FOREIGN, /* A source in another of cc's languages. */
+    INPUT_HEADER,  /* cc precompiles it. */
     INPUT_OBJECT,
     INPUT_LIBRARY
 };
@@ -23,12 +32,13 @@ struct input {
     const char *path;
     enum input_kind kind;
     const char *language; /* For cc's -x. */
+    bool is_stream;       /* Standard input or a pipe, which can be read only once. */
 };
 
 /* In the lists of flags, one that takes a value (-I, -l) is always two words. */
 struct options {
     enum goal goal;
-    bool help, version, verbose, explain;
+    bool help, version, prints_link_flags, verbose, explain;
     const char *output, *emit_folder; /* Each may be null. */
     unsigned targets;                 /* 0 for the default. */
     unsigned standards;               /* Of --from. */
@@ -39,7 +49,9 @@ struct options {
     string_list flags;         /* For every run of cc. */
     string_list link_flags;    /* With the libraries among the inputs, in order. */
     string_list listing_flags; /* These shape the text of -E, and would spoil ours. */
-    bool optimises, asks_warnings, uses_openmp, partial_link;
+    bool optimises, asks_warnings, uses_openmp, debugs;
+    bool omits_runtime;      /* The link is partial, or not of a program that could hold it. */
+    bool writes_side_files;  /* Such as gcov's notes, which cc names after its output. */
     const char *abi_flag;    /* One that changes C's types in a way that kernels do not follow. */
     const char *c89_upgrade; /* Under C89, the -std= that generated code needs; else null. */
 
@@ -52,5 +64,8 @@ struct options {
 struct options read_options(struct arena *arena, struct diag *diag, int argc, char **argv);
 
 bool is_source(const struct input *input);
+
+/* How cc is told of it. A stream comes on cc's standard input. */
+const char *input_word(const struct input *input);
 
 #endif

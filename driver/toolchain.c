@@ -1,10 +1,8 @@
 #include "driver/toolchain.h"
 
-#include "driver/files.h"
 #include "driver/words.h"
 
 #include <dlfcn.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,6 +14,7 @@ string_list cc_command(const struct job *job)
     string_list command = {0};
     PUSH_WORDS(job->arena, &command, chosen && *chosen ? chosen : "cc");
     push_list(job->arena, &command, job->options->flags);
+    PUSH_WORDS(job->arena, &command, "-idirafter", job->runtime_folder); /* For mc.h. */
     return command;
 }
 
@@ -29,25 +28,6 @@ const char *find_nvcc(struct arena *arena)
         if (access(candidate, X_OK) == 0)
             return candidate;
     }
-    return NULL;
-}
-
-const char *find_runtime(const struct job *job)
-{
-    static const char *const places[] = {"lib/mesicc", "../lib/mesicc"}; /* Built; installed. */
-    char self[PATH_MAX];
-    if (!realpath("/proc/self/exe", self)) {
-        report_errno(job->diag, "read", "/proc/self/exe");
-        return NULL;
-    }
-    const char *home = path_folder(job->arena, self);
-    for (int at = 0; at < COUNT_OF(places); at++) {
-        const char *folder = arena_format(job->arena, "%s/%s", home, places[at]);
-        if (access(arena_format(job->arena, "%s/libmc.a", folder), R_OK) == 0)
-            return path_absolute(job->arena, folder);
-    }
-    JOB_ERROR(job, "cannot find lib/mesicc/libmc.a in '%s' or above it; 'make install' copies both",
-              home);
     return NULL;
 }
 
@@ -67,10 +47,16 @@ string_list host_flags(const struct job *job)
     return flags;
 }
 
-string_list runtime_link_flags(struct arena *arena, const char *folder)
+string_list runtime_link_flags(const struct job *job, const char *folder)
 {
-    /* All of it, since the libraries that cc adds afterwards call the wrapped functions too. */
+    struct arena *arena = job->arena;
     string_list flags = {0};
+    if (job->options->omits_runtime)
+        return flags;
+    /* The runtime's exit handlers, and the threads of drivers and of OpenMP, outlive a dlclose. */
+    if (has_word(job->options->link_flags, "-shared"))
+        PUSH_WORDS(arena, &flags, "-Wl,-z,nodelete");
+    /* All of it, since the libraries that cc adds afterwards call the wrapped functions too. */
     PUSH_WORDS(arena, &flags, "-Wl,--whole-archive", arena_format(arena, "%s/libmc.a", folder),
                "-Wl,--no-whole-archive");
     PUSH_WORDS(arena, &flags, "-fopenmp", "-pthread", "-ldl", "-lm");
@@ -87,6 +73,8 @@ string_list nvcc_flags(const struct job *job, string_list architectures)
     PUSH_WORDS(arena, &flags, "-fatbin", "-Wno-deprecated-gpu-targets");
     if (job->options->kernel.fast_math)
         PUSH_WORDS(arena, &flags, "--use_fast_math");
+    if (job->options->debugs)
+        PUSH_WORDS(arena, &flags, "-lineinfo");
     if (architectures.count > 1)
         PUSH_WORDS(arena, &flags, "--threads=0");
     /* Machine code for each, and PTX, which the driver compiles for any later GPU. */

@@ -11,12 +11,9 @@ string_list cc_command(const struct job *job);
 /* Null if it is not installed. */
 const char *find_nvcc(struct arena *arena);
 
-/* The folder of libmc.a and its headers. Null after an error. */
-const char *find_runtime(const struct job *job);
-
 /* These follow the user's flags: for a host file, and for a link with the runtime in `folder`. */
 string_list host_flags(const struct job *job);
-string_list runtime_link_flags(struct arena *arena, const char *folder);
+string_list runtime_link_flags(const struct job *job, const char *folder);
 
 /* nvcc's flags for these architectures, each the NN of sm_NN. */
 string_list nvcc_flags(const struct job *job, string_list architectures);

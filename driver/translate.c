@@ -6,8 +6,6 @@
 #include "driver/toolchain.h"
 #include "driver/words.h"
 
-#include <stdio.h>
-
 bool push_dependency_flags(struct job *job, string_list *command, const struct input *input)
 {
     const struct options *options = job->options;
@@ -38,7 +36,7 @@ static const struct source *preprocess(struct job *job, const struct input *inpu
     string_list command = cc_command(job);
     /* The same macros as the host file will see. Warnings come later, once. */
     push_list(job->arena, &command, host_flags(job));
-    PUSH_WORDS(job->arena, &command, "-E", "-dD", "-x", "c", input->path, "-o", path);
+    PUSH_WORDS(job->arena, &command, "-E", "-dD", "-x", "c", input_word(input), "-o", path);
     if (!push_dependency_flags(job, &command, input) || !job_run(job, command, NULL))
         return NULL;
     return read_file(job->arena, job->diag, path);
@@ -49,7 +47,7 @@ static const struct source *preprocess(struct job *job, const struct input *inpu
 static bool passes_cc(struct job *job, const struct input *input)
 {
     string_list command = cc_command(job);
-    PUSH_WORDS(job->arena, &command, "-Wno-unknown-pragmas", "-x", "c", input->path, "-o",
+    PUSH_WORDS(job->arena, &command, "-Wno-unknown-pragmas", "-x", "c", input_word(input), "-o",
                job_scratch(job, "checked.s"), job->options->asks_warnings ? "-S" : "-fsyntax-only");
     return job_run(job, command, NULL);
 }
@@ -64,8 +62,7 @@ static void explain(const struct unit *unit, compiled_loop_list loops, const cha
         explain_loop(&out, *compiled);
         out.indent--;
     }
-    if (printf("%s%s", text_string(&out), data_movement) < 0 || fflush(stdout) != 0)
-        report_errno(unit->diag, "write", "standard output");
+    print_text(unit->diag, arena_format(unit->arena, "%s%s", text_string(&out), data_movement));
 }
 
 static unsigned targets_of(const struct job *job)
@@ -110,7 +107,7 @@ const struct translation *translate(struct job *job, const struct input *input,
 {
     struct translation *result = NEW(job->arena, struct translation);
     result->input = input;
-    if (input->kind == INPUT_FOREIGN)
+    if (input->kind == INPUT_FOREIGN || input->kind == INPUT_HEADER)
         return result;
     const struct source *text = result->preprocessed = preprocess(job, input);
     if (!text)

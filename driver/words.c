@@ -3,6 +3,7 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 void push_words(struct arena *arena, string_list *list, const char *const *words)
@@ -21,6 +22,21 @@ bool has_word(string_list list, const char *word)
 {
     VEC_EACH (each, list)
         if (strcmp(*each, word) == 0)
+            return true;
+    return false;
+}
+
+bool fits(const char *word, const char *const *patterns)
+{
+    while (*patterns && fnmatch(*patterns, word, 0) != 0)
+        patterns++;
+    return *patterns != NULL;
+}
+
+bool any_fits(string_list list, const char *pattern)
+{
+    VEC_EACH (each, list)
+        if (FITS(*each, pattern))
             return true;
     return false;
 }

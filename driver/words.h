@@ -14,6 +14,12 @@ void push_words(struct arena *arena, string_list *list, const char *const *words
 void push_list(struct arena *arena, string_list *list, string_list more);
 bool has_word(string_list list, const char *word);
 
+/* Whether `word` fits one of the shell patterns that follow it. */
+#define FITS(word, ...) fits((word), (const char *const[]){__VA_ARGS__, NULL})
+
+bool fits(const char *word, const char *const *patterns);
+bool any_fits(string_list list, const char *pattern);
+
 /* Whether it means itself to a shell, to make and to nvcc. */
 bool is_plain_word(const char *word);
 
