@@ -1,5 +1,6 @@
-/* CUDA, through the driver API. All work goes to the default stream of the device's primary
- * context, which CUDA's own libraries share. */
+/* CUDA, through the driver API, in the device's primary context, which CUDA's own libraries share.
+ * The queues are blocking streams, so what a library puts in the default stream runs in order with
+ * all of them. */
 #include <dlfcn.h>
 
 #include "rt/device/cuda_driver.h"
@@ -13,6 +14,7 @@ enum { PARAMETER_BYTES = 32764 };
 struct cuda {
     void *context;
     int max_shared_bytes;
+    void *streams[MC_QUEUES];
     void *events[MC_TIMERS][2];
 };
 
@@ -44,6 +46,11 @@ static enum mc_status failure(struct mc_device *device, const char *call, int re
 static cu_address address_of(const void *memory, long offset)
 {
     return (cu_address)memory + (cu_address)offset;
+}
+
+static void *stream_of(const struct mc_device *device, int queue)
+{
+    return ((const struct cuda *)device->state)->streams[queue];
 }
 
 static enum mc_status start_driver(struct mc_device *device, int *count)
@@ -85,6 +92,9 @@ static enum mc_status open_cuda(struct mc_device *device, int index)
         TRY(cuDeviceGetAttribute, &value, CU_MAX_GRID_X + axis, handle);
         device->limits.grid[axis] = value;
     }
+    ENTER();
+    for (int queue = 0; queue < MC_QUEUES; queue++)
+        TRY(cuStreamCreate, &cuda->streams[queue], 0);
     return MC_OK;
 }
 
@@ -161,45 +171,79 @@ static enum mc_status release(struct mc_device *device, void *memory, long bytes
     return MC_OK;
 }
 
+static enum mc_status count_free(struct mc_device *device, long *bytes)
+{
+    size_t free_bytes, total_bytes;
+    ENTER();
+    TRY(cuMemGetInfo, &free_bytes, &total_bytes);
+    *bytes = (long)free_bytes;
+    return MC_OK;
+}
+
+static enum mc_status allocate_pinned(struct mc_device *device, long bytes, void **host)
+{
+    ENTER();
+    int result = driver.cuMemHostAlloc(host, bytes, 0);
+    if (result == CU_OUT_OF_MEMORY)
+        return MC_MISSING;
+    return result == CU_OK ? MC_OK : failure(device, "cuMemHostAlloc", result);
+}
+
 static struct cu_side host_side(const struct mc_copy *copy)
 {
-    return (struct cu_side){.type = CU_HOST_MEMORY, .host = copy->host, .pitch = copy->bytes};
+    return (struct cu_side){
+        .type = CU_HOST_MEMORY, .host = copy->host, .pitch = mc_host_pitch(copy)};
 }
 
 static struct cu_side device_side(const struct mc_copy *copy)
 {
     return (struct cu_side){.type = CU_DEVICE_MEMORY,
                             .device = address_of(copy->memory, copy->offset),
-                            .pitch = copy->pitch};
+                            .pitch = mc_device_pitch(copy)};
+}
+
+/* The program may have pinned its own memory, which the driver would then go on using. */
+static enum mc_status finish_copy(struct mc_device *device, const struct mc_copy *copy)
+{
+    if (!copy->is_pinned)
+        TRY(cuStreamSynchronize, stream_of(device, copy->queue));
+    return MC_OK;
 }
 
 static enum mc_status upload(struct mc_device *device, const struct mc_copy *copy)
 {
+    void *stream = stream_of(device, copy->queue);
     ENTER();
     if (copy->rows == 1)
-        TRY(cuMemcpyHtoD, address_of(copy->memory, copy->offset), copy->host, copy->bytes);
+        TRY(cuMemcpyHtoDAsync, address_of(copy->memory, copy->offset), copy->host, copy->bytes,
+            stream);
     else
-        TRY(cuMemcpy2DUnaligned,
-            &(struct cu_copy_2d){host_side(copy), device_side(copy), copy->bytes, copy->rows});
-    return MC_OK;
+        TRY(cuMemcpy2DAsync,
+            &(struct cu_copy_2d){host_side(copy), device_side(copy), copy->bytes, copy->rows},
+            stream);
+    return finish_copy(device, copy);
 }
 
 static enum mc_status download(struct mc_device *device, const struct mc_copy *copy)
 {
+    void *stream = stream_of(device, copy->queue);
     ENTER();
     if (copy->rows == 1)
-        TRY(cuMemcpyDtoH, copy->host, address_of(copy->memory, copy->offset), copy->bytes);
+        TRY(cuMemcpyDtoHAsync, copy->host, address_of(copy->memory, copy->offset), copy->bytes,
+            stream);
     else
-        TRY(cuMemcpy2DUnaligned,
-            &(struct cu_copy_2d){device_side(copy), host_side(copy), copy->bytes, copy->rows});
-    return MC_OK;
+        TRY(cuMemcpy2DAsync,
+            &(struct cu_copy_2d){device_side(copy), host_side(copy), copy->bytes, copy->rows},
+            stream);
+    return finish_copy(device, copy);
 }
 
 static enum mc_status copy_within(struct mc_device *device, void *to, long to_offset, void *from,
                                   long from_offset, long bytes)
 {
     ENTER();
-    TRY(cuMemcpyDtoD, address_of(to, to_offset), address_of(from, from_offset), bytes);
+    TRY(cuMemcpyDtoDAsync, address_of(to, to_offset), address_of(from, from_offset), bytes,
+        stream_of(device, 0));
     return MC_OK;
 }
 
@@ -217,18 +261,19 @@ static enum mc_status launch(struct mc_device *device, const struct mc_call *cal
     }
 
     ENTER();
+    void *stream = cuda->streams[call->queue];
     void **events = call->timer == MC_UNTIMED ? NULL : cuda->events[call->timer];
     if (events && !events[0]) {
         TRY(cuEventCreate, &events[0], 0);
         TRY(cuEventCreate, &events[1], 0);
     }
     if (events)
-        TRY(cuEventRecord, events[0], NULL);
+        TRY(cuEventRecord, events[0], stream);
     TRY(cuLaunchKernel, call->function->handle, call->grid[0], call->grid[1], call->grid[2],
-        call->block[0], call->block[1], call->block[2], call->function->dynamic_shared_bytes, NULL,
-        parameters, NULL);
+        call->block[0], call->block[1], call->block[2], call->function->dynamic_shared_bytes,
+        stream, parameters, NULL);
     if (events)
-        TRY(cuEventRecord, events[1], NULL);
+        TRY(cuEventRecord, events[1], stream);
     return MC_OK;
 }
 
@@ -243,6 +288,38 @@ static enum mc_status read_timer(struct mc_device *device, int timer, double *se
     return MC_OK;
 }
 
+static enum mc_status record(struct mc_device *device, int queue, void **event)
+{
+    ENTER();
+    if (!*event)
+        TRY(cuEventCreate, event, CU_EVENT_UNTIMED);
+    TRY(cuEventRecord, *event, stream_of(device, queue));
+    return MC_OK;
+}
+
+static enum mc_status follow(struct mc_device *device, int queue, void *event)
+{
+    ENTER();
+    TRY(cuStreamWaitEvent, stream_of(device, queue), event, 0);
+    return MC_OK;
+}
+
+static enum mc_status await(struct mc_device *device, void *event)
+{
+    ENTER();
+    TRY(cuEventSynchronize, event);
+    return MC_OK;
+}
+
+static enum mc_status poll(struct mc_device *device, void *event)
+{
+    ENTER();
+    int result = driver.cuEventQuery(event);
+    if (result == CU_NOT_READY)
+        return MC_MISSING;
+    return result == CU_OK ? MC_OK : failure(device, "cuEventQuery", result);
+}
+
 const struct mc_device_ops mc_cuda_ops = {
     .name = "cuda",
     .open = open_cuda,
@@ -251,10 +328,16 @@ const struct mc_device_ops mc_cuda_ops = {
     .find = find,
     .allocate = allocate,
     .release = release,
+    .count_free = count_free,
+    .allocate_pinned = allocate_pinned,
     .upload = upload,
     .download = download,
     .copy = copy_within,
     .launch = launch,
     .read_timer = read_timer,
     .wait = wait,
+    .record = record,
+    .follow = follow,
+    .await = await,
+    .poll = poll,
 };

@@ -7,7 +7,10 @@
 
 typedef unsigned long long cu_address;
 
-enum { CU_OK = 0, CU_OUT_OF_MEMORY = 2, CU_NOT_FOUND = 500 };
+enum { CU_OK = 0, CU_OUT_OF_MEMORY = 2, CU_NOT_FOUND = 500, CU_NOT_READY = 600 };
+
+/* CUevent_flags. */
+enum { CU_EVENT_UNTIMED = 2 };
 
 /* CUdevice_attribute. The limits for y and z follow those for x. */
 enum { CU_MAX_BLOCK_X = 2, CU_MAX_GRID_X = 5, CU_MULTIPROCESSORS = 16, CU_MAX_SHARED_OPT_IN = 97 };
@@ -49,12 +52,18 @@ struct cu_copy_2d {
     F(cuFuncSetAttribute, "", void *function, int attribute, int value)                          \
     F(cuMemAlloc, "_v2", cu_address *address, size_t bytes)                                      \
     F(cuMemFree, "_v2", cu_address address)                                                      \
-    F(cuMemcpyHtoD, "_v2", cu_address to, const void *from, size_t bytes)                        \
-    F(cuMemcpyDtoH, "_v2", void *to, cu_address from, size_t bytes)                              \
-    F(cuMemcpyDtoD, "_v2", cu_address to, cu_address from, size_t bytes)                         \
-    F(cuMemcpy2DUnaligned, "_v2", const struct cu_copy_2d *copy)                                 \
+    F(cuMemGetInfo, "_v2", size_t *free_bytes, size_t *total_bytes)                              \
+    F(cuMemHostAlloc, "", void **host, size_t bytes, unsigned flags)                             \
+    F(cuMemcpyHtoDAsync, "_v2", cu_address to, const void *from, size_t bytes, void *stream)     \
+    F(cuMemcpyDtoHAsync, "_v2", void *to, cu_address from, size_t bytes, void *stream)           \
+    F(cuMemcpyDtoDAsync, "_v2", cu_address to, cu_address from, size_t bytes, void *stream)      \
+    F(cuMemcpy2DAsync, "_v2", const struct cu_copy_2d *copy, void *stream)                       \
+    F(cuStreamCreate, "", void **stream, unsigned flags)                                         \
+    F(cuStreamSynchronize, "", void *stream)                                                     \
+    F(cuStreamWaitEvent, "", void *stream, void *event, unsigned flags)                          \
     F(cuEventCreate, "", void **event, unsigned flags)                                           \
     F(cuEventRecord, "", void *event, void *stream)                                              \
+    F(cuEventQuery, "", void *event)                                                             \
     F(cuEventSynchronize, "", void *event)                                                       \
     F(cuEventElapsedTime, "", float *milliseconds, void *start, void *end)                       \
     F(cuLaunchKernel, "", void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,     \

@@ -12,9 +12,9 @@ enum mc_status mc_device_error(struct mc_device *device, enum mc_status status, 
     va_start(arguments, format);
     va_copy(again, arguments);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    mc_free(device->error);
-    device->error = mc_allocate(size);
-    vsnprintf(device->error, size, format, again);
+    char *message = mc_allocate(size);
+    vsnprintf(message, size, format, again);
+    mc_free(__atomic_exchange_n(&device->error, message, __ATOMIC_ACQ_REL));
     va_end(again);
     va_end(arguments);
     return status;

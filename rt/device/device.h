@@ -2,8 +2,9 @@
  * written once, above this table.
  *
  * A call that fails leaves the driver's message in the device; none prints or exits. Copies and
- * launches run in order. A copy to or from the host is done with the host's memory when it
- * returns; the rest may still be running until `wait` returns. */
+ * launches go to one of several queues. Each queue runs in order, and only events order one queue
+ * against another. Any number of devices may be open. Calls need the runtime lock, except that any
+ * thread may make untimed copies that are `is_pinned`, and use events that are its own. */
 #ifndef RT_DEVICE_DEVICE_H
 #define RT_DEVICE_DEVICE_H
 
@@ -42,6 +43,9 @@ struct mc_argument {
     long size;
 };
 
+/* Queues are numbered from 0, and the first few are for kernels. */
+enum { MC_KERNEL_QUEUES = 4, MC_UPLOAD_QUEUE = MC_KERNEL_QUEUES, MC_DOWNLOAD_QUEUE, MC_QUEUES };
+
 /* Timers are numbered from 0. Each holds the duration of one launch until it is read. */
 enum { MC_TIMERS = 256, MC_UNTIMED = -1 };
 
@@ -50,22 +54,40 @@ struct mc_call {
     long grid[3], block[3];
     const struct mc_argument *arguments;
     int argument_count;
-    int timer;
+    int timer, queue;
 };
 
-/* `rows` stretches of `bytes`: `pitch` apart on the device, and packed together on the host. */
+/* `rows` stretches of `bytes`, which are `pitch` apart on the device and `host_pitch` apart on the
+ * host. A pitch of 0 means that they are packed together. Some drivers want a whole pitch after the
+ * last row to lie in the buffer. */
 struct mc_copy {
     void *memory;
     long offset, bytes, rows, pitch;
     void *host;
+    long host_pitch;
+    int queue;
+    /* `host` is from `allocate_pinned`, and is in use until the queue has run the copy. Any other
+     * copy is done with the host's memory when its call returns. */
+    bool is_pinned;
 };
+
+static inline long mc_device_pitch(const struct mc_copy *copy)
+{
+    return copy->pitch ? copy->pitch : copy->bytes;
+}
+
+static inline long mc_host_pitch(const struct mc_copy *copy)
+{
+    return copy->host_pitch ? copy->host_pitch : copy->bytes;
+}
 
 struct mc_device {
     const struct mc_device_ops *ops;
     struct mc_limits limits;
     bool is_timed; /* Set before it is opened, if launches will use timers. */
     char *error;
-    void *state; /* The back end's. */
+    void *state;            /* The back end's. */
+    struct mc_marks *marks; /* See rt/queues/events.h. */
 };
 
 /* The CPU runs loops in place, so it has only the first two entries. */
@@ -82,6 +104,9 @@ struct mc_device_ops {
 
     enum mc_status (*allocate)(struct mc_device *device, long bytes, void **memory);
     enum mc_status (*release)(struct mc_device *device, void *memory, long bytes);
+    enum mc_status (*count_free)(struct mc_device *device, long *bytes);
+    /* Host memory that the device can reach by itself. It lasts as long as the process. */
+    enum mc_status (*allocate_pinned)(struct mc_device *device, long bytes, void **host);
     enum mc_status (*upload)(struct mc_device *device, const struct mc_copy *copy);
     enum mc_status (*download)(struct mc_device *device, const struct mc_copy *copy);
     enum mc_status (*copy)(struct mc_device *device, void *to, long to_offset, void *from,
@@ -89,7 +114,15 @@ struct mc_device_ops {
 
     enum mc_status (*launch)(struct mc_device *device, const struct mc_call *call);
     enum mc_status (*read_timer)(struct mc_device *device, int timer, double *seconds);
-    enum mc_status (*wait)(struct mc_device *device);
+    enum mc_status (*wait)(struct mc_device *device); /* For every queue. */
+
+    /* Makes `*event` stand for all that is in the queue now. It starts null, and can be used again;
+     * a queue that was told to follow it earlier keeps to its earlier meaning. */
+    enum mc_status (*record)(struct mc_device *device, int queue, void **event);
+    /* What the queue is given from now on runs after the event, which is of the same device. */
+    enum mc_status (*follow)(struct mc_device *device, int queue, void *event);
+    enum mc_status (*await)(struct mc_device *device, void *event);
+    enum mc_status (*poll)(struct mc_device *device, void *event); /* MC_MISSING: not yet. */
 };
 
 extern const struct mc_device_ops mc_cuda_ops, mc_opencl_ops, mc_cpu_ops;

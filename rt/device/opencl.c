@@ -1,4 +1,4 @@
-/* OpenCL 1.2, through the ICD loader, with one in-order queue. */
+/* OpenCL 1.2, through the ICD loader, with a context for each device. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
@@ -7,30 +7,34 @@
 
 #include "rt/device/device.h"
 
-#define CL_FUNCTIONS(F)          \
-    F(clGetPlatformIDs)          \
-    F(clGetDeviceIDs)            \
-    F(clGetDeviceInfo)           \
-    F(clCreateContext)           \
-    F(clCreateCommandQueue)      \
-    F(clCreateProgramWithSource) \
-    F(clBuildProgram)            \
-    F(clGetProgramBuildInfo)     \
-    F(clCreateKernel)            \
-    F(clGetKernelWorkGroupInfo)  \
-    F(clSetKernelArg)            \
-    F(clCreateBuffer)            \
-    F(clReleaseMemObject)        \
-    F(clEnqueueWriteBuffer)      \
-    F(clEnqueueReadBuffer)       \
-    F(clEnqueueWriteBufferRect)  \
-    F(clEnqueueReadBufferRect)   \
-    F(clEnqueueCopyBuffer)       \
-    F(clEnqueueNDRangeKernel)    \
-    F(clWaitForEvents)           \
-    F(clGetEventProfilingInfo)   \
-    F(clReleaseEvent)            \
-    F(clFlush)                   \
+#define CL_FUNCTIONS(F)             \
+    F(clGetPlatformIDs)             \
+    F(clGetDeviceIDs)               \
+    F(clGetDeviceInfo)              \
+    F(clCreateContext)              \
+    F(clCreateCommandQueue)         \
+    F(clCreateProgramWithSource)    \
+    F(clBuildProgram)               \
+    F(clGetProgramBuildInfo)        \
+    F(clCreateKernel)               \
+    F(clGetKernelWorkGroupInfo)     \
+    F(clSetKernelArg)               \
+    F(clCreateBuffer)               \
+    F(clReleaseMemObject)           \
+    F(clEnqueueWriteBuffer)         \
+    F(clEnqueueReadBuffer)          \
+    F(clEnqueueWriteBufferRect)     \
+    F(clEnqueueReadBufferRect)      \
+    F(clEnqueueCopyBuffer)          \
+    F(clEnqueueNDRangeKernel)       \
+    F(clEnqueueMapBuffer)           \
+    F(clEnqueueMarkerWithWaitList)  \
+    F(clEnqueueBarrierWithWaitList) \
+    F(clGetEventInfo)               \
+    F(clWaitForEvents)              \
+    F(clGetEventProfilingInfo)      \
+    F(clReleaseEvent)               \
+    F(clFlush)                      \
     F(clFinish)
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, NVIDIA_VENDOR = 0x10de };
@@ -44,11 +48,11 @@ enum { BLOCK_PRIVATE_KIB = 4096 };
 struct opencl {
     cl_device_id id;
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queues[MC_QUEUES];
     cl_ulong local_bytes, largest_buffer;
     /* Drivers allocate at first use, too late to make room, so we count for ourselves. */
     long free_bytes;
-    int queued;
+    int queued; /* Launches since the last wait. */
     bool is_nvidia;
     char options[160];
     cl_event events[MC_TIMERS];
@@ -177,8 +181,9 @@ static enum mc_status open_opencl(struct mc_device *device, int index)
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform, 0};
     CREATE(cl->context, clCreateContext, properties, 1, &cl->id, NULL, NULL);
-    CREATE(cl->queue, clCreateCommandQueue, cl->context, cl->id,
-           device->is_timed ? CL_QUEUE_PROFILING_ENABLE : 0);
+    for (int queue = 0; queue < MC_QUEUES; queue++)
+        CREATE(cl->queues[queue], clCreateCommandQueue, cl->context, cl->id,
+               device->is_timed ? CL_QUEUE_PROFILING_ENABLE : 0);
     return read_limits(device) == MC_OK ? choose_options(device) : MC_FAILED;
 }
 
@@ -252,7 +257,8 @@ static enum mc_status wait(struct mc_device *device)
 {
     struct opencl *cl = device->state;
     cl->queued = 0;
-    TRY(clFinish, cl->queue);
+    for (int queue = 0; queue < MC_QUEUES; queue++)
+        TRY(clFinish, cl->queues[queue]);
     return MC_OK;
 }
 
@@ -266,40 +272,65 @@ static enum mc_status release(struct mc_device *device, void *memory, long bytes
     return MC_OK;
 }
 
-/* The arguments of a blocking copy, which are alike in both directions. */
+static enum mc_status count_free(struct mc_device *device, long *bytes)
+{
+    *bytes = ((const struct opencl *)device->state)->free_bytes;
+    return MC_OK;
+}
+
+/* Drivers pin the memory behind such a buffer, and know it again when a copy names it. */
+static enum mc_status allocate_pinned(struct mc_device *device, long bytes, void **host)
+{
+    const struct opencl *cl = device->state;
+    cl_int error;
+    cl_mem buffer = loader.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                          bytes, NULL, &error);
+    if (error != CL_SUCCESS)
+        return MC_MISSING;
+    *host = loader.clEnqueueMapBuffer(cl->queues[MC_DOWNLOAD_QUEUE], buffer, CL_TRUE,
+                                      CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &error);
+    if (error == CL_SUCCESS)
+        return MC_OK;
+    TRY(clReleaseMemObject, buffer);
+    return MC_MISSING;
+}
+
+static cl_command_queue queue_of(const struct mc_device *device, int queue)
+{
+    return ((const struct opencl *)device->state)->queues[queue];
+}
+
+/* The arguments of a copy, which are alike in both directions. */
 #define STRETCH(copy) \
-    (copy)->memory, CL_TRUE, (copy)->offset, (copy)->bytes, (copy)->host, 0, NULL, NULL
-#define RECTANGLE(copy)                                                                  \
-    (copy)->memory, CL_TRUE, (size_t[3]){(copy)->offset}, (size_t[3]){0},                \
-        (size_t[3]){(copy)->bytes, (copy)->rows, 1}, (copy)->pitch, 0, (copy)->bytes, 0, \
-        (copy)->host, 0, NULL, NULL
+    (copy)->memory, !(copy)->is_pinned, (copy)->offset, (copy)->bytes, (copy)->host, 0, NULL, NULL
+#define RECTANGLE(copy)                                                              \
+    (copy)->memory, !(copy)->is_pinned, (size_t[3]){(copy)->offset}, (size_t[3]){0}, \
+        (size_t[3]){(copy)->bytes, (copy)->rows, 1}, mc_device_pitch(copy), 0,       \
+        mc_host_pitch(copy), 0, (copy)->host, 0, NULL, NULL
 
 static enum mc_status upload(struct mc_device *device, const struct mc_copy *copy)
 {
-    struct opencl *cl = device->state;
     if (copy->rows == 1)
-        TRY(clEnqueueWriteBuffer, cl->queue, STRETCH(copy));
+        TRY(clEnqueueWriteBuffer, queue_of(device, copy->queue), STRETCH(copy));
     else
-        TRY(clEnqueueWriteBufferRect, cl->queue, RECTANGLE(copy));
+        TRY(clEnqueueWriteBufferRect, queue_of(device, copy->queue), RECTANGLE(copy));
     return MC_OK;
 }
 
 static enum mc_status download(struct mc_device *device, const struct mc_copy *copy)
 {
-    struct opencl *cl = device->state;
-    cl->queued = 0;
     if (copy->rows == 1)
-        TRY(clEnqueueReadBuffer, cl->queue, STRETCH(copy));
+        TRY(clEnqueueReadBuffer, queue_of(device, copy->queue), STRETCH(copy));
     else
-        TRY(clEnqueueReadBufferRect, cl->queue, RECTANGLE(copy));
+        TRY(clEnqueueReadBufferRect, queue_of(device, copy->queue), RECTANGLE(copy));
     return MC_OK;
 }
 
 static enum mc_status copy_within(struct mc_device *device, void *to, long to_offset, void *from,
                                   long from_offset, long bytes)
 {
-    const struct opencl *cl = device->state;
-    TRY(clEnqueueCopyBuffer, cl->queue, from, to, from_offset, to_offset, bytes, 0, NULL, NULL);
+    TRY(clEnqueueCopyBuffer, queue_of(device, 0), from, to, from_offset, to_offset, bytes, 0, NULL,
+        NULL);
     return MC_OK;
 }
 
@@ -329,11 +360,11 @@ static enum mc_status launch(struct mc_device *device, const struct mc_call *cal
     }
     if (set_arguments(device, call) != MC_OK)
         return MC_FAILED;
-    TRY(clEnqueueNDRangeKernel, cl->queue, call->function->handle, 3, NULL, global, local, 0, NULL,
-        call->timer == MC_UNTIMED ? NULL : &cl->events[call->timer]);
+    TRY(clEnqueueNDRangeKernel, cl->queues[call->queue], call->function->handle, 3, NULL, global,
+        local, 0, NULL, call->timer == MC_UNTIMED ? NULL : &cl->events[call->timer]);
     if (++cl->queued == MAX_QUEUED)
         return wait(device);
-    TRY(clFlush, cl->queue);
+    TRY(clFlush, cl->queues[call->queue]);
     return MC_OK;
 }
 
@@ -349,6 +380,37 @@ static enum mc_status read_timer(struct mc_device *device, int timer, double *se
     return MC_OK;
 }
 
+/* Another queue may wait for an event only once its own queue has been flushed. */
+static enum mc_status record(struct mc_device *device, int queue, void **event)
+{
+    if (*event)
+        TRY(clReleaseEvent, *event);
+    TRY(clEnqueueMarkerWithWaitList, queue_of(device, queue), 0, NULL, (cl_event *)event);
+    TRY(clFlush, queue_of(device, queue));
+    return MC_OK;
+}
+
+static enum mc_status follow(struct mc_device *device, int queue, void *event)
+{
+    TRY(clEnqueueBarrierWithWaitList, queue_of(device, queue), 1, &(cl_event){event}, NULL);
+    return MC_OK;
+}
+
+static enum mc_status await(struct mc_device *device, void *event)
+{
+    TRY(clWaitForEvents, 1, &(cl_event){event});
+    return MC_OK;
+}
+
+static enum mc_status poll(struct mc_device *device, void *event)
+{
+    cl_int state;
+    TRY(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+    if (state < 0)
+        return failure(device, "a queued command", state);
+    return state == CL_COMPLETE ? MC_OK : MC_MISSING;
+}
+
 const struct mc_device_ops mc_opencl_ops = {
     .name = "opencl",
     .open = open_opencl,
@@ -357,10 +419,16 @@ const struct mc_device_ops mc_opencl_ops = {
     .find = find,
     .allocate = allocate,
     .release = release,
+    .count_free = count_free,
+    .allocate_pinned = allocate_pinned,
     .upload = upload,
     .download = download,
     .copy = copy_within,
     .launch = launch,
     .read_timer = read_timer,
     .wait = wait,
+    .record = record,
+    .follow = follow,
+    .await = await,
+    .poll = poll,
 };

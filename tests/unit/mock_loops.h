@@ -42,7 +42,7 @@ static inline void mix_rows_kernel(void **parameters)
 }
 
 static const struct mock_kernel mock_kernels[] = {
-    {"mix", mix_kernel}, {"mix_rows", mix_rows_kernel}, {0}};
+    {"mix", mix_kernel, "448888"}, {"mix_rows", mix_rows_kernel, "448888888"}, {0}};
 static struct mc_module mock_module = {.cuda_fatbin = mock_kernels};
 
 #define MOCK_LOOP(kernel)                                                                         \
