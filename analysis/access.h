@@ -54,6 +54,11 @@ bool is_stable(const struct accesses *accesses, const struct ir_expr *expr);
 /* Whether it depends on values alone, so that the host can compute it. */
 bool is_invariant(const struct ir_expr *expr);
 bool poly_is_invariant(struct poly a);
+/* A term as an invariant factor times the product of the atoms that vary. */
+void split_invariant(struct arena *arena, const struct poly_term *term, struct poly *factor,
+                     struct poly *varying);
+/* The invariant multiple of such a product in a sum. Its atoms may be in other terms as well. */
+struct poly invariant_multiple(struct arena *arena, struct poly sum, struct poly product);
 
 /* Whether the access runs in every iteration of its loops. */
 bool is_unconditional(const struct access *access);

@@ -227,3 +227,26 @@ const struct ir_expr *trip_count(const struct accesses *accesses, const struct i
     distance = ir_binary(arena, IR_ADD, distance, ir_binary_int(arena, IR_SUB, stride, 1));
     return ir_binary_int(arena, IR_MAX, ir_binary(arena, IR_DIV, distance, stride), 0);
 }
+
+void split_invariant(struct arena *arena, const struct poly_term *term, struct poly *factor,
+                     struct poly *varying)
+{
+    struct poly_term fixed = {.coefficient = term->coefficient}, others = {.coefficient = 1};
+    VEC_EACH (atom, term->atoms) {
+        struct poly_term *part = is_invariant(*atom) ? &fixed : &others;
+        VEC_PUSH(arena, part->atoms, *atom);
+    }
+    *factor = poly_of_term(arena, fixed);
+    *varying = poly_of_term(arena, others);
+}
+
+struct poly invariant_multiple(struct arena *arena, struct poly sum, struct poly product)
+{
+    struct poly multiple = {0}, factor, varying;
+    VEC_EACH (term, sum.terms) {
+        split_invariant(arena, term, &factor, &varying);
+        if (poly_equal(varying, product))
+            multiple = poly_add(arena, multiple, factor);
+    }
+    return multiple;
+}

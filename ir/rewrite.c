@@ -92,3 +92,32 @@ const struct ir_expr *ir_substitute(struct arena *arena, const struct ir_expr *e
     ir_replace(&rewrite, var, with);
     return ir_rewrite_expr(&rewrite, expr);
 }
+
+/* A place whose address is taken is not accessed there, though its subscripts may be. */
+static const struct ir_expr *keep_place(struct ir_rewrite *rewrite, const struct ir_expr *place)
+{
+    if (place->kind != IR_INDEX && place->kind != IR_MEMBER)
+        return place;
+    const struct ir_expr *base = place->operands[0];
+    const struct ir_expr *operands[] = {
+        base->type->kind == IR_POINTER ? ir_rewrite_expr(rewrite, base) : keep_place(rewrite, base),
+        ir_rewrite_expr(rewrite, place->operands[1])};
+    return ir_rebuild(rewrite->arena, place, operands);
+}
+
+static const struct ir_expr *replace_place(struct ir_rewrite *rewrite, const struct ir_expr *expr)
+{
+    if (expr->kind != IR_ADDRESS)
+        return table_get(rewrite->context, expr);
+    const struct ir_expr *place = keep_place(rewrite, expr->operands[0]);
+    return ir_rebuild(rewrite->arena, expr, &place);
+}
+
+ir_block ir_with_places(struct arena *arena, const ir_block *block, struct table *places)
+{
+    struct ir_rewrite rewrite = {
+        .arena = arena, .expr = replace_place, .keeps_vars = true, .context = places};
+    ir_block copy = {0};
+    ir_rewrite_block(&rewrite, block, &copy);
+    return copy;
+}

@@ -63,6 +63,8 @@ void ir_rewrite_block(struct ir_rewrite *rewrite, const ir_block *block, ir_bloc
 /* Copies one statement as usual, without showing it to the `stmt` hook. */
 struct ir_stmt *ir_rewrite_stmt(struct ir_rewrite *rewrite, const struct ir_stmt *stmt,
                                 ir_block *out);
+/* A copy that keeps its variables, and accesses other places: `places` leads from old to new. */
+ir_block ir_with_places(struct arena *arena, const ir_block *block, struct table *places);
 const struct ir_expr *ir_substitute(struct arena *arena, const struct ir_expr *expr,
                                     const struct ir_var *var, const struct ir_expr *with);
 

@@ -69,7 +69,7 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
                                .loop = loop,
                                .needs_gpu = device == DEVICE_GPU ||
                                             (device == DEVICE_UNSPECIFIED && options->require_gpu)};
-    compiled->accesses = accesses;
+    compiled->accesses = accesses = separate_panels(loop, accesses);
     compiled->grid = find_grid(accesses);
     compiled->footprint = find_footprint(accesses, &compiled->grid);
 
@@ -80,7 +80,7 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
         leave_on_host(unit, compiled, options, nest->serial_reason, nest->serial_loc);
     else if (loop->obstacle)
         leave_on_host(unit, compiled, options, loop->obstacle, loop->obstacle_loc);
-    else if (!plain_form(accesses, &plain))
+    else if (!plain_form(add_pitches(loop, accesses, &compiled->grid, &compiled->pitches), &plain))
         leave_on_host(
             unit, compiled, options,
             "a private array or struct that is read after a nest whose last iteration is not known",

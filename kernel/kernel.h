@@ -2,7 +2,9 @@
 #ifndef KERNEL_KERNEL_H
 #define KERNEL_KERNEL_H
 
-#include "analysis/grid.h"
+#include "kernel/form/pitch.h"
+
+struct footprint;
 
 /* Sizes are ir_i64 in terms of values, or null for none. */
 struct kernel_scratch {
@@ -34,8 +36,9 @@ struct kernel {
     ir_block body;
     /* Or null: the grid that it covers, where that is not its loop's. */
     const struct grid *grid;
-    VEC(struct kernel_level) levels;  /* One for each level of its grid. */
-    VEC(struct kernel_bounds) bounds; /* In the order of the loop's arrays; among its first 64. */
+    const struct footprint *footprint; /* Or null: by that grid, less its lead. */
+    VEC(struct kernel_level) levels;   /* One for each level of its grid. */
+    VEC(struct kernel_bounds) bounds;  /* In the order of the loop's arrays; among its first 64. */
     VEC(struct kernel_table) tables;
     ir_var_list shared;
     VEC(struct kernel_scratch) scratch;
@@ -59,7 +62,6 @@ struct kernel {
 };
 
 struct directive;
-struct footprint;
 struct nest;
 
 /* All that the compiler has made of one outermost annotated loop. */
@@ -69,6 +71,7 @@ struct compiled_loop {
     const struct accesses *accesses; /* This and what follows are set only if it has kernels. */
     struct grid grid;
     const struct footprint *footprint;
+    pitch_list pitches;
     VEC(struct kernel *) kernels; /* Best first; the last assumes nothing. */
     const char *host_reason;      /* Why no device can run it, or null. */
     bool needs_gpu;               /* By device(gpu), or by --require-gpu. */

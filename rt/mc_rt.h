@@ -106,6 +106,16 @@ enum {
                               write it, under any name, the loop runs serially. */
 };
 
+/* The accesses of an array that the loop walks between two bounds, which it reads from arrays of
+ * integers. Some iterations touch only [stride * least + low, stride * greatest + high), given the
+ * least element that they read of `from` and the greatest of `to`, if the stride is positive. */
+struct mc_indirection {
+    struct mc_bound {
+        int array, size, is_signed;
+    } from, to;
+    long stride, low, high;
+};
+
 /* Memory that the kernel reaches through one pointer.
  *
  * A linked array is all that the pointers stored in its parent array point to: the rows of a
@@ -126,6 +136,12 @@ struct mc_array {
      * 0) from there. Where they are a member array, `more_slots` pointers follow each of those
      * directly. */
     long slot_offset, slot_stride, more_slots;
+    /* Unless `pitch` is 0, kernels find each byte at row * pitch + column, with the column in
+     * [first_column, first_column + pitch). They take the pitch, in elements, from the value with
+     * that index, and a smaller one, equal modulo 16 bytes, packs part of each row. */
+    long pitch, first_column;
+    int pitch_value;
+    const struct mc_indirection *indirection; /* Or null. */
 };
 
 enum {
@@ -175,6 +191,10 @@ struct mc_choice {
      * Slices and the block rule follow it. Accesses still go by the launch's levels. */
     const struct mc_level *levels;
     int level_count;
+    /* Or null, if it differs from the loop's only by a lead: what that grid touches, less the lead.
+     */
+    const struct mc_access *accesses;
+    int access_count;
     long combine_blocks;
     const struct mc_scratch *scratch;
     int scratch_count;

@@ -27,31 +27,6 @@ static void require(struct builder *builder, const struct ir_expr *condition)
     builder->shape.when = ir_binary(builder->arena, IR_AND, builder->shape.when, condition);
 }
 
-/* A term as an invariant factor times the product of the atoms that vary. */
-static void split_term(struct arena *arena, const struct poly_term *term, struct poly *factor,
-                       struct poly *varying)
-{
-    struct poly_term fixed = {.coefficient = term->coefficient}, others = {.coefficient = 1};
-    VEC_EACH (atom, term->atoms) {
-        struct poly_term *part = is_invariant(*atom) ? &fixed : &others;
-        VEC_PUSH(arena, part->atoms, *atom);
-    }
-    *factor = poly_of_term(arena, fixed);
-    *varying = poly_of_term(arena, others);
-}
-
-/* The invariant multiple of the index in the offset. It may be in other terms as well. */
-static struct poly stride_of(struct builder *builder, struct poly index)
-{
-    struct poly stride = {0}, factor, varying;
-    VEC_EACH (term, builder->offset.terms) {
-        split_term(builder->arena, term, &factor, &varying);
-        if (poly_equal(varying, index))
-            stride = poly_add(builder->arena, stride, factor);
-    }
-    return stride;
-}
-
 /* ---- Loops */
 
 /* The iterations from the loop's start to `limit`, if they are always the same; else null. */
@@ -127,7 +102,7 @@ static void add_loop(struct builder *builder, const struct grid *grid, int depth
     struct arena *arena = builder->arena;
     const struct ir_stmt *loop = builder->access->loops.items[depth];
     struct poly index = poly_atom(arena, ir_use(arena, loop->var));
-    struct poly stride = stride_of(builder, index);
+    struct poly stride = invariant_multiple(arena, builder->offset, index);
     bool is_level = depth < grid->levels.count;
     const struct ir_expr *count = fixed_count(builder, loop, loop->limit);
     if (!count || (is_level && grid->levels.items[depth].is_ragged)) {
@@ -165,7 +140,7 @@ static bool add_varying_terms(struct builder *builder)
     struct arena *arena = builder->arena;
     struct poly fixed = {0}, factor, varying;
     VEC_EACH (term, builder->offset.terms) {
-        split_term(arena, term, &factor, &varying);
+        split_invariant(arena, term, &factor, &varying);
         if (!poly_is_constant(varying, NULL)) {
             const struct ir_expr *low = bound_of(builder, varying, LEAST);
             const struct ir_expr *high = bound_of(builder, varying, GREATEST);

@@ -1,5 +1,6 @@
 #include "codegen/host/launch.h"
 
+#include "analysis/footprint.h"
 #include "analysis/nest.h"
 #include "codegen/device/host_expr.h"
 #include "codegen/host/cpu_loop.h"
@@ -16,10 +17,15 @@ void open_table(struct site *site, const char *type, const char *field)
     site->tables.indent++;
 }
 
-void close_table(struct site *site, const char *field, const char *count_field)
+static void end_table(struct site *site)
 {
     site->tables.indent--;
     text_line(&site->tables, "};");
+}
+
+void close_table(struct site *site, const char *field, const char *count_field)
+{
+    end_table(site);
     add_field(&site->launch, field, arena_format(site->arena, "mc_%s", field));
     if (count_field)
         add_field(&site->launch, count_field, arena_format(site->arena, "MC_COUNT(mc_%s)", field));
@@ -117,6 +123,19 @@ static int first_with_grid(const struct compiled_loop *compiled, const struct gr
     return first;
 }
 
+static bool has_own_accesses(const struct kernel *kernel)
+{
+    return kernel->footprint && kernel->footprint->boxes.count > 0;
+}
+
+static int first_with_footprint(const struct compiled_loop *compiled, const struct kernel *kernel)
+{
+    int first = 0;
+    while (compiled->kernels.items[first]->footprint != kernel->footprint)
+        first++;
+    return first;
+}
+
 /* A conjunction, with one term on each line. */
 static const char *condition_lines(struct site *site, const struct ir_expr *condition)
 {
@@ -143,6 +162,12 @@ static void print_choice(struct site *site, int index)
             arena_format(arena, "mc_levels_%d", first_with_grid(site->compiled, kernel->grid)));
         add_number(&fields, "level_count", kernel->grid->levels.count);
     }
+    if (has_own_accesses(kernel)) {
+        add_field(
+            &fields, "accesses",
+            arena_format(arena, "mc_accesses_%d", first_with_footprint(site->compiled, kernel)));
+        add_number(&fields, "access_count", kernel->footprint->boxes.count);
+    }
     if (kernel->combine)
         add_field(&fields, "combine_blocks", host_expr(site, kernel->combine->combine_blocks));
     add_field(&fields, "scratch", scratch_of(site, kernel));
@@ -152,19 +177,28 @@ static void print_choice(struct site *site, int index)
     print_fields(&site->tables, "", &fields, arena_format(arena, ", /* %s */", kernel->name));
 }
 
+static void describe_own_grid(struct site *site, int index)
+{
+    const struct kernel *kernel = site->compiled->kernels.items[index];
+    if (first_with_grid(site->compiled, kernel->grid) == index) {
+        open_table(site, "const struct mc_level", arena_format(site->arena, "levels_%d", index));
+        print_levels(site, kernel->grid);
+        end_table(site);
+    }
+    if (has_own_accesses(kernel) && first_with_footprint(site->compiled, kernel) == index) {
+        open_table(site, "const struct mc_access", arena_format(site->arena, "accesses_%d", index));
+        print_footprint(site, kernel->footprint);
+        end_table(site);
+    }
+}
+
 static void describe_kernels(struct site *site)
 {
     const struct compiled_loop *compiled = site->compiled;
     describe_values(site);
-    for (int i = 0; i < compiled->kernels.count; i++) {
-        const struct grid *grid = compiled->kernels.items[i]->grid;
-        if (!grid || first_with_grid(compiled, grid) != i)
-            continue;
-        open_table(site, "const struct mc_level", arena_format(site->arena, "levels_%d", i));
-        print_levels(site, grid);
-        site->tables.indent--;
-        text_line(&site->tables, "};");
-    }
+    for (int i = 0; i < compiled->kernels.count; i++)
+        if (compiled->kernels.items[i]->grid)
+            describe_own_grid(site, i);
     open_table(site, "const struct mc_choice", "choices");
     for (int i = 0; i < compiled->kernels.count; i++)
         print_choice(site, i);

@@ -20,6 +20,8 @@ bool plain_form(const struct accesses *accesses, struct form *form)
 static struct form *polished(struct form form)
 {
     square_grid(&form);
+    if (form.has_own_grid)
+        form.footprint = find_footprint(form.accesses, &form.grid);
     settle_interior(&form);
     promote_accumulators(&form);
     use_reciprocal_roots(&form);
@@ -94,6 +96,14 @@ const struct ir_var *form_axis_index(const struct form *form, int axis)
 {
     const int level = form->axis_level[axis];
     return level < 0 ? NULL : form->grid.levels.items[level].loop->var;
+}
+
+bool may_be_cut(const struct accesses *accesses, const struct ir_stmt *loop)
+{
+    VEC_EACH (access, accesses->list)
+        if (access->writes && poly_mentions(access->offset, loop->var))
+            return true;
+    return loop->parallel;
 }
 
 static bool leaves_grid(const struct ir_expr *expr, void *form)

@@ -3,7 +3,7 @@
 #ifndef KERNEL_FORM_FORM_H
 #define KERNEL_FORM_FORM_H
 
-#include "analysis/grid.h"
+#include "analysis/footprint.h"
 #include "ir/walk.h"
 
 enum { X, Y, Z, AXES };
@@ -21,7 +21,8 @@ struct form {
     const struct accesses *accesses;
     struct grid grid; /* Its body is left only by its end. */
     bool has_own_grid;
-    int axis_level[AXES]; /* Or -1. */
+    const struct footprint *footprint; /* Or null: the loop's own serves for this grid too. */
+    int axis_level[AXES];              /* Or -1. */
     /* Or null. The x level starts early, to align it; iterations exist only where this holds. */
     const struct ir_expr *past_lead;
     /* Of a triangle inside the grid: linear in its indices, and not negative where there is work.
@@ -85,6 +86,8 @@ const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *ar
 
 int form_level_of(const struct form *form, const struct ir_var *index);  /* Or -1. */
 const struct ir_var *form_axis_index(const struct form *form, int axis); /* Or null. */
+/* Whether it is parallel, or spreads writes and so may join the grid. */
+bool may_be_cut(const struct accesses *accesses, const struct ir_stmt *loop);
 /* Whether it depends on nothing but values and the grid's indices. */
 bool follows_grid(const struct form *form, const struct ir_expr *expr);
 /* Whether the variable gathers a result over all of a thread's iterations. */

@@ -52,6 +52,7 @@ static void describe_launch(const struct plan *plan, struct kernel *kernel)
         kernel->span[axis] = (along->threads ? along->threads : 1) * along->copies;
     }
     kernel->grid = form->has_own_grid ? &form->grid : NULL;
+    kernel->footprint = form->footprint;
     kernel->disjoint = plan->disjoint;
     kernel->lanes = plan->lanes.count;
     /* Inner loops may reuse what neighbours in y read; a stream wants long rows. */

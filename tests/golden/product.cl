@@ -52,7 +52,7 @@ __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
-                   __global char *c_buffer, long c_origin, int n)
+                   __global char *c_buffer, long c_origin, int n, int b_pitch, int c_pitch)
 {
     const __global float *a = (const __global float *)(a_buffer + a_origin);
     const __global float *b = (const __global float *)(b_buffer + b_origin);
@@ -119,14 +119,14 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
             }
 
             /* Load a tile of 16 x 128 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const __global float *b_source = b + b_corner;
             if (j_count - j_block >= 128 && k_count - ahead >= 16) {
                 const int column = thread % 32 * 4;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 2; row_pass++) {
                     const int row = thread / 32 + row_pass * 8;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy16_async(&b_tile[filling][row * 128 + column], &b_source[element]);
                 }
             } else {
@@ -134,7 +134,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                 #pragma unroll 1
                 for (int row = thread / 128; row < 16; row += 2) {
                     if (row < 16 - max(16 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 128 - max(128 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 128 + column],
                                            &b_source[element]);
@@ -185,7 +185,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                 #pragma unroll
                 for (int j_copy = 0; j_copy < 4; j_copy++)
                     c_run[j_copy] = sum[i_copy][run * 4 + j_copy];
-                *(__global float4 *)&c[(i_first + (i_at + i_copy)) * n +
+                *(__global float4 *)&c[(i_first + (i_at + i_copy)) * c_pitch +
                                        (j_first + (j_at + run * 64))] = *(float4 *)c_run;
             } else {
                 #pragma unroll
@@ -193,7 +193,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                     if (i_at + i_copy < i_count && j_at + (run * 64 + j_copy) < j_count) {
                         const int i = i_first + (i_at + i_copy);
                         const int j = j_first + (j_at + (run * 64 + j_copy));
-                        c[i * n + j] = sum[i_copy][run * 4 + j_copy];
+                        c[i * c_pitch + j] = sum[i_copy][run * 4 + j_copy];
                     }
                 }
             }
@@ -208,7 +208,7 @@ __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
-                   __global char *c_buffer, long c_origin, int n)
+                   __global char *c_buffer, long c_origin, int n, int b_pitch, int c_pitch)
 {
     const __global float *a = (const __global float *)(a_buffer + a_origin);
     const __global float *b = (const __global float *)(b_buffer + b_origin);
@@ -275,14 +275,14 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
             }
 
             /* Load a tile of 16 x 128 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const __global float *b_source = b + b_corner;
             if (j_count - j_block >= 128 && k_count - ahead >= 16) {
                 const int column = thread % 128;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 8; row_pass++) {
                     const int row = thread / 128 + row_pass * 2;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy4_async(&b_tile[filling][row * 128 + column], &b_source[element]);
                 }
             } else {
@@ -290,7 +290,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
                 #pragma unroll 1
                 for (int row = thread / 128; row < 16; row += 2) {
                     if (row < 16 - max(16 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 128 - max(128 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 128 + column],
                                            &b_source[element]);
@@ -341,7 +341,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
             if (i_at + i_copy < i_count && j_at + (j_copy / 4 * 64 + j_copy % 4) < j_count) {
                 const int i = i_first + (i_at + i_copy);
                 const int j = j_first + (j_at + (j_copy / 4 * 64 + j_copy % 4));
-                c[i * n + j] = sum[i_copy][j_copy];
+                c[i * c_pitch + j] = sum[i_copy][j_copy];
             }
         }
     }
@@ -354,7 +354,7 @@ __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
-                   __global char *c_buffer, long c_origin, int n)
+                   __global char *c_buffer, long c_origin, int n, int b_pitch, int c_pitch)
 {
     const __global float *a = (const __global float *)(a_buffer + a_origin);
     const __global float *b = (const __global float *)(b_buffer + b_origin);
@@ -421,14 +421,14 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
             }
 
             /* Load a tile of 32 x 64 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const __global float *b_source = b + b_corner;
             if (j_count - j_block >= 64 && k_count - ahead >= 32) {
                 const int column = thread % 64;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 8; row_pass++) {
                     const int row = thread / 64 + row_pass * 4;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy4_async(&b_tile[filling][row * 64 + column], &b_source[element]);
                 }
             } else {
@@ -436,7 +436,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
                 #pragma unroll 1
                 for (int row = thread / 64; row < 32; row += 4) {
                     if (row < 32 - max(32 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 64 - max(64 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 64 + column], &b_source[element]);
                     }
@@ -485,7 +485,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
             if (i_at + i_copy < i_count && j_at + j_copy < j_count) {
                 const int i = i_first + (i_at + i_copy);
                 const int j = j_first + (j_at + j_copy);
-                c[i * n + j] = sum[i_copy][j_copy];
+                c[i * c_pitch + j] = sum[i_copy][j_copy];
             }
         }
     }
@@ -498,7 +498,7 @@ __kernel __attribute__((reqd_work_group_size(8, 8, 1))) void
 multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
-                   __global char *c_buffer, long c_origin, int n)
+                   __global char *c_buffer, long c_origin, int n, int b_pitch, int c_pitch)
 {
     const __global float *a = (const __global float *)(a_buffer + a_origin);
     const __global float *b = (const __global float *)(b_buffer + b_origin);
@@ -563,14 +563,14 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
             }
 
             /* Load a tile of 64 x 32 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const __global float *b_source = b + b_corner;
             if (j_count - j_block >= 32 && k_count - ahead >= 64) {
                 const int column = thread % 32;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 32; row_pass++) {
                     const int row = thread / 32 + row_pass * 2;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy4_async(&b_tile[filling][row * 32 + column], &b_source[element]);
                 }
             } else {
@@ -578,7 +578,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
                 #pragma unroll 1
                 for (int row = thread / 32; row < 64; row += 2) {
                     if (row < 64 - max(64 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 32 - max(32 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 32 + column], &b_source[element]);
                     }
@@ -627,7 +627,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
             if (i_at + i_copy < i_count && j_at + j_copy < j_count) {
                 const int i = i_first + (i_at + i_copy);
                 const int j = j_first + (j_at + j_copy);
-                c[i * n + j] = sum[i_copy][j_copy];
+                c[i * c_pitch + j] = sum[i_copy][j_copy];
             }
         }
     }
@@ -640,7 +640,7 @@ __kernel __attribute__((reqd_work_group_size(1024, 1, 1))) void
 multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
                   const __global char *restrict a_buffer, long a_origin,
                   const __global char *restrict b_buffer, long b_origin,
-                  __global char *c_buffer, long c_origin, int n)
+                  __global char *c_buffer, long c_origin, int n, int b_pitch, int c_pitch)
 {
     const __global float *a = (const __global float *)(a_buffer + a_origin);
     const __global float *b = (const __global float *)(b_buffer + b_origin);
@@ -668,17 +668,17 @@ multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
             for (int run = 0; run < 8; run++)
                 a_run[run] = a_start[(long)run * 32];
             float b_run[8];
-            const __global float *b_start = &b[k_at * n + j];
+            const __global float *b_start = &b[k_at * b_pitch + j];
             #pragma unroll
             for (int run = 0; run < 8; run++)
-                b_run[run] = b_start[(long)run * 32 * n];
+                b_run[run] = b_start[(long)run * 32 * b_pitch];
             #pragma unroll
             for (int pass = 0; pass < 8; pass++)
                 sum_part += a_run[pass] * b_run[pass];
         }
         for (int k_at = in_rounds + lane; k_at < n; k_at += 32) {
             const int k = k_at;
-            sum_part += a[i * n + k] * b[k * n + j];
+            sum_part += a[i * n + k] * b[k * b_pitch + j];
         }
     }
     ((__local mc_any_float *)lane_results)[thread] = sum_part;
@@ -694,7 +694,7 @@ multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     sum += sum_part;
     if ((int)get_group_id(1) < i_count && j_at < j_count && lane == 0)
-        c[i * n + j] = sum;
+        c[i * c_pitch + j] = sum;
 }
 #endif
 
@@ -703,7 +703,8 @@ __kernel void
 multiply_4_disjoint(int i_first, int i_count, int j_first, int j_count,
                     const __global char *restrict a_buffer, long a_origin,
                     const __global char *restrict b_buffer, long b_origin,
-                    __global char *restrict c_buffer, long c_origin, int n)
+                    __global char *restrict c_buffer, long c_origin, int n, int b_pitch,
+                    int c_pitch)
 {
     const __global float *a = (const __global float *)(a_buffer + a_origin);
     const __global float *b = (const __global float *)(b_buffer + b_origin);
@@ -716,8 +717,8 @@ multiply_4_disjoint(int i_first, int i_count, int j_first, int j_count,
     if (i_at < i_count && j_at < j_count) {
         float sum = 0.0f;
         for (int k = 0; k < n; k++)
-            sum += a[i * n + k] * b[k * n + j];
-        c[i * n + j] = sum;
+            sum += a[i * n + k] * b[k * b_pitch + j];
+        c[i * c_pitch + j] = sum;
     }
 }
 
@@ -726,7 +727,7 @@ __kernel void
 multiply_4_plain(int i_first, int i_count, int j_first, int j_count,
                  const __global char *a_buffer, long a_origin,
                  const __global char *b_buffer, long b_origin,
-                 __global char *c_buffer, long c_origin, int n)
+                 __global char *c_buffer, long c_origin, int n, int b_pitch, int c_pitch)
 {
     const __global float *a = (const __global float *)(a_buffer + a_origin);
     const __global float *b = (const __global float *)(b_buffer + b_origin);
@@ -739,7 +740,7 @@ multiply_4_plain(int i_first, int i_count, int j_first, int j_count,
     if (i_at < i_count && j_at < j_count) {
         float sum = 0.0f;
         for (int k = 0; k < n; k++)
-            sum += a[i * n + k] * b[k * n + j];
-        c[i * n + j] = sum;
+            sum += a[i * n + k] * b[k * b_pitch + j];
+        c[i * c_pitch + j] = sum;
     }
 }

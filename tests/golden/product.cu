@@ -42,7 +42,7 @@ static __device__ void mc_commit_copies()
  * accesses. */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
-                 const float *__restrict__ b, float *c, int n)
+                 const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
 {
     extern __shared__ __align__(128) unsigned char mc_shared[];
     auto &a_tile = *(float (*)[2][4224])&mc_shared[0];
@@ -107,14 +107,14 @@ multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float
             }
 
             /* Load a tile of 32 x 128 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const float *b_source = b + b_corner;
             if (j_count - j_block >= 128 && k_count - ahead >= 32) {
                 const int column = thread % 32 * 4;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 4; row_pass++) {
                     const int row = thread / 32 + row_pass * 8;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy16_async(&b_tile[filling][row * 128 + column], &b_source[element]);
                 }
             } else {
@@ -122,7 +122,7 @@ multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float
                 #pragma unroll 1
                 for (int row = thread / 128; row < 32; row += 2) {
                     if (row < 32 - max(32 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 128 - max(128 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 128 + column],
                                            &b_source[element]);
@@ -174,15 +174,15 @@ multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float
                 #pragma unroll
                 for (int j_copy = 0; j_copy < 4; j_copy++)
                     c_run[j_copy] = sum[i_copy][run * 4 + j_copy];
-                *(float4 *)&c[(i_first + (i_at + i_copy)) * n + (j_first + (j_at + run * 64))] =
-                    *(float4 *)c_run;
+                *(float4 *)&c[(i_first + (i_at + i_copy)) * c_pitch +
+                              (j_first + (j_at + run * 64))] = *(float4 *)c_run;
             } else {
                 #pragma unroll
                 for (int j_copy = 0; j_copy < 4; j_copy++) {
                     if (i_at + i_copy < i_count && j_at + (run * 64 + j_copy) < j_count) {
                         const int i = i_first + (i_at + i_copy);
                         const int j = j_first + (j_at + (run * 64 + j_copy));
-                        c[i * n + j] = sum[i_copy][run * 4 + j_copy];
+                        c[i * c_pitch + j] = sum[i_copy][run * 4 + j_copy];
                     }
                 }
             }
@@ -193,7 +193,7 @@ multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
-                   const float *__restrict__ b, float *c, int n)
+                   const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
 {
     extern __shared__ __align__(128) unsigned char mc_shared[];
     auto &a_tile = *(float (*)[2][4224])&mc_shared[0];
@@ -258,14 +258,14 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
             }
 
             /* Load a tile of 32 x 128 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const float *b_source = b + b_corner;
             if (j_count - j_block >= 128 && k_count - ahead >= 32) {
                 const int column = thread % 128;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 16; row_pass++) {
                     const int row = thread / 128 + row_pass * 2;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy4_async(&b_tile[filling][row * 128 + column], &b_source[element]);
                 }
             } else {
@@ -273,7 +273,7 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
                 #pragma unroll 1
                 for (int row = thread / 128; row < 32; row += 2) {
                     if (row < 32 - max(32 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 128 - max(128 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 128 + column],
                                            &b_source[element]);
@@ -325,7 +325,7 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
             if (i_at + i_copy < i_count && j_at + (j_copy / 4 * 64 + j_copy % 4) < j_count) {
                 const int i = i_first + (i_at + i_copy);
                 const int j = j_first + (j_at + (j_copy / 4 * 64 + j_copy % 4));
-                c[i * n + j] = sum[i_copy][j_copy];
+                c[i * c_pitch + j] = sum[i_copy][j_copy];
             }
         }
     }
@@ -335,7 +335,7 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
  * accesses. */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
-                   const float *__restrict__ b, float *c, int n)
+                   const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
 {
     __shared__ __align__(16) float a_tile[2][2112];
     __shared__ __align__(16) float b_tile[2][2048];
@@ -399,14 +399,14 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const flo
             }
 
             /* Load a tile of 16 x 128 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const float *b_source = b + b_corner;
             if (j_count - j_block >= 128 && k_count - ahead >= 16) {
                 const int column = thread % 32 * 4;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 2; row_pass++) {
                     const int row = thread / 32 + row_pass * 8;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy16_async(&b_tile[filling][row * 128 + column], &b_source[element]);
                 }
             } else {
@@ -414,7 +414,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const flo
                 #pragma unroll 1
                 for (int row = thread / 128; row < 16; row += 2) {
                     if (row < 16 - max(16 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 128 - max(128 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 128 + column],
                                            &b_source[element]);
@@ -465,15 +465,15 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const flo
                 #pragma unroll
                 for (int j_copy = 0; j_copy < 4; j_copy++)
                     c_run[j_copy] = sum[i_copy][run * 4 + j_copy];
-                *(float4 *)&c[(i_first + (i_at + i_copy)) * n + (j_first + (j_at + run * 64))] =
-                    *(float4 *)c_run;
+                *(float4 *)&c[(i_first + (i_at + i_copy)) * c_pitch +
+                              (j_first + (j_at + run * 64))] = *(float4 *)c_run;
             } else {
                 #pragma unroll
                 for (int j_copy = 0; j_copy < 4; j_copy++) {
                     if (i_at + i_copy < i_count && j_at + (run * 64 + j_copy) < j_count) {
                         const int i = i_first + (i_at + i_copy);
                         const int j = j_first + (j_at + (run * 64 + j_copy));
-                        c[i * n + j] = sum[i_copy][run * 4 + j_copy];
+                        c[i * c_pitch + j] = sum[i_copy][run * 4 + j_copy];
                     }
                 }
             }
@@ -484,7 +484,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const flo
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
-                   const float *__restrict__ b, float *c, int n)
+                   const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
 {
     __shared__ __align__(16) float a_tile[2][2112];
     __shared__ __align__(16) float b_tile[2][2048];
@@ -548,14 +548,14 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const flo
             }
 
             /* Load a tile of 16 x 128 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const float *b_source = b + b_corner;
             if (j_count - j_block >= 128 && k_count - ahead >= 16) {
                 const int column = thread % 128;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 8; row_pass++) {
                     const int row = thread / 128 + row_pass * 2;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy4_async(&b_tile[filling][row * 128 + column], &b_source[element]);
                 }
             } else {
@@ -563,7 +563,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const flo
                 #pragma unroll 1
                 for (int row = thread / 128; row < 16; row += 2) {
                     if (row < 16 - max(16 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 128 - max(128 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 128 + column],
                                            &b_source[element]);
@@ -614,7 +614,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const flo
             if (i_at + i_copy < i_count && j_at + (j_copy / 4 * 64 + j_copy % 4) < j_count) {
                 const int i = i_first + (i_at + i_copy);
                 const int j = j_first + (j_at + (j_copy / 4 * 64 + j_copy % 4));
-                c[i * n + j] = sum[i_copy][j_copy];
+                c[i * c_pitch + j] = sum[i_copy][j_copy];
             }
         }
     }
@@ -623,7 +623,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const flo
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
-                   const float *__restrict__ b, float *c, int n)
+                   const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
 {
     __shared__ __align__(16) float a_tile[2][2176];
     __shared__ __align__(16) float b_tile[2][2048];
@@ -687,14 +687,14 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count, const flo
             }
 
             /* Load a tile of 32 x 64 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const float *b_source = b + b_corner;
             if (j_count - j_block >= 64 && k_count - ahead >= 32) {
                 const int column = thread % 64;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 8; row_pass++) {
                     const int row = thread / 64 + row_pass * 4;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy4_async(&b_tile[filling][row * 64 + column], &b_source[element]);
                 }
             } else {
@@ -702,7 +702,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count, const flo
                 #pragma unroll 1
                 for (int row = thread / 64; row < 32; row += 4) {
                     if (row < 32 - max(32 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 64 - max(64 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 64 + column], &b_source[element]);
                     }
@@ -751,7 +751,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count, const flo
             if (i_at + i_copy < i_count && j_at + j_copy < j_count) {
                 const int i = i_first + (i_at + i_copy);
                 const int j = j_first + (j_at + j_copy);
-                c[i * n + j] = sum[i_copy][j_copy];
+                c[i * c_pitch + j] = sum[i_copy][j_copy];
             }
         }
     }
@@ -760,7 +760,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count, const flo
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
 extern "C" __global__ void __launch_bounds__(64, 2)
 multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
-                   const float *__restrict__ b, float *c, int n)
+                   const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
 {
     __shared__ __align__(16) float a_tile[2][2304];
     __shared__ __align__(16) float b_tile[2][2048];
@@ -822,14 +822,14 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count, const flo
             }
 
             /* Load a tile of 64 x 32 elements of 'b'. */
-            const long b_corner = (long)ahead * n + (j_first + j_block);
+            const long b_corner = (long)ahead * b_pitch + (j_first + j_block);
             const float *b_source = b + b_corner;
             if (j_count - j_block >= 32 && k_count - ahead >= 64) {
                 const int column = thread % 32;
                 #pragma unroll
                 for (int row_pass = 0; row_pass < 32; row_pass++) {
                     const int row = thread / 32 + row_pass * 2;
-                    const int element = row * n + column;
+                    const int element = row * b_pitch + column;
                     mc_copy4_async(&b_tile[filling][row * 32 + column], &b_source[element]);
                 }
             } else {
@@ -837,7 +837,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count, const flo
                 #pragma unroll 1
                 for (int row = thread / 32; row < 64; row += 2) {
                     if (row < 64 - max(64 - (k_count - ahead), 0)) {
-                        const int element = row * n + column;
+                        const int element = row * b_pitch + column;
                         if (column < 32 - max(32 - (j_count - j_block), 0))
                             mc_copy4_async(&b_tile[filling][row * 32 + column], &b_source[element]);
                     }
@@ -886,7 +886,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count, const flo
             if (i_at + i_copy < i_count && j_at + j_copy < j_count) {
                 const int i = i_first + (i_at + i_copy);
                 const int j = j_first + (j_at + j_copy);
-                c[i * n + j] = sum[i_copy][j_copy];
+                c[i * c_pitch + j] = sum[i_copy][j_copy];
             }
         }
     }
@@ -895,7 +895,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count, const flo
 /* product.mc:4: 32 threads share the inner loop of each iteration. */
 extern "C" __global__ void __launch_bounds__(1024)
 multiply_4_spread(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
-                  const float *__restrict__ b, float *c, int n)
+                  const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
 {
     __shared__ __align__(16) unsigned long lane_results[1024];
 
@@ -920,17 +920,17 @@ multiply_4_spread(int i_first, int i_count, int j_first, int j_count, const floa
             for (int run = 0; run < 8; run++)
                 a_run[run] = a_start[(long)run * 32];
             float b_run[8];
-            const float *b_start = &b[k_at * n + j];
+            const float *b_start = &b[k_at * b_pitch + j];
             #pragma unroll
             for (int run = 0; run < 8; run++)
-                b_run[run] = b_start[(long)run * 32 * n];
+                b_run[run] = b_start[(long)run * 32 * b_pitch];
             #pragma unroll
             for (int pass = 0; pass < 8; pass++)
                 sum_part += a_run[pass] * b_run[pass];
         }
         for (int k_at = in_rounds + lane; k_at < n; k_at += 32) {
             const int k = k_at;
-            sum_part += a[i * n + k] * b[k * n + j];
+            sum_part += a[i * n + k] * b[k * b_pitch + j];
         }
     }
     ((float *)lane_results)[thread] = sum_part;
@@ -945,13 +945,14 @@ multiply_4_spread(int i_first, int i_count, int j_first, int j_count, const floa
     __syncthreads();
     sum += sum_part;
     if ((int)blockIdx.y < i_count && j_at < j_count && lane == 0)
-        c[i * n + j] = sum;
+        c[i * c_pitch + j] = sum;
 }
 
 /* product.mc:4: One thread for each iteration. */
 extern "C" __global__ void __launch_bounds__(1024)
 multiply_4_disjoint(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
-                    const float *__restrict__ b, float *__restrict__ c, int n)
+                    const float *__restrict__ b, float *__restrict__ c, int n, int b_pitch,
+                    int c_pitch)
 {
     const int i_at = (int)blockIdx.y * (int)blockDim.y + (int)threadIdx.y;
     const int j_at = (int)blockIdx.x * (int)blockDim.x + (int)threadIdx.x;
@@ -960,15 +961,15 @@ multiply_4_disjoint(int i_first, int i_count, int j_first, int j_count, const fl
     if (i_at < i_count && j_at < j_count) {
         float sum = 0.0f;
         for (int k = 0; k < n; k++)
-            sum += a[i * n + k] * b[k * n + j];
-        c[i * n + j] = sum;
+            sum += a[i * n + k] * b[k * b_pitch + j];
+        c[i * c_pitch + j] = sum;
     }
 }
 
 /* product.mc:4: One thread for each iteration; it assumes nothing about its arrays. */
 extern "C" __global__ void __launch_bounds__(1024)
 multiply_4_plain(int i_first, int i_count, int j_first, int j_count, const float *a, const float *b,
-                 float *c, int n)
+                 float *c, int n, int b_pitch, int c_pitch)
 {
     const int i_at = (int)blockIdx.y * (int)blockDim.y + (int)threadIdx.y;
     const int j_at = (int)blockIdx.x * (int)blockDim.x + (int)threadIdx.x;
@@ -977,7 +978,7 @@ multiply_4_plain(int i_first, int i_count, int j_first, int j_count, const float
     if (i_at < i_count && j_at < j_count) {
         float sum = 0.0f;
         for (int k = 0; k < n; k++)
-            sum += a[i * n + k] * b[k * n + j];
-        c[i * n + j] = sum;
+            sum += a[i * n + k] * b[k * b_pitch + j];
+        c[i * c_pitch + j] = sum;
     }
 }

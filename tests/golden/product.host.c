@@ -57,6 +57,8 @@ void multiply(int n, const float *a, const float *b, float *c)
         const long mc_count =
             mc_first < mc_limit ? mc_trips((unsigned long)mc_limit - (unsigned long)mc_first - 1, mc_step) : 0;
         const long mc_the_i_count = mc_max(n, 0);
+        int mc_the_b_pitch = n;
+        int mc_the_c_pitch = n;
         const long mc_the_strides[] = {4 * (long)n, 0};
         const long mc_the_strides_2[] = {0, 4};
         const long mc_the_strides_3[] = {4 * (long)n, 4};
@@ -66,8 +68,12 @@ void multiply(int n, const float *a, const float *b, float *c)
         };
         struct mc_array mc_arrays[] = {
             {.name = "a", .pointer = a},
-            {.name = "b", .pointer = b},
-            {.name = "c", .pointer = c, .flags = MC_ARRAY_UNPROVEN},
+            {.name = "b", .pointer = b,
+             .pitch = (long)n - 1 < mc_the_b_pitch ? (long)mc_the_b_pitch * 4 : 0L,
+             .pitch_value = 1},
+            {.name = "c", .pointer = c, .flags = MC_ARRAY_UNPROVEN,
+             .pitch = (long)n - 1 < mc_the_c_pitch ? (long)mc_the_c_pitch * 4 : 0L,
+             .pitch_value = 2},
         };
         const struct mc_access mc_accesses[] = {
             {.array = 0 /* a */, .flags = MC_READ | MC_EXACT, .size = 4,
@@ -82,17 +88,20 @@ void multiply(int n, const float *a, const float *b, float *c)
         };
         const struct mc_value mc_values[] = {
             MC_VALUE(int, n),
+            MC_VALUE(int, mc_the_b_pitch),
+            MC_VALUE(int, mc_the_c_pitch),
         };
         const struct mc_choice mc_choices[] = {
             {.suits = mc_the_i_count >= 256 &&
-                      ((4 * (long)n) & 15) == 0 &&
+                      ((4 * (long)mc_the_b_pitch) & 15) == 0 &&
                       ((long)(float *)b & 15) == 0 &&
                       mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 42 &&
                       (128 - mc_the_i_count % 128) % 128 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 3355443 &&
-                      mc_max(n, -(long)n) <= 13421772 &&
+                      mc_max(mc_the_b_pitch, -(long)mc_the_b_pitch) <= 13421772 &&
+                      ((4 * (long)mc_the_c_pitch) & 15) == 0 &&
                       ((long)(float *)c & 15) == 0}, /* multiply_4_tiled */
             {.suits = mc_the_i_count >= 256 &&
                       mc_the_i_count <= 1073741824 &&
@@ -100,34 +109,35 @@ void multiply(int n, const float *a, const float *b, float *c)
                       mc_the_i_count > 42 &&
                       (128 - mc_the_i_count % 128) % 128 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 3355443 &&
-                      mc_max(n, -(long)n) <= 13421772}, /* multiply_4_tiled_2 */
-            {.suits = ((4 * (long)n) & 15) == 0 &&
+                      mc_max(mc_the_b_pitch, -(long)mc_the_b_pitch) <= 13421772}, /* multiply_4_tiled_2 */
+            {.suits = ((4 * (long)mc_the_b_pitch) & 15) == 0 &&
                       ((long)(float *)b & 15) == 0 &&
                       mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 42 &&
                       (128 - mc_the_i_count % 128) % 128 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 3355443 &&
-                      mc_max(n, -(long)n) <= 26843545 &&
+                      mc_max(mc_the_b_pitch, -(long)mc_the_b_pitch) <= 26843545 &&
+                      ((4 * (long)mc_the_c_pitch) & 15) == 0 &&
                       ((long)(float *)c & 15) == 0}, /* multiply_4_tiled_3 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 42 &&
                       (128 - mc_the_i_count % 128) % 128 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 3355443 &&
-                      mc_max(n, -(long)n) <= 26843545}, /* multiply_4_tiled_4 */
+                      mc_max(mc_the_b_pitch, -(long)mc_the_b_pitch) <= 26843545}, /* multiply_4_tiled_4 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 21 &&
                       (64 - mc_the_i_count % 64) % 64 * 4 <= mc_the_i_count &&
                       mc_max(n, -(long)n) <= 6710886 &&
-                      mc_max(n, -(long)n) <= 13421772}, /* multiply_4_tiled_5 */
+                      mc_max(mc_the_b_pitch, -(long)mc_the_b_pitch) <= 13421772}, /* multiply_4_tiled_5 */
             {.suits = mc_the_i_count <= 1073741824 &&
                       mc_the_i_count >= 16 &&
                       mc_the_i_count > 10 &&
                       (mc_times(mc_the_i_count, mc_the_i_count) > 16384 || mc_the_i_count < 4096) &&
                       mc_max(n, -(long)n) <= 13421772 &&
-                      mc_max(n, -(long)n) <= 6710886}, /* multiply_4_tiled_6 */
+                      mc_max(mc_the_b_pitch, -(long)mc_the_b_pitch) <= 6710886}, /* multiply_4_tiled_6 */
             {.suits = mc_the_i_count >= 128 &&
                       mc_the_i_count >= 8 &&
                       mc_times(mc_the_i_count, mc_the_i_count) <= 65536 &&

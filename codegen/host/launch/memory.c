@@ -13,6 +13,35 @@ int index_of_array(const struct ir_loop *loop, const struct ir_array *array)
     return index;
 }
 
+static void add_pitch_fields(struct site *site, const struct ir_array *array, struct fields *fields)
+{
+    VEC_EACH (pitch, site->compiled->pitches) {
+        if (pitch->array != array)
+            continue;
+        add_field(fields, "pitch", host_expr(site, pitch->bytes));
+        add_field(fields, "first_column", host_expr(site, pitch->first_column));
+        add_number(fields, "pitch_value", pitch->value);
+    }
+}
+
+static const char *bound_text(const struct site *site, const struct ir_array *array)
+{
+    const struct ir_type *type = array->var->type->element;
+    return arena_format(site->arena, "{%d, %d, %d}", index_of_array(site->compiled->loop, array),
+                        (int)type->size, type->is_signed);
+}
+
+static const char *indirection_of(struct site *site, const struct ir_array *array)
+{
+    struct indirection walk;
+    if (!find_indirection(site->compiled->accesses, array, &walk))
+        return NULL;
+    const char *stride = host_expr(site, walk.stride), *low = host_expr(site, walk.low);
+    return arena_format(site->arena, "&(const struct mc_indirection){%s, %s, %s, %s, %s}",
+                        bound_text(site, walk.from), bound_text(site, walk.to), stride, low,
+                        host_expr(site, walk.high));
+}
+
 static void print_array(struct site *site, const struct ir_array *array)
 {
     struct arena *arena = site->arena;
@@ -33,6 +62,8 @@ static void print_array(struct site *site, const struct ir_array *array)
         add_number(&fields, "slot_stride", array->slot_stride);
         add_number(&fields, "more_slots", array->more_slots);
     }
+    add_pitch_fields(site, array, &fields);
+    add_field(&fields, "indirection", indirection_of(site, array));
     print_fields(&site->tables, "", &fields, ",");
 }
 
@@ -164,6 +195,12 @@ static void print_box(struct site *site, const struct box *box)
     print_fields(&site->tables, "", &fields, ",");
 }
 
+void print_footprint(struct site *site, const struct footprint *footprint)
+{
+    VEC_EACH (box, footprint->boxes)
+        print_box(site, box);
+}
+
 void describe_memory(struct site *site)
 {
     const struct compiled_loop *compiled = site->compiled;
@@ -185,7 +222,6 @@ void describe_memory(struct site *site)
     if (compiled->footprint->boxes.count == 0)
         return;
     open_table(site, "const struct mc_access", "accesses");
-    VEC_EACH (box, compiled->footprint->boxes)
-        print_box(site, box);
+    print_footprint(site, compiled->footprint);
     close_table(site, "accesses", "access_count");
 }

@@ -166,7 +166,7 @@ static const char *declare(struct site *site, const struct ir_var *var, const ch
         return text;
     if (text && text[0] == '&' && is_steady_variable(site, text + 1))
         return arena_format(site->arena, "(%s)", text);
-    bool loads = !text && ir_is_place(place);
+    bool loads = !text && ir_is_place(place) && place->kind != IR_VAR;
     if (!text)
         text = host_expr(site, loads ? ir_address(site->arena, place) : place);
     const char *name = new_name(site, var->name);
