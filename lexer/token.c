@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+bool token_names_its_function(const struct token *token)
+{
+    return strcmp(token->text, "__func__") == 0 || strcmp(token->text, "__FUNCTION__") == 0 ||
+           strcmp(token->text, "__PRETTY_FUNCTION__") == 0;
+}
+
 static bool is_separator(const struct token *token)
 {
     return token->kind == TOKEN_PUNCTUATOR && strchr("()[]{},;", token->text[0]);

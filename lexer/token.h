@@ -61,6 +61,9 @@ struct tokens {
     int preprocessed_length;
 };
 
+/* Whether it is `__func__`, or one of gcc's words for that. */
+bool token_names_its_function(const struct token *token);
+
 /* The range as one line of C, macros expanded. Leaves out `#pragma mc` lines. */
 const char *tokens_text(struct arena *arena, const struct tokens *tokens, struct token_range range);
 

@@ -66,12 +66,6 @@ struct expr *expr_widen(struct expr *expr, struct token_range range)
     return expr;
 }
 
-static bool names_this_function(const char *name)
-{
-    return strcmp(name, "__func__") == 0 || strcmp(name, "__FUNCTION__") == 0 ||
-           strcmp(name, "__PRETTY_FUNCTION__") == 0;
-}
-
 /* The name is then declared as an error, so that it is reported once. */
 static struct expr *undeclared(struct parser *parser, struct token_range range)
 {
@@ -89,7 +83,7 @@ struct expr *expr_name(struct parser *parser, struct token_range range)
 {
     const char *name = parser->tokens[range.last].text;
     struct symbol *symbol = scope_find(parser, name);
-    if (!symbol && names_this_function(name))
+    if (!symbol && token_names_its_function(&parser->tokens[range.last]))
         return literal_function_name(parser, range);
     if (!symbol && !token_is(parser, range.last + 1, "("))
         return undeclared(parser, range);

@@ -205,7 +205,7 @@ static bool may_have_strayed(long address)
 {
     if (__atomic_load_n(&mc_pointers_stray, __ATOMIC_RELAXED))
         return true;
-    if (!__atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED) || mc_is_on_own_stack(address))
+    if (!mc_foreign_code_has_run() || mc_is_on_own_stack(address))
         return false;
     struct mc_object object = mc_object_at(address);
     return object.span.low != address && !object.is_transient;
@@ -315,6 +315,8 @@ static bool is_affordable(enum mc_use use, struct mc_span span, long trips)
 {
     if (!mc_needs_guard(use) || known_clear(use, span, true))
         return true;
+    if (trips == MC_UNCOUNTED && mc_covers(span, MC_EVERYWHERE))
+        trips = 0;
     long allowed = mc_product(mc_max(trips, 0), BYTES_PER_TRIP);
     mc_lock();
     MC_EACH_MIRROR (mirror, span) {
@@ -341,7 +343,7 @@ int mc_can_afford(enum mc_use use, long pointer, long trips)
 int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointers)
 {
     long trips = trips_and_pointers[0];
-    if (manner & (MC_IS_UNKNOWN | MC_NEEDS_ENTRY)) {
+    if (manner & (MC_IS_UNKNOWN | MC_NEEDS_ENTRY | MC_REACHES_FURTHER)) {
         bool is_home_anyway =
             (manner & MC_IS_UNKNOWN) && (trips > 0 || !mc_needs_guard(MC_HOST_WRITES));
         if (is_home_anyway)

@@ -163,9 +163,14 @@ void mc_wait(void);
 /* Such code has run, so there may be exit handlers that read anything, and stray pointers. */
 extern int mc_foreign_code_ran;
 
+MC_INLINE int mc_foreign_code_has_run(void)
+{
+    return __atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED);
+}
+
 MC_INLINE void mc_note_foreign_code(void)
 {
-    if (!__atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED))
+    if (!mc_foreign_code_has_run())
         __atomic_store_n(&mc_foreign_code_ran, 1, __ATOMIC_RELAXED);
 }
 
@@ -182,11 +187,12 @@ void mc_exiting(void);
 
 /* A function `f` that mesicc compiled has a second entry, mc_entry_f, for callers that guard
  * themselves. It leaves data on the device. Where it is missing, `f` is unknown code. */
-#define MC_CALL(f)                                                     \
-    (__extension__({                                                   \
-        extern __typeof__(f) mc_entry_##f __attribute__((__weak__));   \
-        __typeof__(f) *mc_entry = mc_entry_##f;                        \
-        mc_entry ? mc_entry : (mc_unknown_code(), (__typeof__(f) *)f); \
+#define MC_CALL(f) MC_ENTRY_OR(f, mc_entry_##f, mc_unknown_code())
+#define MC_ENTRY_OR(f, entry, otherwise)                       \
+    (__extension__({                                           \
+        extern __typeof__(f) entry __attribute__((__weak__));  \
+        __typeof__(f) *mc_entry = entry;                       \
+        mc_entry ? mc_entry : (otherwise, (__typeof__(f) *)f); \
     }))
 
 #define MC_SAME_ENTRY(f) __typeof__(f) mc_entry_##f __attribute__((__alias__(#f)))
@@ -195,13 +201,14 @@ void mc_exiting(void);
 enum mc_manner {
     MC_MAY_LAUNCH = 1,
     MC_IS_UNKNOWN = 2,
-    MC_NEEDS_ENTRY = 4,     /* It touches, unguarded, more than its arguments point to. */
+    MC_NEEDS_ENTRY = 4,     /* Its entry does more than guard data. */
     MC_READS_ARGUMENTS = 8, /* It touches, unguarded, the objects that they point into. */
     MC_WRITES_ARGUMENTS = 16,
     MC_TOUCHES_DATA = 32,    /* Its entry does more than wait, or hand over to other threads. */
     MC_STORES_INTEGERS = 64, /* It may change those that a caller's guards were worked out from. */
     MC_STORES_POINTERS = 128,
-    MC_STORES_STATICS = 256 /* Those of its own file, which may call it through a pointer. */
+    MC_STORES_STATICS = 256, /* Those of its own file, which may call it through a pointer. */
+    MC_REACHES_FURTHER = 512 /* It reads or writes other objects than its arguments' too. */
 };
 
 #define MC_MANNER(f, manner) const int mc_manner_##f = manner
@@ -214,6 +221,7 @@ enum mc_manner {
 /* Whether guarding the pointer's whole array moves little, beside a loop of this many trips. */
 int mc_can_afford(enum mc_use use, long pointer, long trips);
 #define MC_ANY_POINTER (-1L)
+#define MC_UNCOUNTED __LONG_MAX__ /* Such a loop is taken to walk the arrays that it names. */
 #define MC_AFFORDS(use, pointer, trips) \
     (!mc_needs_guard(use) || mc_can_afford(use, (long)(pointer), trips))
 
@@ -233,6 +241,22 @@ MC_INLINE int mc_is_ready(int manner)
         return !mc_needs_guard(MC_HOST_WRITES);
     return !(manner & MC_READS_ARGUMENTS) || !mc_needs_guard(MC_HOST_READS);
 }
+
+/* A function that reaches further may have mc_preparer_f, which does that for calls that are all
+ * given the same pointers. Its list has a place for each argument. */
+#define MC_PREPARE_BY(f, ...)                                                \
+    (__extension__({                                                         \
+        extern int mc_preparer_##f(const long *) __attribute__((__weak__));   \
+        &mc_preparer_##f && mc_preparer_##f(MC_LONGS(__VA_ARGS__));            \
+    }))
+
+/* Unknown code that may never be called is prepared for only where that costs nothing. */
+#define MC_IS_KNOWN_OR_FREE(manner) \
+    (!((manner) & MC_IS_UNKNOWN) || (mc_foreign_code_has_run() && !mc_needs_guard(MC_HOST_WRITES)))
+
+/* Until then its calls are guarded. After the first, the device holds nothing, and `*mc_left` says
+ * so. */
+#define MC_CALL_WARILY(f) MC_ENTRY_OR(f, mc_entry_##f, (mc_unknown_code(), *mc_left = 1))
 
 /* The linker gathers these, for functions whose address is taken, in the section mc_targets. */
 typedef void (*mc_function)(void);

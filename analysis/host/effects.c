@@ -145,6 +145,7 @@ static void execute_for(struct stretch *stretch, const struct stmt *stmt)
         table_put(stretch->arena, &stretch->frame->bindings, loop.index, index);
     struct affine count = index ? affine_of(*index->number.terms[0].count) : (struct affine){0};
     stretch->trips = affine_multiply(stretch->arena, stretch->trips, count);
+    stretch->most_trips = affine_multiply(stretch->arena, stretch->most_trips, count);
     if (stretch->trips.is_known)
         stretch->effects.trips = stretch->trips;
     stretch->effects.has_uncounted_loop |= !stretch->trips.is_known;
@@ -270,8 +271,12 @@ static struct value apply(struct stretch *stretch, const struct expr *call,
         return call_library(stretch, callee.library, call, arguments, is_sure_to_run);
     if (callee.function)
         return call_defined(stretch, callee.function, call, arguments);
-    struct outside_call outside = {call, evaluate(stretch, call->call.callee), arguments,
-                                   stretch->trips};
+    struct outside_call outside = {.call = call,
+                                   .callee = evaluate(stretch, call->call.callee),
+                                   .arguments = arguments,
+                                   .is_sure = stretch->trips.is_known,
+                                   .trips = stretch->most_trips,
+                                   .condition = stretch->condition};
     VEC_PUSH(stretch->arena, stretch->effects.calls, outside);
     return (struct value){0};
 }
@@ -362,8 +367,10 @@ void execute(struct stretch *stretch, const struct stmt *stmt)
     if (!stmt)
         return;
     const char *condition = stretch->condition;
-    struct affine trips = stretch->trips;
+    struct affine trips = stretch->trips, most_trips = stretch->most_trips;
     stretch->effects.has_uncounted_loop |= stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+    if (stmt->kind == STMT_WHILE || (stmt->kind == STMT_DO && !runs_once(stmt)))
+        stretch->most_trips.is_known = false;
     if (stmt->kind == STMT_WHILE || stmt->kind == STMT_SWITCH)
         stretch->trips.is_known = false;
     if (stmt->kind == STMT_IF)
@@ -379,6 +386,7 @@ void execute(struct stretch *stretch, const struct stmt *stmt)
     if (stmt->kind != STMT_IF)
         stretch->condition = condition;
     stretch->trips = trips;
+    stretch->most_trips = most_trips;
 }
 
 /* ---- Passes */
@@ -429,13 +437,26 @@ struct effects own_effects(const struct host_program *program, const struct symb
 {
     struct stretch stretch = stretch_of(program, function, where, where->tokens);
     stretch.stored = stretch.stored_outside = stored;
-    stretch.trips = affine_of(amount_of(1));
+    stretch.trips = stretch.most_trips = affine_of(amount_of(1));
     return interpret(stretch, reach, run_statement, where);
 }
 
 struct effects body_effects(const struct host_program *program, const struct symbol *function)
 {
     return loop_effects(program, function, function->body);
+}
+
+struct effects repeated_effects(const struct host_program *program, const struct symbol *function)
+{
+    static const struct value any_value;
+    const struct stmt *body = function->body;
+    struct stretch stretch = stretch_of(program, function, body, body->tokens);
+    stretch.arena = program->unit->arena;
+    stretch.stored = stretch.stored_outside = HOLDS_INTEGERS;
+    VEC_EACH (parameter, function->parameters)
+        if ((*parameter)->type->kind != TYPE_POINTER)
+            assign_variable(&stretch, *parameter, any_value);
+    return interpret(stretch, stmt_reach(program, body), run_statement, body);
 }
 
 struct held_call {

@@ -32,7 +32,9 @@ struct outside_call {
     const struct expr *call;
     struct value callee;
     const struct value *arguments;
-    struct affine trips; /* Unknown if it is not sure to be made. */
+    bool is_sure;          /* No test or uncounted loop stands between it and the counted loops. */
+    struct affine trips;   /* Of those, unless there is an uncounted one too. */
+    const char *condition; /* As for a touch. */
 };
 
 struct effects {
@@ -41,7 +43,7 @@ struct effects {
     const struct expr *everything_cause; /* The access that could not be followed, or null. */
     unsigned reach;
     unsigned stored; /* enum holds */
-    bool stores_statics;
+    unsigned stored_in_statics;
     struct affine trips; /* Of the last counted nest, if there is one. */
     bool has_uncounted_loop;
     VEC(struct outside_call) calls; /* What these touch is not among the rest. */
@@ -68,6 +70,9 @@ struct effects call_effects(const struct host_program *program, const struct sym
 
 /* Of a function's body, just inside another function that has the same parameters. */
 struct effects body_effects(const struct host_program *program, const struct symbol *function);
+
+/* The same for any number of calls that are given the same pointers, while no pointer changes. */
+struct effects repeated_effects(const struct host_program *program, const struct symbol *function);
 
 /* Adds to the effects, merging with what they hold. */
 void add_touch(struct arena *arena, struct effects *effects, struct touch touch);

@@ -6,16 +6,16 @@ static bool is_through_argument(const struct symbol *function, const struct touc
 {
     VEC_EACH (parameter, function->parameters)
         if (base_equal(touch->base, (struct base){.text = (*parameter)->name}))
-            return touch->use != USE_KEEP;
+            return true;
     return false;
 }
 
-static bool touches_only_arguments(const struct symbol *function, const struct effects *effects)
+static bool only_touches_data(const struct effects *effects)
 {
     VEC_EACH (touch, effects->touches)
-        if (!is_through_argument(function, touch))
+        if (touch->use == USE_KEEP)
             return false;
-    return !effects->reach && effects->everything == USE_NONE;
+    return !effects->reach;
 }
 
 struct manner find_manner(const struct host_program *program, const struct host_function *function)
@@ -23,14 +23,23 @@ struct manner find_manner(const struct host_program *program, const struct host_
     if (function->reach & REACH_LAUNCH)
         return (struct manner){.may_launch = true};
     struct effects effects = body_effects(program, function->symbol);
-    struct manner manner = {.stored = effects.stored, .stores_statics = effects.stores_statics};
+    struct manner manner = {
+        .stored = effects.stored | (effects.stored_in_statics & HOLDS_POINTERS),
+        .stores_statics = effects.stored_in_statics != 0,
+    };
     if (function->guards_itself)
         return manner;
     manner.touches_data = effects.touches.count > 0 || effects.everything != USE_NONE;
-    manner.needs_entry = !touches_only_arguments(function->symbol, &effects);
-    VEC_EACH (touch, effects.touches)
-        if (!manner.needs_entry && manner.arguments != USE_WRITE)
-            manner.arguments = touch->use == USE_READ ? USE_READ : USE_WRITE;
+    manner.needs_entry = !only_touches_data(&effects);
+    if (manner.needs_entry)
+        return manner;
+    manner.use = effects.everything;
+    manner.reaches_further = effects.everything != USE_NONE;
+    VEC_EACH (touch, effects.touches) {
+        manner.reaches_further |= !is_through_argument(function->symbol, touch);
+        if (manner.use != USE_WRITE)
+            manner.use = touch->use == USE_READ ? USE_READ : USE_WRITE;
+    }
     return manner;
 }
 
@@ -40,7 +49,7 @@ bool is_accessor(const struct host_program *program, const struct symbol *functi
         return false;
     struct effects effects = body_effects(program, function);
     VEC_EACH (touch, effects.touches)
-        if (!affine_is_fixed(&touch->offset) || touch->size.text)
+        if (!affine_is_fixed(&touch->offset) || touch->size.text || touch->base.rows)
             return false;
-    return effects.touches.count > 0 && touches_only_arguments(function, &effects);
+    return effects.touches.count > 0 && effects.everything == USE_NONE && only_touches_data(&effects);
 }

@@ -7,8 +7,9 @@
 
 struct manner {
     bool may_launch;
-    bool needs_entry;   /* It has no guards, and touches more than its arguments point to. */
-    enum use arguments; /* Or else what it does with those, unguarded. */
+    bool needs_entry;     /* It has no guards, and needs more in front than guards of data. */
+    enum use use;         /* Or else what it does, unguarded, with what its arguments point to, */
+    bool reaches_further; /* and whether with other memory too. */
     bool touches_data;  /* Unguarded, anywhere. */
     unsigned stored;    /* enum holds, for memory that other files can see. */
     bool stores_statics;
@@ -16,8 +17,8 @@ struct manner {
 
 struct manner find_manner(const struct host_program *program, const struct host_function *function);
 
-/* Whether it touches only a few known elements of its arguments. Its callers can guard those as
- * exactly as it could itself. */
+/* Whether it touches only a few known elements. Its callers can guard those as exactly as it could
+ * itself. */
 bool is_accessor(const struct host_program *program, const struct symbol *function);
 
 #endif

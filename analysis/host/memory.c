@@ -178,7 +178,8 @@ static void change_variable(struct stretch *stretch, const struct symbol *variab
         stretch->learnt = true;
     }
     stretch->learnt |= value_join(stored, value);
-    stretch->effects.stores_statics |= variable->storage != STORAGE_AUTOMATIC;
+    if (variable->storage != STORAGE_AUTOMATIC)
+        stretch->effects.stored_in_statics |= holds & type_holds(variable->type);
     if (symbol_is_exposed(variable) && !is_inner(stretch, variable))
         note_stored(stretch, holds & type_holds(variable->type));
 }

@@ -54,6 +54,12 @@ bool is_loop_statement(const struct stmt *stmt)
     return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
 }
 
+bool runs_once(const struct stmt *stmt)
+{
+    bool repeats;
+    return stmt->kind == STMT_DO && const_truth(stmt->loop.condition, &repeats) && !repeats;
+}
+
 bool is_parallel_loop(const struct stmt *stmt)
 {
     return stmt->kind == STMT_DIRECTIVE && stmt->directive->kind == DIRECTIVE_PARALLEL_FOR;
@@ -248,9 +254,7 @@ bool is_jumped_into(const struct host_function *function, struct token_range ran
 /* `do { if (...) ... } while (0)` is no loop, and what it touches is better guarded if it does. */
 static bool is_wrapped_condition(const struct stmt *stmt)
 {
-    bool repeats;
-    if (stmt->kind != STMT_DO || !const_truth(stmt->loop.condition, &repeats) || repeats ||
-        stmt->loop.body->kind != STMT_BLOCK)
+    if (!runs_once(stmt) || stmt->loop.body->kind != STMT_BLOCK)
         return false;
     VEC_EACH (inner, stmt->loop.body->block)
         if ((*inner)->kind == STMT_IF)

@@ -87,6 +87,7 @@ struct expr *changed_lvalue(const struct expr *expr);
 bool declares_cleanup(const struct stmt *stmt);
 
 bool is_loop_statement(const struct stmt *stmt);
+bool runs_once(const struct stmt *stmt); /* `do ... while (0)` */
 bool is_parallel_loop(const struct stmt *stmt);
 
 /* Whether some jump lands among these tokens from outside them. */

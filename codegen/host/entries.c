@@ -2,42 +2,12 @@
 
 #include "analysis/host/manner.h"
 #include "codegen/host/guard_calls.h"
-
-#include <string.h>
+#include "codegen/host/heading.h"
 
 bool asks_for_its_caller(const struct host_function *function)
 {
     return (function->reach & REACH_LAUNCH) && function->has_unknown_callers &&
            !is_main_function(function->symbol);
-}
-
-static bool is_token(const struct tokens *tokens, int at, const char *text)
-{
-    return strcmp(tokens->items[at].text, text) == 0;
-}
-
-/* The function's parameter list with its parentheses, if another function can have the same one
- * and pass it all on. Otherwise null. */
-static const char *parameter_list(const struct unit *unit, const struct symbol *function)
-{
-    const struct tokens *tokens = &unit->tokens;
-    struct token_range list = {.first = function->token + 1};
-    while (is_token(tokens, list.first, ")"))
-        list.first++;
-    if (function->type->is_variadic || !is_token(tokens, list.first, "("))
-        return NULL;
-    list.last = list.first;
-    for (int depth = 1; depth > 0;) {
-        list.last++;
-        depth += is_token(tokens, list.last, "(") - is_token(tokens, list.last, ")");
-    }
-    /* An old-style definition declares its parameters after the list. */
-    if (function->parameters.count > 0 && is_token(tokens, function->body->tokens.first - 1, ";"))
-        return NULL;
-    VEC_EACH (parameter, function->parameters)
-        if (!(*parameter)->name)
-            return NULL;
-    return tokens_text(unit->arena, tokens, list);
 }
 
 static const char *forwarding_call(struct arena *arena, const struct symbol *function)
@@ -48,14 +18,6 @@ static const char *forwarding_call(struct arena *arena, const struct symbol *fun
         text_print(&call, "%s%s", i > 0 ? ", " : "", function->parameters.items[i]->name);
     text_print(&call, ")");
     return text_string(&call);
-}
-
-static bool can_be_spelled(const struct type *type)
-{
-    for (; type && !type->alias; type = type->base)
-        if (type->tag && !type->tag->name)
-            return false;
-    return true;
 }
 
 /* What the second entry does before it calls the function. */
@@ -75,7 +37,7 @@ static string_list entry_steps(const struct host_program *program,
 
 /* Null if there can be none: other files then take the function for unknown code. */
 static const char *second_entry(const struct host_program *program,
-                                const struct host_function *function)
+                                const struct host_function *function, const char *guarded_body)
 {
     struct arena *arena = program->unit->arena;
     const struct symbol *symbol = function->symbol;
@@ -84,18 +46,45 @@ static const char *second_entry(const struct host_program *program,
     if (steps.count == 0)
         return arena_format(arena, " %sMC_SAME_ENTRY(%s);", storage, symbol->name);
 
-    const char *parameters = parameter_list(program->unit, symbol);
-    const struct type *result = symbol->type->base;
+    const char *heading =
+        heading_like(program->unit, symbol, arena_format(arena, "mc_entry_%s", symbol->name), NULL);
     VEC_EACH (parameter, symbol->parameters)
         if ((*parameter)->name == symbol->name)
             return NULL;
-    if (!parameters || !can_be_spelled(result))
+    if (!heading)
         return NULL;
-    const char *declarator = arena_format(arena, "mc_entry_%s%s", symbol->name, parameters);
-    return arena_format(arena, "\n\n%s%s\n{\n    %s%s%s;\n}", storage,
-                        type_spelling(arena, result, declarator),
+    if (guarded_body)
+        return arena_format(arena, "\n\n%s%s\n%s", storage, heading, guarded_body);
+    return arena_format(arena, "\n\n%s%s\n{\n    %s%s%s;\n}", storage, heading,
                         join_calls(arena, steps, ";\n    "),
-                        result->kind == TYPE_VOID ? "" : "return ", forwarding_call(arena, symbol));
+                        symbol->type->base->kind == TYPE_VOID ? "" : "return ",
+                        forwarding_call(arena, symbol));
+}
+
+/* mc_preparer_f of rt/mc_guard.h. */
+static void print_preparer(struct text *out, const struct host_program *program,
+                           const struct symbol *function)
+{
+    VEC_EACH (parameter, function->parameters)
+        if (type_is_record((*parameter)->type))
+            return;
+    const struct effects effects = repeated_effects(program, function);
+    text_line(out, "\nint mc_preparer_%s(const long *mc_given)\n{", function->name);
+    for (int i = 0; i < function->parameters.count; i++)
+        if (function->parameters.items[i]->type->kind == TYPE_POINTER)
+            text_line(out, "const void *%s = (const void *)mc_given[%d];",
+                      function->parameters.items[i]->name, i + 1);
+    if (effects.everything != USE_NONE)
+        text_line(out, "if (!%s) return 0;",
+                  cost_test(out->arena, effects.everything, "MC_ANY_POINTER", "*mc_given"));
+    VEC_EACH (touch, effects.touches)
+        if (!affine_is_fixed(&touch->offset) || touch->base.rows)
+            text_line(out, "if (!%s) return 0;",
+                      cost_test(out->arena, touch->use,
+                                touch->base.rows ? "MC_ANY_POINTER" : touch->base.text,
+                                "*mc_given"));
+    text_print(out, "%sreturn 1;\n}",
+               join_calls(out->arena, guard_calls(out->arena, &effects, false), ";\n"));
 }
 
 static const char *manner_text(struct arena *arena, struct manner manner)
@@ -103,8 +92,9 @@ static const char *manner_text(struct arena *arena, struct manner manner)
     const char *const flags[] = {
         manner.may_launch ? "MC_MAY_LAUNCH" : NULL,
         manner.needs_entry ? "MC_NEEDS_ENTRY" : NULL,
-        manner.arguments == USE_READ ? "MC_READS_ARGUMENTS" : NULL,
-        manner.arguments == USE_WRITE ? "MC_WRITES_ARGUMENTS" : NULL,
+        manner.use == USE_READ ? "MC_READS_ARGUMENTS" : NULL,
+        manner.use == USE_WRITE ? "MC_WRITES_ARGUMENTS" : NULL,
+        manner.reaches_further ? "MC_REACHES_FURTHER" : NULL,
         manner.touches_data ? "MC_TOUCHES_DATA" : NULL,
         manner.stored & HOLDS_INTEGERS ? "MC_STORES_INTEGERS" : NULL,
         manner.stored & HOLDS_POINTERS ? "MC_STORES_POINTERS" : NULL,
@@ -126,8 +116,14 @@ static bool needs_second_entry(const struct unit *unit, const struct symbol *fun
            (function->is_address_taken && unit->tokens.items[function->token].in_main_file);
 }
 
+bool wants_guarded_body(const struct host_program *program, const struct host_function *function)
+{
+    return !function->guards_itself && needs_second_entry(program->unit, function->symbol) &&
+           is_accessor(program, function->symbol) && find_manner(program, function).reaches_further;
+}
+
 void write_entries(struct rewrite *rewrite, const struct host_program *program,
-                   const struct host_function *function)
+                   const struct host_function *function, const char *guarded_body)
 {
     struct text out = {.arena = program->unit->arena};
     const struct symbol *symbol = function->symbol;
@@ -139,12 +135,15 @@ void write_entries(struct rewrite *rewrite, const struct host_program *program,
     if (asks_for_its_caller(function))
         rewrite_after(rewrite, symbol->body->tokens.first, " MC_ANY_CALLER;");
     const char *entry =
-        needs_second_entry(program->unit, symbol) ? second_entry(program, function) : NULL;
+        needs_second_entry(program->unit, symbol) ? second_entry(program, function, guarded_body) : NULL;
     if (!entry)
         return;
+    const struct manner manner = find_manner(program, function);
     text_print(&out, "%s\n%sMC_MANNER(%s, %s);", entry,
                symbol->linkage == LINKAGE_EXTERNAL ? "" : "static ", symbol->name,
-               manner_text(out.arena, find_manner(program, function)));
+               manner_text(out.arena, manner));
+    if (manner.reaches_further && symbol->linkage == LINKAGE_EXTERNAL)
+        print_preparer(&out, program, symbol);
     if (symbol->is_address_taken)
         text_print(&out, "\nMC_TARGET(%s);", symbol->name);
     rewrite_after(rewrite, symbol->definition.last, text_string(&out));

@@ -13,8 +13,13 @@
 /* Whether it brings everything home as it returns, unless its caller has said not to. */
 bool asks_for_its_caller(const struct host_function *function);
 
+/* Whether that entry had better be a copy of the function with a guard at each access: guards in
+ * front would have to load its pointers a second time, and with care. */
+bool wants_guarded_body(const struct host_program *program, const struct host_function *function);
+
+/* `guarded_body` is that copy, or null. */
 void write_entries(struct rewrite *rewrite, const struct host_program *program,
-                   const struct host_function *function);
+                   const struct host_function *function, const char *guarded_body);
 
 /* Tells the runtime of other files' functions that this one may call through pointers. */
 void print_outside_targets(struct text *out, const struct host_program *program);

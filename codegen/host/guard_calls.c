@@ -108,6 +108,12 @@ string_list guard_calls(struct arena *arena, const struct effects *effects, bool
     return calls;
 }
 
+const char *cost_test(struct arena *arena, enum use use, const char *pointer, const char *trips)
+{
+    return arena_format(arena, "MC_AFFORDS(%s, %s, %s)",
+                        use == USE_READ ? "MC_HOST_READS" : "MC_HOST_WRITES", pointer, trips);
+}
+
 const char *join_calls(struct arena *arena, string_list calls, const char *separator)
 {
     struct text text = {.arena = arena};

@@ -8,6 +8,9 @@
  * those that matter later. */
 string_list guard_calls(struct arena *arena, const struct effects *effects, bool device_is_empty);
 
+/* Whether guarding the pointer's whole array would move little, beside that many trips. */
+const char *cost_test(struct arena *arena, enum use use, const char *pointer, const char *trips);
+
 /* The calls, each followed by `separator`. */
 const char *join_calls(struct arena *arena, string_list calls, const char *separator);
 

@@ -3,6 +3,7 @@
 #include "analysis/host/escape.h"
 #include "codegen/host/entries.h"
 #include "codegen/host/guard_calls.h"
+#include "codegen/host/heading.h"
 #include "codegen/host/library_calls.h"
 #include "codegen/host/movement.h"
 #include "codegen/host/quiet_loops.h"
@@ -14,6 +15,7 @@ struct placer {
     struct rewrite *rewrite;
     const struct host_program *program;
     struct movement *movement;
+    struct twins *twins;
     const struct host_function *function;
     const struct stmt *stmt; /* The innermost. */
     bool device_is_empty;    /* Nothing can have been launched yet. */
@@ -369,7 +371,7 @@ static void guard_in_front(struct placer *placer, const struct stmt *stmt, struc
     if (calls.count == 0)
         return;
     const char *quiet = (effects.reach & REACH_UNKNOWN) && !placer->device_is_empty
-                            ? quiet_guards(placer->program, placer->function, stmt)
+                            ? quiet_guards(placer->twins, placer->function, stmt)
                             : NULL;
     if (quiet)
         calls.items[0] = arena_format(placer->arena, "%s%s", quiet, calls.items[0]);
@@ -408,7 +410,7 @@ static void guard_statement(struct placer *placer, const struct stmt *stmt)
     bool is_once = is_guarded_once(program, placer->function, stmt);
     const char *copy = is_once && placer->device_is_empty
                            ? NULL
-                           : unguarded_copy(placer->rewrite, program, placer->function, stmt);
+                           : unguarded_copy(placer->twins, placer->function, stmt);
     if (is_parallel_loop(stmt)) {
         guard_in_front(placer, stmt, header_effects(program, function, stmt));
         placer->device_is_empty = false;
@@ -437,27 +439,54 @@ static bool starts_with_empty_device(const struct host_function *function)
     return is_main_function(function->symbol) && !function->is_called;
 }
 
+static void guard_body(struct rewrite *rewrite, void *context)
+{
+    struct placer *placer = context;
+    keep_function_name(rewrite, placer->program->unit, placer->function->symbol);
+    guard_statement(placer, placer->function->symbol->body);
+}
+
+static void guard_function(struct placer *placer)
+{
+    const struct host_function *function = placer->function;
+    const struct stmt *body = function->symbol->body;
+    const bool is_copied = wants_guarded_body(placer->program, function) &&
+                           can_copy_body(placer->rewrite, placer->program->unit, function->symbol);
+    write_entries(placer->rewrite, placer->program, function,
+                  is_copied ? rewrite_copy(placer->rewrite, body->tokens, guard_body, placer)
+                            : NULL);
+    if (asks_for_its_caller(function))
+        explain_return(placer->movement, function->symbol);
+    if (function->guards_itself)
+        guard_statement(placer, body);
+}
+
+static bool may_run(const struct host_function *function)
+{
+    return function->is_called || function->has_unknown_callers;
+}
+
 void place_guards(struct rewrite *rewrite, const struct host_program *program,
                   struct text *explanation)
 {
+    VEC_EACH (symbol, program->unit->functions)
+        if (may_run(host_function(program, *symbol)))
+            edit_library_calls(rewrite, program, (*symbol)->body);
     struct movement movement = {.program = program, .out = explanation};
+    struct twins twins = {
+        .program = program, .rewrite = rewrite, .unguarded = rewrite_snapshot(rewrite)};
     VEC_EACH (symbol, program->unit->functions) {
         const struct host_function *function = host_function(program, *symbol);
-        if (!function->is_called && !function->has_unknown_callers)
-            continue;
-        write_entries(rewrite, program, function);
-        if (asks_for_its_caller(function))
-            explain_return(&movement, *symbol);
-        struct placer placer = {
-            .arena = program->unit->arena,
-            .rewrite = rewrite,
-            .program = program,
-            .movement = &movement,
-            .function = function,
-            .device_is_empty = starts_with_empty_device(function),
-        };
-        edit_library_calls(rewrite, program, (*symbol)->body);
-        if (function->guards_itself)
-            guard_statement(&placer, (*symbol)->body);
+        if (may_run(function))
+            guard_function(&(struct placer){
+                .arena = program->unit->arena,
+                .rewrite = rewrite,
+                .program = program,
+                .movement = &movement,
+                .twins = &twins,
+                .function = function,
+                .device_is_empty = starts_with_empty_device(function),
+            });
     }
+    write_twins(&twins);
 }

@@ -6,23 +6,45 @@
 
 #include <string.h>
 
-enum { LONGEST_COPY = 600 }; /* In tokens. In a longer loop the guards are lost among the rest. */
-
 struct quiet_loop {
     struct arena *arena;
     const struct host_program *program;
+    struct twins *twins;
     const struct symbol *function;
     const struct stmt *stmt;
     bool is_copied;
 
-    unsigned own_reach; /* Without its outside calls. */
-    bool is_unique;     /* It holds something of which there cannot be two, like a label. */
-    bool has_jumps;     /* So no call is sure to be made. */
+    const struct symbol *surveyed; /* That function, or a helper whose twin it calls. */
+    struct table helpers;
+    unsigned own_reach;   /* Without its outside calls. */
+    bool is_unique;       /* It holds something of which there cannot be two, like a label. */
+    bool has_jumps;       /* So no call is sure to be made. */
+    bool has_late_helper; /* One that calls outside, and has no wary twin. */
+
     struct effects effects;
-    string_list tests;
+    string_list tests;      /* For the guards in front to do. */
+    string_list bare_tests; /* For no call to need a guard either. */
 };
 
 /* ---- Whether it suits */
+
+static bool survey_expr(struct expr *expr, void *context);
+static bool survey_stmt(struct stmt *stmt, void *context);
+
+static void survey_helper(struct quiet_loop *loop, const struct host_function *helper)
+{
+    const struct symbol *caller = loop->surveyed;
+    loop->has_late_helper |=
+        (helper->reach & REACH_UNKNOWN) && !is_defined_before(helper->symbol, caller);
+    if (table_get(&loop->helpers, helper))
+        return;
+    table_put(loop->arena, &loop->helpers, helper, helper);
+    const bool was_unique = loop->is_unique;
+    loop->surveyed = helper->symbol;
+    walk_stmt(&(struct visitor){survey_expr, survey_stmt, loop}, helper->symbol->body);
+    loop->surveyed = caller;
+    loop->is_unique = was_unique;
+}
 
 static bool survey_expr(struct expr *expr, void *context)
 {
@@ -32,10 +54,19 @@ static bool survey_expr(struct expr *expr, void *context)
         loop->own_reach |= store_reach(target);
     if (expr->kind != EXPR_CALL)
         return true;
-    enum callee_kind kind = find_callee(loop->program, expr).kind;
-    if (kind != CALLEE_EXTERNAL && kind != CALLEE_POINTER)
+    const struct callee callee = find_callee(loop->program, expr);
+    if (loop->is_copied && callee.function && has_twin(loop->twins, callee.function, loop->surveyed))
+        survey_helper(loop, callee.function);
+    else if (callee.kind != CALLEE_EXTERNAL && callee.kind != CALLEE_POINTER)
         loop->own_reach |= callee_reach(loop->program, expr);
     return true;
+}
+
+static bool skips_code(const struct stmt *stmt)
+{
+    if (stmt->kind == STMT_RETURN)
+        return stmt->parent->parent || VEC_LAST(stmt->parent->block) != stmt;
+    return stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE || stmt->kind == STMT_GOTO;
 }
 
 static bool survey_stmt(struct stmt *stmt, void *context)
@@ -47,24 +78,36 @@ static bool survey_stmt(struct stmt *stmt, void *context)
     if (stmt->kind == STMT_DECLARATION)
         VEC_EACH (declared, stmt->declared)
             loop->is_unique |= (*declared)->storage != STORAGE_AUTOMATIC;
-    loop->has_jumps |= stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE ||
-                       stmt->kind == STMT_RETURN || stmt->kind == STMT_GOTO;
+    loop->has_jumps |= skips_code(stmt);
     return true;
 }
 
 static bool is_sure(const struct quiet_loop *loop, const struct outside_call *call)
 {
-    return call->trips.is_known && !loop->has_jumps;
+    return call->is_sure && !loop->has_jumps;
 }
 
 /* ---- The tests */
 
+static void add_once(struct arena *arena, string_list *list, const char *text)
+{
+    VEC_EACH (known, *list)
+        if (strcmp(*known, text) == 0)
+            return;
+    VEC_PUSH(arena, *list, text);
+}
+
 static void add_test(struct quiet_loop *loop, const char *test)
 {
-    VEC_EACH (known, loop->tests)
-        if (strcmp(*known, test) == 0)
-            return;
-    VEC_PUSH(loop->arena, loop->tests, test);
+    add_once(loop->arena, &loop->tests, test);
+}
+
+static const char *joined(struct arena *arena, string_list parts, const char *between)
+{
+    struct text out = {.arena = arena};
+    for (int i = 0; i < parts.count; i++)
+        text_print(&out, "%s%s", i > 0 ? between : "", parts.items[i]);
+    return text_string(&out);
 }
 
 static const char *manner_text(const struct quiet_loop *loop, const struct outside_call *call)
@@ -79,15 +122,26 @@ static const char *manner_text(const struct quiet_loop *loop, const struct outsi
                         is_fixed ? target->text : "0");
 }
 
+/* Whether no callee has any of these manners. */
+static const char *none_is(const struct quiet_loop *loop, const char *manners)
+{
+    string_list each = {0};
+    VEC_EACH (call, loop->effects.calls)
+        add_once(loop->arena, &each, manner_text(loop, call));
+    return arena_format(loop->arena, "!((%s) & %s)", joined(loop->arena, each, " | "), manners);
+}
+
 static const char *trips_text(const struct quiet_loop *loop, const struct outside_call *call)
 {
-    return is_sure(loop, call) ? amount_text(loop->arena, call->trips.start) : "0";
+    if (!loop->is_copied && !is_sure(loop, call))
+        return "0";
+    return call->trips.is_known ? amount_text(loop->arena, call->trips.start) : "MC_UNCOUNTED";
 }
 
 static bool may_be_on_device(const struct quiet_loop *loop, const struct symbol *variable)
 {
-    bool is_new = variable->storage == STORAGE_AUTOMATIC && variable->owner == loop->function &&
-                  variable->token > loop->stmt->tokens.first;
+    bool is_new = variable->storage == STORAGE_AUTOMATIC &&
+                  (variable->owner != loop->function || variable->token > loop->stmt->tokens.first);
     return !is_new && variable_needs_guard(loop->program, variable);
 }
 
@@ -113,10 +167,40 @@ static const char *pointers_text(const struct quiet_loop *loop, const struct out
     return text_string(&list);
 }
 
+/* Each argument after a comma, 0 for all but pointers; null if a pointer differs between calls. */
+static const char *fixed_pointers_text(const struct quiet_loop *loop,
+                                       const struct outside_call *call)
+{
+    struct text list = {.arena = loop->arena};
+    for (int i = 0; i < call->call->call.arguments.count; i++) {
+        const struct value *argument = &call->arguments[i];
+        const struct base base = argument->bases[0];
+        if (call->call->call.arguments.items[i]->type->kind != TYPE_POINTER)
+            text_print(&list, ", 0");
+        else if (argument->base_count == 1 && affine_is_fixed(&argument->number) && base.text &&
+                 !base.rows)
+            text_print(&list, ", (long)MC_AT(%s, %s)", base.text,
+                       amount_text(loop->arena, argument->number.start));
+        else
+            return NULL;
+    }
+    return text_string(&list);
+}
+
 static const char *preparation(const struct quiet_loop *loop, const struct outside_call *call)
 {
-    return arena_format(loop->arena, "MC_PREPARE(%s, %s%s)", manner_text(loop, call),
-                        trips_text(loop, call), pointers_text(loop, call));
+    struct arena *arena = loop->arena;
+    const struct symbol *named = expr_called_function(call->call);
+    const char *manner = manner_text(loop, call), *trips = trips_text(loop, call);
+    const char *text =
+        arena_format(arena, "MC_PREPARE(%s, %s%s)", manner, trips, pointers_text(loop, call));
+    const char *fixed = named ? fixed_pointers_text(loop, call) : NULL;
+    if (fixed && !(loop->effects.stored & HOLDS_POINTERS))
+        text = arena_format(arena, "(%s ||\n     (%s && MC_PREPARE_BY(%s, %s%s)))", text,
+                            none_is(loop, "MC_STORES_POINTERS"), named->name, trips, fixed);
+    if (!is_sure(loop, call))
+        text = arena_format(arena, "MC_IS_KNOWN_OR_FREE(%s) && %s", manner, text);
+    return call->condition ? arena_format(arena, "(!(%s) || (%s))", call->condition, text) : text;
 }
 
 /* All that is evaluated in front of the loop, given these effects. */
@@ -146,9 +230,8 @@ static const char *forbidden_stores(const struct quiet_loop *loop)
 static void add_cost_test(struct quiet_loop *loop, enum use use, const char *pointer)
 {
     const struct affine *trips = &loop->effects.trips;
-    add_test(loop, arena_format(loop->arena, "MC_AFFORDS(%s, %s, %s)",
-                                use == USE_READ ? "MC_HOST_READS" : "MC_HOST_WRITES", pointer,
-                                trips->is_known ? amount_text(loop->arena, trips->start) : "0"));
+    add_test(loop, cost_test(loop->arena, use, pointer,
+                             trips->is_known ? amount_text(loop->arena, trips->start) : "0"));
 }
 
 /* Guards in place would move only what is touched. Vaguer ones must not move far more. */
@@ -178,28 +261,77 @@ static void find_tests(struct quiet_loop *loop)
     if (loop->is_copied)
         add_cost_tests(loop);
     VEC_EACH (call, loop->effects.calls)
-        if (!loop->is_copied || is_sure(loop, call))
-            add_test(loop, preparation(loop, call));
+        add_once(loop->arena,
+                 !loop->is_copied || is_sure(loop, call) ? &loop->tests : &loop->bare_tests,
+                 preparation(loop, call));
 }
 
-/* ---- The copy */
+/* ---- The copies */
 
-/* A call that may never be made is not prepared for, so it keeps its guard. */
-static void guard_unsure_calls(struct rewrite *rewrite, const void *context)
+struct copy {
+    struct call_editor editor;
+    const struct stmt *stmt; /* What is copied: one of these two. */
+    const struct expr *expr;
+    bool drops_start;   /* Of a `for`. */
+    const char *ending; /* Or null: a statement that follows each trip. */
+};
+
+static void edit_copy(struct rewrite *rewrite, void *context)
 {
-    const struct quiet_loop *loop = context;
-    struct table done = {0};
-    VEC_EACH (call, loop->effects.calls) {
-        if (is_sure(loop, call) || table_get(&done, call->call))
-            continue;
-        table_put(loop->arena, &done, call->call, call);
-        const struct symbol *named = expr_called_function(call->call);
-        struct token_range callee = call->call->call.callee->tokens;
-        if (named)
-            rewrite_replace(rewrite, callee, arena_format(loop->arena, "MC_CALL(%s)", named->name));
-        else
-            rewrite_wrap(rewrite, callee, "MC_CALL_QUIET(", ")");
-    }
+    struct copy *copy = context;
+    const struct stmt *stmt = copy->stmt;
+    edit_calls_in_expr(&copy->editor, copy->expr);
+    edit_calls_in_stmt(&copy->editor, stmt);
+    if (copy->drops_start)
+        rewrite_replace(rewrite, stmt->loop.init->tokens, ";");
+    if (copy->ending)
+        rewrite_wrap(rewrite, stmt->loop.body->tokens, "{\n", copy->ending);
+}
+
+static const char *copy_text(const struct quiet_loop *loop, enum caution caution, struct copy copy)
+{
+    copy.editor =
+        (struct call_editor){.twins = loop->twins, .caller = loop->function, .caution = caution};
+    VEC_EACH (call, loop->effects.calls)
+        if (is_sure(loop, call))
+            table_put(loop->arena, &copy.editor.settled, call->call, call);
+    /* A helper that calls itself may reach one call in both ways. */
+    VEC_EACH (call, loop->effects.calls)
+        if (!is_sure(loop, call))
+            table_put(loop->arena, &copy.editor.settled, call->call, NULL);
+    return rewrite_copy(loop->twins->unguarded, copy.stmt ? copy.stmt->tokens : copy.expr->tokens,
+                        edit_copy, &copy);
+}
+
+/* What leads from the end of a wary trip to the bare loop. */
+static const char *handover(const struct quiet_loop *loop)
+{
+    const struct stmt *stmt = loop->stmt;
+    const struct expr *next = stmt->kind == STMT_DO ? stmt->loop.condition : stmt->loop.step;
+    struct text out = {.arena = loop->arena};
+    text_line(&out, "\nif (*mc_left && %s) {", none_is(loop, "MC_NEEDS_ENTRY"));
+    if (next)
+        text_line(&out, stmt->kind == STMT_DO ? "mc_is_bare = !!(%s);" : "%s;",
+                  copy_text(loop, WARY, (struct copy){.expr = next}));
+    text_print(&out, "%sbreak;\n}\n}", stmt->kind == STMT_DO ? "" : "mc_is_bare = 1;\n");
+    return text_string(&out);
+}
+
+/* Unknown code that may never be called is not prepared for. The loop starts with a guard on each
+ * such call, and goes on without once the first has emptied the device. */
+static const char *wary_then_bare(const struct quiet_loop *loop)
+{
+    const struct stmt *stmt = loop->stmt, *start = stmt->kind == STMT_FOR ? stmt->loop.init : NULL;
+    struct text out = {.arena = loop->arena};
+    text_line(&out, "int mc_left[1] = {0}, mc_is_bare = %s;",
+              joined(loop->arena, loop->bare_tests, " &&\n    "));
+    if (start)
+        text_line(&out, "%s", copy_text(loop, WARY, (struct copy){.stmt = start}));
+    struct copy rest = {.stmt = stmt, .drops_start = start, .ending = handover(loop)};
+    text_line(&out, "if (!mc_is_bare) {\n%s\n}", copy_text(loop, WARY, rest));
+    rest.ending = NULL;
+    text_print(&out, "if (mc_is_bare) {\n%s\n}", copy_text(loop, BARE, rest));
+    return text_string(&out);
 }
 
 /* ---- The alternative */
@@ -210,8 +342,9 @@ static bool analyse(struct quiet_loop *loop, const struct host_function *functio
     const struct stmt *stmt = loop->stmt;
     if (!is_loop_statement(stmt) || is_jumped_into(function, stmt->tokens))
         return false;
+    loop->program = loop->twins->program;
     loop->arena = loop->program->unit->arena;
-    loop->function = function->symbol;
+    loop->function = loop->surveyed = function->symbol;
     walk_stmt(&(struct visitor){survey_expr, survey_stmt, loop}, stmt);
     if (loop->own_reach & REACH_ANYWHERE)
         return false;
@@ -225,33 +358,31 @@ static bool analyse(struct quiet_loop *loop, const struct host_function *functio
 
 static const char *alternative(const struct quiet_loop *loop, const char *copy)
 {
-    struct text out = {.arena = loop->arena};
-    for (int i = 0; i < loop->tests.count; i++)
-        text_print(&out, "%s%s", i > 0 ? " &&\n    " : "if (", loop->tests.items[i]);
-    text_print(&out, ") {\n%s%s%s} else ",
-               join_calls(loop->arena, guard_calls(loop->arena, &loop->effects, false), ";\n"),
-               copy, *copy ? "\n" : "");
-    return text_string(&out);
+    return arena_format(
+        loop->arena, "if (%s) {\n%s%s%s} else ", joined(loop->arena, loop->tests, " &&\n    "),
+        join_calls(loop->arena, guard_calls(loop->arena, &loop->effects, false), ";\n"), copy,
+        *copy ? "\n" : "");
 }
 
-const char *unguarded_copy(struct rewrite *rewrite, const struct host_program *program,
-                           const struct host_function *function, const struct stmt *stmt)
+const char *unguarded_copy(struct twins *twins, const struct host_function *function,
+                           const struct stmt *stmt)
 {
-    struct quiet_loop loop = {.program = program, .stmt = stmt, .is_copied = true};
-    if (stmt->tokens.last - stmt->tokens.first > LONGEST_COPY || !analyse(&loop, function) ||
-        loop.is_unique)
+    struct quiet_loop loop = {.twins = twins, .stmt = stmt, .is_copied = true};
+    if (!is_loop_statement(stmt) || !rewrite_can_copy(twins->unguarded, stmt->tokens) ||
+        !analyse(&loop, function) || loop.is_unique)
         return NULL;
     bool is_sparse = loop.effects.calls.count == 0 && loop.effects.trips.is_known &&
                      !loop.effects.has_uncounted_loop;
-    if (!is_sparse && !(stmt_reach(program, stmt) & REACH_LAUNCH))
+    if (!is_sparse && !(stmt_reach(twins->program, stmt) & REACH_LAUNCH))
         return NULL;
-    const char *copy = rewrite_copy(rewrite, stmt->tokens, guard_unsure_calls, &loop);
-    return copy ? alternative(&loop, copy) : NULL;
+    if (loop.bare_tests.count == 0)
+        return alternative(&loop, copy_text(&loop, BARE, (struct copy){.stmt = stmt}));
+    return loop.has_late_helper ? NULL : alternative(&loop, wary_then_bare(&loop));
 }
 
-const char *quiet_guards(const struct host_program *program, const struct host_function *function,
+const char *quiet_guards(struct twins *twins, const struct host_function *function,
                          const struct stmt *stmt)
 {
-    struct quiet_loop loop = {.program = program, .stmt = stmt};
+    struct quiet_loop loop = {.twins = twins, .stmt = stmt};
     return analyse(&loop, function) ? alternative(&loop, "") : NULL;
 }

@@ -6,18 +6,16 @@
 #ifndef CODEGEN_HOST_QUIET_LOOPS_H
 #define CODEGEN_HOST_QUIET_LOOPS_H
 
-#include "analysis/host/program.h"
-#include "codegen/host/rewrite.h"
+#include "codegen/host/twins.h"
 
 /* Returns `if (guards in front will do) { guards; the loop } else `, for the loop to follow with a
- * guard at each access. Null for any other statement.
- * Needs: no guards written in it yet. */
-const char *unguarded_copy(struct rewrite *rewrite, const struct host_program *program,
-                           const struct host_function *function, const struct stmt *stmt);
+ * guard at each access. Null for any other statement. */
+const char *unguarded_copy(struct twins *twins, const struct host_function *function,
+                           const struct stmt *stmt);
 
 /* For a loop that is guarded once. Returns `if (its callees are quiet) { guards } else `, for its
  * guard of everything to follow; or null. */
-const char *quiet_guards(const struct host_program *program, const struct host_function *function,
+const char *quiet_guards(struct twins *twins, const struct host_function *function,
                          const struct stmt *stmt);
 
 #endif

@@ -150,15 +150,28 @@ const char *rewrite_take(struct rewrite *rewrite, struct token_range range, cons
     return text;
 }
 
-const char *rewrite_copy(struct rewrite *rewrite, struct token_range range,
-                         void (*edit)(struct rewrite *rewrite, const void *context),
-                         const void *context)
+struct rewrite *rewrite_snapshot(const struct rewrite *rewrite)
 {
-    if (may_expand_again(&rewrite->macros, rewrite->tokens, range))
-        return NULL;
+    struct rewrite *snapshot = arena_copy(rewrite->arena, rewrite, sizeof *rewrite);
+    snapshot->edits = arena_copy(rewrite->arena, rewrite->edits,
+                                 (size_t)rewrite->tokens->count * sizeof *rewrite->edits);
+    return snapshot;
+}
+
+bool rewrite_can_copy(const struct rewrite *rewrite, struct token_range range)
+{
+    enum { LONGEST_COPY = 600 }; /* In longer code, guards are lost among the rest. */
+    if (range.last - range.first > LONGEST_COPY)
+        return false;
     for (int at = range.first; at <= range.last; at++)
         if (precedes_token(rewrite->tokens, at, "#pragma"))
-            return NULL;
+            return false;
+    return !may_expand_again(&rewrite->macros, rewrite->tokens, range);
+}
+
+const char *rewrite_copy(struct rewrite *rewrite, struct token_range range,
+                         void (*edit)(struct rewrite *rewrite, void *context), void *context)
+{
     struct edit *edits = &rewrite->edits[range.first];
     size_t size = (size_t)(range.last - range.first + 1) * sizeof *edits;
     const struct edit *saved = arena_copy(rewrite->arena, edits, size);

@@ -38,11 +38,15 @@ const char *rewrite_text(const struct rewrite *rewrite, struct token_range range
 /* Returns rewrite_text, for use elsewhere, and leaves only `stand_in` in its place. */
 const char *rewrite_take(struct rewrite *rewrite, struct token_range range, const char *stand_in);
 
-/* A statement's text, for a second copy of it, with the further edits that `edit` makes to the copy
- * alone. Null if a pragma or a macro would be lost or changed. */
+/* Whether the tokens are few, and no pragma or macro would be lost or changed in a copy of them. */
+bool rewrite_can_copy(const struct rewrite *rewrite, struct token_range range);
+
+/* Their text, with the further edits that `edit` makes to the copy alone. */
 const char *rewrite_copy(struct rewrite *rewrite, struct token_range range,
-                         void (*edit)(struct rewrite *rewrite, const void *context),
-                         const void *context);
+                         void (*edit)(struct rewrite *rewrite, void *context), void *context);
+
+/* The edits so far, which later ones leave as they are. */
+struct rewrite *rewrite_snapshot(const struct rewrite *rewrite);
 
 /* Prints the whole unit, without the user's own `#pragma omp` lines unless it `keeps_openmp`.
  * Compile it with the user's own options, and with `-iquote` for the folder of the source. */

@@ -1,0 +1,6 @@
+#include <stdlib.h>
+
+void fail(void)
+{
+    exit(1);
+}

@@ -1,0 +1,4 @@
+int plain_element(const int *a, int i)
+{
+    return a[i];
+}
