@@ -44,6 +44,7 @@ struct nest_variable {
     enum reduction_op op;
     struct expr *lower, *length; /* As in struct clause_item. */
     const struct type *element;  /* Arithmetic: what is left without pointer and dimensions. */
+    bool is_logical;             /* Its updates take it for a truth value. */
 };
 
 struct nest {

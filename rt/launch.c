@@ -147,6 +147,8 @@ static int run_job(struct mc_launch *launch, struct mc_job *job)
     mc_find_regions(job);
     if (launch->declined)
         return run_serially(launch, job, "if");
+    if (launch->odd_start)
+        return run_serially(launch, job, launch->odd_start);
     if (is_nested())
         return run_serially(launch, job, "it is inside another parallel loop or region");
     if (mc_is_forked())

@@ -244,15 +244,15 @@ MC_INLINE int mc_is_ready(int manner)
 
 /* A function that reaches further may have mc_preparer_f, which does that for calls that are all
  * given the same pointers. Its list has a place for each argument. */
-#define MC_PREPARE_BY(f, ...)                                                \
-    (__extension__({                                                         \
-        extern int mc_preparer_##f(const long *) __attribute__((__weak__));   \
-        &mc_preparer_##f && mc_preparer_##f(MC_LONGS(__VA_ARGS__));            \
+#define MC_PREPARE_BY(f, ...)                                               \
+    (__extension__({                                                        \
+        extern int mc_preparer_##f(const long *) __attribute__((__weak__)); \
+        &mc_preparer_##f &&mc_preparer_##f(MC_LONGS(__VA_ARGS__));          \
     }))
 
 /* Unknown code that may never be called is prepared for only where that costs nothing. */
 #define MC_IS_KNOWN_OR_FREE(manner) \
-    (!((manner) & MC_IS_UNKNOWN) || (mc_foreign_code_has_run() && !mc_needs_guard(MC_HOST_WRITES)))
+    (!((manner)&MC_IS_UNKNOWN) || (mc_foreign_code_has_run() && !mc_needs_guard(MC_HOST_WRITES)))
 
 /* Until then its calls are guarded. After the first, the device holds nothing, and `*mc_left` says
  * so. */

@@ -206,9 +206,10 @@ struct mc_choice {
 
 struct mc_launch {
     struct mc_loop *loop;
-    int declined;      /* The if clause is false. */
-    long block[3];     /* The block clause, or zeros. */
-    const char *unfit; /* Or null. Why none of its kernels can take this launch's values. */
+    int declined;          /* The if clause is false. */
+    long block[3];         /* The block clause, or zeros. */
+    const char *unfit;     /* Or null. Why none of its kernels can take this launch's values. */
+    const char *odd_start; /* Or null. How a reduction starts so that only one thread can do it. */
     const struct mc_level *levels;
     const struct mc_array *arrays;
     const struct mc_access *accesses;
@@ -236,6 +237,18 @@ void mc_host_load(void *destination, const volatile void *source, unsigned long 
     {                                \
         &(type){value}, sizeof(type) \
     }
+
+#define MC_IS_NAN(x) __builtin_isnan(x)
+#define MC_IS_NO_TRUTH(x) ((x) != 0 && (x) != 1)
+#define MC_ANY(test, type, start, bytes)                    \
+    (__extension__({                                        \
+        const type *mc_first = (const void *)(start);       \
+        long mc_rest = (bytes) / (long)sizeof(type);        \
+        mc_read(mc_first, bytes);                           \
+        while (mc_rest > 0 && !test(mc_first[mc_rest - 1])) \
+            mc_rest--;                                      \
+        mc_rest > 0;                                        \
+    }))
 
 MC_INLINE long mc_min(long mc_a, long mc_b)
 {

@@ -51,5 +51,6 @@ bool is_accessor(const struct host_program *program, const struct symbol *functi
     VEC_EACH (touch, effects.touches)
         if (!affine_is_fixed(&touch->offset) || touch->size.text || touch->base.rows)
             return false;
-    return effects.touches.count > 0 && effects.everything == USE_NONE && only_touches_data(&effects);
+    return effects.touches.count > 0 && effects.everything == USE_NONE &&
+           only_touches_data(&effects);
 }

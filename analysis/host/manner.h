@@ -10,8 +10,8 @@ struct manner {
     bool needs_entry;     /* It has no guards, and needs more in front than guards of data. */
     enum use use;         /* Or else what it does, unguarded, with what its arguments point to, */
     bool reaches_further; /* and whether with other memory too. */
-    bool touches_data;  /* Unguarded, anywhere. */
-    unsigned stored;    /* enum holds, for memory that other files can see. */
+    bool touches_data;    /* Unguarded, anywhere. */
+    unsigned stored;      /* enum holds, for memory that other files can see. */
     bool stores_statics;
 };
 

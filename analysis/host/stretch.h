@@ -32,8 +32,8 @@ struct stretch {
     const char *condition; /* C text that holds whenever the running code is reached, or null. */
     struct affine trips;   /* How often the running code is sure to be reached, if that is known. */
     struct affine most_trips; /* The same if every test on the way holds. */
-    int steps;             /* Expressions seen in this pass. */
-    struct table any_call; /* Functions that this pass has run for all calls at once. */
+    int steps;                /* Expressions seen in this pass. */
+    struct table any_call;    /* Functions that this pass has run for all calls at once. */
 };
 
 /* ---- memory.c: variables, loads and stores */

@@ -12,6 +12,7 @@ struct update {
     enum reduction_op op;
     const struct expr *self; /* The place that is updated. */
     expr_list reads;         /* The reads of it that belong to an update. */
+    bool is_logical;
 };
 
 static bool is_free(const struct update *update, const struct expr *expr)
@@ -29,8 +30,9 @@ static bool is_truth_value(const struct expr *expr)
 }
 
 /* Whether `self op other` is an update. On truth values & is &&, and | is ||. */
-static bool operator_fits(const struct update *update, enum op op, const struct expr *other)
+static bool operator_fits(struct update *update, enum op op, const struct expr *other)
 {
+    update->is_logical |= op == OP_AND || op == OP_OR;
     switch (update->op) {
     case REDUCE_MUL:
         return op == OP_MUL || (op == OP_DIV && !type_is_integer(update->self->type));
@@ -315,11 +317,13 @@ static void check_rounding(struct checker *checker, const struct nest_variable *
                              variable->symbol->name));
 }
 
-static void check_uses(struct checker *checker, const struct nest_variable *variable,
+static void check_uses(struct checker *checker, struct nest_variable *variable,
                        const struct reduction_clause *clause, event_list events)
 {
     struct update update = {.arena = checker->arena, .op = variable->op};
     const struct event *misuse = first_misuse(&update, events);
+    variable->is_logical =
+        update.is_logical || variable->op == REDUCE_AND || variable->op == REDUCE_OR;
     if (!misuse) {
         check_rounding(checker, variable, events);
         return;

@@ -55,10 +55,9 @@ static const char *second_entry(const struct host_program *program,
         return NULL;
     if (guarded_body)
         return arena_format(arena, "\n\n%s%s\n%s", storage, heading, guarded_body);
-    return arena_format(arena, "\n\n%s%s\n{\n    %s%s%s;\n}", storage, heading,
-                        join_calls(arena, steps, ";\n    "),
-                        symbol->type->base->kind == TYPE_VOID ? "" : "return ",
-                        forwarding_call(arena, symbol));
+    return arena_format(
+        arena, "\n\n%s%s\n{\n    %s%s%s;\n}", storage, heading, join_calls(arena, steps, ";\n    "),
+        symbol->type->base->kind == TYPE_VOID ? "" : "return ", forwarding_call(arena, symbol));
 }
 
 /* mc_preparer_f of rt/mc_guard.h. */
@@ -134,8 +133,9 @@ void write_entries(struct rewrite *rewrite, const struct host_program *program,
     }
     if (asks_for_its_caller(function))
         rewrite_after(rewrite, symbol->body->tokens.first, " MC_ANY_CALLER;");
-    const char *entry =
-        needs_second_entry(program->unit, symbol) ? second_entry(program, function, guarded_body) : NULL;
+    const char *entry = needs_second_entry(program->unit, symbol)
+                            ? second_entry(program, function, guarded_body)
+                            : NULL;
     if (!entry)
         return;
     const struct manner manner = find_manner(program, function);

@@ -237,6 +237,7 @@ static const char *describe_launch(const struct unit *unit, const struct compile
     site.operands.arena = site.tables.arena = site.launch.arena = arena;
     add_field(&site.launch, "loop", arena_format(arena, "&mc_loop_%s", compiled->loop->name));
     describe_clauses(&site);
+    describe_starts(&site);
     if (has_grid(compiled)) {
         open_table(&site, "const struct mc_level", "levels");
         print_levels(&site, &compiled->grid);

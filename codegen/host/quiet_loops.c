@@ -55,7 +55,8 @@ static bool survey_expr(struct expr *expr, void *context)
     if (expr->kind != EXPR_CALL)
         return true;
     const struct callee callee = find_callee(loop->program, expr);
-    if (loop->is_copied && callee.function && has_twin(loop->twins, callee.function, loop->surveyed))
+    if (loop->is_copied && callee.function &&
+        has_twin(loop->twins, callee.function, loop->surveyed))
         survey_helper(loop, callee.function);
     else if (callee.kind != CALLEE_EXTERNAL && callee.kind != CALLEE_POINTER)
         loop->own_reach |= callee_reach(loop->program, expr);

@@ -43,6 +43,11 @@ int index_of_array(const struct ir_loop *loop, const struct ir_array *array);
 void describe_memory(struct site *site);
 void print_footprint(struct site *site, const struct footprint *footprint); /* A table's rows. */
 
+/* ---- starts.c */
+
+/* Adds the test of what its reductions start from. */
+void describe_starts(struct site *site);
+
 /* ---- ../launch.c */
 
 /* Opens and closes the array mc_<field>, and enters it and its count in the launch. */
