@@ -87,16 +87,17 @@ static void generate(struct job *job, struct unit *unit, struct translation *res
     VEC_EACH (compiled, loops)
         has_kernels |= (*compiled)->kernels.count > 0;
     const char *name = path_name(result->input->path);
+    bool debugs = job->options->debugs;
     if (targets & TARGET_CUDA) {
-        result->cuda = print_device_file(job->arena, &loops, &cuda_dialect, name);
+        result->cuda = print_device_file(job->arena, &loops, &cuda_dialect, name, debugs);
         result->embedded.cuda_fatbin = has_kernels ? names.cuda_fatbin : NULL;
     }
     if (targets & TARGET_OPENCL) {
-        result->opencl = print_device_file(job->arena, &loops, &opencl_dialect, name);
+        result->opencl = print_device_file(job->arena, &loops, &opencl_dialect, name, debugs);
         result->embedded.opencl_source = has_kernels ? names.opencl_source : NULL;
     }
     struct host_file host =
-        write_host_file(unit, loops, result->embedded, job->options->uses_openmp);
+        write_host_file(unit, loops, result->embedded, job->options->uses_openmp, debugs);
     result->host = host.text;
     if (job->options->explain)
         explain(unit, loops, host.data_movement);

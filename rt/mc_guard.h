@@ -10,7 +10,7 @@
 #ifndef MC_GUARD_H
 #define MC_GUARD_H
 
-#define MC_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#define MC_INLINE static __inline__ __attribute__((__always_inline__, __artificial__, __unused__))
 #define MC_IS_SET(flag) __builtin_expect(__atomic_load_n(&(flag), __ATOMIC_ACQUIRE), 0)
 
 /* ---- Guards */

@@ -22,11 +22,14 @@ static void print_kernel_and_combine(struct printer *printer, const struct ir_lo
         text_line(out, "%s", "");
     if (limit)
         text_line(out, "#if %s >= %" PRId64, limit, bytes);
+    const size_t start = out->length;
+    note_line(printer, loop->loc);
     print_kernel(printer, loop, kernel, kernel);
     if (kernel->combine) {
         text_line(out, "%s", "");
         print_kernel(printer, loop, kernel->combine, kernel);
     }
+    spread_line_marks(printer, start);
     if (limit)
         text_line(out, "#endif");
 }
@@ -37,6 +40,8 @@ static const char *join_sections(struct printer *printer, const char *source_nam
     struct text file = {.arena = printer->arena};
     lay_out_comment(&file, arena_format(printer->arena, "The %s kernels of %s, written by mesicc.",
                                         dialect->language, source_name));
+    if (printer->marks_lines) /* Helpers would bear the name of a temporary file. */
+        text_line(&file, "#line 1 \"<mesicc>\"");
     text_print(&file, "\n%s", text_string(&printer->directives));
     if (printer->undefinitions.length)
         text_line(&file, "/* The program's names, which a built-in header might define. */\n%s",
@@ -52,11 +57,13 @@ static const char *join_sections(struct printer *printer, const char *source_nam
 }
 
 const char *print_device_file(struct arena *arena, const compiled_loop_list *loops,
-                              const struct dialect *dialect, const char *source_name)
+                              const struct dialect *dialect, const char *source_name,
+                              bool marks_lines)
 {
     const struct text empty = {.arena = arena};
     struct printer printer = {.arena = arena,
                               .dialect = dialect,
+                              .marks_lines = marks_lines,
                               .directives = empty,
                               .undefinitions = empty,
                               .definitions = empty,

@@ -12,7 +12,8 @@ extern const struct dialect cuda_dialect, opencl_dialect;
 
 /* Each kernel keeps its name. Loops without kernels are left out. */
 const char *print_device_file(struct arena *arena, const compiled_loop_list *loops,
-                              const struct dialect *dialect, const char *source_name);
+                              const struct dialect *dialect, const char *source_name,
+                              bool marks_lines);
 
 /* What a launch must know of the printed kernels: see struct mc_kernel and struct mc_loop. */
 int64_t kernel_exchange_bytes(const struct kernel *kernel);

@@ -17,6 +17,7 @@ struct name_set {
 struct printer {
     struct arena *arena;
     const struct dialect *dialect;
+    bool marks_lines;
 
     /* The sections of the file, in order. */
     struct text directives, undefinitions, definitions, tables, functions, out;
@@ -27,6 +28,7 @@ struct printer {
 
     /* Of the kernel in hand. */
     const struct ir_loop *loop;
+    struct loc line; /* The latest that was noted. */
     struct usage usage;
     struct name_set labels;
     struct table label_names;
@@ -162,6 +164,13 @@ bool is_plain_call(struct printer *printer,
 enum { MOST_PRINTF_VALUES = 31 }; /* In one call, on CUDA. */
 void print_effect(struct printer *printer, const struct ir_stmt *stmt);
 void print_exchange(struct printer *printer, const struct ir_stmt *stmt);
+
+/* line_marks.c. These print nothing unless the printer marks lines. */
+void note_line(struct printer *printer, struct loc loc);
+/* A statement that a pass made up belongs to the elements that it touches, or else to `around`. */
+struct loc line_of(const struct ir_stmt *stmt, struct loc around);
+/* Ends a kernel that began at the byte `start` of the output. */
+void spread_line_marks(struct printer *printer, size_t start);
 
 /* kernel.c */
 void print_kernel(struct printer *printer, const struct ir_loop *loop, const struct kernel *kernel,

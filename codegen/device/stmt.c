@@ -208,6 +208,7 @@ static void print_if(struct printer *printer, const struct ir_stmt *stmt)
     print_indented(printer, &stmt->body);
     while (else_if(stmt)) {
         stmt = else_if(stmt);
+        note_line(printer, stmt->loc);
         lay_out_fields(&printer->out, "%selse if (%s)%s", close,
                        print_condition(printer, stmt->value).text, open);
         print_indented(printer, &stmt->body);
@@ -346,11 +347,14 @@ static void print_statement(struct printer *printer, const struct ir_stmt *stmt,
 void print_statements(struct printer *printer, const ir_block *block)
 {
     const int kept = printer->variables.order.count;
+    const struct loc around = printer->line;
     for (int at = 0; at < block->count; at++) {
         const struct ir_stmt *stmt = block->items[at];
+        note_line(printer, line_of(stmt, around));
         if (at > 0 && stmt->kind == IR_COMMENT && block->items[at - 1]->kind != IR_COMMENT)
             text_line(&printer->out, "%s", "");
         print_statement(printer, stmt, at + 1 < block->count ? block->items[at + 1] : NULL);
     }
+    note_line(printer, around);
     release_names(printer, &printer->variables, kept);
 }

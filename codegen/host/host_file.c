@@ -81,7 +81,7 @@ static void print_prologue(struct text *out, const struct unit *unit, compiled_l
 }
 
 struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
-                                 struct device_files files, bool keeps_openmp)
+                                 struct device_files files, bool keeps_openmp, bool marks_lines)
 {
     struct rewrite *rewrite = rewrite_new(unit);
     VEC_EACH (loop, loops)
@@ -95,7 +95,7 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
 
     struct text out = {.arena = unit->arena};
     print_prologue(&out, unit, loops, files);
-    rewrite_print(rewrite, keeps_openmp, &out);
+    rewrite_print(rewrite, keeps_openmp, marks_lines, &out);
     print_globals(&out, program);
     print_outside_targets(&out, program);
     if (may_make_stray_pointers(program))

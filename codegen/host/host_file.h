@@ -23,8 +23,9 @@ struct host_file {
 };
 
 /* Every `.mc` file needs this, with or without loops. The host file is compiled with OpenMP for
- * the sake of its CPU loops; `keeps_openmp` says that the user asked for that too. */
+ * the sake of its CPU loops; `keeps_openmp` says that the user asked for that too.
+ * With `marks_lines`, a debugger places all new code on the line that it stands for. */
 struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
-                                 struct device_files files, bool keeps_openmp);
+                                 struct device_files files, bool keeps_openmp, bool marks_lines);
 
 #endif

@@ -295,7 +295,8 @@ static void print_piece(const struct rewrite *rewrite, struct splice *splice,
     splice_insert(splice, last[1].lead, anchor);
 }
 
-void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, struct text *out)
+void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, bool marks_lines,
+                   struct text *out)
 {
     const struct tokens *tokens = rewrite->tokens;
     bool drops_openmp = !keeps_openmp && rewrite->macros.has_openmp_pragma;
@@ -308,6 +309,7 @@ void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, struct text
         .is_adrift = true,
         .is_preprocessed = is_preprocessed,
         .drops_openmp = drops_openmp,
+        .marks_new_lines = marks_lines,
     };
     for (int at = 0; at < tokens->count - 1;) {
         struct token_range piece = piece_at(tokens, at, is_preprocessed);

@@ -50,6 +50,7 @@ struct rewrite *rewrite_snapshot(const struct rewrite *rewrite);
 
 /* Prints the whole unit, without the user's own `#pragma omp` lines unless it `keeps_openmp`.
  * Compile it with the user's own options, and with `-iquote` for the folder of the source. */
-void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, struct text *out);
+void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, bool marks_lines,
+                   struct text *out);
 
 #endif

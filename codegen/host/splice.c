@@ -121,6 +121,8 @@ static void start_new_line(struct splice *splice, const char *line, int own_inde
     if (*line == '}' || !layout->continues)
         layout->shift = 4 * layout->depth - own_indent;
     finish_line(splice->out);
+    if (splice->marks_new_lines)
+        print_mark(splice);
     indent_like(splice, layout->anchor);
     for (int column = 0; column < own_indent + layout->shift; column++)
         text_append(splice->out, " ", 1);

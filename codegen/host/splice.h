@@ -26,6 +26,7 @@ struct splice {
     /* Preprocessed text is made fit to be preprocessed again: it loses its definitions. */
     bool is_preprocessed;
     bool drops_openmp;
+    bool marks_new_lines; /* Without marks they take the numbers of the lines that follow. */
     struct layout layout;
 };
 
