@@ -1,7 +1,6 @@
 # `make` builds build/mesicc. The other goals are listed in docs/testing.md.
 
 BUILD ?= build
-PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 WARNINGS ?= -Wall -Wextra
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)
@@ -19,12 +18,12 @@ RUNTIME_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(call files_in,rt,c))
 
 # What mesicc gives to the programs that it builds. It looks for this folder beside itself.
 RUNTIME = $(BUILD)/lib/mesicc
-RUNTIME_FILES = $(RUNTIME)/libmc.a $(patsubst rt/%,$(RUNTIME)/%,$(wildcard rt/mc_*.h))
+RUNTIME_FILES = $(RUNTIME)/libmc.a $(patsubst rt/%,$(RUNTIME)/%,$(wildcard rt/mc*.h))
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all objects install clean ready sanitized demo test test-gpu golden bench
+.PHONY: all objects clean ready sanitized demo test test-gpu golden bench
 
 all: $(BUILD)/mesicc $(RUNTIME_FILES)
 
@@ -61,12 +60,10 @@ $(BUILD)/%.tab.c $(BUILD)/%.tab.h: %.y
 	@mkdir -p $(@D)
 	bison -Wall -d -o $(BUILD)/$*.tab.c $<
 
-install: all
-	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/bin" $(BUILD)/mesicc
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib/mesicc" $(RUNTIME_FILES)
-
 clean:
 	rm -rf $(BUILD)
+
+include packaging/rules.mk
 
 # ---- Trying it. With MESICC=PATH, these use that compiler and build nothing.
 

@@ -103,10 +103,22 @@ static const char *find_runtime(const struct job *job)
     return NULL;
 }
 
+/* A `cc` that is mesicc under another name would start copies without end. */
+static bool is_within_depth(const struct job *job)
+{
+    enum { DEEPEST = 8 };
+    const char *marks = getenv("MESICC_DEPTH");
+    if (marks && strlen(marks) >= DEEPEST) {
+        JOB_ERROR(job, "the C compiler leads back to mesicc; set MESICC_CC to a real one, as gcc");
+        return false;
+    }
+    return setenv("MESICC_DEPTH", arena_format(job->arena, "%s+", marks ? marks : ""), true) == 0;
+}
+
 bool job_start(struct job *job)
 {
     job->runtime_folder = find_runtime(job);
-    if (!job->runtime_folder)
+    if (!job->runtime_folder || !is_within_depth(job))
         return false;
     const char *parent = temporary_folder(job->arena);
     char *folder = arena_format(job->arena, "%s/mesicc-XXXXXX", path_absolute(job->arena, parent));

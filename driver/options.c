@@ -42,6 +42,11 @@ static void read_emit(struct reader *reader, const char *folder)
     reader->options.emit_folder = folder;
 }
 
+static void read_cc(struct reader *reader, const char *program)
+{
+    reader->options.cc = program;
+}
+
 static void read_shared_mem(struct reader *reader, const char *value)
 {
     char *unit;
@@ -96,6 +101,7 @@ static bool read_own_option(struct reader *reader, const char *word)
         bool *flag;
     } known[] = {
         {"--target", .read_value = read_targets},
+        {"--cc", .read_value = read_cc},
         {"--emit", .read_value = read_emit},
         {"--shared-mem", .read_value = read_shared_mem},
         {"--stage", .read_value = read_stage},
@@ -183,7 +189,10 @@ static void check_combination(struct reader *reader)
 
 static void read_word(struct reader *reader, const char *word)
 {
-    if (!FITS(word, "-?*"))
+    /* CMake puts the compiler after its launcher's last word. */
+    if (FITS(word, "--cc") && reader->next < reader->end)
+        read_cc(reader, *reader->next++);
+    else if (!FITS(word, "-?*"))
         read_input(reader, word);
     else if (!FITS(word, "--*") || FITS(word, "--help=*") ||
              !(read_long_name(reader, word) || read_own_option(reader, word)))

@@ -39,7 +39,7 @@ struct input {
 struct options {
     enum goal goal;
     bool help, version, prints_link_flags, verbose, explain;
-    const char *output, *emit_folder; /* Each may be null. */
+    const char *output, *emit_folder, *cc; /* Each may be null. */
     unsigned targets;                 /* 0 for the default. */
     unsigned standards;               /* Of --from. */
     const char *arch;                 /* The NN of sm_NN, or null. */

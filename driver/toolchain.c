@@ -10,7 +10,7 @@
 string_list cc_command(const struct job *job)
 {
     /* Not $CC, which names mesicc itself under `make CC=mesicc`. */
-    const char *chosen = getenv("MESICC_CC");
+    const char *chosen = job->options->cc ? job->options->cc : getenv("MESICC_CC");
     string_list command = {0};
     PUSH_WORDS(job->arena, &command, chosen && *chosen ? chosen : "cc");
     push_list(job->arena, &command, job->options->flags);
@@ -51,11 +51,10 @@ string_list runtime_link_flags(const struct job *job, const char *folder)
 {
     struct arena *arena = job->arena;
     string_list flags = {0};
-    if (job->options->omits_runtime)
+    if (job->options->omits_runtime || any_fits(job->options->link_flags, "*/libmc.a"))
         return flags;
     /* The runtime's exit handlers, and the threads of drivers and of OpenMP, outlive a dlclose. */
-    if (has_word(job->options->link_flags, "-shared"))
-        PUSH_WORDS(arena, &flags, "-Wl,-z,nodelete");
+    PUSH_WORDS(arena, &flags, "-Wl,-z,nodelete");
     /* All of it, since the libraries that cc adds afterwards call the wrapped functions too. */
     PUSH_WORDS(arena, &flags, "-Wl,--whole-archive", arena_format(arena, "%s/libmc.a", folder),
                "-Wl,--no-whole-archive");
