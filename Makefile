@@ -29,7 +29,8 @@ all: $(BUILD)/mesicc $(RUNTIME_FILES)
 
 objects: $(OBJECTS) $(RUNTIME_OBJECTS)
 
-$(BUILD)/mesicc: $(OBJECTS)
+# `mesicc devices` asks the runtime's own back ends.
+$(BUILD)/mesicc: $(OBJECTS) $(filter $(BUILD)/rt/device/% $(BUILD)/rt/base.o,$(RUNTIME_OBJECTS))
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 $(RUNTIME)/libmc.a: $(RUNTIME_OBJECTS)

@@ -1,13 +1,16 @@
 /* The mesicc command. */
 #include "driver/build.h"
+#include "driver/devices.h"
 #include "driver/emit.h"
 #include "driver/files.h"
 #include "driver/query.h"
 
+#include <string.h>
 #include <sys/resource.h>
 
 static const char help[] =
     "Usage: mesicc [options] file...\n"
+    "       mesicc devices      Lists this machine's devices, and why a back end is unavailable.\n"
     "Builds C whose loops are marked '#pragma mc parallel for' for CUDA, OpenCL and CPU threads.\n"
     "Files are .mc and .c sources, objects and libraries.\n"
     "\n"
@@ -55,6 +58,8 @@ static bool reach_goal(struct job *job)
 static bool run(struct arena *arena, int argc, char **argv)
 {
     struct diag diag = {0};
+    if (argc == 2 && strcmp(argv[1], "devices") == 0)
+        return print_devices(arena, &diag);
     struct options options = read_options(arena, &diag, argc, argv);
     if (diag.error_count)
         return false;

@@ -69,9 +69,9 @@ static enum mc_status start_driver(struct mc_device *device, int *count)
     return MC_OK;
 }
 
-static enum mc_status open_cuda(struct mc_device *device, int index)
+static enum mc_status describe(struct mc_device *device, int index)
 {
-    int count = 0, handle, value;
+    int count = 0, handle;
     if (start_driver(device, &count) != MC_OK)
         return MC_MISSING;
     index = mc_max(index, 0);
@@ -79,8 +79,23 @@ static enum mc_status open_cuda(struct mc_device *device, int index)
         return mc_device_error(device, MC_MISSING, "CUDA has %d device%s", count,
                                count == 1 ? "" : "s");
 
-    struct cuda *cuda = device->state = mc_allocate(sizeof *cuda);
+    size_t bytes;
     TRY(cuDeviceGet, &handle, index);
+    TRY(cuDeviceGetName, device->model.name, sizeof device->model.name - 1, handle);
+    TRY(cuDeviceTotalMem, &bytes, handle);
+    device->model.memory_bytes = (long)bytes;
+    device->model.is_gpu = true;
+    return MC_OK;
+}
+
+static enum mc_status open_cuda(struct mc_device *device, int index)
+{
+    enum mc_status status = describe(device, index);
+    if (status != MC_OK)
+        return status;
+    int handle, value;
+    struct cuda *cuda = device->state = mc_allocate(sizeof *cuda);
+    TRY(cuDeviceGet, &handle, mc_max(index, 0));
     TRY(cuDevicePrimaryCtxRetain, &cuda->context, handle);
     TRY(cuDeviceGetAttribute, &device->limits.units, CU_MULTIPROCESSORS, handle);
     TRY(cuDeviceGetAttribute, &cuda->max_shared_bytes, CU_MAX_SHARED_OPT_IN, handle);
@@ -322,6 +337,7 @@ static enum mc_status poll(struct mc_device *device, void *event)
 
 const struct mc_device_ops mc_cuda_ops = {
     .name = "cuda",
+    .describe = describe,
     .open = open_cuda,
     .code_in = code_in,
     .load = load,

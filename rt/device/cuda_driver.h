@@ -42,6 +42,8 @@ struct cu_copy_2d {
     F(cuGetErrorString, "", int error, const char **text)                                        \
     F(cuDeviceGetCount, "", int *count)                                                          \
     F(cuDeviceGet, "", int *device, int ordinal)                                                 \
+    F(cuDeviceGetName, "", char *name, int length, int device)                                   \
+    F(cuDeviceTotalMem, "_v2", size_t *bytes, int device)                                        \
     F(cuDeviceGetAttribute, "", int *value, int attribute, int device)                           \
     F(cuDevicePrimaryCtxRetain, "", void **context, int device)                                  \
     F(cuCtxSetCurrent, "", void *context)                                                        \

@@ -25,7 +25,7 @@ enum mc_status mc_open_library(struct mc_device *device, const char *name,
 {
     *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
     if (!*library)
-        return mc_device_error(device, MC_MISSING, "%s", dlerror());
+        return mc_device_error(device, MC_MISSING, "no driver library: %s", dlerror());
     for (int i = 0; i < count; i++) {
         void *address = dlsym(*library, symbols[i].name);
         if (!address)

@@ -24,6 +24,12 @@ struct mc_limits {
     long pointer_bytes;   /* and what an MC_ARGUMENT_POINTER takes of that. */
 };
 
+struct mc_model {
+    char name[128];
+    long memory_bytes;
+    bool is_gpu;
+};
+
 /* A kernel that is ready to launch. */
 struct mc_function {
     void *handle;
@@ -83,6 +89,7 @@ static inline long mc_host_pitch(const struct mc_copy *copy)
 
 struct mc_device {
     const struct mc_device_ops *ops;
+    struct mc_model model;
     struct mc_limits limits;
     bool is_timed; /* Set before it is opened, if launches will use timers. */
     char *error;
@@ -90,10 +97,12 @@ struct mc_device {
     struct mc_marks *marks; /* See rt/queues/events.h. */
 };
 
-/* The CPU runs loops in place, so it has only the first two entries. */
+/* The CPU runs loops in place, so it has only the first three entries. */
 struct mc_device_ops {
     const char *name; /* As spelled in MC_DEVICE. */
-    /* An index of -1 asks for any GPU. */
+    /* An index of -1 asks for any GPU. Describing gives the model, and takes nothing of the
+     * device's. Opening an accelerator describes it too. */
+    enum mc_status (*describe)(struct mc_device *device, int index);
     enum mc_status (*open)(struct mc_device *device, int index);
 
     const void *(*code_in)(const struct mc_module *module); /* Null if it was not built. */

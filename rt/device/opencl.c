@@ -154,7 +154,7 @@ static enum mc_status choose_options(struct mc_device *device)
     return MC_OK;
 }
 
-static enum mc_status open_opencl(struct mc_device *device, int index)
+static enum mc_status find_device(struct mc_device *device, int index, cl_device_id *id)
 {
 #define LIST(name) {#name, &loader.name},
     const struct mc_symbol symbols[] = {CL_FUNCTIONS(LIST)};
@@ -173,9 +173,34 @@ static enum mc_status open_opencl(struct mc_device *device, int index)
     if (mc_max(index, 0) >= count)
         return mc_device_error(device, MC_MISSING, "OpenCL has %d %s%s", count,
                                index < 0 ? "GPU" : "device", count == 1 ? "" : "s");
+    *id = ids[mc_max(index, 0)];
 
+    char name[1024];
+    cl_ulong bytes;
+    cl_device_type type;
+    TRY(clGetDeviceInfo, *id, CL_DEVICE_NAME, sizeof name, name, NULL);
+    TRY(clGetDeviceInfo, *id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+    TRY(clGetDeviceInfo, *id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    struct mc_model *model = &device->model;
+    *model = (struct mc_model){.memory_bytes = (long)bytes, .is_gpu = type & CL_DEVICE_TYPE_GPU};
+    snprintf(model->name, sizeof model->name, "%.*s", (int)sizeof model->name - 1, name);
+    return MC_OK;
+}
+
+static enum mc_status describe(struct mc_device *device, int index)
+{
+    cl_device_id id;
+    return find_device(device, index, &id);
+}
+
+static enum mc_status open_opencl(struct mc_device *device, int index)
+{
+    cl_device_id id = NULL;
+    enum mc_status status = find_device(device, index, &id);
+    if (status != MC_OK)
+        return status;
     struct opencl *cl = device->state = mc_allocate(sizeof *cl);
-    cl->id = ids[mc_max(index, 0)];
+    cl->id = id;
     cl_platform_id platform;
     ASK(CL_DEVICE_PLATFORM, platform);
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -413,6 +438,7 @@ static enum mc_status poll(struct mc_device *device, void *event)
 
 const struct mc_device_ops mc_opencl_ops = {
     .name = "opencl",
+    .describe = describe,
     .open = open_opencl,
     .code_in = code_in,
     .load = load,

@@ -6,6 +6,7 @@
  * where there is a choice the newest work goes first. */
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -214,6 +215,18 @@ int cuDeviceGet(int *device, int ordinal)
 {
     *device = ordinal;
     return CU_OK;
+}
+
+int cuDeviceGetName(char *name, int length, int device)
+{
+    snprintf(name, length, "Mock GPU %d", device);
+    return CU_OK;
+}
+
+int cuDeviceTotalMem_v2(size_t *bytes, int device)
+{
+    *bytes = MOCK_MEMORY_BYTES;
+    return device < MOCK_DEVICES ? CU_OK : INVALID_VALUE;
 }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device)
