@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "rt/head_start.h"
 #include "rt/mirror.h"
 #include "rt/objects.h"
 
@@ -29,6 +30,7 @@ static void *began(void *block, size_t size)
 {
     if (block)
         mc_add_allocation(mc_address(block), (long)size);
+    mc_expect_data(size);
     return block;
 }
 
@@ -145,6 +147,7 @@ void *__wrap_mmap(void *address, size_t size, int protection, int flags, int fil
     if (start != MAP_FAILED && protection & PROT_READ) {
         struct mc_span span = {mc_address(start), mc_address(start) + (long)size};
         mc_add_object((struct mc_object){span, .is_transient = flags & MAP_SHARED});
+        mc_expect_data(size);
     }
     return start;
 }

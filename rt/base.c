@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 void *__real_calloc(size_t count, size_t size);
@@ -99,6 +100,33 @@ void *mc_allocate(size_t bytes)
 void mc_free(void *block)
 {
     __real_free(block);
+}
+
+char *mc_format_list(const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = mc_allocate(size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *mc_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = mc_format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+double mc_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 void *mc_grow(void *items, long *capacity, long count, size_t size)

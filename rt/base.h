@@ -2,6 +2,7 @@
 #ifndef RT_BASE_H
 #define RT_BASE_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -57,6 +58,11 @@ _Noreturn void mc_fail(const char *format, ...) MC_PRINTF(1);
 /* Memory that the wrapped allocators do not see. It starts zeroed. */
 void *mc_allocate(size_t bytes);
 void mc_free(void *block);
+/* As printf, into such memory. */
+char *mc_format(const char *format, ...) MC_PRINTF(1);
+char *mc_format_list(const char *format, va_list arguments);
+
+double mc_clock(void); /* Seconds since some fixed moment. */
 
 #define MC_LIST(type)         \
     struct {                  \

@@ -3,14 +3,15 @@
 #ifndef RT_BUFFER_H
 #define RT_BUFFER_H
 
-#include "rt/device/device.h"
+#include "rt/queues/tasks.h"
 
 struct mc_buffer {
     struct mc_device *device;
     void *memory;
     long bytes;
     long references;
-    long last_use; /* A value of mc_now. */
+    long last_use;             /* A value of mc_now. */
+    struct mc_history history; /* It outlives a release, so the next owner waits for the last. */
 };
 
 /* Counts launches. A buffer whose last use is now must not be evicted. */

@@ -5,10 +5,12 @@
 #include <stdlib.h>
 
 #include "rt/mirror.h"
+#include "rt/queues/launches.h"
 #include "rt/residency.h"
 #include "rt/session.h"
 #include "rt/shape.h"
 #include "rt/table.h"
+#include "rt/trace.h"
 
 enum { COMBINE_BLOCKS_PER_UNIT = 16, ALIGNMENT = 16 };
 
@@ -23,7 +25,7 @@ struct level_values {
     int narrow_first, count;
 };
 
-/* A device's launches run in order, so they can all use the same. */
+/* All of a device's launches use the same, so those that need it run in order. */
 struct workspace {
     struct mc_buffer *scratches[MC_MAX_SCRATCH], *failure;
     struct mc_buffer *nothing; /* Stands for an array that is not null, but is not touched. */
@@ -37,7 +39,7 @@ struct run {
     struct mc_shape shape;
     struct mc_record *record;
     struct mc_argument *arguments;
-    int argument_count;
+    int argument_count, queue;
 };
 
 static struct workspace workspaces[MC_MAX_DEVICES];
@@ -218,6 +220,7 @@ static void combine(const struct run *run, const struct mc_call *slice)
                                    .block = {threads, 1, 1},
                                    .arguments = run->arguments,
                                    .argument_count = run->argument_count + 2,
+                                   .queue = run->queue,
                                    .timer = mc_timer_for(run->device, run->record)});
 }
 
@@ -228,6 +231,7 @@ static void run_slice(const struct run *run, const long *counts)
                            .block = {block[0], block[1], block[2]},
                            .arguments = run->arguments,
                            .argument_count = run->argument_count,
+                           .queue = run->queue,
                            .timer = mc_timer_for(run->device, run->record)};
     mc_slice_grid(&run->shape, &run->device->limits, counts, call.grid);
     MC_DEVICE_DO(run->device, launch, &call);
@@ -254,6 +258,26 @@ static void run_slices(const struct run *run, const long *most, struct level_val
         values[level] = (struct level_values){(long)first, (int)first, (int)counts[level]};
         run_slices(run, most, values, counts, level + 1);
     }
+}
+
+static void run_as_task(struct run *run, const long *most, struct level_values *values,
+                        long *counts)
+{
+    const struct mc_launch *launch = run->job->launch;
+    struct mc_task_use uses[MC_USES_OF_LAUNCH(launch)];
+    struct mc_task task = mc_task_of_job(run->job, uses);
+    for (int i = 0; i < run->shape.choice->scratch_count; i++)
+        mc_task_uses_all(&task, run->workspace->scratches[i], true);
+    if (launch->loop->asserts)
+        mc_task_uses_all(&task, run->workspace->failure, true);
+    run->queue = mc_begin_task(&task);
+    struct mc_interval *interval =
+        mc_kernel_interval(run->device, run->queue, launch->loop, run->shape.kernel);
+    mc_check(run->device, mc_start_interval(interval));
+    run_slices(run, most, values, counts, 0);
+    mc_check(run->device, mc_stop_interval(interval));
+    mc_keep_interval(interval);
+    mc_end_task(&task);
 }
 
 static void transfer_failure(const struct run *run, enum mc_direction direction,
@@ -311,7 +335,7 @@ static bool run_placed(struct mc_job *job, struct run chosen, struct mc_record *
     mc_send_job(job);
     if (loop->prints || loop->asserts)
         before_printing(run);
-    run_slices(run, most, values, counts, 0);
+    run_as_task(run, most, values, counts);
     mc_running_loop = loop;
     if (loop->prints || loop->asserts)
         after_printing(run);

@@ -239,3 +239,11 @@ bool mc_bound_regions(struct mc_job *job)
         mc_sum_up_regions(job);
     return true;
 }
+
+bool mc_is_job_known(const struct mc_job *job)
+{
+    for (int a = 0; a < job->launch->array_count; a++)
+        if (job->regions[a].is_boundless || mc_array_is(job, a, MC_ARRAY_LINKED))
+            return false;
+    return !job->launch->touches_unknown;
+}

@@ -43,6 +43,9 @@ bool mc_bound_regions(struct mc_job *job);
 /* Sets the hulls of every region from its touches. */
 void mc_sum_up_regions(struct mc_job *job);
 
+/* Whether its regions hold all that it may touch. */
+bool mc_is_job_known(const struct mc_job *job);
+
 /* The object that accesses through `pointer` reach, given the hull of their boxes, which is empty
  * if they have none. Empty unless that is beyond doubt. */
 struct mc_object mc_object_reached(long pointer, struct mc_span hull);

@@ -1,8 +1,8 @@
 /* mc_launch: decides where a loop runs, and in what order. */
 #include <omp.h>
 #include <string.h>
-#include <time.h>
 
+#include "rt/cost.h"
 #include "rt/dispatch.h"
 #include "rt/mirror.h"
 #include "rt/overlap.h"
@@ -11,18 +11,20 @@
 #include "rt/session.h"
 #include "rt/shape.h"
 #include "rt/table.h"
+#include "rt/trace.h"
 
 struct loop_state {
     struct mc_functions functions[MC_MAX_DEVICES];
     struct mc_verdicts verdicts;
     struct mc_record *on_device[MC_MAX_DEVICES], *on_host;
+    double lost; /* See rt/cost.h. */
     bool has_noted;
 };
 
 /* What mc_host_finished needs, in the launch's own state. */
 struct host_run {
     struct mc_record *record;
-    struct timespec start;
+    double start;
 };
 
 _Static_assert(sizeof(struct host_run) <= sizeof((struct mc_launch){0}.state), "it must fit");
@@ -67,8 +69,10 @@ static void check_device(const struct mc_launch *launch)
 }
 
 /* Why a loop that could run in parallel is not for the chosen device; null if that is the CPU. */
-static const char *reason_by_design(const struct mc_loop *loop)
+static const char *reason_by_design(const struct mc_loop *loop, bool is_too_small)
 {
+    if (is_too_small)
+        return "it is too small to pay for a launch and its copies";
     if (mc_cpu_was_chosen() && !mc_has_accelerator())
         return NULL;
     if (loop->placement == MC_ON_CPU)
@@ -98,11 +102,11 @@ static int run_on_host(struct mc_launch *launch, int threads, const char *reason
 {
     struct loop_state *state = launch->loop->state;
     struct host_run run = {mc_count_launch(&state->on_host, launch->loop, mc_cpu_ops.name, reason),
-                           {0}};
-    if (run.record) {
+                           0};
+    if (run.record)
         run.record->grid[0] = threads;
-        clock_gettime(CLOCK_MONOTONIC, &run.start);
-    }
+    if (run.record || mc_is_tracing())
+        run.start = mc_clock();
     memcpy(launch->state, &run, sizeof run);
     host_depth++;
     return threads;
@@ -140,11 +144,24 @@ static void fall_back(const struct mc_job *job)
     note_once(job->launch->loop, "on the CPU", job->reason);
 }
 
-static int run_job(struct mc_launch *launch, struct mc_job *job)
+/* Whether a launch that a device could run is better off where its data is. */
+static bool stays_on_host(const struct mc_job *job, bool is_empty)
+{
+    const struct mc_launch *launch = job->launch;
+    const struct mc_loop *loop = launch->loop;
+    if (!mc_is_small(launch) || loop->kernel_count == 0 || loop->placement == MC_ON_CPU ||
+        mc_cpu_was_chosen() || mc_why_device_is_gone())
+        return false;
+    if (is_empty)
+        return !mc_has_accelerator();
+    return launch->declined || is_nested() ||
+           !mc_pays_for_device(job, &((struct loop_state *)loop->state)->lost);
+}
+
+static int run_job(struct mc_launch *launch, struct mc_job *job, bool stays)
 {
     const struct mc_loop *loop = launch->loop;
     struct loop_state *state = loop->state;
-    mc_find_regions(job);
     if (launch->declined)
         return run_serially(launch, job, "if");
     if (launch->odd_start)
@@ -154,7 +171,10 @@ static int run_job(struct mc_launch *launch, struct mc_job *job)
     if (mc_is_forked())
         return run_serially(launch, job, mc_why_device_is_gone());
 
-    bool tries_device = wants_device(launch) && !mc_why_device_is_gone();
+    if ((stays || !wants_device(launch)) && mc_is_small(launch) && mc_is_tiny(launch))
+        return run_serially(launch, job, reason_by_design(loop, stays));
+
+    bool tries_device = !stays && wants_device(launch) && !mc_why_device_is_gone();
     bool is_bounded =
         !(tries_device || has_tables(launch)) || (mc_bound_regions(job) && mc_find_tables(job));
     if (tries_device && !is_bounded)
@@ -179,15 +199,16 @@ static int run_job(struct mc_launch *launch, struct mc_job *job)
     }
     mc_claim_job(job);
     return run_on_host(launch, omp_get_max_threads(),
-                       tries_device ? job->reason : reason_by_design(loop));
+                       tries_device ? job->reason : reason_by_design(loop, stays));
 }
 
 /* It touches nothing, so the pointers need not be valid. */
-static int run_empty(struct mc_launch *launch)
+static int run_empty(struct mc_launch *launch, bool stays)
 {
     struct loop_state *state = launch->loop->state;
     if (!wants_device(launch))
-        return run_on_host(launch, 1, launch->declined ? "if" : reason_by_design(launch->loop));
+        return run_on_host(launch, 1,
+                           launch->declined ? "if" : reason_by_design(launch->loop, stays));
     struct mc_record *record =
         mc_count_launch(&state->on_device[0], launch->loop, mc_name_of(mc_devices), NULL);
     if (record) {
@@ -215,13 +236,16 @@ int mc_launch(struct mc_launch *launch)
     mc_current_loop = launch->loop;
     if (!launch->loop->state)
         launch->loop->state = mc_allocate(sizeof(struct loop_state));
-    if (!mc_why_device_is_gone())
+    bool is_empty = mc_iterations(launch->levels, launch->level_count) == 0;
+    if (!is_empty)
+        mc_find_regions(&job);
+    bool stays = stays_on_host(&job, is_empty);
+    if (!stays && !mc_why_device_is_gone())
         mc_choose_device(launch->loop);
     job.device = mc_has_accelerator() ? mc_devices : NULL;
     mc_loop_started();
     check_device(launch);
-    bool is_empty = mc_iterations(launch->levels, launch->level_count) == 0;
-    int threads = is_empty ? run_empty(launch) : run_job(launch, &job);
+    int threads = is_empty ? run_empty(launch, stays) : run_job(launch, &job, stays);
     mc_settle_and_unlock();
     return threads;
 }
@@ -229,14 +253,15 @@ int mc_launch(struct mc_launch *launch)
 void mc_host_finished(struct mc_launch *launch)
 {
     struct host_run run;
-    struct timespec end;
     memcpy(&run, launch->state, sizeof run);
     host_depth--;
-    if (!run.record)
+    if (!run.record && !mc_is_tracing())
         return;
-    clock_gettime(CLOCK_MONOTONIC, &end);
+    double seconds = mc_clock() - run.start;
     mc_lock();
-    run.record->seconds +=
-        (double)(end.tv_sec - run.start.tv_sec) + (double)(end.tv_nsec - run.start.tv_nsec) * 1e-9;
+    if (run.record)
+        run.record->seconds += seconds;
+    if (!is_nested())
+        mc_trace_host_loop(launch->loop, run.start);
     mc_unlock();
 }

@@ -17,6 +17,11 @@ struct mc_module {
     void *state; /* The runtime's. */
 };
 
+/* Stands in each file that has CUDA code, so that the runtime knows of it before the first loop. */
+#define MC_HAS_CUDA_CODE                                                             \
+    extern const char mc_cuda_code_mark __attribute__((weak, visibility("hidden"))); \
+    const char mc_cuda_code_mark = 1;
+
 enum {
     MC_KERNEL_DISJOINT = 1, /* Assumes that no array that it writes overlaps another array. */
     MC_KERNEL_STRIDES = 2,  /* Strides over its grid, so any number of blocks does all the work. */
@@ -216,6 +221,7 @@ struct mc_launch {
     const struct mc_value *values;
     const struct mc_choice *choices; /* One for each kernel. */
     int level_count, array_count, access_count, value_count;
+    double operations;   /* A rough bound on those of one iteration, or 0 if there is none. */
     int touches_unknown; /* The accesses are not all that the loop touches. */
     void *state[4];      /* The runtime's. */
 };

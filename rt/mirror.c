@@ -225,8 +225,7 @@ void mc_finish_moves(void)
 {
     if (!pending.from)
         return;
-    MC_DEVICE_DO(pending.to->device, copy, pending.to->memory, pending.to_offset,
-                 pending.from->memory, pending.from_offset, pending.bytes);
+    mc_copy_within(pending.to, pending.to_offset, pending.from, pending.from_offset, pending.bytes);
     mc_buffer_release(pending.from);
     pending.from = NULL;
 }

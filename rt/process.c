@@ -7,11 +7,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "rt/head_start.h"
 #include "rt/locals.h"
 #include "rt/mirror.h"
 #include "rt/profile.h"
 #include "rt/session.h"
 #include "rt/threads.h"
+#include "rt/trace.h"
 
 typedef void (*exit_handler)(void);
 
@@ -25,17 +27,33 @@ extern void *__dso_handle __attribute__((visibility("hidden")));
 extern const exit_handler __fini_array_start[] __attribute__((weak, visibility("hidden")));
 extern const exit_handler __fini_array_end[] __attribute__((weak, visibility("hidden")));
 
-static bool has_launched, is_forked, has_ended;
+static bool may_fork, has_launched, is_forked, has_ended;
 static MC_LIST(exit_handler) handlers;
 static bool uses_on_exit; /* Such handlers need the exit status, so they cannot run early. */
 
 /* ---- Forks. Drivers fork too, on threads that we may be waiting for, so the handlers that run at
  * every fork never take the runtime lock. */
 
-pid_t __wrap_fork(void)
+static pid_t fork_with_data_home(void)
 {
     mc_read_all();
     return __real_fork();
+}
+
+/* libmc imports `fork` itself, so the imports do not tell whether the program names it. But the
+ * loader asks what an indirect function stands for only if something refers to it. It asks before a
+ * sanitizer has started. */
+__attribute__((used, no_sanitize("address", "thread"))) static pid_t (*resolve_fork(void))(void)
+{
+    may_fork = true;
+    return fork_with_data_home;
+}
+
+pid_t __wrap_fork(void) __attribute__((ifunc("resolve_fork")));
+
+bool mc_program_may_fork(void)
+{
+    return may_fork;
 }
 
 static void start_child(void)
@@ -45,7 +63,8 @@ static void start_child(void)
     mc_forget_other_threads();
     mc_abandon_mirrors();
     mc_start_threads();
-    is_forked = has_launched;
+    mc_forget_head_start();
+    is_forked = has_launched || mc_had_head_start();
 }
 
 bool mc_is_forked(void)
@@ -91,6 +110,7 @@ static void run_a_handler(void)
 /* Data that nothing can read any more stays where it is. */
 static void leave_device(void)
 {
+    mc_end_head_start();
     mc_exiting();
     mc_lock();
     if (mc_has_accelerator() && !mc_why_device_is_gone()) {
@@ -99,6 +119,7 @@ static void leave_device(void)
         MC_EACH_DEVICE (device)
             MC_DEVICE_DO(device, wait);
         mc_read_timers();
+        mc_read_intervals();
         mc_abandon_mirrors();
     }
     has_ended = true;
@@ -154,18 +175,22 @@ void mc_loop_started(void)
         watches_exit = __real_atexit(leave_device) == 0;
 }
 
-static void write_profile(void)
+static void write_reports(void)
 {
-    if (!is_forked)
-        mc_write_profile();
+    if (is_forked)
+        return;
+    mc_write_trace();
+    mc_write_profile();
 }
 
-/* Before the program's constructors, so that the profile is written after all of its handlers. */
+/* Before the program's constructors, so that reports are written after all of its handlers. */
 __attribute__((constructor(101))) static void start_process(void)
 {
     mc_start_threads();
     mc_start_profile();
-    __real_atexit(write_profile);
+    mc_start_trace();
+    __real_atexit(write_reports);
     pthread_atfork(mc_lock_objects, mc_unlock_objects, start_child);
     watch_main_thread();
+    mc_consider_head_start();
 }

@@ -1,13 +1,11 @@
 /* Numbers are printed as integers, so that the program's locale cannot change them. */
 #include "rt/profile.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "rt/report.h"
 #include "rt/session.h"
 
 struct mc_traffic mc_traffic;
@@ -21,23 +19,12 @@ static struct {
     int next;
 } timers[MC_MAX_DEVICES];
 
-static char *join(const char *first, const char *separator, const char *second)
-{
-    char *text = mc_allocate(strlen(first) + strlen(separator) + strlen(second) + 1);
-    stpcpy(stpcpy(stpcpy(text, first), separator), second);
-    return text;
-}
-
 void mc_start_profile(void)
 {
     const char *setting = getenv("MC_PROFILE");
     is_profiling = setting && *setting && strcmp(setting, "0") != 0;
-    if (!is_profiling || strcmp(setting, "1") == 0)
-        return;
-    /* The program may change its folder before it ends. */
-    char folder[PATH_MAX];
-    bool is_relative = *setting != '/' && getcwd(folder, sizeof folder);
-    json_path = is_relative ? join(folder, "/", setting) : join("", "", setting);
+    if (is_profiling && strcmp(setting, "1") != 0)
+        json_path = mc_fixed_path(setting);
 }
 
 bool mc_is_profiling(void)
@@ -64,7 +51,7 @@ struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loo
     }
     if (replaces(reason, (*record)->reason)) {
         mc_free((*record)->reason);
-        (*record)->reason = join("", "", reason);
+        (*record)->reason = mc_format("%s", reason);
     }
     (*record)->launches++;
     return *record;
@@ -101,41 +88,6 @@ void mc_read_timers(void)
 
 /* ---- JSON */
 
-/* The length of the UTF-8 sequence of several bytes at `text`, or 0 if it is malformed. */
-static int sequence_length(const unsigned char *text)
-{
-    static const unsigned smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (*text < 0xc0 || *text >= 0xf8)
-        return 0;
-    int length = *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
-    unsigned code = *text & (0x7f >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    bool is_surrogate = code >= 0xd800 && code < 0xe000;
-    return code < smallest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
-}
-
-static void print_member(FILE *file, const char *before, const char *key, const char *value)
-{
-    fprintf(file, "%s\"%s\": \"", before, key);
-    for (const unsigned char *at = (const unsigned char *)value; *at;) {
-        int length = sequence_length(at);
-        if (length)
-            fwrite(at, 1, length, file);
-        else if (*at == '"' || *at == '\\')
-            fprintf(file, "\\%c", *at);
-        else if (*at < ' ' || *at > '~')
-            fprintf(file, "\\u%04x", *at);
-        else
-            fputc(*at, file);
-        at += length ? length : 1;
-    }
-    fputc('"', file);
-}
-
 static unsigned shared_bytes(const struct mc_record *record)
 {
     return record->kernel ? record->kernel->shared_bytes : 0;
@@ -145,27 +97,24 @@ static void print_json_record(FILE *file, const struct mc_record *record)
 {
     const long *grid = record->grid, *block = record->block;
     long nanoseconds = (long)(record->seconds * 1e9 + 0.5);
-    print_member(file, "\n  {", "file", record->loop->file);
+    mc_print_member(file, "\n  {", "file", record->loop->file);
     fprintf(file, ", \"line\": %d", record->loop->line);
-    print_member(file, ", ", "device", record->device);
+    mc_print_member(file, ", ", "device", record->device);
     fprintf(file,
             ", \"launches\": %ld,\n   \"grid\": [%ld, %ld, %ld], \"block\": [%ld, %ld, %ld], ",
             record->launches, grid[0], grid[1], grid[2], block[0], block[1], block[2]);
     fprintf(file, "\"shared_bytes\": %u, \"kernel_seconds\": %ld.%09ld", shared_bytes(record),
             nanoseconds / 1000000000, nanoseconds % 1000000000);
     if (record->kernel)
-        print_member(file, ",\n   ", "kernel", record->kernel->name);
+        mc_print_member(file, ",\n   ", "kernel", record->kernel->name);
     if (record->reason)
-        print_member(file, ",\n   ", "reason", record->reason);
+        mc_print_member(file, ",\n   ", "reason", record->reason);
     fputc('}', file);
 }
 
-static bool write_json(void)
+static void print_json(FILE *file)
 {
-    FILE *file = fopen(json_path, "we");
-    if (!file)
-        return false;
-    print_member(file, "{", "device", mc_device_name());
+    mc_print_member(file, "{", "device", mc_device_name());
     fprintf(file,
             ", \"to_device_bytes\": %ld, \"to_host_bytes\": %ld, \"peak_device_bytes\": %ld,\n",
             mc_traffic.to_device_bytes, mc_traffic.to_host_bytes, mc_traffic.peak_bytes);
@@ -175,8 +124,6 @@ static bool write_json(void)
         print_json_record(file, records.items[i]);
     }
     fputs("]}\n", file);
-    bool failed = ferror(file);
-    return fclose(file) == 0 && !failed;
 }
 
 /* ---- The table */
@@ -224,7 +171,7 @@ void mc_write_profile(void)
     mc_current_loop = NULL;
     if (!json_path)
         print_table();
-    else if (!write_json())
-        mc_fail("MC_PROFILE: cannot write %s: %s", json_path, strerror(errno));
+    else
+        mc_write_report("MC_PROFILE", json_path, print_json);
     mc_unlock();
 }

@@ -228,10 +228,7 @@ void mc_finish_job(const struct mc_job *job)
 void mc_claim_job(const struct mc_job *job)
 {
     const struct mc_launch *launch = job->launch;
-    bool is_known = !launch->touches_unknown;
-    for (int a = 0; a < launch->array_count; a++)
-        is_known &= !job->regions[a].is_boundless && !mc_array_is(job, a, MC_ARRAY_LINKED);
-    if (!is_known) {
+    if (!mc_is_job_known(job)) {
         mc_evict(MC_EVERYWHERE);
         return;
     }

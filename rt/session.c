@@ -5,8 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rt/head_start.h"
 #include "rt/profile.h"
 #include "rt/shield.h"
+#include "rt/trace.h"
 
 static const struct mc_device_ops *const by_preference[] = {&mc_cuda_ops, &mc_opencl_ops,
                                                             &mc_cpu_ops};
@@ -53,17 +55,11 @@ static const struct mc_device_ops *parse(const char *text, int *index)
     return NULL;
 }
 
-static char *copy_of(const char *text)
-{
-    size_t size = strlen(text) + 1;
-    return memcpy(mc_allocate(size), text, size);
-}
-
 /* Returns how many parts there are. */
 static int split(const char *text, struct part parts[MC_MAX_DEVICES])
 {
     int count = 0;
-    for (char *rest = copy_of(text); rest; count++) {
+    for (char *rest = mc_format("%s", text); rest; count++) {
         struct part part = {.name = strsep(&rest, "+")};
         part.ops = parse(part.name, &part.index);
         if (!*part.name)
@@ -93,11 +89,15 @@ static enum mc_status try_to_open(struct part part)
 {
     struct mc_device *device = &mc_devices[mc_device_count];
     mc_free(device->error);
-    *device = (struct mc_device){.ops = part.ops, .is_timed = mc_is_profiling()};
+    *device = (struct mc_device){.ops = part.ops, .is_timed = mc_is_profiling() || mc_is_tracing()};
+    double start = mc_clock();
+    mc_end_head_start();
     struct mc_shield shield;
     mc_raise_shield(&shield);
     enum mc_status status = part.ops->open(device, part.index);
     mc_lower_shield(&shield);
+    if (part.ops != &mc_cpu_ops)
+        mc_trace_host_step("start the device", start);
     if (status != MC_OK)
         return status;
     chosen_name = part.ops->name;
@@ -122,7 +122,7 @@ static void open_named(const char *text)
     for (int i = 0; i < count; i++)
         if (try_to_open(parts[i]) != MC_OK)
             mc_fail("MC_DEVICE=%s: %s is not available: %s", text, parts[i].name, last_error());
-    chosen_name = copy_of(text);
+    chosen_name = mc_format("%s", text);
 }
 
 static void open_best(const struct mc_loop *loop)
@@ -150,7 +150,26 @@ void mc_choose_device(const struct mc_loop *loop)
         open_best(loop);
 }
 
+bool mc_may_choose_cuda(int *index)
+{
+    const char *text = request();
+    *index = 0;
+    if (!text)
+        return true;
+    char *parts = mc_format("%s", text);
+    bool is_named = false;
+    for (char *rest = parts; rest && !is_named;)
+        is_named = parse(strsep(&rest, "+"), index) == &mc_cuda_ops;
+    mc_free(parts);
+    return is_named;
+}
+
 /* ---- What was chosen */
+
+bool mc_device_is_requested(void)
+{
+    return chosen_name ? was_named : request() != NULL;
+}
 
 bool mc_device_was_named(void)
 {
@@ -183,10 +202,12 @@ void *mc_program_of(struct mc_device *device, struct mc_module *module)
         module->state = mc_allocate(MC_MAX_DEVICES * sizeof(void *));
     void **program = (void **)module->state + mc_device_number(device);
     if (!*program) {
+        double start = mc_clock();
         struct mc_shield shield;
         mc_raise_shield(&shield);
         MC_DEVICE_DO(device, load, device->ops->code_in(module), program);
         mc_lower_shield(&shield);
+        mc_trace_host_step("load the kernels", start);
     }
     return *program;
 }

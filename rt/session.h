@@ -29,6 +29,10 @@ static inline bool mc_has_accelerator(void)
  * With MC_DEVICE unset, the choice waits for a loop that has kernels. */
 void mc_choose_device(const struct mc_loop *loop);
 
+/* Before the choice: whether a CUDA device may be part of it, and which. */
+bool mc_may_choose_cuda(int *index);
+
+bool mc_device_is_requested(void); /* By MC_DEVICE, whether or not the choice has been made. */
 bool mc_device_was_named(void);
 bool mc_cpu_was_chosen(void); /* Alone, or beside accelerators. */
 

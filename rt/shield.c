@@ -6,14 +6,19 @@
 
 #include "rt/threads.h"
 
-void mc_raise_shield(struct mc_shield *saved)
+void mc_block_signals(sigset_t *old_mask)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t blocked;
     sigfillset(&blocked);
     for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
         sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &saved->mask);
+    pthread_sigmask(SIG_BLOCK, &blocked, old_mask);
+}
+
+void mc_raise_shield(struct mc_shield *saved)
+{
+    mc_block_signals(&saved->mask);
     sigaltstack(NULL, &saved->stack);
     for (int number = 1; number < MC_STANDARD_SIGNALS; number++)
         sigaction(number, NULL, &saved->actions[number]);

@@ -15,6 +15,9 @@ struct mc_shield {
     char *random_state; /* Null if it was left in place. */
 };
 
+/* On this thread, all but those of faults. */
+void mc_block_signals(sigset_t *old_mask);
+
 /* Between these two, new threads start with all but the signals of faults blocked. */
 void mc_raise_shield(struct mc_shield *saved);
 void mc_lower_shield(const struct mc_shield *saved);

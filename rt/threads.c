@@ -5,7 +5,9 @@
 #include <threads.h>
 #include <unistd.h>
 
+#include "rt/head_start.h"
 #include "rt/session.h"
+#include "rt/shield.h"
 
 int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                           void *argument);
@@ -39,7 +41,10 @@ static long count(long *counter, int change)
 static void end_thread(void *unused)
 {
     (void)unused;
-    if (count(&living, -1) == 0 && mc_has_accelerator())
+    if (count(&living, -1) > 0)
+        return;
+    mc_end_head_start();
+    if (mc_has_accelerator() || mc_had_head_start())
         exit(0);
 }
 
@@ -69,6 +74,20 @@ bool mc_has_rivals(void)
 {
     /* A library may have made this thread, and any number of others. */
     return living - joining > 1 || (!saw_threads && !pthread_equal(pthread_self(), first_thread));
+}
+
+bool mc_create_own_thread(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    sigset_t mask;
+    mc_block_signals(&mask);
+    int error = __real_pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    return !error;
+}
+
+void mc_join_own_thread(pthread_t thread)
+{
+    __real_pthread_join(thread, NULL);
 }
 
 static struct start *announce(struct start start)

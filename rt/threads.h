@@ -2,6 +2,8 @@
 #ifndef RT_THREADS_H
 #define RT_THREADS_H
 
+#include <pthread.h>
+
 #include "rt/base.h"
 
 /* The calling thread is the only one: the process has just started, or forked. */
@@ -9,5 +11,10 @@ void mc_start_threads(void);
 
 /* Whether host code may be running on another thread. It needs the runtime lock. */
 bool mc_has_rivals(void);
+
+/* Starts a thread of libmc's, which is not counted as the program's and takes none of its signals.
+ * Returns whether it could. */
+bool mc_create_own_thread(pthread_t *thread, void *(*run)(void *), void *argument);
+void mc_join_own_thread(pthread_t thread);
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rt/profile.h"
 #include "rt/session.h"
 
 enum {
@@ -24,22 +23,40 @@ static char *staging(void)
     return bytes;
 }
 
-static void move(enum mc_direction direction, struct mc_device *device, struct mc_copy copy)
+static void move(enum mc_direction direction, struct mc_buffer *buffer, struct mc_copy copy)
 {
-    if (direction == MC_TO_DEVICE) {
-        MC_DEVICE_DO(device, upload, &copy);
-        mc_traffic.to_device_bytes += copy.bytes * copy.rows;
+    struct mc_span span = {copy.offset, copy.offset + (copy.rows - 1) * copy.pitch + copy.bytes};
+    struct mc_task task = {
+        .device = buffer->device,
+        .kind = direction == MC_TO_DEVICE ? MC_TASK_UPLOAD : MC_TASK_DOWNLOAD,
+        .is_long = copy.bytes * copy.rows > LARGEST_STAGED,
+        .uses = &(struct mc_task_use){&buffer->history, span, direction == MC_TO_DEVICE},
+        .use_count = 1};
+    copy.queue = mc_begin_task(&task);
+    if (direction == MC_TO_HOST) {
+        mc_download(task.device, &copy);
     } else {
-        MC_DEVICE_DO(device, download, &copy);
-        mc_traffic.to_host_bytes += copy.bytes * copy.rows;
+        mc_upload(task.device, &copy);
+        mc_end_task(&task);
     }
 }
 
 void mc_transfer(enum mc_direction direction, struct mc_piece piece)
 {
-    move(direction, piece.buffer->device,
+    move(direction, piece.buffer,
          (struct mc_copy){piece.buffer->memory, piece.offset, piece.bytes, .rows = 1,
                           .host = piece.host});
+}
+
+void mc_copy_within(struct mc_buffer *to, long to_offset, struct mc_buffer *from, long from_offset,
+                    long bytes)
+{
+    struct mc_task_use uses[] = {{&to->history, {to_offset, to_offset + bytes}, true},
+                                 {&from->history, {from_offset, from_offset + bytes}, false}};
+    struct mc_task task = {to->device, MC_TASK_COMPUTE, .uses = uses, .use_count = MC_COUNT(uses)};
+    int queue = mc_begin_task(&task);
+    MC_DEVICE_DO(task.device, copy, queue, to->memory, to_offset, from->memory, from_offset, bytes);
+    mc_end_task(&task);
 }
 
 /* Moves every `period`th of the pieces through the staging area, and marks them done by a size of
@@ -55,7 +72,7 @@ static void move_staged(enum mc_direction direction, struct mc_piece *pieces, lo
                            .pitch = pitch,
                            .host = staging()};
     if (direction == MC_TO_HOST)
-        move(direction, first.buffer->device, copy);
+        move(direction, first.buffer, copy);
     for (long i = 0; i < count; i++) {
         struct mc_piece *piece = &pieces[i * period];
         char *staged = staging() + (pitch ? i * first.bytes : piece->offset - first.offset);
@@ -66,7 +83,7 @@ static void move_staged(enum mc_direction direction, struct mc_piece *pieces, lo
         piece->bytes = 0;
     }
     if (direction == MC_TO_DEVICE)
-        move(direction, first.buffer->device, copy);
+        move(direction, first.buffer, copy);
 }
 
 /* How many pieces from the first lie close enough to move as one stretch. An upload may fill only

@@ -5,8 +5,7 @@
 #define RT_TRANSFER_H
 
 #include "rt/buffer.h"
-
-enum mc_direction { MC_TO_DEVICE, MC_TO_HOST };
+#include "rt/queues/copies.h"
 
 struct mc_piece {
     struct mc_buffer *buffer;
@@ -22,5 +21,9 @@ void mc_flush_transfers(enum mc_direction direction);
 
 /* One copy, at once. */
 void mc_transfer(enum mc_direction direction, struct mc_piece piece);
+
+/* Between two buffers of one device. */
+void mc_copy_within(struct mc_buffer *to, long to_offset, struct mc_buffer *from, long from_offset,
+                    long bytes);
 
 #endif

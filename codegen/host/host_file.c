@@ -36,8 +36,10 @@ static void print_module(struct text *out, compiled_loop_list loops, struct devi
     if (!suits_device)
         return;
     text_print(out, "\n");
-    if (files.cuda_fatbin)
+    if (files.cuda_fatbin) {
+        text_line(out, "MC_HAS_CUDA_CODE");
         print_embedded(out, "mc_cuda_fatbin", files.cuda_fatbin);
+    }
     if (files.opencl_source)
         print_embedded(out, "mc_opencl_source", files.opencl_source);
     text_line(out, "static struct mc_module mc_module = {.cuda_fatbin = %s, .opencl_source = %s};",

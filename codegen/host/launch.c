@@ -2,6 +2,7 @@
 
 #include "analysis/footprint.h"
 #include "analysis/nest.h"
+#include "analysis/work.h"
 #include "codegen/device/host_expr.h"
 #include "codegen/host/cpu_loop.h"
 #include "codegen/host/launch/site.h"
@@ -248,6 +249,9 @@ static const char *describe_launch(const struct unit *unit, const struct compile
         add_field(&site.launch, "unfit",
                   arena_format(arena, "%s ? 0 : %s", host_expr(&site, compiled->loop->needs),
                                quoted(arena, compiled->loop->unfit_reason)));
+    if (compiled->accesses && !compiled->loop->obstacle)
+        add_field(&site.launch, "operations",
+                  host_expr(&site, estimate_work(compiled->accesses, &compiled->grid)));
     if (compiled->kernels.count > 0)
         describe_kernels(&site);
     add_number(&site.launch, "touches_unknown", !has_grid(compiled) || compiled->loop->obstacle);

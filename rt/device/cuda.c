@@ -69,6 +69,17 @@ static enum mc_status start_driver(struct mc_device *device, int *count)
     return MC_OK;
 }
 
+void mc_warm_cuda(int index)
+{
+    struct mc_device device = {0};
+    int count = 0, handle;
+    void *context;
+    if (start_driver(&device, &count) == MC_OK && index < count &&
+        driver.cuDeviceGet(&handle, index) == CU_OK)
+        driver.cuDevicePrimaryCtxRetain(&context, handle);
+    mc_free(device.error);
+}
+
 static enum mc_status describe(struct mc_device *device, int index)
 {
     int count = 0, handle;
@@ -253,12 +264,12 @@ static enum mc_status download(struct mc_device *device, const struct mc_copy *c
     return finish_copy(device, copy);
 }
 
-static enum mc_status copy_within(struct mc_device *device, void *to, long to_offset, void *from,
-                                  long from_offset, long bytes)
+static enum mc_status copy_within(struct mc_device *device, int queue, void *to, long to_offset,
+                                  void *from, long from_offset, long bytes)
 {
     ENTER();
     TRY(cuMemcpyDtoDAsync, address_of(to, to_offset), address_of(from, from_offset), bytes,
-        stream_of(device, 0));
+        stream_of(device, queue));
     return MC_OK;
 }
 
@@ -292,22 +303,28 @@ static enum mc_status launch(struct mc_device *device, const struct mc_call *cal
     return MC_OK;
 }
 
+static enum mc_status elapsed(struct mc_device *device, void *from, void *to, double *seconds)
+{
+    float milliseconds;
+    ENTER();
+    TRY(cuEventElapsedTime, &milliseconds, from, to);
+    *seconds = milliseconds * 1e-3;
+    return MC_OK;
+}
+
 static enum mc_status read_timer(struct mc_device *device, int timer, double *seconds)
 {
     void **events = ((struct cuda *)device->state)->events[timer];
-    float milliseconds;
     ENTER();
     TRY(cuEventSynchronize, events[1]);
-    TRY(cuEventElapsedTime, &milliseconds, events[0], events[1]);
-    *seconds = milliseconds * 1e-3;
-    return MC_OK;
+    return elapsed(device, events[0], events[1], seconds);
 }
 
 static enum mc_status record(struct mc_device *device, int queue, void **event)
 {
     ENTER();
     if (!*event)
-        TRY(cuEventCreate, event, CU_EVENT_UNTIMED);
+        TRY(cuEventCreate, event, device->is_timed ? 0 : CU_EVENT_UNTIMED);
     TRY(cuEventRecord, *event, stream_of(device, queue));
     return MC_OK;
 }
@@ -356,4 +373,5 @@ const struct mc_device_ops mc_cuda_ops = {
     .follow = follow,
     .await = await,
     .poll = poll,
+    .elapsed = elapsed,
 };

@@ -1,22 +1,16 @@
 #include "rt/device/device.h"
 
 #include <dlfcn.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum mc_status mc_device_error(struct mc_device *device, enum mc_status status, const char *format,
                                ...)
 {
-    va_list arguments, again;
+    va_list arguments;
     va_start(arguments, format);
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *message = mc_allocate(size);
-    vsnprintf(message, size, format, again);
-    mc_free(__atomic_exchange_n(&device->error, message, __ATOMIC_ACQ_REL));
-    va_end(again);
+    char *message = mc_format_list(format, arguments);
     va_end(arguments);
+    mc_free(__atomic_exchange_n(&device->error, message, __ATOMIC_ACQ_REL));
     return status;
 }
 

@@ -91,10 +91,9 @@ struct mc_device {
     const struct mc_device_ops *ops;
     struct mc_model model;
     struct mc_limits limits;
-    bool is_timed; /* Set before it is opened, if launches will use timers. */
+    bool is_timed; /* Set before it is opened, if anything will be timed. */
     char *error;
-    void *state;            /* The back end's. */
-    struct mc_marks *marks; /* See rt/queues/events.h. */
+    void *state; /* The back end's. */
 };
 
 /* The CPU runs loops in place, so it has only the first three entries. */
@@ -118,8 +117,8 @@ struct mc_device_ops {
     enum mc_status (*allocate_pinned)(struct mc_device *device, long bytes, void **host);
     enum mc_status (*upload)(struct mc_device *device, const struct mc_copy *copy);
     enum mc_status (*download)(struct mc_device *device, const struct mc_copy *copy);
-    enum mc_status (*copy)(struct mc_device *device, void *to, long to_offset, void *from,
-                           long from_offset, long bytes);
+    enum mc_status (*copy)(struct mc_device *device, int queue, void *to, long to_offset,
+                           void *from, long from_offset, long bytes);
 
     enum mc_status (*launch)(struct mc_device *device, const struct mc_call *call);
     enum mc_status (*read_timer)(struct mc_device *device, int timer, double *seconds);
@@ -132,9 +131,15 @@ struct mc_device_ops {
     enum mc_status (*follow)(struct mc_device *device, int queue, void *event);
     enum mc_status (*await)(struct mc_device *device, void *event);
     enum mc_status (*poll)(struct mc_device *device, void *event); /* MC_MISSING: not yet. */
+    /* From one event that has happened to another, on a device that `is_timed`. */
+    enum mc_status (*elapsed)(struct mc_device *device, void *from, void *to, double *seconds);
 };
 
 extern const struct mc_device_ops mc_cuda_ops, mc_opencl_ops, mc_cpu_ops;
+
+/* Does the slow part of opening a CUDA device, on any thread, but never while one is being opened.
+ * What goes wrong is left for `open` to find again. */
+void mc_warm_cuda(int index);
 
 /* ---- For back ends */
 

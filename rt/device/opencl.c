@@ -2,9 +2,12 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "rt/device/cache.h"
 #include "rt/device/device.h"
 
 #define CL_FUNCTIONS(F)             \
@@ -14,6 +17,9 @@
     F(clCreateContext)              \
     F(clCreateCommandQueue)         \
     F(clCreateProgramWithSource)    \
+    F(clCreateProgramWithBinary)    \
+    F(clGetProgramInfo)             \
+    F(clReleaseProgram)             \
     F(clBuildProgram)               \
     F(clGetProgramBuildInfo)        \
     F(clCreateKernel)               \
@@ -44,6 +50,8 @@ enum { MAX_QUEUED = 2048 };
 
 /* A CPU's OpenCL keeps a whole block's variables on one thread's stack. */
 enum { BLOCK_PRIVATE_KIB = 4096 };
+
+enum { FEW_KERNELS = 4 };
 
 struct opencl {
     cl_device_id id;
@@ -164,8 +172,10 @@ static enum mc_status find_device(struct mc_device *device, int index, cl_device
                         &library) != MC_OK)
         return MC_MISSING;
 
-    /* PoCL would compile a kernel anew for each block size, and a shrinking loop has hundreds. */
-    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
+    /* PoCL would compile a kernel anew for each block size, and a shrinking loop has hundreds.
+     * An import of setenv would be taken for the program's (rt/head_start.h). */
+    __typeof__(setenv) *set_variable = (__typeof__(setenv) *)dlsym(RTLD_DEFAULT, "setenv");
+    set_variable("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
     cl_device_id ids[MAX_DEVICES];
     int count = list_devices(CL_DEVICE_TYPE_GPU, ids, 0);
     if (index >= 0)
@@ -217,10 +227,9 @@ static const void *code_in(const struct mc_module *module)
     return module->opencl_source;
 }
 
-static enum mc_status load(struct mc_device *device, const void *code, void **program)
+static enum mc_status build(struct mc_device *device, const char *source, void **program)
 {
     struct opencl *cl = device->state;
-    const char *source = code;
     CREATE(*program, clCreateProgramWithSource, cl->context, 1, &source, NULL);
     cl_int error = loader.clBuildProgram(*program, 1, &cl->id, cl->options, NULL, NULL);
     if (error == CL_SUCCESS)
@@ -233,6 +242,68 @@ static enum mc_status load(struct mc_device *device, const void *code, void **pr
     mc_device_error(device, MC_FAILED, "clBuildProgram failed: OpenCL error %d\n%s", error, log);
     mc_free(log);
     return MC_FAILED;
+}
+
+/* All that a built program depends on. */
+static char *key_of(const struct opencl *cl, const char *source)
+{
+    static const cl_device_info questions[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION,
+                                               CL_DRIVER_VERSION};
+    char answers[3][256] = {0};
+    for (int i = 0; i < 3; i++)
+        loader.clGetDeviceInfo(cl->id, questions[i], sizeof answers[i] - 1, answers[i], NULL);
+    return mc_format("%s\n%s\n%s\n%s\n%s", answers[0], answers[1], answers[2], cl->options, source);
+}
+
+/* Null if there is none, or if the driver no longer takes it. */
+static cl_program recall(const struct opencl *cl, const char *key)
+{
+    size_t size;
+    unsigned char *binary = mc_cache_get(key, &size);
+    if (!binary)
+        return NULL;
+    cl_program program = loader.clCreateProgramWithBinary(
+        cl->context, 1, &cl->id, &size, (const unsigned char **)&binary, NULL, NULL);
+    mc_free(binary);
+    if (!program ||
+        loader.clBuildProgram(program, 1, &cl->id, cl->options, NULL, NULL) == CL_SUCCESS)
+        return program;
+    loader.clReleaseProgram(program);
+    return NULL;
+}
+
+/* PoCL compiles a kernel when it is first launched, but all of them when asked for a binary. That
+ * would slow a first run by seconds, to save what its own cache saves already. */
+static bool is_worth_keeping(cl_program program, const char *key)
+{
+    const char *own_cache = getenv("POCL_KERNEL_CACHE");
+    size_t kernels = 0;
+    loader.clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
+    return kernels <= FEW_KERNELS || !strstr(key, "PoCL") || (own_cache && *own_cache == '0');
+}
+
+static void remember(cl_program program, const char *key)
+{
+    size_t size = 0;
+    if (!is_worth_keeping(program, key) || !mc_has_cache() ||
+        loader.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) ||
+        !size)
+        return;
+    unsigned char *binary = mc_allocate(size);
+    if (!loader.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+        mc_cache_put(key, binary, size);
+    mc_free(binary);
+}
+
+static enum mc_status load(struct mc_device *device, const void *code, void **program)
+{
+    char *key = key_of(device->state, code);
+    enum mc_status status = MC_OK;
+    *program = recall(device->state, key);
+    if (!*program && (status = build(device, code, program)) == MC_OK)
+        remember(*program, key);
+    mc_free(key);
+    return status;
 }
 
 static enum mc_status find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
@@ -351,11 +422,11 @@ static enum mc_status download(struct mc_device *device, const struct mc_copy *c
     return MC_OK;
 }
 
-static enum mc_status copy_within(struct mc_device *device, void *to, long to_offset, void *from,
-                                  long from_offset, long bytes)
+static enum mc_status copy_within(struct mc_device *device, int queue, void *to, long to_offset,
+                                  void *from, long from_offset, long bytes)
 {
-    TRY(clEnqueueCopyBuffer, queue_of(device, 0), from, to, from_offset, to_offset, bytes, 0, NULL,
-        NULL);
+    TRY(clEnqueueCopyBuffer, queue_of(device, queue), from, to, from_offset, to_offset, bytes, 0,
+        NULL, NULL);
     return MC_OK;
 }
 
@@ -436,6 +507,15 @@ static enum mc_status poll(struct mc_device *device, void *event)
     return state == CL_COMPLETE ? MC_OK : MC_MISSING;
 }
 
+static enum mc_status elapsed(struct mc_device *device, void *from, void *to, double *seconds)
+{
+    cl_ulong start, end;
+    TRY(clGetEventProfilingInfo, from, CL_PROFILING_COMMAND_END, sizeof start, &start, NULL);
+    TRY(clGetEventProfilingInfo, to, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    *seconds = (double)(long)(end - start) * 1e-9;
+    return MC_OK;
+}
+
 const struct mc_device_ops mc_opencl_ops = {
     .name = "opencl",
     .describe = describe,
@@ -457,4 +537,5 @@ const struct mc_device_ops mc_opencl_ops = {
     .follow = follow,
     .await = await,
     .poll = poll,
+    .elapsed = elapsed,
 };

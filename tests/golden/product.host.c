@@ -1,6 +1,7 @@
 /* The host code that mesicc made of product.mc. */
 #include "mc_rt.h"
 
+MC_HAS_CUDA_CODE
 __asm__(".pushsection .rodata\n.balign 16\n"
         "mc_cuda_fatbin: .incbin \"product.fatbin\"\n"
         ".byte 0\n.popsection");
@@ -150,7 +151,8 @@ void multiply(int n, const float *a, const float *b, float *c)
             {.loop = &mc_loop_multiply_4, .levels = mc_levels,
              .level_count = MC_COUNT(mc_levels), .arrays = mc_arrays,
              .array_count = MC_COUNT(mc_arrays), .accesses = mc_accesses,
-             .access_count = MC_COUNT(mc_accesses), .values = mc_values,
+             .access_count = MC_COUNT(mc_accesses),
+             .operations = 4.0 + (double)mc_the_i_count * 9.0, .values = mc_values,
              .value_count = MC_COUNT(mc_values), .choices = mc_choices};
         const int mc_threads = mc_launch(&mc_this);
         if (mc_threads > 0) {

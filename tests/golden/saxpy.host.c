@@ -1,6 +1,7 @@
 /* The host code that mesicc made of saxpy.mc. */
 #include "mc_rt.h"
 
+MC_HAS_CUDA_CODE
 __asm__(".pushsection .rodata\n.balign 16\n"
         "mc_cuda_fatbin: .incbin \"saxpy.fatbin\"\n"
         ".byte 0\n.popsection");
@@ -62,8 +63,9 @@ float saxpy(int n, float a, const float *x, float *y)
             {.loop = &mc_loop_saxpy_4, .levels = mc_levels,
              .level_count = MC_COUNT(mc_levels), .arrays = mc_arrays,
              .array_count = MC_COUNT(mc_arrays), .accesses = mc_accesses,
-             .access_count = MC_COUNT(mc_accesses), .values = mc_values,
-             .value_count = MC_COUNT(mc_values), .choices = mc_choices};
+             .access_count = MC_COUNT(mc_accesses), .operations = 6.0,
+             .values = mc_values, .value_count = MC_COUNT(mc_values),
+             .choices = mc_choices};
         const int mc_threads = mc_launch(&mc_this);
         if (mc_threads > 0) {
             if (mc_count > 0) {

@@ -87,6 +87,7 @@ class Sandbox:
     def attempt(self, *command: Word, env: Env | None = None) -> Result:
         """Runs a command, which may fail. The caller's MC_ and make settings do not reach it."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("MC_", "MAKE"))}
+        inherited["MC_CACHE"] = "0"  # Tests leave nothing in the user's cache.
         try:
             return subprocess.run(
                 command,

@@ -1,0 +1,119 @@
+/* Large copies go by the relay. A small upload is left in a pinned tray, so that the host need not
+ * wait for its queue. The driver does the rest by its own means. */
+#include "rt/queues/copies.h"
+
+#include <string.h>
+
+#include "rt/profile.h"
+#include "rt/queues/events.h"
+#include "rt/queues/relay.h"
+#include "rt/session.h"
+#include "rt/trace.h"
+
+enum { SMALLEST_RELAYED = 1 << 20, TRAY_BYTES = 4 * SMALLEST_RELAYED, TRAY_UNIT = 256 };
+
+struct tray {
+    void *bytes; /* Null if there is no pinned memory to be had. */
+    bool was_tried;
+    long filled;
+    struct mc_event last_uses[MC_QUEUES];
+};
+
+static struct tray trays[MC_MAX_DEVICES];
+
+struct mc_copy mc_through_pinned(const struct mc_copy *copy, void *pinned)
+{
+    struct mc_copy result = *copy;
+    result.host = pinned;
+    result.host_pitch = 0;
+    result.is_pinned = true;
+    return result;
+}
+
+void mc_copy_rows(const struct mc_copy *to, const struct mc_copy *from)
+{
+    for (long row = 0; row < to->rows; row++)
+        memcpy((char *)to->host + row * mc_host_pitch(to),
+               (const char *)from->host + row * mc_host_pitch(from), to->bytes);
+}
+
+static long size_of(const struct mc_copy *copy)
+{
+    return copy->bytes * copy->rows;
+}
+
+static struct mc_relay *relay_for(struct mc_device *device, enum mc_direction direction,
+                                  const struct mc_copy *copy)
+{
+    return size_of(copy) >= SMALLEST_RELAYED ? mc_relay_of(device, direction) : NULL;
+}
+
+static void copy_directly(struct mc_device *device, enum mc_direction direction,
+                          const struct mc_copy *copy)
+{
+    struct mc_interval *interval = mc_copy_interval(device, direction, copy);
+    mc_check(device, mc_start_interval(interval));
+    if (direction == MC_TO_DEVICE)
+        MC_DEVICE_DO(device, upload, copy);
+    else
+        MC_DEVICE_DO(device, download, copy);
+    if (!copy->is_pinned)
+        mc_queue_drained(device, copy->queue);
+    mc_check(device, mc_stop_interval(interval));
+    mc_keep_interval(interval);
+}
+
+static bool upload_from_tray(struct mc_device *device, const struct mc_copy *copy)
+{
+    struct tray *tray = &trays[mc_device_number(device)];
+    if (!tray->was_tried && !MC_DEVICE_DO(device, allocate_pinned, TRAY_BYTES, &tray->bytes))
+        tray->bytes = NULL;
+    tray->was_tried = true;
+    if (!tray->bytes || size_of(copy) > TRAY_BYTES)
+        return false;
+    if (tray->filled + size_of(copy) > TRAY_BYTES) {
+        for (int queue = 0; queue < MC_QUEUES; queue++)
+            mc_await(device, tray->last_uses[queue]);
+        tray->filled = 0;
+    }
+    struct mc_copy pinned = mc_through_pinned(copy, (char *)tray->bytes + tray->filled);
+    tray->filled += mc_round_up(size_of(copy), TRAY_UNIT);
+    mc_copy_rows(&pinned, copy);
+    copy_directly(device, MC_TO_DEVICE, &pinned);
+    tray->last_uses[copy->queue] = mc_mark_lazily(device, copy->queue);
+    return true;
+}
+
+void mc_upload(struct mc_device *device, const struct mc_copy *copy)
+{
+    struct mc_relay *relay = relay_for(device, MC_TO_DEVICE, copy);
+    mc_traffic.to_device_bytes += size_of(copy);
+    if (relay)
+        mc_finish_relay(relay, mc_begin_relay(relay, copy));
+    else if (!upload_from_tray(device, copy))
+        copy_directly(device, MC_TO_DEVICE, copy);
+}
+
+long mc_begin_download(struct mc_device *device, const struct mc_copy *copy)
+{
+    struct mc_relay *relay = relay_for(device, MC_TO_HOST, copy);
+    mc_traffic.to_host_bytes += size_of(copy);
+    if (relay)
+        return mc_begin_relay(relay, copy);
+    copy_directly(device, MC_TO_HOST, copy);
+    return 0;
+}
+
+void mc_finish_download(struct mc_device *device, long ticket)
+{
+    if (ticket)
+        mc_finish_relay(mc_relay_of(device, MC_TO_HOST), ticket);
+}
+
+void mc_download(struct mc_device *device, const struct mc_copy *copy)
+{
+    long ticket = mc_begin_download(device, copy);
+    mc_finish_download(device, ticket);
+    if (ticket)
+        mc_queue_drained(device, copy->queue);
+}

@@ -1,0 +1,18 @@
+/* What the reports that a program writes at its end have in common. */
+#ifndef RT_REPORT_H
+#define RT_REPORT_H
+
+#include <stdio.h>
+
+#include "rt/base.h"
+
+/* A path that still leads to the same file if the program changes its folder. */
+char *mc_fixed_path(const char *path);
+
+/* Stops the program, naming the variable that gave the path, if the file cannot be written. */
+void mc_write_report(const char *variable, const char *path, void (*print)(FILE *file));
+
+/* Prints `"key": "value"` after `before`. It is valid JSON whatever bytes the value has. */
+void mc_print_member(FILE *file, const char *before, const char *key, const char *value);
+
+#endif
