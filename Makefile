@@ -23,7 +23,7 @@ RUNTIME_FILES = $(RUNTIME)/libmc.a $(patsubst rt/%,$(RUNTIME)/%,$(wildcard rt/mc
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all objects clean ready sanitized demo test test-gpu golden bench
+.PHONY: all objects clean ready sanitized demo test test-gpu fuzz golden bench
 
 all: $(BUILD)/mesicc $(RUNTIME_FILES)
 
@@ -70,7 +70,7 @@ include packaging/rules.mk
 
 MESICC ?= $(BUILD)/mesicc
 DEVICES ?= cuda
-SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -DLARGEST_POOLED=0
 SUBMAKE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 ready:
@@ -93,6 +93,18 @@ test: sanitized
 
 test-gpu: ready
 	tests/run.py --mesicc $(MESICC) --devices $(DEVICES) --kinds run,command $(TESTS)
+
+FUZZ_SECONDS ?= 3600
+FRONT_END = $(filter $(BUILD)/support/% $(BUILD)/lexer/% $(BUILD)/parser/%,$(OBJECTS))
+
+$(BUILD)/front_end_fuzzer: $(BUILD)/tests/fuzz/front_end.o $(FRONT_END)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ -lm -o $@
+
+fuzz:
+	@scripts/setup build fuzz
+	@$(MAKE) -s $(SUBMAKE) BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)' $(BUILD)/fuzz/front_end_fuzzer
+	tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS)
 
 golden: ready
 	tests/run.py --mesicc $(MESICC) --kinds golden --renew

@@ -6,7 +6,7 @@
 }
 
 %option reentrant prefix="scanner_yy" extra-type="struct scanner *"
-%option 8bit fast never-interactive nodefault warn
+%option 8bit full ecs never-interactive nodefault warn
 %option noyywrap noinput nounput
 
 %{

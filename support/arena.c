@@ -7,6 +7,11 @@
 
 enum { CHUNK_BYTES = 1 << 20 };
 
+/* A sanitized build sets this to 0, so that each block has its own bounds. */
+#ifndef LARGEST_POOLED
+#define LARGEST_POOLED (CHUNK_BYTES / 4)
+#endif
+
 struct chunk {
     struct chunk *previous;
     alignas(max_align_t) char bytes[];
@@ -52,10 +57,10 @@ void arena_free(struct arena *arena)
 
 void *arena_alloc(struct arena *arena, size_t size)
 {
+    if (size > LARGEST_POOLED)
+        return add_chunk(arena, size);
     size = (size / alignof(max_align_t) + (size % alignof(max_align_t) || !size)) *
            alignof(max_align_t);
-    if (size > CHUNK_BYTES / 4)
-        return add_chunk(arena, size);
     if (size > arena->unused_bytes) {
         arena->unused = add_chunk(arena, CHUNK_BYTES);
         arena->unused_bytes = CHUNK_BYTES;
