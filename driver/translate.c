@@ -3,6 +3,7 @@
 #include "analysis/host/budget.h"
 #include "codegen/device/device_file.h"
 #include "driver/files.h"
+#include "driver/reading.h"
 #include "driver/toolchain.h"
 #include "driver/words.h"
 
@@ -73,9 +74,10 @@ static unsigned targets_of(const struct job *job)
     return TARGET_CPU | TARGET_OPENCL | (find_nvcc(job->arena) ? TARGET_CUDA : 0);
 }
 
-static void generate(struct job *job, struct unit *unit, struct translation *result,
+static void generate(struct job *job, const struct reading *reading, struct translation *result,
                      struct device_files names)
 {
+    struct unit *unit = reading->unit;
     unsigned targets = targets_of(job);
     struct kernel_options options = job->options->kernel;
     options.cpu_only = targets == TARGET_CPU;
@@ -98,9 +100,10 @@ static void generate(struct job *job, struct unit *unit, struct translation *res
     }
     struct host_file host =
         write_host_file(unit, loops, result->embedded, job->options->uses_openmp, debugs);
-    result->host = host.text;
+    result->host = arena_format(job->arena, "%s%s", host.text, reading->epilogue);
     if (job->options->explain)
-        explain(unit, loops, host.data_movement);
+        explain(unit, loops,
+                arena_format(job->arena, "%s%s", reading->explanation, host.data_movement));
 }
 
 const struct translation *translate(struct job *job, const struct input *input,
@@ -115,7 +118,7 @@ const struct translation *translate(struct job *job, const struct input *input,
         return NULL;
     unsigned standards = job->options->standards;
     bool is_annotated = has_pragma(text->text, text->length, standards);
-    if (input->kind == INPUT_C && !is_annotated && !standards)
+    if (input->kind == INPUT_C && !is_annotated && (!standards || job->options->abi_flag))
         return result;
 
     if (job->options->abi_flag) {
@@ -125,9 +128,11 @@ const struct translation *translate(struct job *job, const struct input *input,
     }
     struct diag diag = *job->diag;
     diag.error_count = 0; /* Another source's errors do not stop this one's analysis. */
-    struct unit *unit =
-        parse_unit(job->arena, &diag, text->text, text->length, standards & STANDARD_OPENACC);
-    if (unit && !is_annotated && !is_worth_guarding(unit)) {
+    struct reading reading = read_unit(job, &diag, input, text);
+    struct unit *unit = reading.unit;
+    if (reading.is_left_to_cc)
+        return result;
+    if (unit && !is_annotated && !reading.affects_regions && !is_worth_guarding(unit)) {
         if (job->options->explain)
             explain(unit, (compiled_loop_list){0},
                     arena_format(job->arena,
@@ -138,6 +143,6 @@ const struct translation *translate(struct job *job, const struct input *input,
     }
     if (!unit || !passes_cc(job, input))
         return NULL;
-    generate(job, unit, result, names);
+    generate(job, &reading, result, names);
     return diag.error_count ? NULL : result;
 }

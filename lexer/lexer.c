@@ -235,5 +235,5 @@ struct tokens lex(struct arena *arena, struct diag *diag, const char *preprocess
     *dialect = dialect_of(&lexer.macros);
     arena_free(lexer.scratch);
     return (struct tokens){lexer.tokens.items, lexer.tokens.count, lexer.main, preprocessed,
-                           length};
+                           .preprocessed_length = length};
 }

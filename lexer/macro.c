@@ -420,9 +420,9 @@ bool macros_expand_next(struct macros *macros, const struct lexeme **cursor,
 static bool names_a_clause(const struct lexeme *word)
 {
     static const char *const names[] = {
-        "parallel",     "atomic",      "collapse", "reduction", "private",
-        "firstprivate", "lastprivate", "map",      "block",     "device",
-        "update",       "capture",     "read",     "write",     "compare",
+        "parallel",    "atomic", "collapse", "reduction", "private", "firstprivate",
+        "lastprivate", "map",    "block",    "device",    "update",  "capture",
+        "read",        "write",  "compare",  "openmp",
     };
     for (int i = 0; i < COUNT_OF(names); i++)
         if (lexeme_is(word, names[i]))

@@ -59,6 +59,7 @@ struct tokens {
     /* Line markers, `#define`, `#undef` and other pragmas lie between the tokens in here. */
     const char *preprocessed;
     int preprocessed_length;
+    bool is_patched; /* That text says more than the user's files do. */
 };
 
 /* Whether it is `__func__`, or one of gcc's words for that. */

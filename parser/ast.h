@@ -250,6 +250,7 @@ struct stmt {
     struct loc loc;
     struct token_range tokens;
     struct stmt *parent; /* The nearest around it, even through `({ })`. Null for a body. */
+    const struct directive *construct; /* Of a STMT_BLOCK that stands for one: see directive.h. */
     union {
         struct expr *expr;
         /* Variables (static and extern too), typedefs and functions; maybe none. Only those whose

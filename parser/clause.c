@@ -128,8 +128,7 @@ static void read_device(struct parser *parser, struct directive *directive,
                                                    COUNT_OF(device_names), "device");
 }
 
-/* The opening bracket of the first section in an item, or else the token after the item. */
-static int find_section(const struct parser *parser, struct token_range item)
+int find_section(const struct parser *parser, struct token_range item)
 {
     for (;;) {
         int open = find_separator(parser, item, "[");

@@ -19,6 +19,9 @@ int find_separator(const struct parser *parser, struct token_range range, const 
 /* Takes the first item off a list. After the last one, `list->first` is past `list->last + 1`. */
 bool next_item(const struct parser *parser, struct token_range *list, struct token_range *item);
 
+/* The opening bracket of the first section in an item, or else the token after the item. */
+int find_section(const struct parser *parser, struct token_range item);
+
 /* A variable, a member or a section. False after an error. */
 bool read_item(struct parser *parser, struct token_range range, struct clause_item *item);
 

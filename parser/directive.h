@@ -66,8 +66,9 @@ struct directive {
     struct stmt *stmt;         /* The STMT_DIRECTIVE that holds it. */
     struct stmt *body;         /* The statement after it. For a parallel for, a STMT_FOR. */
     struct symbol *function;
-    struct directive *outer;  /* The nearest parallel for around it, or null. */
-    struct directive *region; /* The nearest DIRECTIVE_REGION around it, or null. */
+    struct directive *outer;            /* The nearest parallel for around it, or null. */
+    struct directive *region;           /* The nearest DIRECTIVE_REGION around it, or null. */
+    const struct omp_construct *openmp; /* Of a `#pragma omp`; else null. */
 
     /* parallel for. A variable is in one reduction or private list at most,
      * except that it may be both firstprivate and lastprivate. */
@@ -90,5 +91,6 @@ struct directive {
 
 /* As a clause spells it: "+", "max". */
 const char *reduction_spelling(enum reduction_op op);
+const char *atomic_spelling(enum atomic_form form);
 
 #endif

@@ -122,6 +122,7 @@ static void turn_into_block(struct linker *linker, struct stmt *stmt)
     if (directive->kind == DIRECTIVE_REGION)
         linker->around.region = directive;
     stmt->kind = STMT_BLOCK;
+    stmt->construct = directive;
     stmt->block = (stmt_list){0};
     if (directive->body)
         VEC_PUSH(parser->arena, stmt->block, directive->body);

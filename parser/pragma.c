@@ -2,6 +2,7 @@
 
 #include "parser/clause.h"
 #include "parser/feed.h"
+#include "parser/openmp.h"
 #include "parser/stmt.h"
 
 static const char *const directive_names[] = {"parallel", "atomic"};
@@ -12,6 +13,11 @@ static const char *const atomic_words[] = {
     [ATOMIC_COMPARE] = "compare",
     "capture",
 };
+
+const char *atomic_spelling(enum atomic_form form)
+{
+    return atomic_words[form];
+}
 
 static bool is_end(const struct parser *parser, int token)
 {
@@ -46,6 +52,10 @@ static void read_atomic(struct parser *parser, struct directive *directive, int 
 static void read_directive(struct parser *parser, struct directive *directive)
 {
     int at = directive->tokens.first + 1;
+    if (token_is(parser, at, "openmp")) { /* Written by codegen/openmp/. */
+        directive->standard = STANDARD_OPENMP;
+        at++;
+    }
     if (is_end(parser, at) || token_is(parser, at, "for")) {
         report_missing(parser, at,
                        is_end(parser, at) ? "'parallel for' or 'atomic'" : "'parallel'");
@@ -77,6 +87,10 @@ struct stmt *stmt_pragma(struct parser *parser, struct token_range range)
                                     .collapse_loc = stmt->loc,
                                     .device_loc = stmt->loc};
     stmt->directive = directive;
+    if (standard == STANDARD_OPENMP) {
+        read_openmp(parser, directive);
+        return stmt;
+    }
     if (standard != STANDARD_MC) {
         directive->kind = DIRECTIVE_ALONE;
         return stmt;

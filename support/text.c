@@ -80,3 +80,15 @@ const char *c_comment_text(struct arena *arena, const char *words)
     }
     return text_string(&out);
 }
+
+bool is_one_of(const char *word, const char *words)
+{
+    size_t length = strlen(word);
+    while (*words) {
+        size_t span = strcspn(words, " ");
+        if (span == length && strncmp(words, word, length) == 0)
+            return true;
+        words += span + (words[span] == ' ');
+    }
+    return false;
+}

@@ -3,6 +3,7 @@
 #include "analysis/host/escape.h"
 #include "analysis/host/manner.h"
 #include "parser/constant.h"
+#include "parser/openmp.h"
 #include "parser/walk.h"
 
 #include <string.h>
@@ -63,6 +64,12 @@ bool runs_once(const struct stmt *stmt)
 bool is_parallel_loop(const struct stmt *stmt)
 {
     return stmt->kind == STMT_DIRECTIVE && stmt->directive->kind == DIRECTIVE_PARALLEL_FOR;
+}
+
+/* An OpenMP construct that the host compiler runs. */
+static bool is_host_construct(const struct stmt *stmt)
+{
+    return stmt->construct && stmt->construct->openmp && stmt->construct->kind == DIRECTIVE_REGION;
 }
 
 struct callee find_callee(const struct host_program *program, const struct expr *call)
@@ -135,6 +142,9 @@ static bool add_stmt_reach(struct stmt *stmt, void *context)
     struct reach_search *search = context;
     if (is_parallel_loop(stmt))
         search->reach |= REACH_LAUNCH;
+    /* What several threads touch cannot be told from one thread's path. */
+    if (is_host_construct(stmt) && stmt->construct->openmp->parts & OMP_STARTS_TEAM)
+        search->reach |= REACH_THREADS;
     if (stmt->kind == STMT_ASM || declares_cleanup(stmt))
         search->reach |= REACH_UNKNOWN;
     return true;
@@ -262,9 +272,19 @@ static bool is_wrapped_condition(const struct stmt *stmt)
     return false;
 }
 
+static bool holds_parallel_loop(const struct unit *unit, const struct stmt *stmt)
+{
+    VEC_EACH (loop, unit->parallel_loops)
+        if (stmt_contains(stmt, (*loop)->stmt))
+            return true;
+    return false;
+}
+
 bool is_guarded_once(const struct host_program *program, const struct host_function *function,
                      const struct stmt *stmt)
 {
+    if (is_host_construct(stmt))
+        return !holds_parallel_loop(program->unit, stmt);
     if (stmt->kind == STMT_DIRECTIVE)
         return stmt->directive->kind == DIRECTIVE_ATOMIC;
     return is_loop_statement(stmt) && !is_wrapped_condition(stmt) &&
@@ -316,7 +336,7 @@ static bool summarise_in_loops(struct stmt *stmt, void *context)
     const struct call_search *search = context;
     if (!is_parallel_loop(stmt) && !is_guarded_once(search->program, search->function, stmt))
         return true;
-    summarise_callees(search->program, stmt, is_parallel_loop(stmt));
+    summarise_callees(search->program, stmt, is_parallel_loop(stmt) || is_host_construct(stmt));
     return false;
 }
 

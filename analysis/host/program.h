@@ -93,8 +93,8 @@ bool is_parallel_loop(const struct stmt *stmt);
 /* Whether some jump lands among these tokens from outside them. */
 bool is_jumped_into(const struct host_function *function, struct token_range range);
 
-/* Whether one set of guards in front covers it: a loop that launches nothing, or an atomic
- * statement, which is rewritten as a whole. */
+/* Whether one set of guards in front covers it: a loop that launches nothing, an atomic statement,
+ * which is rewritten as a whole, or an OpenMP construct that the host compiler runs. */
 bool is_guarded_once(const struct host_program *program, const struct host_function *function,
                      const struct stmt *stmt);
 

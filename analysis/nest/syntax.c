@@ -178,18 +178,6 @@ const char *library_callee(const struct expr *call)
     return function->name + (has_prefix ? sizeof prefix - 1 : 0);
 }
 
-bool is_one_of(const char *word, const char *words)
-{
-    size_t length = strlen(word);
-    while (*words) {
-        size_t span = strcspn(words, " ");
-        if (span == length && strncmp(words, word, length) == 0)
-            return true;
-        words += span + (words[span] == ' ');
-    }
-    return false;
-}
-
 bool is_setjmp(const struct expr *call)
 {
     return is_one_of(library_callee(call), "setjmp _setjmp sigsetjmp __sigsetjmp");

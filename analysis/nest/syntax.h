@@ -3,6 +3,7 @@
 #define ANALYSIS_NEST_SYNTAX_H
 
 #include "parser/ast.h"
+#include "support/text.h"
 
 /* Without the conversions around it, written or implied. */
 struct expr *without_conversions(const struct expr *expr);
@@ -33,8 +34,5 @@ enum op negated_comparison(enum op op);
 const char *library_callee(const struct expr *call);
 
 bool is_setjmp(const struct expr *call);
-
-/* Whether `word` is one of the space-separated `words`. */
-bool is_one_of(const char *word, const char *words);
 
 #endif

@@ -375,13 +375,14 @@ static void guard_in_front(struct placer *placer, const struct stmt *stmt, struc
                             : NULL;
     if (quiet)
         calls.items[0] = arena_format(placer->arena, "%s%s", quiet, calls.items[0]);
-    bool needs_braces = stmt->parent->kind != STMT_BLOCK;
+    bool needs_braces = stmt->parent->kind != STMT_BLOCK || stmt->parent->construct;
     rewrite_before_statement(placer->rewrite, stmt->tokens.first,
                              arena_format(placer->arena, "%s%s", needs_braces ? "{\n" : "",
                                           join_calls(placer->arena, calls, ";\n")));
     if (needs_braces)
         rewrite_after(placer->rewrite, stmt->tokens.last, "\n}");
-    if (placer->device_is_empty)
+    /* An OpenMP construct may be only the spare version of a region; codegen/openmp/ knows. */
+    if (placer->device_is_empty || stmt->construct)
         return;
     if (effects.reach & REACH_UNKNOWN)
         explain_unknown_calls(placer->movement, stmt);

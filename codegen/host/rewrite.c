@@ -106,6 +106,13 @@ static bool is_punctuator(const struct token *token, const char *one_of)
     return token->kind == TOKEN_PUNCTUATOR && strchr(one_of, token->text[0]);
 }
 
+/* Such a pragma is for the C compiler, and must reach it. */
+static bool is_openmp(const struct token *token)
+{
+    return token->kind == TOKEN_PRAGMA &&
+           standard_of_pragma(token->text, STANDARD_OPENMP) == STANDARD_OPENMP;
+}
+
 static const char *edited_text(const struct rewrite *rewrite, struct token_range range,
                                bool breaks_lines)
 {
@@ -164,7 +171,8 @@ bool rewrite_can_copy(const struct rewrite *rewrite, struct token_range range)
     if (range.last - range.first > LONGEST_COPY)
         return false;
     for (int at = range.first; at <= range.last; at++)
-        if (precedes_token(rewrite->tokens, at, "#pragma"))
+        if (precedes_token(rewrite->tokens, at, "#pragma") ||
+            is_openmp(&rewrite->tokens->items[at]))
             return false;
     return !may_expand_again(&rewrite->macros, rewrite->tokens, range);
 }
@@ -220,7 +228,8 @@ static bool is_edited(const struct rewrite *rewrite, struct token_range piece)
 static bool can_expand(const struct rewrite *rewrite, struct token_range piece)
 {
     for (int at = piece.first; at <= piece.last; at++) {
-        if (at > piece.first && precedes_token(rewrite->tokens, at, "#pragma"))
+        if ((at > piece.first && precedes_token(rewrite->tokens, at, "#pragma")) ||
+            is_openmp(&rewrite->tokens->items[at]))
             return false;
         if (!rewrite->edits[at].is_dropped &&
             may_expand_again(&rewrite->macros, rewrite->tokens, (struct token_range){at, at}))
@@ -232,7 +241,7 @@ static bool can_expand(const struct rewrite *rewrite, struct token_range piece)
 static bool fits_own_text(const struct rewrite *rewrite)
 {
     const struct tokens *tokens = rewrite->tokens;
-    if (!tokens->main->text || rewrite->moved_macro_name)
+    if (!tokens->main->text || tokens->is_patched || rewrite->moved_macro_name)
         return false;
     for (int at = 0; at < tokens->count - 1;) {
         const struct token *token = &tokens->items[at];
@@ -284,12 +293,14 @@ static void print_piece(const struct rewrite *rewrite, struct splice *splice,
     int anchor = anchor_of(rewrite, splice, piece.first);
     bool is_pragma =
         token->kind == TOKEN_PRAGMA && rewrite->tokens->items[piece.last].kind == TOKEN_PRAGMA_END;
-    if (has_inner_edit(rewrite, piece) || is_pragma) {
+    if (has_inner_edit(rewrite, piece) || (is_pragma && !is_openmp(token))) {
         splice_insert(splice, edited_text(rewrite, piece, true), anchor);
         splice_skip(splice, end);
     } else {
         splice_insert(splice, first->before, anchor);
         splice_copy(splice, end);
+        if (is_pragma)
+            splice_insert(splice, "\n", anchor);
         splice_insert(splice, last->after, anchor);
     }
     splice_insert(splice, last[1].lead, anchor);

@@ -29,9 +29,13 @@ IGNORE_LEAKS = {"ASAN_OPTIONS": "detect_leaks=0"}
 def serial_runs(program: Program, flags: list[str], box: Sandbox) -> list[tuple[list[str], str]]:
     """Each list of arguments, with what the serial build prints for it."""
     for_cc = [flag for flag in flags if not flag.startswith("--")]
+    env = program.env()
+    if "--from=openmp" in flags:
+        for_cc.append("-fopenmp")
+        env = {**env, "OMP_NUM_THREADS": "1"}
     box.run("cc", "-w", "-x", "c", *program.sources, "-o", "serial", *COMMON_FLAGS, *for_cc)
     return [
-        (args, box.run("./serial", *args, env=program.env()).stdout)
+        (args, box.run("./serial", *args, env=env).stdout)
         for args in program.word_lists("ARGS")
     ]
 

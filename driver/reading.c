@@ -1,0 +1,51 @@
+#include "driver/reading.h"
+
+#include "codegen/openmp/lowering.h"
+#include "codegen/openmp/report.h"
+
+#include <string.h>
+
+static struct reading parse_and_lower(const struct job *job, struct diag *diag,
+                                      const struct source *text)
+{
+    const struct options *options = job->options;
+    struct unit *unit = parse_unit(job->arena, diag, text->text, text->length, options->standards);
+    struct reading reading = {unit, .explanation = "", .epilogue = ""};
+    if (!unit || !(options->standards & STANDARD_OPENMP))
+        return reading;
+
+    struct teams teams = choose_teams(unit);
+    if (options->kernel.require_gpu)
+        refuse_kept_loops(unit, &teams);
+    reading.explanation = explain_teams(unit, &teams);
+    reading.epilogue = team_needs_text(unit, &teams);
+    VEC_EACH (function, teams.functions)
+        reading.affects_regions |= function->use.need.what != NULL;
+    const char *lowered = lower_openmp(unit, &teams);
+    if (lowered)
+        reading.unit = parse_unit(job->arena, diag, lowered, strlen(lowered), options->standards);
+    if (lowered && reading.unit)
+        reading.unit->tokens.is_patched = true;
+    return reading;
+}
+
+struct reading read_unit(const struct job *job, struct diag *diag, const struct input *input,
+                         const struct source *text)
+{
+    if (input->kind != INPUT_C || job->options->kernel.require_gpu ||
+        has_pragma(text->text, text->length, STANDARD_MC))
+        return parse_and_lower(job, diag, text);
+
+    /* This file was written for cc, which may well accept what mesicc does not. */
+    struct diag_message error = {0};
+    struct diag trial = {.first_error = &error};
+    struct reading reading = parse_and_lower(job, &trial, text);
+    if (reading.unit)
+        reading.unit->diag = diag;
+    reading.is_left_to_cc = !reading.unit;
+    diag->warnings_are_errors = false;
+    if (reading.is_left_to_cc && has_pragma(text->text, text->length, job->options->standards))
+        diag_warning(diag, error.loc, "mesicc leaves this file's loops to the host compiler: %s",
+                     error.text);
+    return reading;
+}
