@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "rt/capacity.h"
 #include "rt/profile.h"
 #include "rt/session.h"
 
@@ -11,7 +12,12 @@ long mc_now;
 
 static struct mc_buffer *spares[MAX_SPARES]; /* Oldest first. */
 static int spare_count;
-static long held_bytes;
+static long held_bytes[MC_MAX_DEVICES];
+
+long mc_held_bytes(const struct mc_device *device)
+{
+    return held_bytes[mc_device_number(device)];
+}
 
 static struct mc_buffer *take_spare(int index)
 {
@@ -23,7 +29,7 @@ static struct mc_buffer *take_spare(int index)
 static void destroy(struct mc_buffer *buffer)
 {
     MC_DEVICE_DO(buffer->device, release, buffer->memory, buffer->bytes);
-    held_bytes -= buffer->bytes;
+    held_bytes[mc_device_number(buffer->device)] -= buffer->bytes;
     mc_free(buffer);
 }
 
@@ -34,19 +40,25 @@ static void destroy_spares(const struct mc_device *device, long from_bytes)
             destroy(take_spare(i));
 }
 
+static bool try_to_allocate(struct mc_device *device, long bytes, void **memory)
+{
+    return bytes <= mc_memory_cap() - mc_held_bytes(device) &&
+           MC_DEVICE_DO(device, allocate, bytes, memory);
+}
+
 static struct mc_buffer *allocate(struct mc_device *device, long bytes)
 {
     /* Large spares would otherwise add to the program's peak. */
     if (bytes >= LARGE)
         destroy_spares(device, LARGE);
     void *memory;
-    if (!MC_DEVICE_DO(device, allocate, bytes, &memory)) {
+    if (!try_to_allocate(device, bytes, &memory)) {
         destroy_spares(device, 0);
-        if (!MC_DEVICE_DO(device, allocate, bytes, &memory))
+        if (!try_to_allocate(device, bytes, &memory))
             return NULL;
     }
-    held_bytes += bytes;
-    mc_traffic.peak_bytes = mc_max(mc_traffic.peak_bytes, held_bytes);
+    held_bytes[mc_device_number(device)] += bytes;
+    mc_traffic.peak_bytes = mc_max(mc_traffic.peak_bytes, mc_held_bytes(device));
     struct mc_buffer *buffer = mc_allocate(sizeof *buffer);
     *buffer = (struct mc_buffer){.device = device, .memory = memory, .bytes = bytes};
     return buffer;

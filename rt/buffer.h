@@ -21,4 +21,6 @@ extern long mc_now;
 struct mc_buffer *mc_buffer_create(struct mc_device *device, long bytes);
 void mc_buffer_release(struct mc_buffer *buffer); /* Takes null too. */
 
+long mc_held_bytes(const struct mc_device *device); /* In its buffers, spare ones too. */
+
 #endif

@@ -8,7 +8,6 @@
 #include "rt/queues/launches.h"
 #include "rt/residency.h"
 #include "rt/session.h"
-#include "rt/shape.h"
 #include "rt/table.h"
 #include "rt/trace.h"
 
@@ -17,6 +16,7 @@ enum { COMBINE_BLOCKS_PER_UNIT = 16, ALIGNMENT = 16 };
 struct mc_loaded_kernel {
     enum { UNTRIED, READY, UNAVAILABLE } state;
     struct mc_function main, combine;
+    bool arguments_fit; /* That has been checked. */
 };
 
 /* The numbers that a slice's arguments point to. */
@@ -31,18 +31,19 @@ struct workspace {
     struct mc_buffer *nothing; /* Stands for an array that is not null, but is not touched. */
 };
 
-struct run {
-    const struct mc_job *job;
-    struct mc_device *device;
-    struct workspace *workspace;
-    const struct mc_loaded_kernel *loaded;
-    struct mc_shape shape;
-    struct mc_record *record;
-    struct mc_argument *arguments;
-    int argument_count, queue;
+struct arguments {
+    struct mc_argument *items;
+    int count;
+    struct level_values *levels;
+    struct mc_span *bounds; /* For each array. */
 };
 
 static struct workspace workspaces[MC_MAX_DEVICES];
+
+static struct workspace *workspace_of(const struct mc_run *run)
+{
+    return &workspaces[mc_device_number(run->job->device)];
+}
 
 /* ---- The kernel */
 
@@ -72,171 +73,218 @@ static bool tables_are_home(const struct mc_choice *choice)
     return true;
 }
 
-static bool choose_kernel(struct run *run, bool arrays_overlap, struct mc_functions *functions)
+bool mc_try_kernel(struct mc_run *run, int index)
 {
+    struct mc_device *device = run->job->device;
     const struct mc_launch *launch = run->job->launch;
     const struct mc_loop *loop = launch->loop;
+    struct mc_functions *functions = run->functions;
     if (!functions->kernels)
         functions->kernels = mc_allocate(loop->kernel_count * sizeof *functions->kernels);
-    for (int k = 0; k < loop->kernel_count; k++) {
-        struct mc_loaded_kernel *loaded = &functions->kernels[k];
-        bool suits = launch->choices[k].suits && tables_are_home(&launch->choices[k]) &&
-                     !(arrays_overlap && loop->kernels[k].flags & MC_KERNEL_DISJOINT);
-        run->loaded = loaded;
-        if (suits && load(run->device, loop, k, loaded) &&
-            mc_shape_kernel(&run->shape, launch, k, &run->device->limits, loaded->main.max_threads))
-            return true;
-    }
-    return false;
+    run->loaded = &functions->kernels[index];
+    return launch->choices[index].suits && tables_are_home(&launch->choices[index]) &&
+           !(run->arrays_overlap && loop->kernels[index].flags & MC_KERNEL_DISJOINT) &&
+           load(device, loop, index, run->loaded) &&
+           mc_shape_kernel(&run->shape, launch, index, &device->limits,
+                           run->loaded->main.max_threads);
 }
 
-static bool reserve(const struct run *run, struct mc_buffer **buffer, long bytes)
+/* ---- Its workspace */
+
+/* The first slice is the largest. */
+static long scratch_bytes(const struct mc_run *run, int index)
+{
+    const struct mc_shape *shape = &run->shape;
+    long counts[shape->level_count], grid[3];
+    mc_slice_counts(shape, &run->job->device->limits, counts);
+    mc_slice_grid(shape, &run->job->device->limits, counts, grid);
+    return mc_scratch_bytes(&shape->choice->scratch[index], mc_volume(grid),
+                            mc_volume(shape->block));
+}
+
+long mc_workspace_bytes(const struct mc_run *run)
+{
+    long bytes =
+        ALIGNMENT + (run->job->launch->loop->asserts ? (long)sizeof(struct mc_failure) : 0);
+    for (int i = 0; i < run->shape.choice->scratch_count; i++)
+        bytes = mc_min(bytes + mc_round_up(scratch_bytes(run, i), ALIGNMENT), MC_FAR);
+    return bytes;
+}
+
+static bool reserve(const struct mc_run *run, struct mc_buffer **buffer, long bytes)
 {
     if (*buffer && (*buffer)->bytes >= bytes)
         return true;
     mc_buffer_release(*buffer);
-    *buffer = mc_make_room(run->device, bytes);
+    *buffer = mc_make_room(run->job->device, bytes);
     return *buffer;
 }
 
-/* The first slice is the largest. */
-static bool reserve_scratch(const struct run *run, const long *slice_counts)
+static bool reserve_workspace(const struct mc_run *run)
 {
-    const struct mc_shape *shape = &run->shape;
-    long grid[3];
-    if (shape->choice->scratch_count > 0)
-        mc_slice_grid(shape, &run->device->limits, slice_counts, grid);
-    for (int i = 0; i < shape->choice->scratch_count; i++)
-        if (!reserve(run, &run->workspace->scratches[i],
-                     mc_scratch_bytes(&shape->choice->scratch[i], mc_volume(grid),
-                                      mc_volume(shape->block))))
+    struct workspace *workspace = workspace_of(run);
+    for (int i = 0; i < run->shape.choice->scratch_count; i++)
+        if (!reserve(run, &workspace->scratches[i], scratch_bytes(run, i)))
             return false;
     for (int a = 0; a < run->job->launch->array_count; a++) {
         const struct mc_region *region = &run->job->regions[a];
         bool is_untouched = region->table ? !region->table->pool : mc_is_empty(region->span);
-        if (is_untouched && !reserve(run, &run->workspace->nothing, ALIGNMENT))
+        if (is_untouched && !reserve(run, &workspace->nothing, ALIGNMENT))
             return false;
     }
     return !run->job->launch->loop->asserts ||
-           reserve(run, &run->workspace->failure, sizeof(struct mc_failure));
+           reserve(run, &workspace->failure, sizeof(struct mc_failure));
+}
+
+void mc_release_workspace(const struct mc_device *device)
+{
+    struct workspace *workspace = &workspaces[mc_device_number(device)];
+    for (int i = 0; i < MC_MAX_SCRATCH; i++)
+        mc_buffer_release(workspace->scratches[i]);
+    mc_buffer_release(workspace->failure);
+    mc_buffer_release(workspace->nothing);
+    *workspace = (struct workspace){0};
 }
 
 /* ---- Its arguments, in the order that rt/mc_rt.h gives */
 
-static void add_value(struct run *run, const void *bytes, long size)
+static void add_value(struct arguments *list, const void *bytes, long size)
 {
-    run->arguments[run->argument_count++] = (struct mc_argument){MC_ARGUMENT_VALUE, bytes, size};
+    list->items[list->count++] = (struct mc_argument){MC_ARGUMENT_VALUE, bytes, size};
 }
 
-static void add_buffer(struct run *run, const struct mc_buffer *buffer)
+static void add_buffer(struct arguments *list, const struct mc_buffer *buffer)
 {
-    run->arguments[run->argument_count++] =
-        (struct mc_argument){MC_ARGUMENT_BUFFER, buffer->memory, 0};
+    list->items[list->count++] = (struct mc_argument){MC_ARGUMENT_BUFFER, buffer->memory, 0};
 }
 
-static void add_pointer(struct run *run, const struct mc_buffer *buffer, long offset)
+static void add_pointer(struct arguments *list, const struct mc_buffer *buffer, long offset)
 {
-    run->arguments[run->argument_count++] =
+    list->items[list->count++] =
         (struct mc_argument){MC_ARGUMENT_POINTER, buffer ? buffer->memory : NULL, offset};
 }
 
-static void add_array(struct run *run, const struct mc_region *region)
+static void add_array(struct arguments *list, const struct mc_run *run, int array)
 {
+    const struct mc_region *region = &run->job->regions[array];
+    const struct mc_buffer *nothing = workspace_of(run)->nothing;
     const struct mc_table *table = region->table;
-    if (table) {
-        add_pointer(run, table->pool ? table->pool : run->workspace->nothing, table->pool_offset);
-        add_pointer(run, table->links, table->links_offset);
+    if (region->berth) {
+        add_pointer(list, region->berth->buffer, region->berth->offset);
+        if (mc_array_is(run->job, array, MC_ARRAY_LINKED))
+            add_pointer(list, region->berth->buffer, region->berth->links_offset);
+    } else if (table) {
+        add_pointer(list, table->pool ? table->pool : nothing, table->pool_offset);
+        add_pointer(list, table->links, table->links_offset);
     } else if (region->mirror) {
-        add_pointer(run, region->mirror->buffer, mc_device_offset(region->mirror, region->pointer));
+        add_pointer(list, region->mirror->buffer,
+                    mc_device_offset(region->mirror, region->pointer));
     } else {
-        add_pointer(run, region->pointer ? run->workspace->nothing : NULL,
-                    region->pointer & (ALIGNMENT - 1));
+        add_pointer(list, region->pointer ? nothing : NULL, region->pointer & (ALIGNMENT - 1));
     }
 }
 
-static void add_arguments(struct run *run, struct level_values *levels, struct mc_span *bounds)
+static struct mc_span bounds_of(const struct mc_region *region)
+{
+    if (region->berth)
+        return region->berth->bounds;
+    return region->mirror
+               ? mc_shift(mc_clip(region->mirror->window, region->span), -region->pointer)
+               : (struct mc_span){0};
+}
+
+static int most_arguments(const struct mc_run *run)
+{
+    const struct mc_launch *launch = run->job->launch;
+    return 2 * run->shape.level_count + 4 * launch->array_count + launch->value_count +
+           run->shape.choice->table_count + MC_MAX_SCRATCH + 3;
+}
+
+static void add_arguments(struct arguments *list, const struct mc_run *run)
 {
     const struct mc_launch *launch = run->job->launch;
     const struct mc_shape *shape = &run->shape;
     for (int l = 0; l < shape->level_count; l++) {
         if (shape->levels[l].index_size == sizeof(int))
-            add_value(run, &levels[l].narrow_first, sizeof(int));
+            add_value(list, &list->levels[l].narrow_first, sizeof(int));
         else
-            add_value(run, &levels[l].wide_first, sizeof(long));
-        add_value(run, &levels[l].count, sizeof(int));
+            add_value(list, &list->levels[l].wide_first, sizeof(long));
+        add_value(list, &list->levels[l].count, sizeof(int));
     }
     for (int a = 0; a < launch->array_count; a++)
         if (!mc_array_is(run->job, a, MC_ARRAY_WATCHED))
-            add_array(run, &run->job->regions[a]);
+            add_array(list, run, a);
     for (int v = 0; v < launch->value_count; v++)
-        add_value(run, launch->values[v].bytes, (long)launch->values[v].size);
+        add_value(list, launch->values[v].bytes, (long)launch->values[v].size);
     for (int i = 0; i < shape->choice->scratch_count; i++)
-        add_buffer(run, run->workspace->scratches[i]);
+        add_buffer(list, workspace_of(run)->scratches[i]);
     for (unsigned long rest = shape->kernel->bounded_arrays; rest; rest &= rest - 1) {
         int a = __builtin_ctzl(rest);
-        const struct mc_region *region = &run->job->regions[a];
-        bounds[a] = region->mirror
-                        ? mc_shift(mc_clip(region->mirror->window, region->span), -region->pointer)
-                        : (struct mc_span){0};
-        add_value(run, &bounds[a].low, sizeof(long));
-        add_value(run, &bounds[a].high, sizeof(long));
+        list->bounds[a] = bounds_of(&run->job->regions[a]);
+        add_value(list, &list->bounds[a].low, sizeof(long));
+        add_value(list, &list->bounds[a].high, sizeof(long));
     }
     for (int t = 0; t < shape->choice->table_count; t++)
-        add_value(run, shape->choice->tables[t].bytes, (long)shape->choice->tables[t].size);
+        add_value(list, shape->choice->tables[t].bytes, (long)shape->choice->tables[t].size);
     if (launch->loop->asserts)
-        add_buffer(run, run->workspace->failure);
+        add_buffer(list, workspace_of(run)->failure);
 }
 
-static bool arguments_fit(const struct run *run)
+static bool arguments_fit(const struct mc_run *run)
 {
+    struct level_values levels[run->shape.level_count];
+    struct mc_span bounds[run->job->launch->array_count + 1];
+    struct mc_argument items[most_arguments(run)];
+    struct arguments list = {items, 0, levels, bounds};
+    add_arguments(&list, run);
     long bytes = run->shape.kernel->combine ? 2 * sizeof(int) : 0;
-    for (int i = 0; i < run->argument_count; i++) {
-        const struct mc_argument *argument = &run->arguments[i];
+    for (const struct mc_argument *argument = items; argument < items + list.count; argument++) {
         long size = argument->kind == MC_ARGUMENT_VALUE     ? argument->size
-                    : argument->kind == MC_ARGUMENT_POINTER ? run->device->limits.pointer_bytes
+                    : argument->kind == MC_ARGUMENT_POINTER ? run->job->device->limits.pointer_bytes
                                                             : (long)sizeof(void *);
         long alignment = mc_max(mc_min(size & -size, sizeof(long)), 1);
         bytes = ((bytes + alignment - 1) & -alignment) + size;
     }
-    return bytes <= run->device->limits.parameter_bytes;
+    return bytes <= run->job->device->limits.parameter_bytes;
 }
 
 /* ---- Its slices */
 
-static void combine(const struct run *run, const struct mc_call *slice)
+static void combine(const struct mc_run *run, const struct arguments *list,
+                    const struct mc_call *slice)
 {
     const struct mc_function *function = &run->loaded->combine;
-    const struct mc_limits *limits = &run->device->limits;
+    const struct mc_limits *limits = &run->job->device->limits;
     const int ran[2] = {(int)mc_volume(slice->grid), (int)mc_volume(slice->block)};
     for (int i = 0; i < 2; i++)
-        run->arguments[run->argument_count + i] =
+        list->items[list->count + i] =
             (struct mc_argument){MC_ARGUMENT_VALUE, &ran[i], sizeof(int)};
     long blocks =
         mc_min(run->shape.choice->combine_blocks, COMBINE_BLOCKS_PER_UNIT * limits->units);
     long threads = mc_min(MC_COMBINE_THREADS, mc_min(function->max_threads, limits->block[0]));
-    MC_DEVICE_DO(run->device, launch,
+    MC_DEVICE_DO(run->job->device, launch,
                  &(struct mc_call){.function = function,
                                    .grid = {mc_max(blocks, 1), 1, 1},
                                    .block = {threads, 1, 1},
-                                   .arguments = run->arguments,
-                                   .argument_count = run->argument_count + 2,
-                                   .queue = run->queue,
-                                   .timer = mc_timer_for(run->device, run->record)});
+                                   .arguments = list->items,
+                                   .argument_count = list->count + 2,
+                                   .timer = mc_timer_for(run->job->device, run->record),
+                                   .queue = run->queue});
 }
 
-static void run_slice(const struct run *run, const long *counts)
+static void run_slice(const struct mc_run *run, const struct arguments *list, const long *counts)
 {
     const long *block = run->shape.block;
     struct mc_call call = {.function = &run->loaded->main,
                            .block = {block[0], block[1], block[2]},
-                           .arguments = run->arguments,
-                           .argument_count = run->argument_count,
-                           .queue = run->queue,
-                           .timer = mc_timer_for(run->device, run->record)};
-    mc_slice_grid(&run->shape, &run->device->limits, counts, call.grid);
-    MC_DEVICE_DO(run->device, launch, &call);
+                           .arguments = list->items,
+                           .argument_count = list->count,
+                           .timer = mc_timer_for(run->job->device, run->record),
+                           .queue = run->queue};
+    mc_slice_grid(&run->shape, &run->job->device->limits, counts, call.grid);
+    MC_DEVICE_DO(run->job->device, launch, &call);
     if (run->shape.kernel->combine)
-        combine(run, &call);
+        combine(run, list, &call);
     for (int axis = 0; run->record && axis < 3; axis++) {
         run->record->grid[axis] = call.grid[axis];
         run->record->block[axis] = call.block[axis];
@@ -244,60 +292,75 @@ static void run_slice(const struct run *run, const long *counts)
 }
 
 /* In the order of their iterations, so that the last slice holds the last. */
-static void run_slices(const struct run *run, const long *most, struct level_values *values,
+static void run_slices(const struct mc_run *run, const struct arguments *list, const long *most,
                        long *counts, int level)
 {
     if (level == run->shape.level_count) {
-        run_slice(run, counts);
+        run_slice(run, list, counts);
         return;
     }
     const struct mc_level *loop = &run->shape.levels[level];
     for (long done = 0; done < loop->count; done += counts[level]) {
         unsigned long first = (unsigned long)loop->first + (unsigned long)loop->step * done;
         counts[level] = mc_min(most[level], loop->count - done);
-        values[level] = (struct level_values){(long)first, (int)first, (int)counts[level]};
-        run_slices(run, most, values, counts, level + 1);
+        list->levels[level] = (struct level_values){(long)first, (int)first, (int)counts[level]};
+        run_slices(run, list, most, counts, level + 1);
     }
 }
 
-static void run_as_task(struct run *run, const long *most, struct level_values *values,
-                        long *counts)
+void mc_start_slices(const struct mc_run *run)
+{
+    int level_count = run->shape.level_count;
+    long most[level_count], counts[level_count];
+    struct level_values levels[level_count];
+    struct mc_span bounds[run->job->launch->array_count + 1];
+    struct mc_argument items[most_arguments(run)];
+    struct arguments list = {items, 0, levels, bounds};
+    add_arguments(&list, run);
+    mc_slice_counts(&run->shape, &run->job->device->limits, most);
+    struct mc_device *device = run->job->device;
+    struct mc_interval *interval =
+        mc_kernel_interval(device, run->queue, run->job->launch->loop, run->shape.kernel);
+    mc_check(device, mc_start_interval(interval));
+    run_slices(run, &list, most, counts, 0);
+    mc_check(device, mc_stop_interval(interval));
+    mc_keep_interval(interval);
+}
+
+static void run_as_task(struct mc_run *run)
 {
     const struct mc_launch *launch = run->job->launch;
     struct mc_task_use uses[MC_USES_OF_LAUNCH(launch)];
     struct mc_task task = mc_task_of_job(run->job, uses);
     for (int i = 0; i < run->shape.choice->scratch_count; i++)
-        mc_task_uses_all(&task, run->workspace->scratches[i], true);
+        mc_task_uses_all(&task, workspace_of(run)->scratches[i], true);
     if (launch->loop->asserts)
-        mc_task_uses_all(&task, run->workspace->failure, true);
+        mc_task_uses_all(&task, workspace_of(run)->failure, true);
     run->queue = mc_begin_task(&task);
-    struct mc_interval *interval =
-        mc_kernel_interval(run->device, run->queue, launch->loop, run->shape.kernel);
-    mc_check(run->device, mc_start_interval(interval));
-    run_slices(run, most, values, counts, 0);
-    mc_check(run->device, mc_stop_interval(interval));
-    mc_keep_interval(interval);
+    mc_start_slices(run);
     mc_end_task(&task);
 }
 
-static void transfer_failure(const struct run *run, enum mc_direction direction,
+/* ---- Printing and assertions */
+
+static void transfer_failure(const struct mc_run *run, enum mc_direction direction,
                              struct mc_failure *report)
 {
-    mc_transfer(direction, (struct mc_piece){run->workspace->failure, .bytes = sizeof *report,
+    mc_transfer(direction, (struct mc_piece){workspace_of(run)->failure, .bytes = sizeof *report,
                                              .host = (char *)report});
 }
 
-static void before_printing(const struct run *run)
+static void before_printing(const struct mc_run *run)
 {
     fflush(stdout);
     if (run->job->launch->loop->asserts)
         transfer_failure(run, MC_TO_DEVICE, &(struct mc_failure){0});
 }
 
-static void after_printing(const struct run *run)
+static void after_printing(const struct mc_run *run)
 {
     struct mc_failure report = {0};
-    MC_DEVICE_DO(run->device, wait);
+    MC_DEVICE_DO(run->job->device, wait);
     fflush(stdout);
     if (run->job->launch->loop->asserts)
         transfer_failure(run, MC_TO_HOST, &report);
@@ -308,52 +371,53 @@ static void after_printing(const struct run *run)
     }
 }
 
-static bool run_placed(struct mc_job *job, struct run chosen, struct mc_record **record)
+/* ---- The run */
+
+enum mc_status mc_begin_run(struct mc_run *run, struct mc_job *job, struct mc_record **record)
 {
-    struct run *run = &chosen;
-    const struct mc_launch *launch = job->launch;
-    const struct mc_loop *loop = launch->loop;
-    int level_count = run->shape.level_count;
-    long most[level_count], counts[level_count];
-    mc_slice_counts(&run->shape, &run->device->limits, most);
-    if (!reserve_scratch(run, most))
-        return mc_refuse(job, "its data and scratch space do not fit the device's memory");
-
-    struct level_values values[level_count];
-    struct mc_span bounds[launch->array_count + 1];
-    struct mc_argument arguments[2 * level_count + 4 * launch->array_count + launch->value_count +
-                                 run->shape.choice->table_count + MC_MAX_SCRATCH + 3];
-    run->arguments = arguments;
-    add_arguments(run, values, bounds);
-    if (!arguments_fit(run))
-        return mc_refuse(job, "its kernel's parameters pass the device's limit of %ld bytes",
-                         run->device->limits.parameter_bytes);
-
-    run->record = mc_count_launch(record, loop, mc_name_of(run->device), NULL);
+    const struct mc_loop *loop = job->launch->loop;
+    run->job = job;
+    if (!mc_place_job(job) || !reserve_workspace(run)) {
+        mc_drop_visitors();
+        return MC_MISSING;
+    }
+    if (!(run->loaded->arguments_fit = run->loaded->arguments_fit || arguments_fit(run))) {
+        mc_drop_visitors();
+        mc_refuse(job, "its kernel's parameters pass the device's limit of %ld bytes",
+                  job->device->limits.parameter_bytes);
+        return MC_FAILED;
+    }
+    run->record = mc_count_launch(record, loop, mc_name_of(job->device), NULL);
     if (run->record)
         run->record->kernel = run->shape.kernel;
     mc_send_job(job);
     if (loop->prints || loop->asserts)
         before_printing(run);
-    run_as_task(run, most, values, counts);
     mc_running_loop = loop;
+    return MC_OK;
+}
+
+void mc_end_run(const struct mc_run *run)
+{
+    const struct mc_loop *loop = run->job->launch->loop;
     if (loop->prints || loop->asserts)
         after_printing(run);
-    mc_finish_job(job);
-    return true;
+    mc_finish_job(run->job);
 }
 
 bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *functions,
                  struct mc_record **record)
 {
-    struct run run = {
-        .job = job, .device = job->device, .workspace = &workspaces[mc_device_number(job->device)]};
-    if (!choose_kernel(&run, arrays_overlap, functions))
-        return mc_refuse(job, "the device can run none of its kernels");
-    if (!mc_place_job(job))
-        return false;
-    if (run_placed(job, run, record))
-        return true;
-    mc_drop_visitors();
-    return false;
+    struct mc_run run = {.job = job, .arrays_overlap = arrays_overlap, .functions = functions};
+    for (int k = 0; !mc_try_kernel(&run, k); k++)
+        if (k == job->launch->loop->kernel_count - 1)
+            return mc_refuse(job, "the device can run none of its kernels");
+    enum mc_status status = mc_begin_run(&run, job, record);
+    if (status == MC_MISSING)
+        return mc_refuse(job, "its data does not fit the device's memory");
+    if (status == MC_OK) {
+        run_as_task(&run);
+        mc_end_run(&run);
+    }
+    return status == MC_OK;
 }

@@ -11,6 +11,13 @@ struct mc_touch {
     bool is_solid; /* Every byte of the span is accessed. */
 };
 
+/* Where a streamed array lies while one piece of its loop runs. */
+struct mc_berth {
+    struct mc_buffer *buffer;
+    long offset, links_offset; /* Of the kernel's pointers, from the buffer's start. */
+    struct mc_span bounds;     /* What the buffer holds, from the first of those. */
+};
+
 /* An array. For a linked array its spans count from each row's pointer. */
 struct mc_region {
     long pointer;
@@ -20,6 +27,7 @@ struct mc_region {
     bool may_wrap;                /* Linked: a span that leaves its row means the whole row. */
     struct mc_table *table;       /* Linked: its rows. */
     struct mc_mirror *mirror;     /* Not linked: its place on the job's device, if it has one. */
+    const struct mc_berth *berth; /* Or null. It stands in for the table or the mirror. */
 };
 
 struct mc_job {

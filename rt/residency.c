@@ -113,7 +113,7 @@ bool mc_place_job(struct mc_job *job)
         return true;
     mc_drop_visitors();
     mc_empty_device(job->device);
-    return mc_refuse(job, "its data does not fit the device's memory");
+    return false;
 }
 
 /* ---- Contents */

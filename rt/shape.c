@@ -1,6 +1,7 @@
 #include "rt/shape.h"
 
 #include "rt/box.h"
+#include "rt/capacity.h"
 
 enum {
     ITERATIONS_PER_THREAD = 8, /* The block rule: min(n / 8, 1024). */
@@ -133,13 +134,24 @@ static long scratch_per_block(const struct mc_shape *shape, long threads)
     return bytes;
 }
 
-static long count_blocks(const struct mc_shape *shape)
+static long scratch_budget(void)
+{
+    return mc_min(SCRATCH_BUDGET, mc_memory_cap() / 4);
+}
+
+long mc_count_blocks(const struct mc_shape *shape)
 {
     long lengths[3], blocks = 1;
     measure_axes(shape, NULL, lengths);
     for (int axis = 0; axis < 3; axis++)
         blocks = mc_product(blocks, mc_divide_up(lengths[axis], shape->span[axis]));
     return blocks;
+}
+
+bool mc_fills_device(const struct mc_shape *shape, const struct mc_limits *limits)
+{
+    long wanted = (long)shape->kernel->min_blocks_per_100_units * limits->units;
+    return wanted == 0 || mc_product(mc_count_blocks(shape), 100) >= wanted;
 }
 
 bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int index,
@@ -154,7 +166,7 @@ bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int
 
     bool is_fixed = kernel->block[0] > 0, strides = kernel->flags & MC_KERNEL_STRIDES;
     while (!is_fixed && strides && max_threads > 1 &&
-           scratch_per_block(shape, max_threads) > SCRATCH_BUDGET)
+           scratch_per_block(shape, max_threads) > scratch_budget())
         max_threads /= 2;
     if (is_fixed && !shape_fixed(shape, launch, limits, max_threads))
         return false;
@@ -172,11 +184,9 @@ bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int
         /* A block that the kernel's limit has cut down is made up for by more of them. */
         if (!is_fixed && launch->block[0] == 0)
             useful *= mc_max(threads_by_rule(shape, launch) / max_threads, 1);
-        shape->most_blocks = mc_max(mc_min(useful, SCRATCH_BUDGET / scratch), 1);
+        shape->most_blocks = mc_max(mc_min(useful, scratch_budget() / scratch), 1);
     }
-    return kernel->min_blocks_per_100_units == 0 || index == launch->loop->kernel_count - 1 ||
-           mc_product(count_blocks(shape), 100) >=
-               (long)kernel->min_blocks_per_100_units * limits->units;
+    return index == launch->loop->kernel_count - 1 || mc_fills_device(shape, limits);
 }
 
 /* The threads along an axis are kept within an int too. */

@@ -23,6 +23,9 @@ struct mc_shape {
 bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int kernel,
                      const struct mc_limits *limits, int max_threads);
 
+long mc_count_blocks(const struct mc_shape *shape); /* That would cover its levels once. */
+bool mc_fills_device(const struct mc_shape *shape, const struct mc_limits *limits);
+
 /* The most iterations of each level that one slice may have. */
 void mc_slice_counts(const struct mc_shape *shape, const struct mc_limits *limits, long *counts);
 
