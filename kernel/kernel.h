@@ -33,6 +33,7 @@ struct kernel_table {
 struct kernel {
     const char *name;
     const char *summary; /* One sentence, for the comment above it. */
+    const char *passes;  /* Or null: the names of those that shaped it, each after a space. */
     ir_block body;
     /* Or null: the grid that it covers, where that is not its loop's. */
     const struct grid *grid;

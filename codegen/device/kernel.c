@@ -213,6 +213,8 @@ static void print_heading(struct printer *printer, const struct kernel *kernel,
     const struct loc loc = printer->loop->loc;
     lay_out_comment(&printer->out, arena_format(printer->arena, "%s:%d: %s", loc.file->name,
                                                 loc.line, kernel->summary));
+    if (kernel->passes)
+        text_line(&printer->out, "/* Passes:%s */", kernel->passes);
     text_line(&printer->out, "%s",
               printer->dialect->kernel_heading(printer->arena,
                                                kernel->block[0] ? kernel->block : NULL,

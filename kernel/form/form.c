@@ -75,13 +75,14 @@ void form_assume(struct form *form, const struct ir_expr *condition)
     form->assumes = ir_binary(form->arena, IR_AND, form->assumes, condition);
 }
 
-void form_note(struct form *form, const char *format, ...)
+void form_note(struct form *form, const char *pass, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
     const char *note = arena_vformat(form->arena, format, values);
     va_end(values);
     VEC_PUSH(form->arena, form->notes, note);
+    form->passes = arena_format(form->arena, "%s %s", form->passes ? form->passes : "", pass);
 }
 
 int form_level_of(const struct form *form, const struct ir_var *index)

@@ -34,6 +34,7 @@ struct form {
     VEC(struct latest) latest;
     const struct ir_expr *assumes; /* An invariant ir_bool, on which the equivalence rests. */
     string_list notes;             /* What the passes did, for --explain. */
+    const char *passes;            /* Their names, each after a space; or null. */
 };
 
 /* The form that assumes nothing. False if a result cannot be had from a device. */
@@ -75,7 +76,7 @@ void align_first_index(struct form *form);
 void form_set_body(struct form *form, ir_block body);
 void form_set_levels(struct form *form, const loop_list *levels, ir_block body);
 void form_assume(struct form *form, const struct ir_expr *condition);
-void form_note(struct form *form, const char *format, ...) PRINTF_LIKE(2, 3);
+void form_note(struct form *form, const char *pass, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* A loop's body in which each `continue` has become an `if` or a goto to its end. */
 ir_block without_continues(struct arena *arena, const ir_block *body);

@@ -53,7 +53,7 @@ static void gather_along(struct form *form, const struct grid_level *kept)
     form_assume(form, ir_binary_int(arena, IR_GE, kept->count, MIN_ELEMENTS));
     form_set_levels(form, &(loop_list){.items = &level, .count = 1}, body);
     form->has_own_grid = true;
-    form_note(form,
+    form_note(form, "gather",
               "where '%s' has %d values or more, each gets its own element of the reduced section",
               level->var->name, MIN_ELEMENTS);
 }

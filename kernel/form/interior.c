@@ -217,5 +217,6 @@ void settle_interior(struct form *form)
         return;
     form->border = form->grid.body;
     form_set_body(form, body);
-    form_note(form, "tests and clamps for the grid's border are left out in threads away from it");
+    form_note(form, "interior",
+              "tests and clamps for the grid's border are left out in threads away from it");
 }

@@ -174,7 +174,7 @@ bool jam_serial_loop(struct form *form)
         form_assume(form, ir_binary_int(form->arena, IR_GE,
                                         trip_count(form->accesses, jamming.outer), GROUP));
         form_set_body(form, body);
-        form_note(form, "the loop over '%s' does %d passes at once, which share their loads",
+        form_note(form, "jam", "the loop over '%s' does %d passes at once, which share their loads",
                   jamming.outer->var->name, GROUP);
         return true;
     }

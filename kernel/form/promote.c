@@ -177,7 +177,8 @@ void promote_accumulators(struct form *form)
             !promote_in(&promotion, form->grid.body, &body))
             continue;
         form_set_body(form, body);
-        form_note(form, "an element of '%s' stays in a register while the inner loop updates it",
+        form_note(form, "promote",
+                  "an element of '%s' stays in a register while the inner loop updates it",
                   array_name(array));
     }
 }

@@ -34,5 +34,5 @@ void use_reciprocal_roots(struct form *form)
     ir_block body = {0};
     ir_rewrite_block(&rewrite, form->grid.body, &body);
     form_set_body(form, body);
-    form_note(form, "x / sqrtf(y) is computed as x * rsqrtf(y)");
+    form_note(form, "roots", "x / sqrtf(y) is computed as x * rsqrtf(y)");
 }

@@ -292,7 +292,7 @@ bool sink_inner_loop(struct form *form)
     ir_add(arena, &body, level);
     form->assumes = sinking.assumes;
     form_set_body(form, body);
-    form_note(form, "the inner loop over '%s' is parallel too, and joins the grid",
+    form_note(form, "sink", "the inner loop over '%s' is parallel too, and joins the grid",
               level.var->name);
     return true;
 }

@@ -73,7 +73,7 @@ void square_grid(struct form *form)
     ir_if(form->arena, &body, inside)->body = *form->grid.body;
     form_set_levels(&squared, &levels, body);
     squared.has_own_grid = true;
-    form_note(&squared,
+    form_note(&squared, "square",
               "the grid is the box around the loops' triangle; blocks outside it leave at once");
     *form = squared;
 }

@@ -109,7 +109,8 @@ bool unflatten_grid(struct form *form)
         return false;
     while (split.grid.levels.count < AXES && split_first_level(&split)) {
         if (!nonlinear_accesses(&split)) {
-            form_note(&split, "the quotient and the remainder of '%s' become levels of the grid",
+            form_note(&split, "unflatten",
+                      "the quotient and the remainder of '%s' become levels of the grid",
                       form->grid.levels.items[0].loop->var->name);
             *form = split;
             form->has_own_grid = true;

@@ -1,6 +1,7 @@
 #include "kernel/passes/build.h"
 
 #include "kernel/passes/builder.h"
+#include "support/text.h"
 
 ir_block *only_if(const struct builder *builder, ir_block *out, const struct ir_expr *condition)
 {
@@ -73,6 +74,32 @@ static void describe_launch(const struct plan *plan, struct kernel *kernel)
     }
 }
 
+static const char *name_passes(const struct plan *plan)
+{
+    const struct form *form = plan->form;
+    const struct stage *stage = plan->stages.count ? &plan->stages.items[0] : NULL;
+    const struct {
+        const char *name;
+        bool has_fired;
+    } passes[] = {
+        {"coarsen", plan_copies(plan) > 1},
+        {"stage", stage != NULL},
+        {"swap", stage && stage->loop},
+        {"tensor", stage && stage->product},
+        {"widen", plan->widens},
+        {"spread", plan->lanes.count > 1},
+        {"reduce", form->loop->reductions.count > 0},
+        {"section", has_section(form)},
+        {"results", form->latest.count > 0},
+    };
+    struct text names = {.arena = form->arena};
+    text_print(&names, "%s", form->passes ? form->passes : "");
+    for (int at = 0; at < COUNT_OF(passes); at++)
+        if (passes[at].has_fired)
+            text_print(&names, " %s", passes[at].name);
+    return names.length > 0 ? text_string(&names) : NULL;
+}
+
 /* The parameters that bound arrays go in the order of the loop's arrays. */
 static void add_bounds(struct builder *builder)
 {
@@ -99,6 +126,7 @@ struct kernel *build_kernel(const struct plan *plan, const char *name)
     struct kernel *kernel = NEW(form->arena, struct kernel);
     struct builder builder = {.arena = form->arena, .plan = *plan, .form = form, .kernel = kernel};
     kernel->name = name;
+    kernel->passes = name_passes(plan);
     describe_launch(plan, kernel);
     add_bounds(&builder);
 

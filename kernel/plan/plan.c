@@ -75,7 +75,7 @@ const struct ir_expr *grid_iterations(const struct form *form)
     return iterations;
 }
 
-static bool has_section(const struct form *form)
+bool has_section(const struct form *form)
 {
     VEC_EACH (reduction, form->loop->reductions)
         if (!reduction->partial)

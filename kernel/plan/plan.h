@@ -77,6 +77,7 @@ struct plan simple_plan(const struct planner *planner, const char *role);
 void plan_assume(struct plan *plan, const struct ir_expr *condition);
 void plan_remark(struct planner *planner, const char *format, ...) PRINTF_LIKE(2, 3);
 int plan_threads(const struct plan *plan); /* In a block of a fixed shape; else the most. */
+bool has_section(const struct form *form);
 int plan_copies(const struct plan *plan);
 const struct ir_expr *axis_count(const struct form *form, int axis);
 const struct ir_expr *grid_iterations(const struct form *form);

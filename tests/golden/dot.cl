@@ -9,6 +9,7 @@
 
 #if MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 2 iterations, with wide accesses. */
+/* Passes: coarsen widen reduce */
 __kernel void
 dot_5_wide(int i_first, int i_count, const __global char *restrict sum_buffer, long sum_origin,
            const __global char *restrict x_buffer, long x_origin,
@@ -90,6 +91,7 @@ dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum
 
 #if MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 4 iterations. */
+/* Passes: coarsen reduce */
 __kernel void
 dot_5_coarse(int i_first, int i_count, const __global char *restrict sum_buffer, long sum_origin,
              const __global char *restrict x_buffer, long x_origin,
@@ -176,6 +178,7 @@ dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long s
 
 #if MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: One thread for each iteration; it assumes nothing about its arrays. */
+/* Passes: reduce */
 __kernel void
 dot_5_plain(int i_first, int i_count, const __global char *sum_buffer, long sum_origin,
             const __global char *x_buffer, long x_origin,

@@ -1,6 +1,7 @@
 /* The CUDA kernels of dot.mc, written by mesicc. */
 
 /* dot.mc:5: Each thread does 2 iterations, with wide accesses. */
+/* Passes: coarsen widen reduce */
 extern "C" __global__ void __launch_bounds__(1024)
 dot_5_wide(int i_first, int i_count, const double *__restrict__ sum_unused,
            const double *__restrict__ x, const double *__restrict__ y, int n, double *sum_parts)
@@ -74,6 +75,7 @@ dot_5_wide_combine(int i_first, int i_count, double *sum, const double *x, const
 }
 
 /* dot.mc:5: Each thread does 4 iterations. */
+/* Passes: coarsen reduce */
 extern "C" __global__ void __launch_bounds__(1024)
 dot_5_coarse(int i_first, int i_count, const double *__restrict__ sum_unused,
              const double *__restrict__ x, const double *__restrict__ y, int n, double *sum_parts)
@@ -151,6 +153,7 @@ dot_5_coarse_combine(int i_first, int i_count, double *sum, const double *x, con
 }
 
 /* dot.mc:5: One thread for each iteration; it assumes nothing about its arrays. */
+/* Passes: reduce */
 extern "C" __global__ void __launch_bounds__(1024)
 dot_5_plain(int i_first, int i_count, const double *sum_unused, const double *x, const double *y,
             int n, double *sum_parts)

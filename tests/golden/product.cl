@@ -48,6 +48,7 @@ static void mc_commit_copies(void)
 #if MC_LOCAL_BYTES >= 33280
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory, with wide
  * accesses. */
+/* Passes: coarsen stage swap widen */
 __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
@@ -204,6 +205,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
 
 #if MC_LOCAL_BYTES >= 33280
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
+/* Passes: coarsen stage swap */
 __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
@@ -350,6 +352,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
 
 #if MC_LOCAL_BYTES >= 33792
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
+/* Passes: coarsen stage swap */
 __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
@@ -494,6 +497,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
 
 #if MC_LOCAL_BYTES >= 34816
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
+/* Passes: coarsen stage swap */
 __kernel __attribute__((reqd_work_group_size(8, 8, 1))) void
 multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
@@ -636,6 +640,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
 
 #if MC_LOCAL_BYTES >= 8192
 /* product.mc:4: 32 threads share the inner loop of each iteration. */
+/* Passes: spread */
 __kernel __attribute__((reqd_work_group_size(1024, 1, 1))) void
 multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
                   const __global char *restrict a_buffer, long a_origin,

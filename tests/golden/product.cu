@@ -40,6 +40,7 @@ static __device__ void mc_commit_copies()
 
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory, with wide
  * accesses. */
+/* Passes: coarsen stage swap widen */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                  const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
@@ -191,6 +192,7 @@ multiply_4_tiled(int i_first, int i_count, int j_first, int j_count, const float
 }
 
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
+/* Passes: coarsen stage swap */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                    const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
@@ -333,6 +335,7 @@ multiply_4_tiled_2(int i_first, int i_count, int j_first, int j_count, const flo
 
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory, with wide
  * accesses. */
+/* Passes: coarsen stage swap widen */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                    const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
@@ -482,6 +485,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count, const flo
 }
 
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
+/* Passes: coarsen stage swap */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                    const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
@@ -621,6 +625,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count, const flo
 }
 
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
+/* Passes: coarsen stage swap */
 extern "C" __global__ void __launch_bounds__(256, 2)
 multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                    const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
@@ -758,6 +763,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count, const flo
 }
 
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
+/* Passes: coarsen stage swap */
 extern "C" __global__ void __launch_bounds__(64, 2)
 multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                    const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)
@@ -893,6 +899,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count, const flo
 }
 
 /* product.mc:4: 32 threads share the inner loop of each iteration. */
+/* Passes: spread */
 extern "C" __global__ void __launch_bounds__(1024)
 multiply_4_spread(int i_first, int i_count, int j_first, int j_count, const float *__restrict__ a,
                   const float *__restrict__ b, float *c, int n, int b_pitch, int c_pitch)

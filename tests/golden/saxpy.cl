@@ -1,6 +1,7 @@
 /* The OpenCL kernels of saxpy.mc, written by mesicc. */
 
 /* saxpy.mc:4: Each thread does 4 iterations, with wide accesses. */
+/* Passes: coarsen widen */
 __kernel void
 saxpy_4_wide(int i_first, int i_count, const __global char *restrict x_buffer, long x_origin,
              __global char *restrict y_buffer, long y_origin, int n, float a)
@@ -30,6 +31,7 @@ saxpy_4_wide(int i_first, int i_count, const __global char *restrict x_buffer, l
 }
 
 /* saxpy.mc:4: Each thread does 4 iterations. */
+/* Passes: coarsen */
 __kernel void
 saxpy_4_coarse(int i_first, int i_count, const __global char *restrict x_buffer, long x_origin,
                __global char *restrict y_buffer, long y_origin, int n, float a)

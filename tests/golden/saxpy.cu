@@ -1,6 +1,7 @@
 /* The CUDA kernels of saxpy.mc, written by mesicc. */
 
 /* saxpy.mc:4: Each thread does 4 iterations, with wide accesses. */
+/* Passes: coarsen widen */
 extern "C" __global__ void __launch_bounds__(1024)
 saxpy_4_wide(int i_first, int i_count, const float *__restrict__ x, float *__restrict__ y, int n,
              float a)
@@ -27,6 +28,7 @@ saxpy_4_wide(int i_first, int i_count, const float *__restrict__ x, float *__res
 }
 
 /* saxpy.mc:4: Each thread does 4 iterations. */
+/* Passes: coarsen */
 extern "C" __global__ void __launch_bounds__(1024)
 saxpy_4_coarse(int i_first, int i_count, const float *__restrict__ x, float *__restrict__ y, int n,
                float a)
