@@ -69,6 +69,7 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
                                .loop = loop,
                                .needs_gpu = device == DEVICE_GPU ||
                                             (device == DEVICE_UNSPECIFIED && options->require_gpu)};
+    compiled->uses_fast_math = options->fast_math;
     compiled->accesses = accesses = separate_panels(loop, accesses);
     compiled->grid = find_grid(accesses);
     compiled->footprint = find_footprint(accesses, &compiled->grid);

@@ -77,6 +77,7 @@ struct compiled_loop {
     const char *host_reason;      /* Why no device can run it, or null. */
     bool needs_gpu;               /* By device(gpu), or by --require-gpu. */
     bool keeps_latest;            /* The order of its slices decides a variable's value. */
+    bool uses_fast_math;
     string_list remarks;          /* What was decided and why, for --explain. */
 };
 

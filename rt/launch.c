@@ -2,6 +2,7 @@
 #include <omp.h>
 #include <string.h>
 
+#include "rt/check/check.h"
 #include "rt/cost.h"
 #include "rt/dispatch.h"
 #include "rt/mirror.h"
@@ -221,7 +222,7 @@ static int run_empty(struct mc_launch *launch, bool stays)
     return 0;
 }
 
-int mc_launch(struct mc_launch *launch)
+static int start(struct mc_launch *launch)
 {
     struct mc_region regions[launch->array_count + 1];
     struct mc_touch touches[launch->access_count + 1];
@@ -247,14 +248,23 @@ int mc_launch(struct mc_launch *launch)
     check_device(launch);
     int threads = is_empty ? run_empty(launch, stays) : run_job(launch, &job, stays);
     mc_settle_and_unlock();
+    if (mc_is_checking && threads == 0)
+        mc_end_check(launch, mc_device_name());
     return threads;
 }
 
-void mc_host_finished(struct mc_launch *launch)
+int mc_launch(struct mc_launch *launch)
+{
+    if (!mc_is_checking || is_nested() || !mc_begin_check(launch))
+        return start(launch);
+    host_depth++;
+    return 1;
+}
+
+static void time_host_run(const struct mc_launch *launch)
 {
     struct host_run run;
     memcpy(&run, launch->state, sizeof run);
-    host_depth--;
     if (!run.record && !mc_is_tracing())
         return;
     double seconds = mc_clock() - run.start;
@@ -264,4 +274,15 @@ void mc_host_finished(struct mc_launch *launch)
     if (!is_nested())
         mc_trace_host_loop(launch->loop, run.start);
     mc_unlock();
+}
+
+int mc_host_finished(struct mc_launch *launch)
+{
+    host_depth--;
+    if (mc_is_checking && mc_was_serial_run(launch))
+        return start(launch);
+    time_host_run(launch);
+    if (mc_is_checking)
+        mc_end_check(launch, "the CPU's threads");
+    return 0;
 }

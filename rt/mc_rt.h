@@ -7,6 +7,7 @@
 
 #include "mc_cpu.h"
 #include "mc_guard.h"
+#include "mc_replay.h"
 
 /* ---- What is known of a loop when it is compiled */
 
@@ -82,6 +83,7 @@ struct mc_loop {
     enum mc_placement placement;
     const char *host_reason; /* Why it has no kernels, or null. */
     struct mc_module *module;
+    const struct mc_replay *replay; /* Or null. */
     /* Best first. The last is the plain kernel, which assumes nothing. */
     const struct mc_kernel *kernels;
     int kernel_count;
@@ -141,6 +143,8 @@ struct mc_array {
      * 0) from there. Where they are a member array, `more_slots` pointers follow each of those
      * directly. */
     long slot_offset, slot_stride, more_slots;
+    /* For messages about a variable-length array: the sizes of a[0], a[0][0] and so on, then 0. */
+    const long *row_bytes;
     /* Unless `pitch` is 0, kernels find each byte at row * pitch + column, with the column in
      * [first_column, first_column + pitch). They take the pitch, in elements, from the value with
      * that index, and a smaller one, equal modulo 16 bytes, packs part of each row. */
@@ -228,9 +232,10 @@ struct mc_launch {
 
 /* Starts the loop on a device and returns 0; or makes its data current on the host and returns
  * how many threads should run it there (1 where order matters), after which the caller runs it
- * and calls mc_host_finished. Either way errno is kept. */
+ * and calls mc_host_finished. That answers in the same way, since MC_CHECK runs a loop twice.
+ * Both keep errno. */
 int mc_launch(struct mc_launch *launch);
-void mc_host_finished(struct mc_launch *launch);
+int mc_host_finished(struct mc_launch *launch);
 
 /* Copies the current value of `size` bytes, for a launch site that reads a value before the loop
  * would. Gives zeros where `source` is null or a small distance from null. */

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "rt/check/check.h"
 #include "rt/head_start.h"
 #include "rt/locals.h"
 #include "rt/mirror.h"
@@ -181,6 +182,7 @@ static void write_reports(void)
         return;
     mc_write_trace();
     mc_write_profile();
+    mc_sum_up_checks();
 }
 
 /* Before the program's constructors, so that reports are written after all of its handlers. */
@@ -189,6 +191,7 @@ __attribute__((constructor(101))) static void start_process(void)
     mc_start_threads();
     mc_start_profile();
     mc_start_trace();
+    mc_start_checking();
     __real_atexit(write_reports);
     pthread_atfork(mc_lock_objects, mc_unlock_objects, start_child);
     watch_main_thread();

@@ -6,6 +6,7 @@
 #include "codegen/device/host_expr.h"
 #include "codegen/host/cpu_loop.h"
 #include "codegen/host/launch/site.h"
+#include "codegen/host/replay.h"
 #include "codegen/host/rewrite.h"
 #include "codegen/host/shield.h"
 #include "ir/walk.h"
@@ -196,7 +197,6 @@ static void describe_own_grid(struct site *site, int index)
 static void describe_kernels(struct site *site)
 {
     const struct compiled_loop *compiled = site->compiled;
-    describe_values(site);
     for (int i = 0; i < compiled->kernels.count; i++)
         if (compiled->kernels.items[i]->grid)
             describe_own_grid(site, i);
@@ -252,6 +252,8 @@ static const char *describe_launch(const struct unit *unit, const struct compile
     if (compiled->accesses && !compiled->loop->obstacle)
         add_field(&site.launch, "operations",
                   host_expr(&site, estimate_work(compiled->accesses, &compiled->grid)));
+    if (has_replay(compiled))
+        describe_values(&site);
     if (compiled->kernels.count > 0)
         describe_kernels(&site);
     add_number(&site.launch, "touches_unknown", !has_grid(compiled) || compiled->loop->obstacle);
@@ -287,13 +289,13 @@ void write_launch(struct rewrite *rewrite, const struct unit *unit,
     before.indent++;
     print_loop_start(&before, unit, nest);
     text_print(&before, "%s", describe_launch(unit, compiled));
-    text_line(&before, "const int mc_threads = %s;",
+    text_line(&before, "int mc_threads = %s;",
               compiled->loop->is_serial_if_unfit
                   ? "mc_this.unfit ? mc_launch(&mc_this) > 0 : mc_launch(&mc_this)"
                   : "mc_launch(&mc_this)");
-    text_line(&before, "if (mc_threads > 0) {");
+    text_line(&before, "while (mc_threads > 0) {");
 
-    text_line(&after, "\n    mc_host_finished(&mc_this);");
+    text_line(&after, "\n    mc_threads = mc_host_finished(&mc_this);");
     text_line(&after, "}");
     print_final_indices(&after, unit, nest);
     after.indent--;

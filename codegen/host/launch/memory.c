@@ -1,9 +1,12 @@
 /* What a launch says of memory: its arrays, what the host has read for it, and its footprint. */
 #include "analysis/dependence.h"
 #include "analysis/footprint.h"
+#include "analysis/nest.h"
 #include "codegen/host/launch/site.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+
+#include <string.h>
 
 int index_of_array(const struct ir_loop *loop, const struct ir_array *array)
 {
@@ -42,6 +45,26 @@ static const char *indirection_of(struct site *site, const struct ir_array *arra
                         host_expr(site, walk.high));
 }
 
+/* The IR flattens a variable-length array, but a message should give all its subscripts. */
+static const char *row_bytes_of(const struct site *site, const struct ir_array *array)
+{
+    string_list sizes = {0};
+    VEC_EACH (variable, site->compiled->nest->variables) {
+        const char *row = variable->symbol->name;
+        const struct type *type = variable->symbol->type->base;
+        if (!array->host_text || strcmp(array->host_text, row) != 0)
+            continue;
+        for (; type && type_has_variable_size(type); type = type->base) {
+            row = arena_format(site->arena, "%s[0]", row);
+            VEC_PUSH(site->arena, sizes, arena_format(site->arena, "(long)sizeof %s", row));
+        }
+        break;
+    }
+    if (sizes.count > 0)
+        VEC_PUSH(site->arena, sizes, "0");
+    return array_literal(site->arena, "long", sizes);
+}
+
 static void print_array(struct site *site, const struct ir_array *array)
 {
     struct arena *arena = site->arena;
@@ -56,6 +79,7 @@ static void print_array(struct site *site, const struct ir_array *array)
     add_field(&fields, "flags", flags);
     add_field(&fields, "extent", array->extent_text);
     add_field(&fields, "extent_bytes", array->extent_bytes_text);
+    add_field(&fields, "row_bytes", row_bytes_of(site, array));
     if (array->parent) {
         add_number(&fields, "parent", index_of_array(site->compiled->loop, array->parent));
         add_number(&fields, "slot_offset", array->slot_offset);

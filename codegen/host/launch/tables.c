@@ -3,6 +3,7 @@
 #include "codegen/device/device_file.h"
 #include "codegen/host/launch.h"
 #include "codegen/host/launch/site.h"
+#include "codegen/host/replay.h"
 
 #include <inttypes.h>
 
@@ -64,6 +65,10 @@ void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
     add_field(&fields, "host_reason", quoted(arena, compiled->host_reason));
     /* Built for the CPU alone, the module is empty: a device that is asked for finds no code. */
     add_field(&fields, "module", compiled->host_reason ? NULL : "&mc_module");
+    if (has_replay(compiled)) {
+        print_replay(out, compiled);
+        add_field(&fields, "replay", arena_format(arena, "&mc_replay_of_%s", loop->name));
+    }
     if (compiled->kernels.count > 0) {
         text_line(out, "static const struct mc_kernel mc_kernels_%s[] = {", loop->name);
         out->indent++;

@@ -1,0 +1,102 @@
+/* How an access gets on with those of other iterations (enum mc_sharing). */
+#include "codegen/host/replay/recorder.h"
+#include "ir/walk.h"
+
+static const struct ir_field *field_of(const struct ir_expr *place)
+{
+    while (place->kind == IR_INDEX && place->operands[0]->type->kind == IR_ARRAY)
+        place = place->operands[0];
+    return place->kind == IR_MEMBER ? place->field : NULL;
+}
+
+/* An access to a whole struct meets all its members. */
+static bool may_meet(const struct access *a, const struct access *b)
+{
+    const struct ir_field *first = field_of(a->place), *second = field_of(b->place);
+    return a->array == b->array && (first == second || !first || !second ||
+                                    a->place->type->kind == IR_RECORD);
+}
+
+static bool is_reduced(const struct ir_loop *loop, const struct ir_array *array)
+{
+    VEC_EACH (reduction, loop->reductions)
+        if (reduction->array == array)
+            return true;
+    return false;
+}
+
+enum sharing sharing_of_place(const struct recorder *recorder, const struct ir_expr *place,
+                              bool writes)
+{
+    const struct accesses *accesses = recorder->compiled->accesses;
+    if (!ir_is_place(place) || ir_place_var(place))
+        return SHARING_ALONE;
+    VEC_EACH (access, accesses->list) {
+        if (access->place != place)
+            continue;
+        if (is_reduced(accesses->loop, access->array))
+            return SHARING_REDUCED;
+        VEC_EACH (other, accesses->list)
+            if (!writes && other->is_atomic && other->writes && may_meet(access, other))
+                return SHARING_PEEKS;
+    }
+    return SHARING_ALONE;
+}
+
+/* Conversions between integers wrap, and those between floats round: neither minds the order. */
+static const struct ir_expr *without_casts(const struct ir_expr *expr)
+{
+    while (expr->kind == IR_CAST && expr->type->kind == expr->operands[0]->type->kind)
+        expr = expr->operands[0];
+    return expr;
+}
+
+static bool is_old_value(const struct ir_stmt *atomic, const struct ir_expr *expr)
+{
+    expr = without_casts(expr);
+    return expr->kind == IR_VAR && expr->var == atomic->var;
+}
+
+enum { NO_OPERATOR = -1 };
+
+/* The operator of `x = x op e`, if such updates give the same in any order. */
+static int commuting_operator(const struct ir_stmt *atomic)
+{
+    const struct ir_expr *value = without_casts(atomic->value);
+    if (value->kind != IR_BINARY)
+        return NO_OPERATOR;
+    const struct ir_expr *left = value->operands[0], *right = value->operands[1];
+    const bool is_left = is_old_value(atomic, left) && !ir_mentions(right, atomic->var);
+    const bool is_right = is_old_value(atomic, right) && !ir_mentions(left, atomic->var);
+    switch (value->op) {
+    case IR_SUB:
+        return is_left ? IR_ADD : NO_OPERATOR;
+    case IR_ADD:
+    case IR_MUL:
+    case IR_BIT_AND:
+    case IR_BIT_OR:
+    case IR_BIT_XOR:
+    case IR_MIN:
+    case IR_MAX:
+        return is_left || is_right ? (int)value->op : NO_OPERATOR;
+    default:
+        return NO_OPERATOR;
+    }
+}
+
+enum sharing sharing_of_atomic(const struct recorder *recorder, const struct ir_stmt *atomic)
+{
+    const struct accesses *accesses = recorder->compiled->accesses;
+    const int op = atomic->value ? commuting_operator(atomic) : NO_OPERATOR;
+    if (op == NO_OPERATOR)
+        return SHARING_ORDERED;
+    VEC_EACH (access, accesses->list) {
+        if (access->stmt != atomic || !access->is_atomic)
+            continue;
+        VEC_EACH (other, accesses->list)
+            if (other->is_atomic && other->writes && may_meet(access, other) &&
+                commuting_operator(other->stmt) != op)
+                return SHARING_ORDERED;
+    }
+    return SHARING_COMMUTES;
+}
