@@ -1,5 +1,6 @@
 #include "codegen/host/replay.h"
 
+#include "analysis/nest.h"
 #include "codegen/host/launch/fields.h"
 #include "codegen/host/replay/recorder.h"
 
@@ -7,7 +8,7 @@
 
 bool has_replay(const struct compiled_loop *compiled)
 {
-    return compiled->footprint && !compiled->loop->obstacle;
+    return compiled->footprint && !compiled->loop->obstacle && !compiled->nest->serial_reason;
 }
 
 static const char *step_text(const struct recorder *recorder, const struct step *step)

@@ -8,7 +8,7 @@
 #include "kernel/kernel.h"
 #include "support/text.h"
 
-/* False where the IR does not say all that the loop does. */
+/* False where the IR does not say all that the loop does, or the loop always runs serially. */
 bool has_replay(const struct compiled_loop *compiled);
 
 /* Defines mc_replay_of_<the loop's name>. */
