@@ -56,7 +56,8 @@ enum mc_replay_operation {
     MC_OP_NE,
     MC_OP_NEG,
     MC_OP_NOT,
-    MC_OP_LESSER,  /* a < b ? a : b, of floats. Unlike a test, it has no cliff where they are equal. */
+    MC_OP_LESSER,  /* a < b ? a : b, of floats. Unlike a test, it has no cliff where they are equal.
+                    */
     MC_OP_GREATER, /* a < b ? b : a */
     MC_OP_CONVERT, /* to = a, whose type is the number b */
     MC_OP_APPLY,   /* to = the function of site number c, of the registers from a on */
@@ -78,7 +79,7 @@ struct mc_replay_step {
 
 enum mc_sharing {
     MC_ALONE,    /* No other iteration may write what it touches. */
-    MC_REDUCED,  /* Part of a reduction, or of a value that the last iteration decides. */
+    MC_REDUCED,  /* Part of a reduction, or of the raising of a flag, or of a private's value. */
     MC_COMMUTES, /* Atomic, with the same outcome in any order. */
     MC_ORDERED,  /* Atomic, with an outcome that depends on the order. */
     MC_PEEKS     /* A plain read of what atomic statements change. */

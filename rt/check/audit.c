@@ -38,8 +38,8 @@ void mc_search_for_faults(struct mc_audit *audit)
 
 /* ---- Copies */
 
-#define EACH_SHARED_ZONE(zone, survey)                                                       \
-    for (struct mc_zone *zone = (survey).zones.items;                                        \
+#define EACH_SHARED_ZONE(zone, survey)                                                        \
+    for (struct mc_zone *zone = (survey).zones.items;                                         \
          zone < (survey).zones.items + (survey).zones.count; zone++) /* NOLINT(bugprone-*) */ \
         if (!zone->is_own)
 
@@ -52,14 +52,14 @@ static void keep(struct mc_zone *zone, const void *results)
 void mc_keep_results(struct mc_audit *audit)
 {
     mc_read_all();
-    EACH_SHARED_ZONE (zone, audit->survey)
-        keep(zone, mc_pointer(zone->span.low));
+    EACH_SHARED_ZONE(zone, audit->survey)
+    keep(zone, mc_pointer(zone->span.low));
 }
 
 void mc_keep_interpreted_results(struct mc_audit *audit)
 {
-    EACH_SHARED_ZONE (zone, audit->survey)
-        keep(zone, zone->work);
+    EACH_SHARED_ZONE(zone, audit->survey)
+    keep(zone, zone->work);
 }
 
 /* The first address in `span` at which the program's memory differs from a zone's copy. */
@@ -78,7 +78,8 @@ static long first_change(const struct mc_zone *zone, char *copy, struct mc_span 
 void mc_restore_inputs(const struct mc_audit *audit)
 {
     enum { PAGE = 4096 };
-    EACH_SHARED_ZONE (zone, audit->survey) {
+    EACH_SHARED_ZONE(zone, audit->survey)
+    {
         struct mc_span rest = zone->span;
         mc_write(mc_pointer(rest.low), mc_length(rest));
         while ((rest.low = first_change(zone, zone->before, rest)) < rest.high) {
@@ -145,9 +146,9 @@ static bool is_excused(const struct mc_audit *audit, const struct difference *do
     for (int a = 0; a < survey->replay->array_count; a++) {
         const struct mc_array *array = &survey->launch->arrays[a];
         const bool is_own = a == doubt->origin->variable;
-        if (!is_own && (array->flags & MC_ARRAY_LINKED ||
-                        !mc_holds(survey->origins.items[survey->first_origin[a]].written,
-                                  doubt->address)))
+        if (!is_own &&
+            (array->flags & MC_ARRAY_LINKED ||
+             !mc_holds(survey->origins.items[survey->first_origin[a]].written, doubt->address)))
             continue;
         const long base = is_own ? doubt->origin->base : mc_address(array->pointer);
         if (!mc_is_empty(

@@ -123,7 +123,9 @@ void mc_sum_up_checks(void)
     if (unchecked > 0)
         fprintf(stderr, "; %ld %s could not be checked", unchecked, launches(unchecked));
     if (excused > 0)
-        fprintf(stderr, "; not compared: %ld of the values, which rounding or the order of atomic "
-                        "updates decides", excused);
+        fprintf(stderr,
+                "; not compared: %ld of the values, which rounding or the order of atomic "
+                "updates decides",
+                excused);
     fputc('\n', stderr);
 }

@@ -1,6 +1,6 @@
 /* MC_CHECK: each launch is run serially and then as usual, from the same data, and the results are
- * compared (audit.h). The serial run is the user's own loop, as compiled for the CPU, on one thread.
- * Where the boxes do not prove a loop safe, the interpreter runs before either. */
+ * compared (audit.h). The serial run is the user's own loop, as compiled for the CPU, on one
+ * thread. Where the boxes do not prove a loop safe, the interpreter runs before either. */
 #ifndef RT_CHECK_CHECK_H
 #define RT_CHECK_CHECK_H
 

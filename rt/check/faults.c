@@ -50,7 +50,8 @@ static void describe_stray(struct mc_words *words, const struct mc_machine *mach
     } else {
         const long address = mc_max(mc_min(sighting->address, MC_FAR), -MC_FAR);
         mc_find_leaf(machine->survey, origin, address, sighting->size, words);
-        if (origin->limiter && mc_covers(origin->limits, (struct mc_span){address, address + sighting->size}))
+        if (origin->limiter &&
+            mc_covers(origin->limits, (struct mc_span){address, address + sighting->size}))
             mc_say(words, ", outside the member or the row that its subscripts belong to");
         else
             say_limits(words, machine->survey, origin);

@@ -154,7 +154,8 @@ static double evaluate(const struct mc_intrinsic *function, double x, double y)
 static double spread(const struct mc_intrinsic *function, const struct mc_datum *arguments,
                      double value)
 {
-    const struct mc_datum x = arguments[0], y = function->of_two ? arguments[1] : (struct mc_datum){0};
+    const struct mc_datum x = arguments[0],
+                          y = function->of_two ? arguments[1] : (struct mc_datum){0};
     if (x.rounding.error == 0 && y.rounding.error == 0)
         return 0;
     if (!(x.rounding.error + y.rounding.error < (function->form == WAVES ? 0.5 : INFINITY)))

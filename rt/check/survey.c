@@ -117,9 +117,10 @@ static bool stays_inside(const struct mc_survey *survey, const struct mc_access 
         struct mc_box box;
         mc_box_of_access(&box, survey->launch, access, origin->base);
         if (access->flags & MC_FENCED)
-            box.hull = mc_clip(box.hull, mc_shift(mc_clip((struct mc_span){access->low, access->high},
-                                                          MC_EVERYWHERE),
-                                                  origin->base));
+            box.hull = mc_clip(
+                box.hull,
+                mc_shift(mc_clip((struct mc_span){access->low, access->high}, MC_EVERYWHERE),
+                         origin->base));
         if (!mc_covers(origin->reached, box.hull))
             return false;
     }

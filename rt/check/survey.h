@@ -56,7 +56,8 @@ struct mc_origin {
 struct mc_survey {
     const struct mc_launch *launch;
     const struct mc_replay *replay;
-    /* Those of variable v are [first_origin[v], first_origin[v + 1]), and rows go by their slots. */
+    /* Those of variable v are [first_origin[v], first_origin[v + 1]), and rows go by their slots.
+     */
     MC_LIST(struct mc_origin) origins;
     long *first_origin;
     MC_LIST(struct mc_zone) zones;

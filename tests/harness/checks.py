@@ -78,6 +78,17 @@ def run_everywhere(program: Program, flags: list[str], box: Sandbox, env: Env) -
                     check_profile(device, remark, profile)
 
 
+def run_checked(program: Program, box: Sandbox, env: Env) -> None:
+    """MC_CHECK raises no alarm, and changes no output. One device is enough."""
+    device = devices_for(program, box)[-1]
+    if program.said("UNCHECKED") or (program.said("FAILS") and device != "cpu"):
+        return
+    args = program.word_lists("ARGS")[0]
+    plain = box.run("./serial", *args, env=env).stdout
+    checked = box.run("./built", *args, env=env | {"MC_DEVICE": device, "MC_CHECK": "1"})
+    check_output(f"under MC_CHECK on {device}", plain, checked.stdout)
+
+
 def against_serial(program: Program, flags: list[str], box: Sandbox) -> None:
     # With a device among the targets, warnings and explanations are the same in every run.
     target = target_option([*devices_for(program, box), "opencl"])
@@ -85,6 +96,7 @@ def against_serial(program: Program, flags: list[str], box: Sandbox) -> None:
     for remark in program.said("EXPLAIN"):
         expect_text(explanation, remark.text)
     run_everywhere(program, flags, box, program.env())
+    run_checked(program, box, program.env())
 
 
 def oclgrind_run(box: Sandbox, *command: Word, env: Env | None = None) -> tuple[str, Profile]:
@@ -111,6 +123,7 @@ def under_sanitizers(program: Program, flags: list[str], box: Sandbox) -> None:
     target = target_option([*devices_for(program, box), "opencl"])
     build(program, sanitized_mesicc(box), [target, *SANITIZERS, *flags], box)
     run_everywhere(program, flags, box, program.env() | IGNORE_LEAKS)
+    run_checked(program, box, program.env() | IGNORE_LEAKS)
 
 
 def through_nvcc(program: Program, flags: list[str], box: Sandbox) -> None:

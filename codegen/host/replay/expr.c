@@ -88,8 +88,8 @@ static void record_element(struct recorder *recorder, const struct ir_expr *elem
     const struct ir_expr *base = element->operands[0], *subscript = element->operands[1];
     const bool is_pointer = base->type->kind == IR_POINTER;
     const bool is_buffer = base->kind == IR_VAR && base->var->storage == IR_BUFFER;
-    const bool may_be_own = is_pointer ? !is_buffer && recorder->own.count > 0
-                                       : ir_place_var(base) != NULL;
+    const bool may_be_own =
+        is_pointer ? !is_buffer && recorder->own.count > 0 : ir_place_var(base) != NULL;
     recorder->hides_subscripts |= may_be_own && subscript->kind != IR_INT;
     step->a = is_pointer ? record_expr(recorder, base) : record_address(recorder, base);
     step->b = record_expr(recorder, subscript);

@@ -13,8 +13,8 @@ static const struct ir_field *field_of(const struct ir_expr *place)
 static bool may_meet(const struct access *a, const struct access *b)
 {
     const struct ir_field *first = field_of(a->place), *second = field_of(b->place);
-    return a->array == b->array && (first == second || !first || !second ||
-                                    a->place->type->kind == IR_RECORD);
+    return a->array == b->array &&
+           (first == second || !first || !second || a->place->type->kind == IR_RECORD);
 }
 
 static bool is_reduced(const struct ir_loop *loop, const struct ir_array *array)
@@ -25,12 +25,54 @@ static bool is_reduced(const struct ir_loop *loop, const struct ir_array *array)
     return false;
 }
 
+/* Conversions between integers wrap, and those between floats round: neither minds the order. */
+static const struct ir_expr *without_casts(const struct ir_expr *expr)
+{
+    while (expr->kind == IR_CAST && expr->type->kind == expr->operands[0]->type->kind)
+        expr = expr->operands[0];
+    return expr;
+}
+
+/* The `c` of `flag = c` or `flag |= c`, if that is the same in every iteration; or null. */
+static const struct ir_expr *raised_value(const struct accesses *accesses,
+                                          const struct ir_stmt *stmt)
+{
+    if (stmt->kind != IR_ASSIGN)
+        return NULL;
+    const struct ir_expr *value = without_casts(stmt->value);
+    if (value->kind == IR_BINARY && value->op == IR_BIT_OR &&
+        ir_equal(without_casts(value->operands[0]), stmt->target))
+        value = value->operands[1];
+    value = see_through(accesses, value);
+    return is_invariant(value) ? value : NULL;
+}
+
+/* `if (!found && ...) found = 1;` ends the same, whichever iterations see the flag raised. */
+static bool only_spares_a_store(const struct accesses *accesses, const struct access *read)
+{
+    const struct ir_stmt *store = read->stmt;
+    while (store->kind == IR_IF && store->body.count == 1 && store->otherwise.count == 0)
+        store = store->body.items[0];
+    const struct ir_expr *value = raised_value(accesses, store);
+    if (!value || !ir_equal(store->target, read->place))
+        return false;
+    VEC_EACH (other, accesses->list) {
+        if (!other->writes || !may_meet(read, other))
+            continue;
+        const struct ir_expr *other_value = raised_value(accesses, other->stmt);
+        if (!other_value || !ir_equal(other_value, value))
+            return false;
+    }
+    return true;
+}
+
 enum sharing sharing_of_place(const struct recorder *recorder, const struct ir_expr *place,
                               bool writes)
 {
     const struct accesses *accesses = recorder->compiled->accesses;
     if (!ir_is_place(place) || ir_place_var(place))
         return SHARING_ALONE;
+    int reads = 0, harmless_reads = 0; /* Several statements may share one expression. */
     VEC_EACH (access, accesses->list) {
         if (access->place != place)
             continue;
@@ -39,16 +81,12 @@ enum sharing sharing_of_place(const struct recorder *recorder, const struct ir_e
         VEC_EACH (other, accesses->list)
             if (!writes && other->is_atomic && other->writes && may_meet(access, other))
                 return SHARING_PEEKS;
+        if (!writes && !access->writes) {
+            reads++;
+            harmless_reads += only_spares_a_store(accesses, access);
+        }
     }
-    return SHARING_ALONE;
-}
-
-/* Conversions between integers wrap, and those between floats round: neither minds the order. */
-static const struct ir_expr *without_casts(const struct ir_expr *expr)
-{
-    while (expr->kind == IR_CAST && expr->type->kind == expr->operands[0]->type->kind)
-        expr = expr->operands[0];
-    return expr;
+    return reads > 0 && harmless_reads == reads ? SHARING_REDUCED : SHARING_ALONE;
 }
 
 static bool is_old_value(const struct ir_stmt *atomic, const struct ir_expr *expr)

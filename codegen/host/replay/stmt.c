@@ -66,7 +66,8 @@ static void record_repetition(struct recorder *recorder, const struct ir_stmt *l
     struct arena *arena = recorder->arena;
     const struct ir_expr *index = loop->kind == IR_FOR ? ir_use(arena, loop->var) : NULL;
     int *outer_break = recorder->on_break, *outer_continue = recorder->on_continue;
-    int *test = new_step_label(recorder), *next = new_step_label(recorder), *end = new_step_label(recorder);
+    int *test = new_step_label(recorder), *next = new_step_label(recorder),
+        *end = new_step_label(recorder);
     recorder->on_break = end;
     recorder->on_continue = next;
     if (index)
@@ -211,14 +212,43 @@ static void record_block(struct recorder *recorder, const ir_block *block)
 
 /* ---- The nest */
 
+struct copy_search {
+    const struct ir_loop *loop;
+    const struct ir_var *var;
+    int copies_left;
+};
+
+/* A macro for a maximum may keep the running value in a temporary, which then has no serial one. */
+static bool copies_partial(struct ir_stmt *stmt, void *context)
+{
+    const struct copy_search *search = context;
+    const struct ir_var *set = stmt->kind == IR_ASSIGN ? ir_place_var(stmt->target) : stmt->var;
+    if (set != search->var || !stmt->value)
+        return false;
+    VEC_EACH (reduction, search->loop->reductions)
+        if (reduction->partial && ir_mentions(stmt->value, reduction->partial))
+            return true;
+    return stmt->value->kind == IR_VAR && search->copies_left > 0 &&
+           ir_any_stmt(
+               &search->loop->nest, copies_partial,
+               &(struct copy_search){search->loop, stmt->value->var, search->copies_left - 1});
+}
+
+static enum sharing sharing_of_result(const struct ir_loop *loop, const struct ir_result *result)
+{
+    enum { MOST_COPIES = 3 };
+    struct copy_search search = {loop, result->var, MOST_COPIES};
+    return ir_any_stmt(&loop->nest, copies_partial, &search) ? SHARING_ORDERED : SHARING_REDUCED;
+}
+
 /* Between a variable of the user's and the local that stands for it. */
 static void carry(struct recorder *recorder, const struct ir_array *array, struct ir_var *local,
-                  bool goes_home)
+                  bool goes_home, enum sharing sharing)
 {
     struct arena *arena = recorder->arena;
     const struct ir_expr *home = whole_array(arena, array, local->type);
     if (goes_home)
-        record_store(recorder, home, ir_use(arena, local), SHARING_REDUCED);
+        record_store(recorder, home, ir_use(arena, local), sharing);
     else
         record_store(recorder, ir_use(arena, local), home, SHARING_REDUCED);
 }
@@ -228,9 +258,9 @@ static void carry_all(struct recorder *recorder, bool goes_home)
     const struct ir_loop *loop = recorder->compiled->loop;
     VEC_EACH (reduction, loop->reductions)
         if (reduction->partial)
-            carry(recorder, reduction->array, reduction->partial, goes_home);
+            carry(recorder, reduction->array, reduction->partial, goes_home, SHARING_REDUCED);
     VEC_EACH (result, loop->results)
-        carry(recorder, result->array, result->var, goes_home);
+        carry(recorder, result->array, result->var, goes_home, sharing_of_result(loop, result));
 }
 
 static void record_section(struct recorder *recorder, const struct ir_reduction *reduction)

@@ -1,6 +1,7 @@
 // A loop of more than 2^31 iterations runs in slices, and the last slice leaves the last value.
 // DEVICES: cuda opencl
 // PROFILE: launches=1
+// UNCHECKED: the interpreter would take minutes
 #include <stdio.h>
 
 static int marks[64];
