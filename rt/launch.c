@@ -151,7 +151,7 @@ static bool stays_on_host(const struct mc_job *job, bool is_empty)
     const struct mc_launch *launch = job->launch;
     const struct mc_loop *loop = launch->loop;
     if (!mc_is_small(launch) || loop->kernel_count == 0 || loop->placement == MC_ON_CPU ||
-        mc_cpu_was_chosen() || mc_why_device_is_gone())
+        mc_cpu_was_chosen() || mc_why_device_is_gone() || mc_is_checking)
         return false;
     if (is_empty)
         return !mc_has_accelerator();

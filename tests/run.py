@@ -15,6 +15,7 @@ to 1e-4. Comment lines in it say more:
                             A key is a total, or else a loop's: of the loop whose pragma follows
                             the line, or of any one loop if no pragma does.
   // EXPLAIN: text          --explain must say this.
+  // UNCHECKED: why         It is not also run under MC_CHECK.
   // FAILS: text            On every device but cpu, the run must fail and say this.
   // OCLGRIND               Also runs on Oclgrind, which must find no race or bad access.
   // OCLGRIND: --direct     The same, and once more with these options added.

@@ -11,6 +11,35 @@ __asm__(".pushsection .rodata\n.balign 16\n"
         ".byte 0\n.popsection");
 extern const char mc_opencl_source[] __attribute__((visibility("hidden")));
 static struct mc_module mc_module = {.cuda_fatbin = mc_cuda_fatbin, .opencl_source = mc_opencl_source};
+/* The loop of line 5, for MC_CHECK. */
+static const struct mc_replay_step mc_steps_of_dot_5[] = {
+    {MC_OP_ARRAY, 0, 1, 0, 0, 0}, {MC_OP_ARGUMENT, MC_I32, 5, 0, 0, 0},
+    {MC_OP_ARRAY, 0, 7, 1, 0, 0}, {MC_OP_ARRAY, 0, 9, 2, 0, 0}, {MC_OP_SET, 0, 13, 0, 1, 0},
+    {MC_OP_GET, MC_F64, 2, 1, 0, 0}, {MC_OP_MOVE, 0, 3, 2, 0, 0}, {MC_OP_MOVE, 0, 4, 0, 0, 0},
+    {MC_OP_ENTER, 0, 0, 0, 0, 0}, {MC_OP_LT, MC_I32, 6, 4, 5, 0}, {MC_OP_UNLESS, 0, 0, 6, 0, 21},
+    {MC_OP_NEXT, 0, 0, 0, 0, 0}, {MC_OP_ITERATE, 0, 0, 0, 0, 18}, {MC_OP_GET, MC_F64, 8, 7, 4, 1},
+    {MC_OP_GET, MC_F64, 10, 9, 4, 2}, {MC_OP_MUL, MC_F64, 11, 8, 10, 0},
+    {MC_OP_ADD, MC_F64, 12, 3, 11, 0}, {MC_OP_MOVE, 0, 3, 12, 0, 0},
+    {MC_OP_ADD, MC_I32, 14, 4, 13, 0}, {MC_OP_MOVE, 0, 4, 14, 0, 0}, {MC_OP_JUMP, 0, 0, 0, 0, 9},
+    {MC_OP_LEAVE, 0, 0, 0, 0, 0}, {MC_OP_PUT, MC_F64, 3, 1, 0, 3}, {MC_OP_END, 0, 0, 0, 0, 0},
+};
+static const struct mc_replay_site mc_sites_of_dot_5[] = {
+    {0, 5, MC_ALONE}, {0, 7, MC_ALONE}, {0, 7, MC_ALONE}, {0, 5, MC_REDUCED},
+};
+static const struct mc_replay_layout mc_layouts_of_dot_5[] = {
+    {MC_F64, 8, 0, 0, 0, 0},
+};
+static const struct mc_replay_variable mc_variables_of_dot_5[] = {
+    {0, 8, MC_IS_SINGLE, 0, 0, 0}, {0, 8, 0, 0, 0, 0}, {0, 8, 0, 0, 0, 0},
+};
+static const struct mc_replay_index mc_indices_of_dot_5[] = {
+    {"i", 4, MC_I32},
+};
+static const struct mc_replay mc_replay_of_dot_5 =
+    {.steps = mc_steps_of_dot_5, .sites = mc_sites_of_dot_5,
+     .layouts = mc_layouts_of_dot_5, .variables = mc_variables_of_dot_5,
+     .indices = mc_indices_of_dot_5, .register_count = 15, .site_count = 4,
+     .array_count = 3, .index_count = 1};
 static const struct mc_kernel mc_kernels_dot_5[] = {
     {.name = "dot_5_wide", .combine = "dot_5_wide_combine",
      .flags = MC_KERNEL_DISJOINT | MC_KERNEL_STRIDES, .axis_level = {0, -1, -1},
@@ -26,7 +55,8 @@ static const struct mc_kernel mc_kernels_dot_5[] = {
 };
 static struct mc_loop mc_loop_dot_5 =
     {.file = "dot.mc", .line = 5, .module = &mc_module,
-     .kernels = mc_kernels_dot_5, .kernel_count = 3};
+     .replay = &mc_replay_of_dot_5, .kernels = mc_kernels_dot_5,
+     .kernel_count = 3};
 
 #line 1 "dot.mc"
 // A reduction.
@@ -77,8 +107,8 @@ double dot(int n, const double *x, const double *y)
              .access_count = MC_COUNT(mc_accesses), .operations = 5.0,
              .values = mc_values, .value_count = MC_COUNT(mc_values),
              .choices = mc_choices};
-        const int mc_threads = mc_launch(&mc_this);
-        if (mc_threads > 0) {
+        int mc_threads = mc_launch(&mc_this);
+        while (mc_threads > 0) {
             if (mc_count > 0) {
                 __typeof__(sum) mc_all_sum = sum;
                 #pragma omp parallel for num_threads(mc_threads) schedule(static, 1) ordered firstprivate(n, x, y)
@@ -101,7 +131,7 @@ double dot(int n, const double *x, const double *y)
                 }
                 sum = mc_all_sum;
             }
-            mc_host_finished(&mc_this);
+            mc_threads = mc_host_finished(&mc_this);
         }
     }
 #line 8

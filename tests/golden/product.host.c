@@ -11,6 +11,44 @@ __asm__(".pushsection .rodata\n.balign 16\n"
         ".byte 0\n.popsection");
 extern const char mc_opencl_source[] __attribute__((visibility("hidden")));
 static struct mc_module mc_module = {.cuda_fatbin = mc_cuda_fatbin, .opencl_source = mc_opencl_source};
+/* The loop of line 4, for MC_CHECK. */
+static const struct mc_replay_step mc_steps_of_multiply_4[] = {
+    {MC_OP_ARGUMENT, MC_I32, 2, 0, 0, 0}, {MC_OP_ARRAY, 0, 9, 0, 0, 0},
+    {MC_OP_ARRAY, 0, 13, 1, 0, 0}, {MC_OP_SET, 0, 19, 0, 1, 0}, {MC_OP_ARRAY, 0, 21, 2, 0, 0},
+    {MC_OP_MOVE, 0, 1, 0, 0, 0}, {MC_OP_ENTER, 0, 0, 0, 0, 0}, {MC_OP_LT, MC_I32, 3, 1, 2, 0},
+    {MC_OP_UNLESS, 0, 0, 3, 0, 41}, {MC_OP_NEXT, 0, 0, 0, 0, 0}, {MC_OP_MOVE, 0, 4, 0, 0, 0},
+    {MC_OP_ENTER, 0, 0, 1, 0, 0}, {MC_OP_LT, MC_I32, 5, 4, 2, 0}, {MC_OP_UNLESS, 0, 0, 5, 0, 38},
+    {MC_OP_NEXT, 0, 0, 1, 0, 0}, {MC_OP_ITERATE, 0, 0, 0, 0, 35}, {MC_OP_MOVE, 0, 6, 0, 0, 0},
+    {MC_OP_MOVE, 0, 7, 0, 0, 0}, {MC_OP_LT, MC_I32, 8, 7, 2, 0}, {MC_OP_UNLESS, 0, 0, 8, 0, 32},
+    {MC_OP_MUL, MC_I32, 10, 1, 2, 0}, {MC_OP_ADD, MC_I32, 11, 10, 7, 0},
+    {MC_OP_GET, MC_F32, 12, 9, 11, 0}, {MC_OP_MUL, MC_I32, 14, 7, 2, 0},
+    {MC_OP_ADD, MC_I32, 15, 14, 4, 0}, {MC_OP_GET, MC_F32, 16, 13, 15, 1},
+    {MC_OP_MUL, MC_F32, 17, 12, 16, 0}, {MC_OP_ADD, MC_F32, 18, 6, 17, 0},
+    {MC_OP_MOVE, 0, 6, 18, 0, 0}, {MC_OP_ADD, MC_I32, 20, 7, 19, 0}, {MC_OP_MOVE, 0, 7, 20, 0, 0},
+    {MC_OP_JUMP, 0, 0, 0, 0, 18}, {MC_OP_MUL, MC_I32, 22, 1, 2, 0},
+    {MC_OP_ADD, MC_I32, 23, 22, 4, 0}, {MC_OP_PUT, MC_F32, 6, 21, 23, 2},
+    {MC_OP_ADD, MC_I32, 24, 4, 19, 0}, {MC_OP_MOVE, 0, 4, 24, 0, 0}, {MC_OP_JUMP, 0, 0, 0, 0, 12},
+    {MC_OP_ADD, MC_I32, 25, 1, 19, 0}, {MC_OP_MOVE, 0, 1, 25, 0, 0}, {MC_OP_JUMP, 0, 0, 0, 0, 7},
+    {MC_OP_LEAVE, 0, 0, 0, 0, 0}, {MC_OP_END, 0, 0, 0, 0, 0},
+};
+static const struct mc_replay_site mc_sites_of_multiply_4[] = {
+    {0, 9, MC_ALONE}, {0, 9, MC_ALONE}, {0, 10, MC_ALONE},
+};
+static const struct mc_replay_layout mc_layouts_of_multiply_4[] = {
+    {MC_F32, 4, 0, 0, 0, 0},
+};
+static const struct mc_replay_variable mc_variables_of_multiply_4[] = {
+    {0, 4, 0, 0, 0, 0}, {0, 4, 0, 0, 0, 0}, {0, 4, 0, 0, 0, 0},
+};
+static const struct mc_replay_index mc_indices_of_multiply_4[] = {
+    {"i", 1, MC_I32}, {"j", 4, MC_I32},
+};
+static const struct mc_replay mc_replay_of_multiply_4 =
+    {.steps = mc_steps_of_multiply_4, .sites = mc_sites_of_multiply_4,
+     .layouts = mc_layouts_of_multiply_4,
+     .variables = mc_variables_of_multiply_4,
+     .indices = mc_indices_of_multiply_4, .register_count = 26,
+     .site_count = 3, .array_count = 3, .index_count = 2};
 static const struct mc_kernel mc_kernels_multiply_4[] = {
     {.name = "multiply_4_tiled", .flags = MC_KERNEL_DISJOINT,
      .axis_level = {1, 0, -1}, .block = {16, 16, 1}, .widest_x = 32,
@@ -45,7 +83,8 @@ static const struct mc_kernel mc_kernels_multiply_4[] = {
 };
 static struct mc_loop mc_loop_multiply_4 =
     {.file = "product.mc", .line = 4, .module = &mc_module,
-     .kernels = mc_kernels_multiply_4, .kernel_count = 9};
+     .replay = &mc_replay_of_multiply_4, .kernels = mc_kernels_multiply_4,
+     .kernel_count = 9};
 
 #line 1 "product.mc"
 // A loop whose operands are swapped through shared memory.
@@ -154,8 +193,8 @@ void multiply(int n, const float *a, const float *b, float *c)
              .access_count = MC_COUNT(mc_accesses),
              .operations = 4.0 + (double)mc_the_i_count * 9.0, .values = mc_values,
              .value_count = MC_COUNT(mc_values), .choices = mc_choices};
-        const int mc_threads = mc_launch(&mc_this);
-        if (mc_threads > 0) {
+        int mc_threads = mc_launch(&mc_this);
+        while (mc_threads > 0) {
             if (mc_count > 0) {
                 int mc_first1 = 0;
                 const int mc_limit1 = n;
@@ -185,7 +224,7 @@ void multiply(int n, const float *a, const float *b, float *c)
                     }
                 }
             }
-            mc_host_finished(&mc_this);
+            mc_threads = mc_host_finished(&mc_this);
         }
     }
 #line 12

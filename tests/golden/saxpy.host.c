@@ -11,6 +11,35 @@ __asm__(".pushsection .rodata\n.balign 16\n"
         ".byte 0\n.popsection");
 extern const char mc_opencl_source[] __attribute__((visibility("hidden")));
 static struct mc_module mc_module = {.cuda_fatbin = mc_cuda_fatbin, .opencl_source = mc_opencl_source};
+/* The loop of line 4, for MC_CHECK. */
+static const struct mc_replay_step mc_steps_of_saxpy_4[] = {
+    {MC_OP_ARGUMENT, MC_I32, 2, 0, 0, 0}, {MC_OP_ARGUMENT, MC_F32, 4, 1, 0, 0},
+    {MC_OP_ARRAY, 0, 5, 0, 0, 0}, {MC_OP_ARRAY, 0, 8, 1, 0, 0}, {MC_OP_SET, 0, 11, 0, 1, 0},
+    {MC_OP_MOVE, 0, 1, 0, 0, 0}, {MC_OP_ENTER, 0, 0, 0, 0, 0}, {MC_OP_LT, MC_I32, 3, 1, 2, 0},
+    {MC_OP_UNLESS, 0, 0, 3, 0, 19}, {MC_OP_NEXT, 0, 0, 0, 0, 0}, {MC_OP_ITERATE, 0, 0, 0, 0, 16},
+    {MC_OP_GET, MC_F32, 6, 5, 1, 0}, {MC_OP_MUL, MC_F32, 7, 4, 6, 0},
+    {MC_OP_GET, MC_F32, 9, 8, 1, 1}, {MC_OP_ADD, MC_F32, 10, 7, 9, 0},
+    {MC_OP_PUT, MC_F32, 10, 8, 1, 2}, {MC_OP_ADD, MC_I32, 12, 1, 11, 0},
+    {MC_OP_MOVE, 0, 1, 12, 0, 0}, {MC_OP_JUMP, 0, 0, 0, 0, 7}, {MC_OP_LEAVE, 0, 0, 0, 0, 0},
+    {MC_OP_END, 0, 0, 0, 0, 0},
+};
+static const struct mc_replay_site mc_sites_of_saxpy_4[] = {
+    {0, 6, MC_ALONE}, {0, 6, MC_ALONE}, {0, 6, MC_ALONE},
+};
+static const struct mc_replay_layout mc_layouts_of_saxpy_4[] = {
+    {MC_F32, 4, 0, 0, 0, 0},
+};
+static const struct mc_replay_variable mc_variables_of_saxpy_4[] = {
+    {0, 4, 0, 0, 0, 0}, {0, 4, 0, 0, 0, 0},
+};
+static const struct mc_replay_index mc_indices_of_saxpy_4[] = {
+    {"i", 1, MC_I32},
+};
+static const struct mc_replay mc_replay_of_saxpy_4 =
+    {.steps = mc_steps_of_saxpy_4, .sites = mc_sites_of_saxpy_4,
+     .layouts = mc_layouts_of_saxpy_4, .variables = mc_variables_of_saxpy_4,
+     .indices = mc_indices_of_saxpy_4, .register_count = 13, .site_count = 3,
+     .array_count = 2, .index_count = 1};
 static const struct mc_kernel mc_kernels_saxpy_4[] = {
     {.name = "saxpy_4_wide", .flags = MC_KERNEL_DISJOINT,
      .axis_level = {0, -1, -1}, .widest_x = 128, .span = {4, 1, 1}, .lanes = 1,
@@ -23,7 +52,8 @@ static const struct mc_kernel mc_kernels_saxpy_4[] = {
 };
 static struct mc_loop mc_loop_saxpy_4 =
     {.file = "saxpy.mc", .line = 4, .module = &mc_module,
-     .kernels = mc_kernels_saxpy_4, .kernel_count = 3};
+     .replay = &mc_replay_of_saxpy_4, .kernels = mc_kernels_saxpy_4,
+     .kernel_count = 3};
 
 #line 1 "saxpy.mc"
 // An elementwise loop, with host code that reads its result.
@@ -66,8 +96,8 @@ float saxpy(int n, float a, const float *x, float *y)
              .access_count = MC_COUNT(mc_accesses), .operations = 6.0,
              .values = mc_values, .value_count = MC_COUNT(mc_values),
              .choices = mc_choices};
-        const int mc_threads = mc_launch(&mc_this);
-        if (mc_threads > 0) {
+        int mc_threads = mc_launch(&mc_this);
+        while (mc_threads > 0) {
             if (mc_count > 0) {
                 #pragma omp parallel for num_threads(mc_threads) schedule(static, 1) firstprivate(n, y, a, x)
                 for (int mc_thread = 0; mc_thread < mc_threads; mc_thread++) {
@@ -80,7 +110,7 @@ float saxpy(int n, float a, const float *x, float *y)
                     }
                 }
             }
-            mc_host_finished(&mc_this);
+            mc_threads = mc_host_finished(&mc_this);
         }
     }
 #line 7
