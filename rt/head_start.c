@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "rt/imports.h"
+#include "rt/objects.h"
 #include "rt/process.h"
 #include "rt/session.h"
 #include "rt/threads.h"
@@ -16,7 +17,6 @@ enum { GRACE_NANOSECONDS = 3000000 };
 enum { LARGE_DATA_BYTES = 8 << 20 };
 
 extern const char mc_cuda_code_mark __attribute__((weak, visibility("hidden")));
-extern const char __bss_start[] __attribute__((weak)), _end[] __attribute__((weak));
 
 static _Atomic enum { UNWANTED, POSSIBLE, RUNNING } state;
 static atomic_bool has_reached_driver;
@@ -75,7 +75,7 @@ void mc_consider_head_start(void)
     state = POSSIBLE;
     if (mc_device_is_requested())
         mc_take_head_start();
-    mc_expect_data(mc_address(_end) - mc_address(__bss_start));
+    mc_expect_data(mc_static_bytes());
 }
 
 void mc_end_head_start(void)

@@ -147,6 +147,14 @@ static void add_statics_once(void)
     }
 }
 
+long mc_static_bytes(void)
+{
+    long bytes = 0;
+    for (const struct mc_static *each = __start_mc_statics; each != __stop_mc_statics; each++)
+        bytes += (long)each->size;
+    return bytes;
+}
+
 /* ---- Literals */
 
 /* Keeps the segment that holds the address in `*found`, if that is read-only. */

@@ -24,6 +24,8 @@ void mc_add_object(struct mc_object object);
 /* Takes `span` out of the objects that it meets. What is left of them stays. */
 void mc_remove_range(struct mc_span span);
 
+long mc_static_bytes(void); /* Of all the variables that have been registered. */
+
 struct mc_object mc_object_at(long address);
 void mc_make_transient(long address);
 

@@ -10,6 +10,10 @@
 
 #define PARAMETER(type, index) (*(type *)parameters[index])
 
+/* What the next launches say of their work, and how many kernels the device has really run. */
+static double mock_operations;
+static long mock_runs;
+
 static inline void mix(long n, unsigned *out, long out_step, const unsigned *in, long in_step)
 {
     for (long i = 0; i < n; i++)
@@ -26,6 +30,7 @@ static inline void mix_rows(long n, unsigned **out, unsigned **in, long width)
 /* The kernels run backwards, so that a dependence shows. */
 static inline void mix_kernel(void **parameters)
 {
+    mock_runs++;
     for (long i = PARAMETER(int, 1) - 1; i >= 0; i--)
         PARAMETER(unsigned *, 2)
     [i * PARAMETER(long, 4)] = 3 * PARAMETER(unsigned *, 3)[i * PARAMETER(long, 5)] + (unsigned)i;
@@ -55,7 +60,7 @@ static struct mc_module mock_module = {.cuda_fatbin = mock_kernels};
         .loop = &loop, .levels = &(struct mc_level){0, 1, n, sizeof(int)}, .level_count = 1,   \
         .arrays = arrays, .array_count = MC_COUNT(arrays), .accesses = accesses,               \
         .access_count = MC_COUNT(accesses), .values = values, .value_count = MC_COUNT(values), \
-        .choices = &(struct mc_choice)                                                         \
+        .operations = mock_operations, .choices = &(struct mc_choice)                          \
         {                                                                                      \
             .suits = 1                                                                         \
         }                                                                                      \

@@ -114,6 +114,7 @@ static void run_rounds(void)
     on_device = rows_on_device = on_host = 0;
     for (int round = 0; round < ROUNDS; round++) {
         long choice = pick(0, 199);
+        mock_operations = (double)pick(0, 1); /* Long and brief tasks are queued differently. */
         if (choice < 70)
             launch();
         else if (choice < 110)
