@@ -5,7 +5,7 @@ CFLAGS ?= -O2 -g
 WARNINGS ?= -Wall -Wextra
 LANGUAGE = -std=gnu11 -D_GNU_SOURCE -I. -I$(BUILD)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LIBRARIES = -lisl -ldl -lm
+LIBRARIES = -lisl -l:libjansson.a -ldl -lm
 
 files_in = $(sort $(shell find $(1) -name "*.$(2)"))
 

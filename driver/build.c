@@ -69,6 +69,9 @@ static bool compile_cuda(struct job *job, const struct translation *translation)
     }
     /* nvcc hands its file names to a shell, so none of them is the user's. */
     const char *source = job_scratch(job, "kernels.cu");
+    const char *earlier = source_read(job->arena, source)->text; /* The tuner builds twice. */
+    if (job->options->goal == GOAL_LINK && earlier && strcmp(earlier, translation->cuda) == 0)
+        return why_unreadable(translation->embedded.cuda_fatbin) == NULL;
     string_list architectures = choose_architectures(job, nvcc), command = {0};
     if (!architectures.count || !write_text(job, source, translation->cuda))
         return false;

@@ -56,8 +56,9 @@ static void end_tool(pid_t tool)
 
 static void end_on_signal(int number)
 {
-    if (running_job && running_job->tool)
-        end_tool(running_job->tool);
+    for (int at = 0; running_job && at < JOB_MAX_TOOLS; at++)
+        if (running_job->tools[at])
+            end_tool(running_job->tools[at]);
     remove_unfinished_files();
     raise(number);
 }
@@ -132,11 +133,18 @@ bool job_start(struct job *job)
     return report_errno(job->diag, "create a temporary folder in", parent);
 }
 
-bool job_finish(struct job *job, bool succeeded)
+bool job_keep_outputs(struct job *job)
 {
     VEC_EACH (output, job->outputs)
-        if (succeeded && rename(output->draft, output->path) != 0)
-            succeeded = report_errno(job->diag, "write", output->path);
+        if (rename(output->draft, output->path) != 0)
+            return report_errno(job->diag, "write", output->path);
+    job->outputs.count = 0;
+    return true;
+}
+
+bool job_finish(struct job *job, bool succeeded)
+{
+    succeeded = succeeded && job_keep_outputs(job);
     remove_unfinished_files();
     return succeeded;
 }
@@ -192,27 +200,52 @@ const char *job_output(struct job *job, const char *path)
 
 /* A tool's own temporary files go in the private folder too, since it may not live to remove them.
  */
-static char *const *tool_environment(const struct job *job)
+static char *const *tool_environment(const struct job *job, const struct tool *tool)
 {
     string_list settings = {0};
     PUSH_WORDS(job->arena, &settings, arena_format(job->arena, "TMPDIR=%s", job->scratch_folder));
-    for (char **each = environ; *each; each++)
-        if (!FITS(*each, "TMPDIR=*"))
+    push_list(job->arena, &settings, tool->settings);
+    const int own = settings.count;
+    for (char **each = environ; *each; each++) {
+        bool is_replaced = false;
+        for (int at = 0; at < own; at++)
+            is_replaced |= strncmp(*each, settings.items[at], strcspn(*each, "=") + 1) == 0;
+        if (!is_replaced)
             PUSH_WORDS(job->arena, &settings, *each);
+    }
     VEC_PUSH(job->arena, settings, NULL);
     return (char *const *)settings.items;
 }
 
-/* Returns 0, or the reason why the tool did not start. */
-static int start_tool(struct job *job, char *const *command, const char *capture)
+static volatile sig_atomic_t *place_of(struct job *job, pid_t tool)
 {
+    int at = 0;
+    while (at < JOB_MAX_TOOLS - 1 && job->tools[at] != tool)
+        at++;
+    return &job->tools[at];
+}
+
+static void redirect(posix_spawn_file_actions_t *actions, const struct tool *tool)
+{
+    const int writing = O_WRONLY | O_CREAT | O_TRUNC;
+    posix_spawn_file_actions_init(actions);
+    if (tool->input)
+        posix_spawn_file_actions_addopen(actions, STDIN_FILENO, tool->input, O_RDONLY, 0);
+    if (tool->output)
+        posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, tool->output, writing, 0666);
+    if (tool->errors)
+        posix_spawn_file_actions_addopen(actions, STDERR_FILENO, tool->errors, writing, 0666);
+}
+
+pid_t job_spawn(struct job *job, const struct tool *tool)
+{
+    string_list command = {0};
+    push_list(job->arena, &command, tool->command);
+    if (job->options->verbose)
+        fprintf(stderr, "%s\n", shell_line(job->arena, command));
+    VEC_PUSH(job->arena, command, NULL);
     posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    if (job->tool_input)
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, job->tool_input, O_RDONLY, 0);
-    if (capture)
-        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, capture,
-                                         O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    redirect(&actions, tool);
     /* Outside the terminal's process group, using the terminal would stop it. */
     sigset_t blocked, before;
     sigemptyset(&blocked);
@@ -226,32 +259,44 @@ static int start_tool(struct job *job, char *const *command, const char *capture
     /* A signal that comes now must find the tool's number. */
     sigfillset(&blocked);
     sigprocmask(SIG_BLOCK, &blocked, &before);
-    pid_t tool;
-    int error =
-        posix_spawnp(&tool, command[0], &actions, &attributes, command, tool_environment(job));
-    job->tool = error ? 0 : tool;
+    pid_t process;
+    int error = posix_spawnp(&process, command.items[0], &actions, &attributes,
+                             (char *const *)command.items, tool_environment(job, tool));
+    *place_of(job, 0) = error ? 0 : process;
     sigprocmask(SIG_SETMASK, &before, NULL);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
-    return error;
+    errno = error;
+    return !error || report_errno(job->diag, "run", command.items[0]) ? process : 0;
+}
+
+bool job_has_ended(pid_t tool)
+{
+    siginfo_t ending = {0};
+    return waitid(P_PID, (id_t)tool, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid;
+}
+
+int job_stop(struct job *job, pid_t tool)
+{
+    int status = 0;
+    kill(tool, SIGKILL);
+    waitpid(tool, &status, 0);
+    end_tool(tool);
+    *place_of(job, tool) = 0;
+    return status;
 }
 
 bool job_run(struct job *job, string_list command, const char *capture)
 {
-    if (job->options->verbose)
-        fprintf(stderr, "%s\n", shell_line(job->arena, command));
-    VEC_PUSH(job->arena, command, NULL);
     const char *name = command.items[0];
-    errno = start_tool(job, (char *const *)command.items, capture);
-    if (errno)
-        return report_errno(job->diag, "run", name);
-
+    const pid_t tool = job_spawn(job, &(struct tool){command, job->tool_input, .output = capture});
+    if (!tool)
+        return false;
     int status = 0;
-    bool has_ended =
-        waitpid(job->tool, &status, 0) > 0 || report_errno(job->diag, "wait for", name);
+    bool has_ended = waitpid(tool, &status, 0) > 0 || report_errno(job->diag, "wait for", name);
     if (status != 0)
-        end_tool(job->tool);
-    job->tool = 0;
+        end_tool(tool);
+    *place_of(job, tool) = 0;
     if (WIFSIGNALED(status))
         JOB_ERROR(job, "'%s' was ended by a signal: %s", name, strsignal(WTERMSIG(status)));
     else if (status != 0) /* It has most likely said why. */

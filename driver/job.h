@@ -14,6 +14,8 @@ struct output {
     const char *path, *draft;
 };
 
+enum { JOB_MAX_TOOLS = 64 };
+
 struct job {
     struct arena *arena;
     struct diag *diag;
@@ -21,8 +23,8 @@ struct job {
     const char *scratch_folder;
     const char *runtime_folder; /* Of libmc.a and its headers. */
     VEC(struct output) outputs;
-    const char *tool_input;     /* The file that tools get as standard input. Null for our own. */
-    volatile sig_atomic_t tool; /* The process that is running, or 0. */
+    const char *tool_input; /* The file that tools get as standard input. Null for our own. */
+    volatile sig_atomic_t tools[JOB_MAX_TOOLS]; /* The processes that are running, and zeros. */
 };
 
 #define JOB_ERROR(job, ...) diag_error((job)->diag, (struct loc){0}, __VA_ARGS__)
@@ -31,6 +33,9 @@ struct job {
  * says whether they are in place. */
 bool job_start(struct job *job);
 bool job_finish(struct job *job, bool succeeded);
+
+/* Puts the outputs so far in place, so that they stay whatever happens later. */
+bool job_keep_outputs(struct job *job);
 
 /* An absolute path in the private folder. */
 const char *job_scratch(const struct job *job, const char *name);
@@ -41,5 +46,18 @@ const char *job_output(struct job *job, const char *path);
 /* Runs a tool, without a shell, and waits for it. What it prints goes to the file `capture`, unless
  * that is null. */
 bool job_run(struct job *job, string_list command, const char *capture);
+
+/* A process that runs beside this one. Each of its files is ours where it is null. */
+struct tool {
+    string_list command;
+    const char *input, *output, *errors;
+    string_list settings; /* NAME=VALUE, which replace those of our environment. */
+};
+
+/* Returns 0 after an error. Fewer than JOB_MAX_TOOLS may be running, and each must be stopped. */
+pid_t job_spawn(struct job *job, const struct tool *tool);
+bool job_has_ended(pid_t tool);
+/* Ends it, with all that it has started, and returns its status as waitpid does. */
+int job_stop(struct job *job, pid_t tool);
 
 #endif

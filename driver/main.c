@@ -4,12 +4,16 @@
 #include "driver/emit.h"
 #include "driver/files.h"
 #include "driver/query.h"
+#include "driver/tune/tune.h"
 
 #include <string.h>
 #include <sys/resource.h>
 
 static const char help[] =
     "Usage: mesicc [options] file...\n"
+    "       mesicc tune [options] file... [-- arguments]\n"
+    "                           Searches for faster plans, and writes NAME.tune.json, .csv and "
+    ".svg.\n"
     "       mesicc devices      Lists this machine's devices, and why a back end is unavailable.\n"
     "Builds C whose loops are marked '#pragma mc parallel for' for CUDA, OpenCL and CPU threads.\n"
     "Files are .mc and .c sources, objects and libraries.\n"
@@ -23,12 +27,18 @@ static const char help[] =
     "  --shared-mem=BYTES   The most shared memory that a block may use. 0 turns staging off.\n"
     "  --stage=auto|always  Stages arrays where it pays (the default), or wherever they are "
     "reused.\n"
+    "  --tuned=FILE         Builds with the plans that 'mesicc tune' found.\n"
+    "  --random-plans=SEED  Gives each loop a plan by chance, to test the compiler.\n"
     "  --direct             One thread for each iteration, and no optimising passes.\n"
     "  --require-gpu        A loop that cannot run on a GPU is an error.\n"
     "  -ffast-math          Allows faster and less exact arithmetic, in kernels too.\n"
     "  --link-flags         Prints what cc or c++ needs to link mesicc's objects.\n"
     "  -v                   Shows the commands that are run.\n"
     "  --help  --version\n"
+    "\n"
+    "For tune, which uses the device that MC_DEVICE names, or else the best:\n"
+    "  --budget=SECONDS     When to stop. Default: 120, and none for an exhaustive search.\n"
+    "  --strategy=guided|random|exhaustive  --seed=NUMBER\n"
     "\n"
     "A built program reads MC_DEVICE (cuda, opencl or cpu) and MC_PROFILE (1, or a JSON file).\n";
 
@@ -50,6 +60,8 @@ static bool reach_goal(struct job *job)
         return answer_query(job);
     case GOAL_EMIT:
         return emit_sources(job);
+    case GOAL_TUNE:
+        return tune(job);
     default:
         return build(job);
     }

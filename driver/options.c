@@ -2,6 +2,7 @@
 
 #include "driver/files.h"
 #include "driver/option_reader.h"
+#include "driver/tune/records.h"
 #include "driver/words.h"
 
 #include <errno.h>
@@ -86,9 +87,55 @@ static void read_from(struct reader *reader, const char *list)
     }
 }
 
-static void refuse_tuned(struct reader *reader, const char *value)
+static void read_tuned(struct reader *reader, const char *path)
 {
-    COMPLAIN(reader, "--tuned=%s is not supported yet; block(..) sets a loop's block size", value);
+    reader->options.tuned_path = path;
+}
+
+static struct tune_options *options_of_tune(struct reader *reader, const char *name)
+{
+    if (reader->options.goal != GOAL_TUNE)
+        COMPLAIN(reader, "%s is an option of 'mesicc tune'", name);
+    return &reader->options.tune;
+}
+
+static void read_budget(struct reader *reader, const char *value)
+{
+    char *end;
+    const double seconds = options_of_tune(reader, "--budget")->budget = strtod(value, &end);
+    if (!FITS(value, "[0-9.]*") || !FITS(end, "", "s") || !(seconds > 0))
+        COMPLAIN(reader, "--budget takes a number of seconds above 0, not '%s'", value);
+}
+
+static uint64_t seed_in(struct reader *reader, const char *name, const char *value)
+{
+    char *end;
+    errno = 0;
+    const uint64_t seed = strtoull(value, &end, 10);
+    if (!FITS(value, "[0-9]*") || *end || errno)
+        COMPLAIN(reader, "%s takes a whole number, not '%s'", name, value);
+    return seed;
+}
+
+static void read_seed(struct reader *reader, const char *value)
+{
+    options_of_tune(reader, "--seed")->seed = seed_in(reader, "--seed", value);
+}
+
+static void read_random_plans(struct reader *reader, const char *value)
+{
+    const struct tuning tuning = {.is_random = true,
+                                  .seed = seed_in(reader, "--random-plans", value)};
+    reader->options.kernel.tuning = arena_copy(reader->arena, &tuning, sizeof tuning);
+}
+
+static void read_strategy(struct reader *reader, const char *value)
+{
+    if (!FITS(value, "guided", "random", "exhaustive"))
+        COMPLAIN(reader, "--strategy takes guided, random or exhaustive, not '%s'", value);
+    options_of_tune(reader, "--strategy")->strategy = FITS(value, "guided")   ? STRATEGY_GUIDED
+                                                      : FITS(value, "random") ? STRATEGY_RANDOM
+                                                                              : STRATEGY_EXHAUSTIVE;
 }
 
 /* False if it is none of ours, nor a misspelling of one. */
@@ -107,7 +154,11 @@ static bool read_own_option(struct reader *reader, const char *word)
         {"--stage", .read_value = read_stage},
         {"--arch", .read_value = read_arch},
         {"--from", .read_value = read_from},
-        {"--tuned", .read_value = refuse_tuned},
+        {"--tuned", .read_value = read_tuned},
+        {"--random-plans", .read_value = read_random_plans},
+        {"--budget", .read_value = read_budget},
+        {"--seed", .read_value = read_seed},
+        {"--strategy", .read_value = read_strategy},
         {"--explain", .flag = &options->explain},
         {"--direct", .flag = &options->kernel.direct},
         {"--require-gpu", .flag = &options->kernel.require_gpu},
@@ -199,25 +250,53 @@ static void read_word(struct reader *reader, const char *word)
         read_cc_option(reader, word);
 }
 
+/* What follows `--` is the program's, and stays as it is. Returns how many words are ours. */
+static int split_tune_line(struct reader *reader, int argc, char **argv)
+{
+    int own = 0;
+    while (own < argc && strcmp(argv[own], "--") != 0)
+        own++;
+    for (int at = own + 1; at < argc; at++)
+        PUSH_WORDS(reader->arena, &reader->options.tune.arguments, argv[at]);
+    reader->options.goal = GOAL_TUNE;
+    return own;
+}
+
+static void check_tune_line(struct reader *reader)
+{
+    const struct options *options = &reader->options;
+    if (!options->inputs.count)
+        COMPLAIN(reader, "no input files; the usage is 'mesicc tune prog.mc [-- arguments]'");
+    if (options->emit_folder || options->kernel.direct)
+        COMPLAIN(reader, "'mesicc tune' cannot be combined with --emit or --direct");
+    VEC_EACH (input, options->inputs) {
+        const char *obstacle =
+            input->is_stream ? "a source is read more than once" : why_unreadable(input->path);
+        if (obstacle)
+            COMPLAIN(reader, "cannot read '%s': %s", input->path, obstacle);
+    }
+}
+
 struct options read_options(struct arena *arena, struct diag *diag, int argc, char **argv)
 {
+    struct reader reader = {
+        .arena = arena, .diag = diag, .options = {.kernel.shared_bytes = -1}, .language = "none"};
+    const bool tunes = argc > 1 && FITS(argv[1], "tune");
+    if (tunes)
+        argc = split_tune_line(&reader, argc - 1, ++argv);
     string_list words = expand_response_files(arena, diag, argc, argv);
-    struct reader reader = {.arena = arena,
-                            .diag = diag,
-                            .options = {.kernel.shared_bytes = -1},
-                            .next = words.items,
-                            .end = words.items + words.count,
-                            .language = "none"};
-    if (argc > 1 && FITS(argv[1], "tune")) {
-        COMPLAIN(&reader, "'mesicc tune' is not supported yet; block(..) sets a loop's block size");
-        return reader.options;
-    }
+    reader.next = words.items;
+    reader.end = words.items + words.count;
     while (reader.next < reader.end)
         read_word(&reader, *reader.next++);
     if (reader.options.version || reader.options.prints_link_flags)
         stop_at(&reader, GOAL_QUERY);
     if (!diag->error_count && !reader.options.help && reader.options.goal != GOAL_QUERY)
-        check_combination(&reader);
+        (tunes ? check_tune_line : check_combination)(&reader);
+    if (reader.options.kernel.tuning && (reader.options.tuned_path || tunes))
+        COMPLAIN(&reader, "--random-plans cannot be combined with --tuned or 'mesicc tune'");
+    else if (reader.options.tuned_path && !tunes)
+        reader.options.kernel.tuning = read_tuning(arena, diag, reader.options.tuned_path);
     if (reader.options.standards & STANDARD_OPENMP)
         read_cc_option(&reader, "-fopenmp");
     if (reader.options.emit_folder)

@@ -3,6 +3,7 @@
 #ifndef DRIVER_OPTIONS_H
 #define DRIVER_OPTIONS_H
 
+#include "driver/tune/explorer.h"
 #include "kernel/compile.h"
 #include "lexer/standard.h"
 #include "support/diag.h"
@@ -14,6 +15,7 @@ enum goal {
     GOAL_CHECK,
     GOAL_PREPROCESS,
     GOAL_EMIT,
+    GOAL_TUNE,
     GOAL_QUERY /* Nothing is built: a question such as -dumpversion is answered. */
 };
 
@@ -35,15 +37,25 @@ struct input {
     bool is_stream;       /* Standard input or a pipe, which can be read only once. */
 };
 
+/* Of `mesicc tune`. */
+struct tune_options {
+    double budget; /* In seconds; 0 for the default. */
+    uint64_t seed;
+    enum strategy strategy;
+    string_list arguments; /* The program's. */
+};
+
 /* In the lists of flags, one that takes a value (-I, -l) is always two words. */
 struct options {
     enum goal goal;
     bool help, version, prints_link_flags, verbose, explain;
     const char *output, *emit_folder, *cc; /* Each may be null. */
-    unsigned targets;                 /* 0 for the default. */
-    unsigned standards;               /* Of --from. */
-    const char *arch;                 /* The NN of sm_NN, or null. */
+    unsigned targets;                      /* 0 for the default. */
+    unsigned standards;                    /* Of --from. */
+    const char *arch;                      /* The NN of sm_NN, or null. */
     struct kernel_options kernel;
+    const char *tuned_path; /* Or null. */
+    struct tune_options tune;
     VEC(struct input) inputs;
 
     string_list flags;         /* For every run of cc. */

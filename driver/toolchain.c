@@ -93,7 +93,7 @@ string_list portable_architectures(struct arena *arena, const char *oldest)
     return names;
 }
 
-static string_list present_architectures(struct arena *arena)
+string_list present_architectures(struct arena *arena)
 {
     enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 }; /* Of CUdevice_attribute. */
     string_list names = {0};

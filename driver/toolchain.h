@@ -21,6 +21,9 @@ string_list nvcc_flags(const struct job *job, string_list architectures);
 /* With `oldest`, these serve every GPU, and each with the instructions that kernels use on it. */
 string_list portable_architectures(struct arena *arena, const char *oldest);
 
+/* Those of the CUDA GPUs on this machine. */
+string_list present_architectures(struct arena *arena);
+
 /* --arch; else those of the GPUs present; else the portable ones. Empty after an error. */
 string_list choose_architectures(struct job *job, const char *nvcc);
 

@@ -6,16 +6,20 @@
 #include "kernel/lower/lower.h"
 #include "kernel/passes/build.h"
 #include "kernel/pointers/pointers.h"
+#include "kernel/tuning.h"
 
 #include <string.h>
 
-static void build_kernels(struct compiled_loop *compiled, const struct form *plain,
-                          const struct kernel_options *options)
+static void build_kernels(struct unit *unit, struct compiled_loop *compiled,
+                          const struct form *plain, const struct kernel_options *options)
 {
     struct arena *arena = plain->arena;
     string_list decisions = {0};
     compiled->keeps_latest = plain->latest.count > 0;
-    const plan_list plans = plan_loop(arena_copy(arena, plain, sizeof *plain), options, &decisions);
+    plain = arena_copy(arena, plain, sizeof *plain);
+    if (options->tuning)
+        add_tuned_kernels(unit, compiled, plain, options);
+    const plan_list plans = plan_loop(plain, options, &decisions);
     for (int at = 0; at < plans.count; at++) {
         const struct plan *plan = &plans.items[at];
         int namesakes = 0;
@@ -89,7 +93,7 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
     else if (options->cpu_only)
         VEC_PUSH(unit->arena, compiled->remarks, "runs on CPU threads, the only target");
     else
-        build_kernels(compiled, &plain, options);
+        build_kernels(unit, compiled, &plain, options);
     return compiled;
 }
 
@@ -106,5 +110,7 @@ compiled_loop_list compile_loops(struct unit *unit, const struct kernel_options 
         if (compiled)
             VEC_PUSH(unit->arena, loops, compiled);
     }
+    if (options->tuning && !unit->diag->error_count)
+        warn_of_changed_loops(unit, loops, options->tuning);
     return loops;
 }

@@ -69,6 +69,9 @@ static const char *describe_block(const struct plan *plan, const struct kernel *
 {
     if (plan->form->loop->has_block_clause)
         return "as the block clause says";
+    if (plan->is_tuned)
+        return arena_format(plan->form->arena, "%s threads, as the tuning file says",
+                            shape(plan->form, kernel->block));
     if (!kernel->block[X])
         return "min(n / 8, 1024) threads, for the n iterations of each launch";
     return arena_format(

@@ -50,6 +50,8 @@ struct kernel {
     bool disjoint; /* So its pointers are `restrict`. */
     bool strides;
     bool needs_mma;
+    bool is_tuned;    /* It runs only where one of its loop's tunings names it, */
+    bool is_on_trial; /* or where the tuner does, which compiles it apart from the others. */
 
     int axis_level[3], block[3], span[3];
     int widest_x, lanes, min_blocks_per_100_units, blocks_per_unit;
@@ -60,6 +62,13 @@ struct kernel {
     struct kernel *combine;
     struct ir_var *blocks, *threads;      /* In a combine kernel. */
     const struct ir_expr *combine_blocks; /* Likewise. */
+};
+
+/* Which kernel the tuner chose for a range of iteration counts on one model of device. */
+struct kernel_tuning {
+    const char *backend, *model;
+    int64_t fewest, most;
+    int kernel; /* -1 if it chose the usual ones. */
 };
 
 struct directive;
@@ -74,11 +83,13 @@ struct compiled_loop {
     const struct footprint *footprint;
     pitch_list pitches;
     VEC(struct kernel *) kernels; /* Best first; the last assumes nothing. */
-    const char *host_reason;      /* Why no device can run it, or null. */
-    bool needs_gpu;               /* By device(gpu), or by --require-gpu. */
-    bool keeps_latest;            /* The order of its slices decides a variable's value. */
+    VEC(struct kernel_tuning) tunings;
+    int probe_number;        /* From 1 in a build for the tuner; else 0. */
+    const char *host_reason; /* Why no device can run it, or null. */
+    bool needs_gpu;          /* By device(gpu), or by --require-gpu. */
+    bool keeps_latest;       /* The order of its slices decides a variable's value. */
     bool uses_fast_math;
-    string_list remarks;          /* What was decided and why, for --explain. */
+    string_list remarks; /* What was decided and why, for --explain. */
 };
 
 typedef VEC(struct compiled_loop *) compiled_loop_list;

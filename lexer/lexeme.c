@@ -37,7 +37,7 @@ bool lexeme_starts_directive(const struct lexeme *lexeme)
     return lexeme->starts_line && (lexeme_is(lexeme, "#") || lexeme_is(lexeme, "%:"));
 }
 
-int utf8_encode(unsigned code_point, char *bytes)
+int encode_utf8(unsigned code_point, char *bytes)
 {
     static const unsigned char lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
     int count = 1 + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);

@@ -53,6 +53,6 @@ bool lexeme_is(const struct lexeme *lexeme, const char *text);
 bool lexeme_starts_directive(const struct lexeme *lexeme);
 
 /* Writes a code point as UTF-8 and returns how many of the four bytes it took. */
-int utf8_encode(unsigned code_point, char *bytes);
+int encode_utf8(unsigned code_point, char *bytes);
 
 #endif

@@ -92,7 +92,7 @@ static const char *name_in_utf8(struct spellings *spellings, const char *text, i
         }
         int digits = text[at + 1] == 'u' ? 4 : 8;
         const char *hex = arena_strndup(spellings->arena, text + at + 2, (size_t)digits);
-        written += utf8_encode((unsigned)strtoul(hex, NULL, 16), name + written);
+        written += encode_utf8((unsigned)strtoul(hex, NULL, 16), name + written);
         at += 2 + digits;
     }
     return spelling_of(spellings, name, (size_t)written);

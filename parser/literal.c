@@ -166,7 +166,7 @@ static void put_code_point(struct encoder *encoder, uint32_t code_point)
 {
     if (encoder->width == 1) {
         char bytes[4];
-        text_append(&encoder->bytes, bytes, (size_t)utf8_encode(code_point, bytes));
+        text_append(&encoder->bytes, bytes, (size_t)encode_utf8(code_point, bytes));
     } else if (encoder->width == 2 && code_point > 0xFFFF) {
         put_element(encoder, 0xD800 + ((code_point - 0x10000) >> 10));
         put_element(encoder, 0xDC00 + (code_point & 0x3FF));

@@ -10,6 +10,7 @@
 #include "rt/session.h"
 #include "rt/table.h"
 #include "rt/trace.h"
+#include "rt/tune/choice.h"
 
 enum { COMBINE_BLOCKS_PER_UNIT = 16, ALIGNMENT = 16 };
 
@@ -52,8 +53,10 @@ static bool load(struct mc_device *device, const struct mc_loop *loop, int index
 {
     if (loaded->state != UNTRIED)
         return loaded->state == READY;
-    void *program = mc_program_of(device, loop->module);
     const struct mc_kernel *kernel = &loop->kernels[index], combine = {.name = kernel->combine};
+    void *program = kernel == mc_trial.kernel && mc_trial.program
+                        ? mc_trial.program
+                        : mc_program_of(device, loop->module);
     bool is_ready =
         MC_DEVICE_DO(device, find, program, kernel, &loaded->main) &&
         (!combine.name || MC_DEVICE_DO(device, find, program, &combine, &loaded->combine));
@@ -82,7 +85,8 @@ bool mc_try_kernel(struct mc_run *run, int index)
     if (!functions->kernels)
         functions->kernels = mc_allocate(loop->kernel_count * sizeof *functions->kernels);
     run->loaded = &functions->kernels[index];
-    return launch->choices[index].suits && tables_are_home(&launch->choices[index]) &&
+    return mc_is_eligible(device, launch, index) && launch->choices[index].suits &&
+           tables_are_home(&launch->choices[index]) &&
            !(run->arrays_overlap && loop->kernels[index].flags & MC_KERNEL_DISJOINT) &&
            load(device, loop, index, run->loaded) &&
            mc_shape_kernel(&run->shape, launch, index, &device->limits,
@@ -321,6 +325,7 @@ void mc_start_slices(const struct mc_run *run)
     struct mc_device *device = run->job->device;
     struct mc_interval *interval =
         mc_kernel_interval(device, run->queue, run->job->launch->loop, run->shape.kernel);
+    mc_trial.has_run |= run->shape.kernel == mc_trial.kernel;
     mc_check(device, mc_start_interval(interval));
     run_slices(run, &list, most, counts, 0);
     mc_check(device, mc_stop_interval(interval));

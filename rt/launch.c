@@ -13,6 +13,8 @@
 #include "rt/shape.h"
 #include "rt/table.h"
 #include "rt/trace.h"
+#include "rt/tune/choice.h"
+#include "rt/tune/probe.h"
 
 struct loop_state {
     struct mc_functions functions[MC_MAX_DEVICES];
@@ -246,6 +248,8 @@ static int start(struct mc_launch *launch)
     job.device = mc_has_accelerator() ? mc_devices : NULL;
     mc_loop_started();
     check_device(launch);
+    if (launch->loop->tuning_count && !stays && !is_empty)
+        mc_warn_of_other_device(launch->loop);
     int threads = is_empty ? run_empty(launch, stays) : run_job(launch, &job, stays);
     mc_settle_and_unlock();
     if (mc_is_checking && threads == 0)
@@ -255,6 +259,8 @@ static int start(struct mc_launch *launch)
 
 int mc_launch(struct mc_launch *launch)
 {
+    if (launch->loop->probe_number && !is_nested())
+        return mc_probe_launch(launch, start);
     if (!mc_is_checking || is_nested() || !mc_begin_check(launch))
         return start(launch);
     host_depth++;

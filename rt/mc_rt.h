@@ -26,7 +26,8 @@ struct mc_module {
 enum {
     MC_KERNEL_DISJOINT = 1, /* Assumes that no array that it writes overlaps another array. */
     MC_KERNEL_STRIDES = 2,  /* Strides over its grid, so any number of blocks does all the work. */
-    MC_KERNEL_CUDA_MMA = 4  /* Exists only on CUDA, from compute capability 8.0. */
+    MC_KERNEL_CUDA_MMA = 4, /* Exists only on CUDA, from compute capability 8.0. */
+    MC_KERNEL_TUNED = 8     /* Runs only where a tuning names it, and overrides the block rule. */
 };
 
 /* One way to run a loop. Its parameters, in order:
@@ -77,6 +78,13 @@ struct mc_failure {
 
 enum mc_placement { MC_ANYWHERE, MC_ON_CPU, MC_ON_GPU };
 
+/* What the tuner chose for launches of `fewest` to `most` iterations on one model of device. */
+struct mc_tuning {
+    const char *backend, *model; /* Null for every device. */
+    long fewest, most;
+    int kernel; /* -1 if it chose the usual ones. */
+};
+
 struct mc_loop {
     const char *file;
     int line;
@@ -87,6 +95,9 @@ struct mc_loop {
     /* Best first. The last is the plain kernel, which assumes nothing. */
     const struct mc_kernel *kernels;
     int kernel_count;
+    const struct mc_tuning *tunings;
+    int tuning_count;
+    int probe_number; /* Not 0 in a program that was built for the tuner (rt/tune/probe.h). */
     int prints;  /* Its kernels call printf or assert: flush before the launch, and wait after. */
     int asserts; /* Its kernels take a struct mc_failure. */
     int keeps_latest; /* A variable gets its value from the last slice that sets it. */

@@ -79,6 +79,15 @@ int mc_timer_for(struct mc_device *device, struct mc_record *record)
     return timer;
 }
 
+double mc_device_seconds(const struct mc_loop *loop)
+{
+    double seconds = 0;
+    for (long r = 0; r < records.count; r++)
+        if (records.items[r]->loop == loop && records.items[r]->kernel)
+            seconds += records.items[r]->seconds;
+    return seconds;
+}
+
 void mc_read_timers(void)
 {
     MC_EACH_DEVICE (device)

@@ -33,5 +33,7 @@ struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loo
  * late, so that launches stay asynchronous. */
 int mc_timer_for(struct mc_device *device, struct mc_record *record);
 void mc_read_timers(void);
+/* What the timers that have been read say of a loop. */
+double mc_device_seconds(const struct mc_loop *loop);
 
 #endif

@@ -123,7 +123,8 @@ static bool shape_fixed(struct mc_shape *shape, const struct mc_launch *launch,
     }
     long threads = mc_volume(shape->block);
     return threads <= max_threads &&
-           (launch->block[0] > 0 || threads <= threads_by_rule(shape, launch));
+           (launch->block[0] > 0 || shape->kernel->flags & MC_KERNEL_TUNED ||
+            threads <= threads_by_rule(shape, launch));
 }
 
 static long scratch_per_block(const struct mc_shape *shape, long threads)

@@ -7,7 +7,7 @@
 
 static bool can_print(const struct dialect *dialect, const struct kernel *kernel)
 {
-    return (!kernel->needs_mma || dialect->pieces[PIECE_MMA].name) &&
+    return !kernel->is_on_trial && (!kernel->needs_mma || dialect->pieces[PIECE_MMA].name) &&
            (kernel_shared_bytes(kernel) <= MC_STATIC_SHARED_BYTES || dialect->has_dynamic_shared);
 }
 

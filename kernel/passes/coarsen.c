@@ -8,7 +8,8 @@
 #include "kernel/passes/builder.h"
 #include "kernel/plan/sites.h"
 
-enum { MAX_UNROLLED_WORK = 3000 };
+/* Of all the passes of a short loop inside a stage, for all copies, if it is to be unrolled. */
+enum { MAX_JAMMED_LOOP_WORK = 3000 };
 
 struct use_search {
     const struct accesses *accesses;
@@ -124,7 +125,7 @@ static void build_jammed_loop(struct builder *builder, ir_block *out, const stru
     loop.body = (ir_block){0};
     const double work = (double)constant_trips(builder->form, stmt) * plan_copies(&builder->plan) *
                         work_of(builder->form, &stmt->body);
-    if (builder->stage && work <= MAX_UNROLLED_WORK)
+    if (builder->stage && work <= MAX_JAMMED_LOOP_WORK)
         loop.unroll = IR_UNROLL_FULLY;
     bind_in_thread(builder, stmt->var, ir_use(builder->arena, loop.var));
     build_block(builder, &loop.body, &stmt->body, mask);

@@ -70,7 +70,7 @@ void begin_reductions(struct builder *builder, ir_block *out)
         start_partial(builder, out, latest->value,
                       ir_cast(arena, latest->value->type, number(builder, 0)));
     }
-    if (builder->kernel->strides)
+    if (builder->kernel->strides && !builder->plan.blocks_per_unit)
         builder->kernel->blocks_per_unit =
             waves * (FULL_UNIT_THREADS / plan_threads(&builder->plan));
 }

@@ -13,8 +13,16 @@ static bool has_unknown_length(struct ir_stmt *stmt, void *form)
     return stmt->kind == IR_WHILE || (stmt->kind == IR_FOR && constant_trips(form, stmt) < 0);
 }
 
-/* The run along x that makes every access which moves along x a wide one, or 0. */
-static int wide_run(const struct form *form)
+bool can_coarsen(const struct form *form)
+{
+    VEC_EACH (level, form->grid.levels)
+        if (level->is_ragged)
+            return false;
+    return form->accesses->list.count &&
+           !ir_any_stmt(form->grid.body, has_unknown_length, (void *)form);
+}
+
+int wide_run(const struct form *form)
 {
     const struct ir_stmt *x = form->grid.levels.items[form->axis_level[X]].loop;
     int64_t widest = 0;
@@ -75,14 +83,8 @@ void plan_coarsened(struct planner *planner)
 {
     const struct form *form = planner->form;
     const int levels = form->grid.levels.count;
-    const double work = work_of(form, form->grid.body);
-    VEC_EACH (level, form->grid.levels)
-        if (level->is_ragged)
-            return;
-    if (work > MAX_LIGHT_WORK || !form->accesses->list.count ||
-        ir_any_stmt(form->grid.body, has_unknown_length, (void *)form))
-        return;
-    if (has_large_records(form))
+    if (!can_coarsen(form) || work_of(form, form->grid.body) > MAX_LIGHT_WORK ||
+        has_large_records(form))
         return;
     const int run = wide_run(form);
     if (run) {

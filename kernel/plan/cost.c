@@ -7,7 +7,11 @@ static const double CALL = 8, UNKNOWN_TRIPS = 8;
 static const double WIDE_SHARED_WORD = 1.5, SHARED_READ = 3;
 static const double CACHED_READ = 6, SCATTERED_READ = 40, TILE_LOAD = 14, BARRIER = 60;
 static const double EXPOSED_LATENCY = 150; /* Of a chunk that is not loaded ahead. */
-enum { MAX_UNROLLED_WORK = 1400, MAX_UNROLLING = 16, SECTOR_BYTES = 32 };
+enum {
+    MAX_GROUP_WORK = 1400, /* Of the steps of a chunk that are unrolled together, for all copies. */
+    MAX_UNROLLING = 16,
+    SECTOR_BYTES = 32
+};
 
 static double expr_work(const struct ir_expr *expr)
 {
@@ -73,6 +77,11 @@ bool is_scattered(const struct form *form, const struct access *access)
            !poly_is_constant(stride, &bytes) || llabs(bytes) > SECTOR_BYTES;
 }
 
+double cached_read_cost(double abreast)
+{
+    return CACHED_READ + (SCATTERED_READ - CACHED_READ) / abreast;
+}
+
 const ir_block *stage_body(const struct form *form, const struct stage *stage)
 {
     return stage->loop ? &stage->loop->body : form->grid.body;
@@ -108,7 +117,7 @@ int stage_unrolling(const struct plan *plan, const struct stage *stage)
         plan_copies(plan) * (work_of(plan->form, stage_body(plan->form, stage)) + 0.01);
     int unrolling = 1;
     while (unrolling < stage->chunk && unrolling < MAX_UNROLLING &&
-           2 * unrolling * work <= MAX_UNROLLED_WORK)
+           2 * unrolling * work <= MAX_GROUP_WORK)
         unrolling *= 2;
     return unrolling;
 }

@@ -98,16 +98,23 @@ static void plan_tuned(struct planner *planner, const struct form *tuned)
         VEC_PUSH(planner->arena, planner->plans, simple_plan(planner, "disjoint"));
 }
 
+struct planner new_planner(const struct form *form, const struct kernel_options *options,
+                           string_list *remarks)
+{
+    const int64_t allowed = options->shared_bytes;
+    return (struct planner){.arena = form->arena,
+                            .form = form,
+                            .options = options,
+                            .remarks = remarks,
+                            .shared_bytes = allowed < 0 || allowed > DEFAULT_SHARED_BYTES
+                                                ? DEFAULT_SHARED_BYTES
+                                                : allowed};
+}
+
 plan_list plan_loop(const struct form *plain, const struct kernel_options *options,
                     string_list *remarks)
 {
-    const int64_t allowed = options->shared_bytes;
-    struct planner planner = {.arena = plain->arena,
-                              .options = options,
-                              .remarks = remarks,
-                              .shared_bytes = allowed < 0 || allowed > DEFAULT_SHARED_BYTES
-                                                  ? DEFAULT_SHARED_BYTES
-                                                  : allowed};
+    struct planner planner = new_planner(plain, options, remarks);
     form_list forms = {0};
     if (options->direct)
         plan_remark(&planner, "nothing is staged or coarsened: --direct");

@@ -46,6 +46,8 @@ struct plan {
     bool disjoint;
     const struct ir_expr *assumes; /* An invariant ir_bool: what it needs, or needs to be fast. */
     int min_blocks_per_100_units;
+    bool is_tuned;       /* It is a setting's (kernel/plan/settings/). */
+    int blocks_per_unit; /* As in a setting. */
 
     struct axis_plan axes[AXES];
     int batch_axis;  /* Or -1. A thread loads for a run along this axis before it stores. */
@@ -72,6 +74,8 @@ struct planner {
 plan_list plan_loop(const struct form *plain, const struct kernel_options *options,
                     string_list *remarks);
 
+struct planner new_planner(const struct form *form, const struct kernel_options *options,
+                           string_list *remarks);
 /* One thread for each iteration, in a block that the launch shapes. */
 struct plan simple_plan(const struct planner *planner, const char *role);
 void plan_assume(struct plan *plan, const struct ir_expr *condition);
@@ -86,6 +90,23 @@ const struct ir_expr *grid_iterations(const struct form *form);
 void plan_staged(struct planner *planner);
 void plan_spread(struct planner *planner);
 void plan_coarsened(struct planner *planner);
+
+/* Sizes the plan's stages, and has it assume what it needs in order to be right and, unless told
+ * otherwise, to pay. False if its tiles pass `most_bytes`. */
+bool complete_staged_plan(const struct planner *planner, struct plan *plan, bool widens,
+                          int64_t most_bytes);
+/* CUDA can give some kernels more than the usual shared memory. */
+int64_t most_staged_bytes(const struct planner *planner, const struct plan *plan);
+int count_tables(const struct plan *plan); /* The tiles that could be passed by value. */
+
+/* Gives each iteration `count` lanes, in a block of `threads`. False if they cannot meet. */
+bool spread_plan(const struct planner *planner, struct plan *plan, const struct lanes *lanes,
+                 int count, int threads);
+bool can_widen(const struct form *form, const struct lanes *lanes);
+
+bool can_coarsen(const struct form *form); /* Without staging. */
+/* The run along x that makes every access which moves along x a wide one, or 0. */
+int wide_run(const struct form *form);
 
 /* Shrinks the block if each thread can then have its sections in shared memory, and needs them. */
 void fit_block_to_sections(const struct planner *planner, struct plan *plan);

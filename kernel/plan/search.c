@@ -9,7 +9,8 @@ enum {
     MAX_COPIES = 8,
     MAX_CHUNK = 512,
     MAX_NESTED_CHUNK = 32,
-    MAX_UNROLLED_WORK = 2100, /* More would not stay in the instruction cache. */
+    /* Of one step of a stage, for all copies. More would not stay in the instruction cache. */
+    MAX_COPIES_WORK = 2100,
     /* Several blocks must fit on a unit for one to load while another computes. */
     UNBUFFERED_BYTES = 36 * 1024,
 };
@@ -98,6 +99,14 @@ static int tile_words(const struct plan *plan)
     return plan_threads(plan) > 512 ? 16 : 64;
 }
 
+bool copies_fit(const struct plan *plan, const struct stage *site, int words)
+{
+    const struct form *form = plan->form;
+    const int copies = plan_copies(plan);
+    return copies == 1 || (copies * words_per_copy(form, site) <= words &&
+                           copies * work_of(form, stage_body(form, site)) <= MAX_COPIES_WORK);
+}
+
 static void try_sites(struct search *search, struct plan plan, const stage_list *sites)
 {
     const struct form *form = plan.form;
@@ -108,11 +117,10 @@ static void try_sites(struct search *search, struct plan plan, const stage_list 
     for (int at = 0; at < sites->count; at++) {
         const struct stage *site = &sites->items[at];
         struct stage stage;
-        const int copies = plan_copies(&plan);
-        if (copies > 1 && (copies * words_per_copy(form, site) > tile_words(&plan) ||
-                           copies * work_of(form, stage_body(form, site)) > MAX_UNROLLED_WORK))
+        if (!copies_fit(&plan, site, tile_words(&plan)))
             return;
-        if (copies > 1 && form->grid.levels.count == 1 && !copies_overlap(stage_body(form, site)))
+        if (plan_copies(&plan) > 1 && form->grid.levels.count == 1 &&
+            !copies_overlap(stage_body(form, site)))
             return;
         const double each = choose_chunk(&plan, site, bytes / (sites->count - at), &stage);
         if (isinf(each))
@@ -149,23 +157,29 @@ static bool only_transposes(const stage_list *sites)
     return true;
 }
 
+void shape_register_tile(struct plan *plan, const stage_list *sites, const int shape[AXES],
+                         const int copies[AXES])
+{
+    for (int axis = 0; axis < AXES; axis++)
+        plan->axes[axis] = (struct axis_plan){shape[axis], copies[axis], copies[axis]};
+    const bool only_moves = only_transposes(sites);
+    const int vector = only_moves ? 1 : WIDEST_ACCESS / widest_element(sites);
+    plan->axes[X].run = copies[X] < vector ? copies[X] : vector;
+    plan->axes[Y].run = only_moves ? 1 : copies[Y];
+}
+
 static void try_register_tile(struct search *search, const int shape[AXES], const int copies[AXES])
 {
     struct plan plan = simple_plan(search->planner, "tiled");
-    for (int axis = 0; axis < AXES; axis++) {
-        plan.axes[axis] = (struct axis_plan){shape[axis], copies[axis], copies[axis]};
+    for (int axis = 0; axis < AXES; axis++)
         if (plan.form->axis_level[axis] < 0 && shape[axis] * copies[axis] > 1)
             return;
-    }
+    const stage_list *sites = &search->sites[search->whole];
+    shape_register_tile(&plan, sites, shape, copies);
     if (block_iterations(&plan) > search->limits.max_iterations)
         return;
-
-    const stage_list *sites = &search->sites[search->whole];
-    const bool only_moves = only_transposes(sites);
-    const int vector = only_moves ? 1 : WIDEST_ACCESS / widest_element(sites);
-    plan.axes[X].run = copies[X] < vector ? copies[X] : vector;
-    plan.axes[Y].run = only_moves ? 1 : copies[Y];
-    if (!only_moves || shape[X] >= WARP_THREADS || plan_threads(&plan) < 8 * WARP_THREADS)
+    if (!only_transposes(sites) || shape[X] >= WARP_THREADS ||
+        plan_threads(&plan) < 8 * WARP_THREADS)
         try_sites(search, plan, sites);
 }
 

@@ -24,6 +24,12 @@ struct search {
 bool search_within(struct search *search, struct limits limits);
 bool search_largest(struct search *search);
 
+/* Sets the plan's axes. */
+void shape_register_tile(struct plan *plan, const stage_list *sites, const int shape[AXES],
+                         const int copies[AXES]);
+/* Whether a thread's copies fit in that many registers, and in the instruction cache. */
+bool copies_fit(const struct plan *plan, const struct stage *site, int words);
+
 int64_t block_iterations(const struct plan *plan);
 struct stage sized_stage(const struct plan *plan, const struct stage *site, int chunk, int buffers);
 

@@ -25,42 +25,47 @@ static const struct ir_expr *longest_trips(const struct form *form, const struct
     return trips.high;
 }
 
-/* Adds the plan, with what it needs in order to be right and, unless told otherwise, to pay. */
-static void add_plan(struct planner *planner, struct plan plan, bool widens, int64_t most_bytes)
+bool complete_staged_plan(const struct planner *planner, struct plan *plan, bool widens,
+                          int64_t most_bytes)
 {
     struct arena *arena = planner->arena;
-    const struct form *form = plan.form;
+    const struct form *form = plan->form;
     const bool must_pay = !planner->options->stage_always && !form->loop->has_block_clause;
-    const stage_list sites = plan.stages;
-    plan.widens = widens;
-    plan.batch_axis = widens && plan.axes[X].run > 1 ? X : -1;
-    plan.stages = (stage_list){0};
+    const stage_list sites = plan->stages;
+    plan->widens = widens;
+    plan->batch_axis = widens && plan->axes[X].run > 1 ? X : -1;
+    plan->stages = (stage_list){0};
     VEC_EACH (site, sites) {
-        const struct stage stage = sized_stage(&plan, site, site->chunk, site->buffers);
-        VEC_PUSH(arena, plan.stages, stage);
+        const struct stage stage = sized_stage(plan, site, site->chunk, site->buffers);
+        VEC_PUSH(arena, plan->stages, stage);
         VEC_EACH (tile, stage.tiles)
-            plan_assume(&plan, tile->assumes);
+            plan_assume(plan, tile->assumes);
         if (stage.loop)
-            plan_assume(&plan,
+            plan_assume(plan,
                         ir_binary_int(arena, IR_LE, longest_trips(form, stage.loop), 1 << 30));
         if (stage.loop && must_pay)
-            plan_assume(&plan, ir_binary_int(arena, IR_GE, longest_trips(form, stage.loop),
-                                             stage.chunk < 16 ? stage.chunk : 16));
+            plan_assume(plan, ir_binary_int(arena, IR_GE, longest_trips(form, stage.loop),
+                                            stage.chunk < 16 ? stage.chunk : 16));
     }
     for (int axis = 0; axis < AXES; axis++) {
-        const int tile = plan.axes[axis].threads * plan.axes[axis].copies;
+        const int tile = plan->axes[axis].threads * plan->axes[axis].copies;
         if (must_pay && tile > 1)
-            plan_assume(&plan, ir_binary_int(arena, IR_GT, axis_count(form, axis), tile / 3));
+            plan_assume(plan, ir_binary_int(arena, IR_GT, axis_count(form, axis), tile / 3));
         if (axis == Z && form->grid.levels.count > AXES) /* No tile may straddle a folded level. */
-            plan_assume(&plan,
+            plan_assume(plan,
                         ir_binary_int(arena, IR_EQ,
                                       ir_binary_int(arena, IR_MOD, axis_count(form, Z), tile), 0));
     }
     int64_t bytes = 0;
-    VEC_EACH (stage, plan.stages)
+    VEC_EACH (stage, plan->stages)
         bytes += stage_bytes(stage);
-    if (bytes <= most_bytes)
-        VEC_PUSH(arena, planner->plans, plan);
+    return bytes <= most_bytes;
+}
+
+static void add_plan(struct planner *planner, struct plan plan, bool widens, int64_t most_bytes)
+{
+    if (complete_staged_plan(planner, &plan, widens, most_bytes))
+        VEC_PUSH(planner->arena, planner->plans, plan);
 }
 
 static bool pays(const struct form *form, const stage_list *sites)
@@ -124,7 +129,7 @@ static void explain_unstaged(struct planner *planner, const struct search *searc
     }
 }
 
-static int count_tables(const struct plan *plan)
+int count_tables(const struct plan *plan)
 {
     struct plan trial = *plan;
     int count = 0;
@@ -137,19 +142,24 @@ static int count_tables(const struct plan *plan)
     return count;
 }
 
-/* CUDA can give a block more than the usual shared memory. Where that is what kept a chunk short,
- * one of twice the length halves the barriers and the work of fetching. */
+int64_t most_staged_bytes(const struct planner *planner, const struct plan *plan)
+{
+    const int64_t allowed = planner->options->shared_bytes;
+    if (plan->stages.count > 1 || !plan->stages.items[0].loop ||
+        planner->form->loop->reductions.count || planner->form->latest.count)
+        return planner->shared_bytes;
+    return allowed < 0 || allowed > LARGE_SHARED_BYTES ? LARGE_SHARED_BYTES : allowed;
+}
+
+/* Where the usual shared memory is what kept a chunk short, one of twice the length halves the
+ * barriers and the work of fetching. */
 static void add_long_chunks(struct planner *planner, struct plan plan)
 {
-    const int64_t allowed =
-        planner->options->shared_bytes < 0 ? LARGE_SHARED_BYTES : planner->options->shared_bytes;
+    const int64_t allowed = most_staged_bytes(planner, &plan);
     const struct stage *stage = &plan.stages.items[0];
-    if (plan.stages.count > 1 || !stage->loop || planner->form->loop->reductions.count ||
-        planner->form->latest.count)
-        return;
     const struct stage longer = sized_stage(&plan, stage, 2 * stage->chunk, stage->buffers);
     const int64_t bytes = stage_bytes(&longer);
-    if (bytes <= planner->shared_bytes || bytes > allowed || bytes > LARGE_SHARED_BYTES ||
+    if (bytes <= planner->shared_bytes || bytes > allowed ||
         stage_cost(&plan, &longer) > 0.99 * stage_cost(&plan, stage))
         return;
     plan.stages = (stage_list){0};
@@ -192,20 +202,27 @@ static void yield_to_lanes(struct plan *plan)
                       ir_binary_int(form->arena, IR_LT, longest_trips(form, loop), MANY_TRIPS)));
 }
 
+static void add_products(struct planner *planner, const stage_list *sites)
+{
+    struct plan plan;
+    if (tensor_plan(planner, sites, (struct tensor_shape){8, 8, 32, 2}, &plan)) {
+        plan.min_blocks_per_100_units = 100;
+        add_plan(planner, plan, true, INT32_MAX);
+        add_plan(planner, plan, false, INT32_MAX);
+    }
+    if (tensor_plan(planner, sites, (struct tensor_shape){4, 4, 16, 3}, &plan)) {
+        plan.min_blocks_per_100_units = 50;
+        add_plan(planner, plan, true, INT32_MAX);
+    }
+}
+
 static void add_tiers(struct planner *planner, struct search *search)
 {
     const bool is_line = planner->form->grid.levels.count == 1;
     const int first = planner->plans.count;
     struct plan largest = search->best;
     largest.min_blocks_per_100_units = FILLING_BLOCKS;
-    for (int size = 0; size < TENSOR_SIZES; size++) {
-        struct plan tensor;
-        if (tensor_plan(planner, &search->sites[0], size, &tensor)) {
-            add_plan(planner, tensor, true, INT32_MAX);
-            if (!size)
-                add_plan(planner, tensor, false, INT32_MAX);
-        }
-    }
+    add_products(planner, &search->sites[0]);
     add_long_chunks(planner, largest);
     struct plan with_tables = largest;
     with_tables.has_tables = count_tables(&largest) == 1;

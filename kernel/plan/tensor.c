@@ -78,7 +78,7 @@ static const struct ir_stmt *single_statement(struct arena *arena, const ir_bloc
     return body->count ? ir_rewrite_stmt(&rewrite, VEC_LAST(*body), &single) : NULL;
 }
 
-bool tensor_plan(const struct planner *planner, const stage_list *sites, int size,
+bool tensor_plan(const struct planner *planner, const stage_list *sites, struct tensor_shape shape,
                  struct plan *plan)
 {
     const struct form *form = planner->form;
@@ -96,15 +96,13 @@ bool tensor_plan(const struct planner *planner, const stage_list *sites, int siz
         !is_product(form, &stage, step, &(struct product){0}))
         return false;
     stage.product = step;
-    stage.chunk = size ? 16 : 32;
-    stage.buffers = size ? 3 : 2;
+    stage.chunk = shape.chunk;
+    stage.buffers = shape.buffers;
 
-    const int copies = size ? 4 : 8;
     *plan = simple_plan(planner, "tensor");
-    plan->axes[X] = (struct axis_plan){16, copies, 2};
-    plan->axes[Y] = (struct axis_plan){16, copies, 1};
+    plan->axes[X] = (struct axis_plan){TENSOR_SIDE, shape.columns, 2};
+    plan->axes[Y] = (struct axis_plan){TENSOR_SIDE, shape.rows, 1};
     plan->axes[Z].threads = 1;
-    plan->min_blocks_per_100_units = size ? 50 : 100;
     struct stage sized = stage;
     sized.tiles = (tile_list){0};
     VEC_EACH (tile, stage.tiles)

@@ -4,7 +4,7 @@
 
 #include "kernel/plan/plan.h"
 
-enum { TENSOR_SIZES = 2, TENSOR_DEPTH = 4 };
+enum { TENSOR_SIDE = 16, TENSOR_DEPTH = 4 };
 
 /* A statement `sum += left * right`, where left does not vary along x, nor right along y. */
 struct product {
@@ -14,9 +14,14 @@ struct product {
 bool is_product(const struct form *form, const struct stage *stage, const struct ir_stmt *stmt,
                 struct product *product);
 
-/* A plan with one stage that is not yet sized, if the loop's only site is such a statement. Size 0
- * is the largest. */
-bool tensor_plan(const struct planner *planner, const stage_list *sites, int size,
+/* A block is TENSOR_SIDE threads each way. The unit wants an even number of a thread's columns and
+ * rows, and chunks that TENSOR_DEPTH divides. */
+struct tensor_shape {
+    int columns, rows, chunk, buffers;
+};
+
+/* A plan with one stage that is not yet sized, if the loop's only site is such a statement. */
+bool tensor_plan(const struct planner *planner, const stage_list *sites, struct tensor_shape shape,
                  struct plan *plan);
 
 #endif

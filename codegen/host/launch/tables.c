@@ -30,6 +30,7 @@ static void print_kernel(struct text *out, const struct ir_loop *loop, const str
     const char *flags = with_flag(arena, "", kernel->disjoint, "MC_KERNEL_DISJOINT");
     flags = with_flag(arena, flags, kernel->strides, "MC_KERNEL_STRIDES");
     flags = with_flag(arena, flags, kernel->needs_mma, "MC_KERNEL_CUDA_MMA");
+    flags = with_flag(arena, flags, kernel->is_tuned, "MC_KERNEL_TUNED");
     add_field(&fields, "name", quoted(arena, kernel->name));
     add_field(&fields, "combine", kernel->combine ? quoted(arena, kernel->combine->name) : NULL);
     add_field(&fields, "flags", flags);
@@ -52,6 +53,25 @@ static const char *placement(const struct compiled_loop *compiled)
     if (compiled->nest->directive->device == DEVICE_CPU)
         return "MC_ON_CPU";
     return compiled->needs_gpu ? "MC_ON_GPU" : NULL;
+}
+
+static void print_tunings(struct text *out, const struct compiled_loop *compiled,
+                          struct fields *fields)
+{
+    struct arena *arena = out->arena;
+    const char *name = arena_format(arena, "mc_tunings_%s", compiled->loop->name);
+    add_number(fields, "probe_number", compiled->probe_number);
+    if (!compiled->tunings.count)
+        return;
+    text_line(out, "static const struct mc_tuning %s[] = {", name);
+    VEC_EACH (tuning, compiled->tunings)
+        text_line(out, "    {%s, %s, %" PRId64 ", %" PRId64 ", %d},",
+                  tuning->model ? quoted(arena, tuning->backend) : "0",
+                  tuning->model ? quoted(arena, tuning->model) : "0", tuning->fewest, tuning->most,
+                  tuning->kernel);
+    text_line(out, "};");
+    add_field(fields, "tunings", name);
+    add_number(fields, "tuning_count", compiled->tunings.count);
 }
 
 void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
@@ -81,6 +101,7 @@ void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
         add_number(&fields, "prints", loop->prints || loop_asserts(loop));
         add_number(&fields, "asserts", loop_asserts(loop));
         add_number(&fields, "keeps_latest", compiled->keeps_latest);
+        print_tunings(out, compiled, &fields);
     }
     text_line(out, "static struct mc_loop mc_loop_%s =", loop->name);
     print_fields(out, "    ", &fields, ";");

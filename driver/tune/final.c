@@ -1,0 +1,142 @@
+/* The fastest of many noisy times is likely a lucky one, and the device's speed drifts. So the best
+ * few are timed anew, in turns with the default, and each is judged by its ratios to that. */
+#include "driver/tune/clock.h"
+#include "driver/tune/hunt.h"
+
+#include <math.h>
+
+enum { FASTEST_FINALISTS = 3, MOST_FINALISTS = FASTEST_FINALISTS + 1 };
+enum { FEWEST_ROUNDS = 7, MOST_ROUNDS = 15 };
+
+/* A winner's median ratio is under the first, and it loses at most the second share of rounds. By
+ * chance alone, that is less than one in a hundred. */
+static const double CLEAR_GAIN = 0.98, TOLERATED_LOSSES = 0.14;
+static const double ENOUGH_SECONDS = 1;
+
+struct finalist {
+    struct trial *trial;
+    struct contender *contender;
+    double ratios[MOST_ROUNDS];
+};
+
+struct final {
+    struct hunt *hunt;
+    struct finalist finalists[MOST_FINALISTS];
+    int count, rounds;
+    double default_times[MOST_ROUNDS];
+};
+
+static bool may_enter(const struct final *final, const struct trial *trial)
+{
+    for (int at = 0; at < final->count; at++)
+        if (final->finalists[at].trial == trial)
+            return false;
+    return trial->outcome == OUTCOME_OK && candidate_with(final->hunt, &trial->setting) >= 0;
+}
+
+static void enter(struct final *final, struct trial *trial)
+{
+    final->finalists[final->count++] = (struct finalist){
+        .trial = trial,
+        .contender = &final->hunt->contenders[candidate_with(final->hunt, &trial->setting)]};
+}
+
+/* The choice of an earlier run is among them, so that a later run cannot make things worse. */
+static void choose_finalists(struct final *final)
+{
+    const struct entry *entry = final->hunt->entry;
+    for (int place = 0; place < FASTEST_FINALISTS; place++) {
+        struct trial *best = NULL;
+        VEC_EACH (trial, entry->trials)
+            if (trial->seconds < (best ? best->seconds : entry->default_seconds) &&
+                may_enter(final, trial))
+                best = trial;
+        if (best)
+            enter(final, best);
+    }
+    VEC_EACH (trial, entry->trials)
+        if (final->count < MOST_FINALISTS && entry->choice.setting &&
+            same_setting(entry->choice.setting, &trial->setting) && may_enter(final, trial))
+            enter(final, trial);
+}
+
+static void note_outcome(const struct final *final, struct trial *trial, enum outcome outcome)
+{
+    if (!rig_is_halted(final->hunt->rig))
+        trial->outcome = outcome;
+}
+
+/* Each is checked again: it may be from an earlier run, with other data. */
+static void admit_finalists(struct final *final)
+{
+    struct rig *rig = final->hunt->rig;
+    struct contender *unbuilt[MOST_FINALISTS];
+    int count = 0;
+    for (int at = 0; at < final->count; at++)
+        if (!final->finalists[at].contender->module)
+            unbuilt[count++] = final->finalists[at].contender;
+    compile_contenders(rig, unbuilt, count);
+    for (int at = 0; at < final->count; at++) {
+        const struct finalist *finalist = &final->finalists[at];
+        note_outcome(final, finalist->trial,
+                     check_contender(rig, finalist->contender, &(double){0}));
+    }
+}
+
+/* A different one starts each round. */
+static bool play_round(struct final *final)
+{
+    struct rig *rig = final->hunt->rig;
+    double times[MOST_FINALISTS + 1] = {0}, *usual = &times[final->count];
+    for (int turn = 0; turn <= final->count; turn++) {
+        const int at = (turn + final->rounds) % (final->count + 1);
+        if (at == final->count) {
+            if (time_contender(rig, &(struct contender){MC_USUAL_KERNEL, 0}, 0, usual) !=
+                OUTCOME_OK)
+                return false;
+        } else if (final->finalists[at].trial->outcome == OUTCOME_OK) {
+            note_outcome(final, final->finalists[at].trial,
+                         time_contender(rig, final->finalists[at].contender, 0, &times[at]));
+        }
+    }
+    for (int at = 0; at < final->count; at++)
+        final->finalists[at].ratios[final->rounds] = times[at] / *usual;
+    final->default_times[final->rounds++] = *usual;
+    return !rig_is_halted(rig);
+}
+
+static void choose_winner(struct final *final)
+{
+    struct entry *entry = final->hunt->entry;
+    double best = CLEAR_GAIN;
+    entry->choice.setting = NULL;
+    entry->default_seconds = entry->chosen_seconds = median_of(final->default_times, final->rounds);
+    for (int at = 0; at < final->count; at++) {
+        struct finalist *finalist = &final->finalists[at];
+        int losses = 0;
+        for (int round = 0; round < final->rounds; round++)
+            losses += finalist->ratios[round] >= 1;
+        const double ratio = median_of(finalist->ratios, final->rounds);
+        if (finalist->trial->outcome != OUTCOME_OK || ratio >= best ||
+            losses > TOLERATED_LOSSES * final->rounds)
+            continue;
+        best = ratio;
+        entry->choice.setting = &finalist->trial->setting;
+        entry->chosen_seconds = ratio * entry->default_seconds;
+    }
+}
+
+void hold_final(struct hunt *hunt)
+{
+    struct final final = {.hunt = hunt};
+    choose_finalists(&final);
+    if (!final.count)
+        return;
+    admit_finalists(&final);
+    const double start = seconds_now();
+    while (final.rounds < FEWEST_ROUNDS ||
+           (final.rounds < MOST_ROUNDS && seconds_now() < start + ENOUGH_SECONDS))
+        if (!play_round(&final))
+            return;
+    choose_winner(&final);
+}
