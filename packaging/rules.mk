@@ -23,8 +23,8 @@ install: all
 	install -D -m 755 -t $(QUOTED_TOP)/bin $(BUILD)/mesicc
 	install -D -m 644 -t $(QUOTED_TOP)/lib/mesicc $(RUNTIME_FILES)
 	install -D -m 644 -t $(QUOTED_TOP)/lib/cmake/mesicc $(CMAKE_FILES)
-#	install -D -m 644 -t $(QUOTED_TOP)/include rt/mc.h
-#	install -D -m 644 -t $(QUOTED_TOP)/share/man/man1 docs/mesicc.1
+	install -D -m 644 -t $(QUOTED_TOP)/include rt/mc.h
+	install -D -m 644 -t $(QUOTED_TOP)/share/man/man1 docs/mesicc.1
 	install -D -m 644 -t $(QUOTED_TOP)/share/doc/mesicc README.md LICENSE
 	for file in $$(find docs samples -type f ! -name '*.1' ! -name '*.pyc'); do \
 	    install -D -m 644 $$file $(QUOTED_TOP)/share/doc/mesicc/$$file || exit; done

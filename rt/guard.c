@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "rt/box.h"
+#include "rt/keep/holds.h"
 #include "rt/mirror.h"
 #include "rt/process.h"
 #include "rt/readable.h"
@@ -345,7 +346,7 @@ int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointe
     long trips = trips_and_pointers[0];
     if (manner & (MC_IS_UNKNOWN | MC_NEEDS_ENTRY | MC_REACHES_FURTHER)) {
         bool is_home_anyway =
-            (manner & MC_IS_UNKNOWN) && (trips > 0 || !mc_needs_guard(MC_HOST_WRITES));
+            (manner & MC_IS_UNKNOWN) && !MC_KEEPS_DATA && (trips > 0 || !mc_needs_guard(MC_HOST_WRITES));
         if (is_home_anyway)
             mc_unknown_code();
         return is_home_anyway;
@@ -378,6 +379,13 @@ void mc_guard_all(enum mc_use use)
         mc_claim(use, MC_EVERYWHERE);
     else
         mc_evict(MC_EVERYWHERE);
+    mc_settle_and_unlock();
+}
+
+void mc_guard_all_but_kept(void)
+{
+    mc_lock();
+    mc_evict_all_but_held();
     mc_settle_and_unlock();
 }
 

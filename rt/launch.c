@@ -5,6 +5,7 @@
 #include "rt/check/check.h"
 #include "rt/cost.h"
 #include "rt/dispatch.h"
+#include "rt/keep/holds.h"
 #include "rt/mirror.h"
 #include "rt/overlap.h"
 #include "rt/process.h"
@@ -235,6 +236,7 @@ static int start(struct mc_launch *launch)
     job.touches = touches;
 
     mc_lock();
+    mc_follow_others();
     mc_now++;
     mc_current_loop = launch->loop;
     if (!launch->loop->state)

@@ -174,12 +174,33 @@ MC_INLINE void mc_note_foreign_code(void)
         __atomic_store_n(&mc_foreign_code_ran, 1, __ATOMIC_RELAXED);
 }
 
-/* Before a call to it, and before a return to it. */
+/* Before a stretch that runs it, and has no other guards. */
 MC_INLINE void mc_unknown_code(void)
 {
     mc_note_foreign_code();
     mc_write_all();
 }
+
+/* Before a call to it that guarded code follows, and before a return to it. This spares what the
+ * program keeps on the device with mc.h. */
+void mc_guard_all_but_kept(void);
+
+MC_INLINE void mc_hand_over(void)
+{
+    mc_note_foreign_code();
+    if (mc_needs_guard(MC_HOST_WRITES))
+        mc_guard_all_but_kept();
+}
+
+/* So such code may call a function, which relies on its callers' guards, on data that is not home.
+ * That is provided for in a shared library, and in a file that includes mc.h. */
+extern int mc_keeps_data;
+#define MC_KEEPS_DATA MC_IS_SET(mc_keeps_data)
+#if defined __PIC__ && !defined __PIE__
+#define MC_LIBRARY_KEEPS_DATA MC_KEEPS_DATA
+#else
+#define MC_LIBRARY_KEEPS_DATA 0
+#endif
 
 /* As `main` returns, and in the wrapper of `exit`: does mc_write_all if anything of the user's
  * may still run, that is if foreign code ran or the program has destructors. */
@@ -187,7 +208,7 @@ void mc_exiting(void);
 
 /* A function `f` that mesicc compiled has a second entry, mc_entry_f, for callers that guard
  * themselves. It leaves data on the device. Where it is missing, `f` is unknown code. */
-#define MC_CALL(f) MC_ENTRY_OR(f, mc_entry_##f, mc_unknown_code())
+#define MC_CALL(f) MC_ENTRY_OR(f, mc_entry_##f, mc_hand_over())
 #define MC_ENTRY_OR(f, entry, otherwise)                       \
     (__extension__({                                           \
         extern __typeof__(f) entry __attribute__((__weak__));  \
@@ -252,11 +273,11 @@ MC_INLINE int mc_is_ready(int manner)
 
 /* Unknown code that may never be called is prepared for only where that costs nothing. */
 #define MC_IS_KNOWN_OR_FREE(manner) \
-    (!((manner)&MC_IS_UNKNOWN) || (mc_foreign_code_has_run() && !mc_needs_guard(MC_HOST_WRITES)))
+    (!((manner)&MC_IS_UNKNOWN) || (mc_foreign_code_has_run() && !MC_KEEPS_DATA && !mc_needs_guard(MC_HOST_WRITES)))
 
 /* Until then its calls are guarded. After the first, the device holds nothing, and `*mc_left` says
  * so. */
-#define MC_CALL_WARILY(f) MC_ENTRY_OR(f, mc_entry_##f, (mc_unknown_code(), *mc_left = 1))
+#define MC_CALL_WARILY(f) MC_ENTRY_OR(f, mc_entry_##f, (mc_hand_over(), *mc_left = !MC_KEEPS_DATA))
 
 /* The linker gathers these, for functions whose address is taken, in the section mc_targets. */
 typedef void (*mc_function)(void);
@@ -307,7 +328,7 @@ MC_INLINE int mc_take_caller(void)
 MC_INLINE void mc_return_to(const int *caller_is_known)
 {
     if (!*caller_is_known)
-        mc_unknown_code();
+        mc_hand_over();
 }
 
 MC_INLINE void mc_return_from_main(const int *unused)

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "rt/keep/holds.h"
 #include "rt/session.h"
 
 enum { FILTER_BITS = 14 };
@@ -134,6 +135,7 @@ static void recount(struct mc_mirror *mirror)
 
 static void queue(enum mc_direction direction, const struct mc_mirror *mirror, struct mc_span span)
 {
+    mc_follow_others();
     mc_queue_transfer(direction,
                       (struct mc_piece){
                           .buffer = mirror->buffer,
@@ -209,7 +211,7 @@ void mc_settle_and_unlock(void)
 {
     mc_flush_transfers(MC_TO_HOST);
     __atomic_store_n(&mc_device_is_newer, with_newer_bytes > 0, __ATOMIC_RELEASE);
-    __atomic_store_n(&mc_device_has_copy, with_copies > 0, __ATOMIC_RELEASE);
+    __atomic_store_n(&mc_device_has_copy, with_copies + mc_shared_holds > 0, __ATOMIC_RELEASE);
     mc_unlock();
 }
 
@@ -225,6 +227,7 @@ void mc_finish_moves(void)
 {
     if (!pending.from)
         return;
+    mc_follow_others();
     mc_copy_within(pending.to, pending.to_offset, pending.from, pending.from_offset, pending.bytes);
     mc_buffer_release(pending.from);
     pending.from = NULL;
@@ -340,6 +343,11 @@ bool mc_may_have_mirror(struct mc_span object)
     return atomic_load_explicit(filter_of(object), memory_order_relaxed) > 0;
 }
 
+void mc_watch_object(struct mc_span object, int change)
+{
+    atomic_fetch_add(filter_of(object), change);
+}
+
 void mc_object_ended(struct mc_span object)
 {
     if (mc_may_have_mirror(object))
@@ -349,8 +357,10 @@ void mc_object_ended(struct mc_span object)
 void mc_range_ended(struct mc_span span, bool keep_contents)
 {
     mc_lock();
-    if (!keep_contents)
+    if (!keep_contents) {
         mc_claim(MC_HOST_OVERWRITES, span);
+        mc_end_holds_in(span);
+    }
     mc_evict(span);
     mc_settle_and_unlock();
 }

@@ -102,6 +102,8 @@ void mc_abandon_mirrors(void);
 
 /* May say yes in error, but never no. */
 bool mc_may_have_mirror(struct mc_span object);
+/* Between a change of 1 and one of -1, that says yes, so that the object's end is noticed. */
+void mc_watch_object(struct mc_span object, int change);
 /* Drops an object's mirror, contents and all. It is cheap for an object that has none. */
 void mc_object_ended(struct mc_span object);
 /* Drops every mirror that meets `span`. What they hold outside it comes home in any case. */

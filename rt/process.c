@@ -9,6 +9,7 @@
 
 #include "rt/check/check.h"
 #include "rt/head_start.h"
+#include "rt/keep/holds.h"
 #include "rt/locals.h"
 #include "rt/mirror.h"
 #include "rt/profile.h"
@@ -87,7 +88,7 @@ void mc_exiting(void)
     /* The C library's start-up code has one destructor of its own. */
     bool has_destructors = __fini_array_end - __fini_array_start > 1;
     if (has_destructors || uses_on_exit || __atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED))
-        mc_write_all();
+        mc_hand_over();
 }
 
 /* Runs the latest of the program's exit handlers that has not yet run. */
@@ -115,6 +116,7 @@ static void leave_device(void)
     mc_exiting();
     mc_lock();
     if (mc_has_accelerator() && !mc_why_device_is_gone()) {
+        mc_abandon_holds();
         if (handlers.count > 0 || mc_has_rivals())
             mc_evict(MC_EVERYWHERE);
         MC_EACH_DEVICE (device)
@@ -185,9 +187,14 @@ static void write_reports(void)
     mc_sum_up_checks();
 }
 
-/* Before the program's constructors, so that reports are written after all of its handlers. */
-__attribute__((constructor(101))) static void start_process(void)
+/* Each shared library has a copy of libmc, but the dynamic linker binds all that it links together
+ * to the first copy. So their constructors all call this one function. */
+void mc_start_process(void)
 {
+    static bool has_started;
+    if (has_started)
+        return;
+    has_started = true;
     mc_start_threads();
     mc_start_profile();
     mc_start_trace();
@@ -196,4 +203,10 @@ __attribute__((constructor(101))) static void start_process(void)
     pthread_atfork(mc_lock_objects, mc_unlock_objects, start_child);
     watch_main_thread();
     mc_consider_head_start();
+}
+
+/* Before the program's constructors, so that reports are written after all of its handlers. */
+__attribute__((constructor(101))) static void start_copy(void)
+{
+    mc_start_process();
 }

@@ -166,6 +166,16 @@ bool mc_may_choose_cuda(int *index)
     return is_named;
 }
 
+void mc_choose_cuda(void)
+{
+    if (chosen_name)
+        return;
+    if (request())
+        open_named(request());
+    else
+        try_to_open((struct part){&mc_cuda_ops, -1, mc_cuda_ops.name});
+}
+
 /* ---- What was chosen */
 
 bool mc_device_is_requested(void)

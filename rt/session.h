@@ -29,6 +29,9 @@ static inline bool mc_has_accelerator(void)
  * With MC_DEVICE unset, the choice waits for a loop that has kernels. */
 void mc_choose_device(const struct mc_loop *loop);
 
+/* The same for a program that asks for a CUDA address. Without CUDA the choice still waits. */
+void mc_choose_cuda(void);
+
 /* Before the choice: whether a CUDA device may be part of it, and which. */
 bool mc_may_choose_cuda(int *index);
 

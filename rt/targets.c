@@ -30,6 +30,9 @@ mc_function mc_find_entry(mc_function function, int forbidden)
     const struct mc_target *target = target_at(function);
     if (target && !(*target->manner & forbidden))
         return target->entry;
-    mc_unknown_code();
+    if (forbidden)
+        mc_unknown_code();
+    else
+        mc_hand_over();
     return function;
 }

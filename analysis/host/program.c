@@ -84,6 +84,8 @@ struct callee find_callee(const struct host_program *program, const struct expr 
     bool may_be_implicit = !symbol->type->has_prototype && symbol->type->base->kind == TYPE_INT;
     if ((callee.library = table_get(&program->library, symbol)))
         callee.kind = CALLEE_LIBRARY;
+    else if (program->includes_mc_h && symbol->is_weak && strncmp(symbol->name, "mc_", 3) == 0)
+        callee.kind = CALLEE_EXTERNAL;
     else if (!is_rebound && (callee.function = host_function(program, symbol)))
         callee.kind = CALLEE_DEFINED;
     else if (!is_rebound && !may_be_implicit && !symbol->in_system_header && !symbol->is_builtin)
@@ -111,6 +113,8 @@ static bool may_be_step(const struct type *function)
 unsigned callee_reach(const struct host_program *program, const struct expr *call)
 {
     struct callee callee = find_callee(program, call);
+    if (program->includes_mc_h && callee.kind != CALLEE_DEFINED && callee.kind != CALLEE_LIBRARY)
+        return REACH_LAUNCH | REACH_UNKNOWN;
     switch (callee.kind) {
     case CALLEE_DEFINED:
         return callee.function->reach;
@@ -356,10 +360,19 @@ static void choose_guarding(const struct host_program *program, struct host_func
     walk_stmt(&(struct visitor){.stmt = summarise_in_loops, .context = &search}, symbol->body);
 }
 
+static bool includes_mc_h(const struct tokens *tokens)
+{
+    for (int at = 0; at < tokens->count; at++)
+        if (strcmp(tokens->items[at].text, "mc_device_pointer") == 0)
+            return true;
+    return false;
+}
+
 const struct host_program *analyse_host_program(const struct unit *unit)
 {
     struct host_program *program = NEW(unit->arena, struct host_program);
     program->unit = unit;
+    program->includes_mc_h = includes_mc_h(&unit->tokens);
     VEC_EACH (symbol, unit->functions) {
         struct host_function *function = NEW(unit->arena, struct host_function);
         *function = (struct host_function){.symbol = *symbol, .guards_itself = true};

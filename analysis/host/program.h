@@ -63,6 +63,7 @@ struct host_program {
     struct table assigned;  /* Variables that are, in whole or part, the target of an assignment. */
     struct table escaping;  /* See escape.h. */
     symbol_list pointed_to; /* Other files' functions whose address is taken here. */
+    bool includes_mc_h;     /* Then any code, such as cuBLAS, may leave kept data on the device. */
 };
 
 const struct host_program *analyse_host_program(const struct unit *unit);

@@ -121,6 +121,21 @@ bool wants_guarded_body(const struct host_program *program, const struct host_fu
            is_accessor(program, function->symbol) && find_manner(program, function).reaches_further;
 }
 
+/* Other code calls the function itself, with no guard, while mc.h may keep data on a device. */
+static void guard_kept_data(struct rewrite *rewrite, const struct host_program *program,
+                            const struct host_function *function)
+{
+    struct arena *arena = program->unit->arena;
+    if (function->guards_itself || asks_for_its_caller(function))
+        return;
+    string_list steps = entry_steps(program, function);
+    if (steps.count > 0)
+        rewrite_after(rewrite, function->symbol->body->tokens.first,
+                      arena_format(arena, " if (%s) { %s}",
+                                   program->includes_mc_h ? "MC_KEEPS_DATA" : "MC_LIBRARY_KEEPS_DATA",
+                                   join_calls(arena, steps, "; ")));
+}
+
 void write_entries(struct rewrite *rewrite, const struct host_program *program,
                    const struct host_function *function, const char *guarded_body)
 {
@@ -138,6 +153,7 @@ void write_entries(struct rewrite *rewrite, const struct host_program *program,
                             : NULL;
     if (!entry)
         return;
+    guard_kept_data(rewrite, program, function);
     const struct manner manner = find_manner(program, function);
     text_print(&out, "%s\n%sMC_MANNER(%s, %s);", entry,
                symbol->linkage == LINKAGE_EXTERNAL ? "" : "static ", symbol->name,

@@ -86,7 +86,9 @@ static void add_guards(struct arena *arena, string_list *calls, const struct eff
 string_list guard_calls(struct arena *arena, const struct effects *effects, bool device_is_empty)
 {
     string_list calls = {0};
-    if (effects->reach & (REACH_UNKNOWN | REACH_LAUNCH))
+    if (effects->reach & REACH_LAUNCH)
+        VEC_PUSH(arena, calls, "mc_hand_over()");
+    else if (effects->reach & REACH_UNKNOWN)
         VEC_PUSH(arena, calls, "mc_unknown_code()");
     else if (effects->everything != USE_NONE && !device_is_empty)
         VEC_PUSH(arena, calls,

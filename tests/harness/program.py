@@ -53,6 +53,8 @@ def read_remarks(source: Path) -> list[Remark]:
 
 
 def find_programs(path: Path) -> list[Program]:
+    if (path / "Makefile").exists():
+        return []  # It needs more than cc, so a command test builds it.
     if path.suffix == ".mc" or any(path.glob("*.c")) or (path / "main.mc").exists():
         return [Program(path)]
     children = sorted(path.iterdir()) if path.is_dir() else []

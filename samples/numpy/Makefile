@@ -1,0 +1,4 @@
+MESICC ?= mesicc
+
+libheat.so: heat.mc
+	$(MESICC) -shared -fPIC heat.mc -o $@
