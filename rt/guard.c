@@ -345,8 +345,8 @@ int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointe
 {
     long trips = trips_and_pointers[0];
     if (manner & (MC_IS_UNKNOWN | MC_NEEDS_ENTRY | MC_REACHES_FURTHER)) {
-        bool is_home_anyway =
-            (manner & MC_IS_UNKNOWN) && !MC_KEEPS_DATA && (trips > 0 || !mc_needs_guard(MC_HOST_WRITES));
+        bool is_home_anyway = (manner & MC_IS_UNKNOWN) && !MC_KEEPS_DATA &&
+                              (trips > 0 || !mc_needs_guard(MC_HOST_WRITES));
         if (is_home_anyway)
             mc_unknown_code();
         return is_home_anyway;

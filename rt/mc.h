@@ -40,8 +40,8 @@ void mc_to_device(const void *start, size_t bytes) MC_OPTIONAL;
 void *mc_device_pointer(void *start, size_t bytes) MC_OPTIONAL;
 const void *mc_device_input(const void *start, size_t bytes) MC_OPTIONAL;
 
-/* The other way round: the array at `start` stands for `device_memory`, which stays yours, and takes
- * its contents. Gives 0, and changes nothing, if loops run on no CUDA device. */
+/* The other way round: the array at `start` stands for `device_memory`, which stays yours, and
+ * takes its contents. Gives 0, and changes nothing, if loops run on no CUDA device. */
 int mc_adopt(void *start, size_t bytes, void *device_memory) MC_OPTIONAL;
 
 #ifdef __cplusplus
@@ -55,8 +55,9 @@ int mc_adopt(void *start, size_t bytes, void *device_memory) MC_OPTIONAL;
     (mc_to_host ? mc_to_host(start, bytes) : ((void)(start), (void)(bytes)))
 #define mc_to_device(start, bytes) \
     (mc_to_device ? mc_to_device(start, bytes) : ((void)(start), (void)(bytes)))
-#define mc_device_pointer(start, bytes) \
-    (mc_device_pointer ? mc_device_pointer(start, bytes) : ((void)(start), (void)(bytes), (void *)0))
+#define mc_device_pointer(start, bytes)                  \
+    (mc_device_pointer ? mc_device_pointer(start, bytes) \
+                       : ((void)(start), (void)(bytes), (void *)0))
 #define mc_device_input(start, bytes) \
     (mc_device_input ? mc_device_input(start, bytes) : ((void)(start), (void)(bytes), (void *)0))
 #define mc_adopt(start, bytes, memory) \

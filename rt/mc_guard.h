@@ -273,7 +273,8 @@ MC_INLINE int mc_is_ready(int manner)
 
 /* Unknown code that may never be called is prepared for only where that costs nothing. */
 #define MC_IS_KNOWN_OR_FREE(manner) \
-    (!((manner)&MC_IS_UNKNOWN) || (mc_foreign_code_has_run() && !MC_KEEPS_DATA && !mc_needs_guard(MC_HOST_WRITES)))
+    (!((manner)&MC_IS_UNKNOWN) ||   \
+     (mc_foreign_code_has_run() && !MC_KEEPS_DATA && !mc_needs_guard(MC_HOST_WRITES)))
 
 /* Until then its calls are guarded. After the first, the device holds nothing, and `*mc_left` says
  * so. */

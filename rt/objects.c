@@ -6,12 +6,14 @@
 #include "rt/objects.h"
 
 #include <link.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
 #include "rt/locals.h"
+#include "rt/strangers.h"
 #include "rt/tree.h"
 
 void *__real_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset);
@@ -27,9 +29,11 @@ struct large_object {
     struct mc_object object;
 };
 
-extern const struct mc_static __start_mc_statics[] __attribute__((weak, visibility("hidden")));
-extern const struct mc_static __stop_mc_statics[] __attribute__((weak, visibility("hidden")));
+struct static_table {
+    const struct mc_static *first, *end;
+};
 
+static MC_LIST(struct static_table) unread_tables;
 static shadow_entry *_Atomic leaves[1L << (ADDRESS_BITS - LEAF_BITS)];
 static pthread_mutex_t tree_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct mc_node *tree;
@@ -129,13 +133,9 @@ static struct mc_object remove_large(struct large_object *large)
 }
 
 /* Statics may be declared twice, and a linker may let equal constants share their bytes. */
-static void add_statics_once(void)
+static void add_statics(struct static_table table)
 {
-    static bool added;
-    if (added)
-        return;
-    added = true;
-    for (const struct mc_static *each = __start_mc_statics; each != __stop_mc_statics; each++) {
+    for (const struct mc_static *each = table.first; each != table.end; each++) {
         long start = mc_address(each->start);
         struct mc_object object = {{start, start + (long)each->size},
                                    .is_transient = each->residence == MC_TRANSIENT};
@@ -147,12 +147,10 @@ static void add_statics_once(void)
     }
 }
 
-long mc_static_bytes(void)
+static void add_statics_once(void)
 {
-    long bytes = 0;
-    for (const struct mc_static *each = __start_mc_statics; each != __stop_mc_statics; each++)
-        bytes += (long)each->size;
-    return bytes;
+    while (unread_tables.count > 0)
+        add_statics(unread_tables.items[--unread_tables.count]);
 }
 
 /* ---- Literals */
@@ -207,8 +205,27 @@ void mc_add_object(struct mc_object object)
     mc_unlock_objects();
 }
 
+void mc_add_statics(const struct mc_static *first, const struct mc_static *end)
+{
+    mc_lock_objects();
+    MC_PUSH(unread_tables, (struct static_table){first, end});
+    mc_unlock_objects();
+}
+
+long mc_static_bytes(void)
+{
+    long bytes = 0;
+    for (long t = 0; t < unread_tables.count; t++)
+        for (const struct mc_static *each = unread_tables.items[t].first;
+             each != unread_tables.items[t].end; each++)
+            bytes += (long)each->size;
+    return bytes;
+}
+
 void mc_add_allocation(long start, long size)
 {
+    if (mc_doubts_blocks)
+        size = (long)malloc_usable_size(mc_pointer(start));
     size = mc_max(size, 1); /* An empty row is still an object that a table may point to. */
     if (is_small(start, size))
         add_small(start, size);
@@ -246,14 +263,25 @@ void mc_remove_range(struct mc_span span)
     mc_unlock_objects();
 }
 
+static bool was_freed_unseen(struct mc_object object)
+{
+    return mc_doubts_blocks && object.is_allocated && !mc_is_still_a_block(object.span);
+}
+
 struct mc_object mc_object_at(long address)
 {
     if (address < MC_NEAR_NULL || address >= MC_FAR)
         return (struct mc_object){0};
     struct mc_object object = small_at(address);
+    if (was_freed_unseen(object))
+        object = (struct mc_object){0};
     mc_lock_objects();
     add_statics_once();
-    const struct large_object *large = large_in((struct mc_span){address, address + 1});
+    struct large_object *large = large_in((struct mc_span){address, address + 1});
+    if (large && was_freed_unseen(large->object)) {
+        remove_large(large);
+        large = NULL;
+    }
     if (large && mc_is_empty(object.span))
         object = large->object;
     else if (large)

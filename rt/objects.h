@@ -20,6 +20,9 @@ void mc_add_allocation(long start, long size);
 /* Returns the span that was registered at `start`, or an empty one. */
 struct mc_span mc_remove_allocation(long start);
 
+/* Those of the program, or of one of its libraries. They are read when first needed. */
+void mc_add_statics(const struct mc_static *first, const struct mc_static *end);
+
 void mc_add_object(struct mc_object object);
 /* Takes `span` out of the objects that it meets. What is left of them stays. */
 void mc_remove_range(struct mc_span span);

@@ -14,6 +14,7 @@
 #include "rt/mirror.h"
 #include "rt/profile.h"
 #include "rt/session.h"
+#include "rt/strangers.h"
 #include "rt/threads.h"
 #include "rt/trace.h"
 
@@ -28,6 +29,8 @@ int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *l
 extern void *__dso_handle __attribute__((visibility("hidden")));
 extern const exit_handler __fini_array_start[] __attribute__((weak, visibility("hidden")));
 extern const exit_handler __fini_array_end[] __attribute__((weak, visibility("hidden")));
+extern const struct mc_static __start_mc_statics[] __attribute__((weak, visibility("hidden")));
+extern const struct mc_static __stop_mc_statics[] __attribute__((weak, visibility("hidden")));
 
 static bool may_fork, has_launched, is_forked, has_ended;
 static MC_LIST(exit_handler) handlers;
@@ -195,6 +198,7 @@ void mc_start_process(void)
     if (has_started)
         return;
     has_started = true;
+    mc_look_for_strangers();
     mc_start_threads();
     mc_start_profile();
     mc_start_trace();
@@ -208,5 +212,6 @@ void mc_start_process(void)
 /* Before the program's constructors, so that reports are written after all of its handlers. */
 __attribute__((constructor(101))) static void start_copy(void)
 {
+    mc_add_statics(__start_mc_statics, __stop_mc_statics);
     mc_start_process();
 }

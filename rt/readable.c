@@ -101,7 +101,7 @@ const void *mc_peek(const volatile void *place, long size)
 }
 
 /* The kernel does the copy, and so reports a bad address instead of faulting on it. */
-static bool try_to_copy(void *destination, long address, size_t size)
+bool mc_try_to_copy(void *destination, long address, size_t size)
 {
     struct iovec to = {destination, size}, from = {mc_pointer(address), size};
     ssize_t copied = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
@@ -123,7 +123,7 @@ void mc_host_load(void *destination, const volatile void *source, unsigned long 
     mc_read(source, (long)size);
     if (mc_is_surely_readable(address, (long)size))
         memcpy(destination, (const void *)source, size);
-    else if (is_near_null(address) || !try_to_copy(destination, address, size))
+    else if (is_near_null(address) || !mc_try_to_copy(destination, address, size))
         memset(destination, 0, size);
     errno = saved_errno;
 }

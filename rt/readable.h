@@ -12,4 +12,7 @@ bool mc_readable_around(long address, struct mc_span *run);
 bool mc_is_surely_readable(long address, long size);
 bool mc_is_on_own_stack(long address);
 
+/* Copies bytes that may not be there, and says whether they were. It may change errno. */
+bool mc_try_to_copy(void *destination, long address, size_t size);
+
 #endif

@@ -72,6 +72,12 @@ static bool is_host_construct(const struct stmt *stmt)
     return stmt->construct && stmt->construct->openmp && stmt->construct->kind == DIRECTIVE_REGION;
 }
 
+bool is_mc_h_function(const struct host_program *program, const struct symbol *symbol)
+{
+    return program->includes_mc_h && symbol && symbol->is_weak &&
+           strncmp(symbol->name, "mc_", strlen("mc_")) == 0;
+}
+
 struct callee find_callee(const struct host_program *program, const struct expr *call)
 {
     const struct symbol *symbol = expr_called_function(call);
@@ -84,7 +90,7 @@ struct callee find_callee(const struct host_program *program, const struct expr 
     bool may_be_implicit = !symbol->type->has_prototype && symbol->type->base->kind == TYPE_INT;
     if ((callee.library = table_get(&program->library, symbol)))
         callee.kind = CALLEE_LIBRARY;
-    else if (program->includes_mc_h && symbol->is_weak && strncmp(symbol->name, "mc_", 3) == 0)
+    else if (is_mc_h_function(program, symbol))
         callee.kind = CALLEE_EXTERNAL;
     else if (!is_rebound && (callee.function = host_function(program, symbol)))
         callee.kind = CALLEE_DEFINED;

@@ -71,6 +71,7 @@ const struct host_program *analyse_host_program(const struct unit *unit);
 struct host_function *host_function(const struct host_program *program,
                                     const struct symbol *symbol);
 struct callee find_callee(const struct host_program *program, const struct expr *call);
+bool is_mc_h_function(const struct host_program *program, const struct symbol *symbol);
 bool is_main_function(const struct symbol *function);
 
 unsigned expr_reach(const struct host_program *program, const struct expr *expr);

@@ -130,10 +130,11 @@ static void guard_kept_data(struct rewrite *rewrite, const struct host_program *
         return;
     string_list steps = entry_steps(program, function);
     if (steps.count > 0)
-        rewrite_after(rewrite, function->symbol->body->tokens.first,
-                      arena_format(arena, " if (%s) { %s}",
-                                   program->includes_mc_h ? "MC_KEEPS_DATA" : "MC_LIBRARY_KEEPS_DATA",
-                                   join_calls(arena, steps, "; ")));
+        rewrite_after(
+            rewrite, function->symbol->body->tokens.first,
+            arena_format(arena, " if (%s) { %s}",
+                         program->includes_mc_h ? "MC_KEEPS_DATA" : "MC_LIBRARY_KEEPS_DATA",
+                         join_calls(arena, steps, "; ")));
 }
 
 void write_entries(struct rewrite *rewrite, const struct host_program *program,

@@ -80,6 +80,8 @@ void explain_call(struct movement *movement, const struct expr *call)
 {
     struct callee callee = find_callee(movement->program, call);
     const char *name = expr_text(movement->program->unit, call->call.callee);
+    if (is_mc_h_function(movement->program, callee.symbol))
+        return;
     if (callee.kind == CALLEE_EXTERNAL) {
         say(movement, call->loc, "everything comes home before '%s', unless mesicc compiled it",
             name);
