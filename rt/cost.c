@@ -67,15 +67,19 @@ static double gain_of(const struct mc_job *job)
     return host - device;
 }
 
-/* Where it is not known what the loop touches, any data on a device may be its own. */
+/* Whether running on the host would fetch its data, or spoil a large copy. Where it is not known
+ * what the loop touches, any data on a device may be its own. */
 static bool has_data_on_device(const struct mc_job *job)
 {
     if (!mc_is_job_known(job))
-        return mc_device_is_newer;
-    for (int a = 0; a < job->launch->array_count; a++)
-        MC_EACH_MIRROR (mirror, job->regions[a].span)
-            if (mirror->is_newer)
+        return mc_device_has_copy;
+    for (int a = 0; a < job->launch->array_count; a++) {
+        const struct mc_region *region = &job->regions[a];
+        bool writes_much = (double)mc_length(region->written) * COPIED_BYTE > COPY;
+        MC_EACH_MIRROR (mirror, region->span)
+            if (mirror->is_newer || (mirror->has_copy && writes_much))
                 return true;
+    }
     return false;
 }
 

@@ -2,6 +2,7 @@
 #include <omp.h>
 #include <string.h>
 
+#include "rt/capacity.h"
 #include "rt/check/check.h"
 #include "rt/cost.h"
 #include "rt/dispatch.h"
@@ -239,6 +240,7 @@ static int start(struct mc_launch *launch)
     mc_follow_others();
     mc_now++;
     mc_current_loop = launch->loop;
+    mc_memory_cap(); /* A bad value is an error wherever the loop runs. */
     if (!launch->loop->state)
         launch->loop->state = mc_allocate(sizeof(struct loop_state));
     bool is_empty = mc_iterations(launch->levels, launch->level_count) == 0;

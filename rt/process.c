@@ -115,9 +115,9 @@ static void run_a_handler(void)
 /* Data that nothing can read any more stays where it is. */
 static void leave_device(void)
 {
-    mc_end_head_start();
     mc_exiting();
     mc_lock();
+    mc_end_head_start();
     if (mc_has_accelerator() && !mc_why_device_is_gone()) {
         mc_abandon_holds();
         if (handlers.count > 0 || mc_has_rivals())

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rt/capacity.h"
 #include "rt/head_start.h"
 #include "rt/profile.h"
 #include "rt/shield.h"
@@ -144,7 +143,6 @@ void mc_choose_device(const struct mc_loop *loop)
 {
     if (chosen_name)
         return;
-    mc_memory_cap(); /* A bad value is an error on any device. */
     const char *text = request();
     if (text)
         open_named(text);

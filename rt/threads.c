@@ -43,7 +43,9 @@ static void end_thread(void *unused)
     (void)unused;
     if (count(&living, -1) > 0)
         return;
+    mc_lock();
     mc_end_head_start();
+    mc_unlock();
     if (mc_has_accelerator() || mc_had_head_start())
         exit(0);
 }

@@ -2,6 +2,8 @@
 
 import json
 import os
+from pathlib import Path
+from typing import Any
 
 from command.common import SQUARES, SQUARES_OUTPUT
 from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text
@@ -48,12 +50,12 @@ def test_the_trace_has_a_row_for_each_stream(box: Sandbox) -> None:
     events = json.loads((box.folder / "trace.json").read_text())["traceEvents"]
     rows = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name"}
     devices = {e["pid"]: e["args"]["name"] for e in events if e["name"] == "process_name"}
-    bars = sorted((e for e in events if e["ph"] == "X"), key=lambda e: e["ts"])
+    bars = sorted((e for e in events if e["ph"] == "X"), key=lambda e: float(e["ts"]))
 
-    def named(text):
+    def named(text: str) -> list[Any]:
         return [bar for bar in bars if bar["name"] == text]
 
-    def places(text):
+    def places(text: str) -> list[tuple[str, str]]:
         return [(devices[bar["pid"]], rows[bar["tid"]]) for bar in named(text)]
 
     expect_equal(places(f"{name}:23"), [("cpu", "main thread")], "the rows of the CPU's loop")
@@ -77,7 +79,7 @@ def test_opencl_kernels_are_cached(box: Sandbox) -> None:
     cache = box.folder / "deep/er/mesicc"
     env = {"XDG_CACHE_HOME": str(cache.parent), "POCL_CACHE_DIR": str(box.folder / "pocl")}
 
-    def entries_after_run(setting="1"):
+    def entries_after_run(setting: str = "1") -> dict[Path, int]:
         result = box.run("./a.out", env=env | {"MC_DEVICE": "opencl", "MC_CACHE": setting})
         expect_equal((result.stdout, result.stderr), (SQUARES_OUTPUT, ""), "the output")
         return {path: path.stat().st_ino for path in cache.glob("*")}
@@ -135,7 +137,7 @@ def test_cuda_starts_early_unless_the_program_could_notice(box: Sandbox) -> None
     box.write("starts.c", STARTS)
     small, large = "100", "100000000"
 
-    def start(device, *args):
+    def start(device: str, *args: str) -> str:
         env = {"LD_LIBRARY_PATH": str(box.folder), "MC_DEVICE": device}
         return box.run("./a.out", *args, env=env).stdout.strip()
 

@@ -4,7 +4,7 @@
 
 #include "tests/unit/mock_loops.h"
 
-enum { TINY = 100, SMALL = 1000 };
+enum { TINY = 100, SMALL = 1000, LARGE = 1000000 };
 
 static bool runs_on_device(long n, double operations, unsigned *data)
 {
@@ -37,6 +37,12 @@ int main(void)
     CHECK(runs_on_device(TINY, 5, a));
     mc_read(a, SMALL * sizeof *a);
     CHECK(!runs_on_device(TINY, 5, a));
+
+    /* A few scattered writes on the host would make the device's whole copy stale. */
+    unsigned *large = calloc(LARGE, sizeof *large), *result = calloc(LARGE, sizeof *result);
+    CHECK(launch_mix(LARGE, result, 1, large, 1, MC_EXACT));
+    CHECK(launch_mix(TINY, large, 1, a, 1, MC_UNBOUNDED));
+    mc_read_all();
 
     CHECK(runs_on_device(TINY, 1e6, a)); /* Few iterations, but long ones. */
     mc_read(a, SMALL * sizeof *a);
