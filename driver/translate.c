@@ -3,6 +3,7 @@
 #include "analysis/host/budget.h"
 #include "codegen/device/device_file.h"
 #include "driver/files.h"
+#include "driver/namesakes.h"
 #include "driver/reading.h"
 #include "driver/toolchain.h"
 #include "driver/words.h"
@@ -100,7 +101,8 @@ static void generate(struct job *job, const struct reading *reading, struct tran
     }
     struct host_file host =
         write_host_file(unit, loops, result->embedded, job->options->uses_openmp, debugs);
-    result->host = arena_format(job->arena, "%s%s", host.text, reading->epilogue);
+    result->host = arena_format(job->arena, "%s%s%s", host.text, reading->epilogue,
+                                hide_namesakes(job->options, unit));
     if (job->options->explain)
         explain(unit, loops,
                 arena_format(job->arena, "%s%s", reading->explanation, host.data_movement));

@@ -71,6 +71,7 @@ struct symbol {
     bool is_inline;                /* Some declaration says so. */
     bool is_inline_only;           /* Its body gives no external definition (C11 6.7.4p7). */
     bool is_builtin;               /* `__builtin_*`, `__atomic_*` or `__sync_*`. */
+    bool is_called_undeclared;     /* A call came before any declaration. */
     bool is_noreturn, is_constructor, is_destructor;
 
     bool is_weak;

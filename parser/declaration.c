@@ -258,7 +258,10 @@ struct symbol *declare_implicit_function(struct parser *parser, int token)
     symbol =
         new_linked(parser, &(struct declared){.token = token, .type = builtin_type(parser, name)});
     symbol->is_inline_only = false;
+    symbol->is_called_undeclared = true;
     builtin_describe(symbol);
+    /* The C compiler takes it for the library's, as if its header had been included. */
+    symbol->in_system_header |= symbol->type->has_prototype && !symbol->is_builtin;
     return symbol;
 }
 

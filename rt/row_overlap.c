@@ -1,6 +1,7 @@
 /* Overlap where an array is linked. Rows are compared by their spans, since nothing says in general
  * which iteration reaches which row. The exception is one table under two names. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "rt/overlap.h"
 #include "rt/table.h"
@@ -63,68 +64,81 @@ static bool writes_meet(const struct mc_region *writer, const struct mc_region *
     return pieces_clash(false);
 }
 
-/* An access through a table, as one box in a space where slot p's row starts at p * scale. */
+/* An access of a row, and one of each table that leads to it, the outermost last. */
+enum { MOST_TABLES = 3 };
+struct path {
+    int accesses[MOST_TABLES + 1];
+};
+
+static bool add_scaled(long *result, long scale, long part)
+{
+    return !__builtin_mul_overflow(*result, scale, result) &&
+           !__builtin_add_overflow(*result, part, result) && labs(*result) < MC_FAR;
+}
+
+/* A path, as one box in a space where slot p's row starts at p * scale. */
 struct unrolled {
     struct mc_access access;
     long *level_strides;
     struct mc_extent *inner;
 };
 
-static bool scaled(long *result, long slot_part, long scale, long row_part)
+/* Takes a box of slots on to what `row` touches in each of their rows. */
+static bool follow(struct unrolled *box, int level_count, const struct mc_access *row, long scale)
 {
-    return !__builtin_mul_overflow(slot_part, scale, result) &&
-           !__builtin_add_overflow(*result, row_part, result) && labs(*result) < MC_FAR;
-}
-
-static bool unroll(struct unrolled *box, int level_count, const struct mc_access *slot,
-                   const struct mc_access *row, long scale)
-{
-    box->access = (struct mc_access){.size = row->size,
-                                     .level_strides = box->level_strides,
-                                     .inner = box->inner,
-                                     .inner_count = slot->inner_count + row->inner_count};
-    bool fits = scaled(&box->access.offset, slot->offset, scale, row->offset);
+    bool fits = box->access.size <= (long)sizeof(void *) &&
+                add_scaled(&box->access.offset, scale, row->offset);
     for (int l = 0; l < level_count; l++)
-        fits &= scaled(&box->level_strides[l], slot->level_strides ? slot->level_strides[l] : 0,
-                       scale, row->level_strides ? row->level_strides[l] : 0);
-    for (int i = 0; i < slot->inner_count; i++) {
-        box->inner[i].count = slot->inner[i].count;
-        fits &= scaled(&box->inner[i].stride, slot->inner[i].stride, scale, 0);
-    }
+        fits &= add_scaled(&box->level_strides[l], scale,
+                           row->level_strides ? row->level_strides[l] : 0);
+    for (int i = 0; i < box->access.inner_count; i++)
+        fits &= add_scaled(&box->inner[i].stride, scale, 0);
     for (int i = 0; i < row->inner_count; i++)
-        box->inner[slot->inner_count + i] = row->inner[i];
+        box->inner[box->access.inner_count++] = row->inner[i];
+    box->access.size = row->size;
     return fits;
 }
 
-/* Two accesses of rows, each through one access of its table. Without boxes, any two places in the
- * same row count as meeting. */
-static enum mc_meeting compare_paths(const struct mc_job *job, const int rows[2],
-                                     const int slots[2])
+static bool is_boxed(const struct mc_job *job, int access)
+{
+    return job->touches[access].has_box && !(job->launch->accesses[access].flags & MC_MAY_WRAP);
+}
+
+/* Without boxes, any two places in the same row count as meeting. */
+static enum mc_meeting compare_paths(const struct mc_job *job, const struct path paths[2], int top)
 {
     static const struct mc_access anywhere = {.size = 1};
     const struct mc_launch *launch = job->launch;
-    const struct mc_access *row[2] = {&launch->accesses[rows[0]], &launch->accesses[rows[1]]};
-    const struct mc_access *slot[2] = {&launch->accesses[slots[0]], &launch->accesses[slots[1]]};
-    long scale = mc_length(mc_hull(job->touches[rows[0]].span, job->touches[rows[1]].span));
-    if (!job->touches[rows[0]].has_box || !job->touches[rows[1]].has_box ||
-        (row[0]->flags | row[1]->flags) & MC_MAY_WRAP) {
-        row[0] = row[1] = &anywhere;
-        scale = 1;
-    }
-    int most_inner =
-        slot[0]->inner_count + slot[1]->inner_count + row[0]->inner_count + row[1]->inner_count;
+    const struct mc_access *all = launch->accesses;
+    const int *left = paths[0].accesses, *right = paths[1].accesses;
+    if (!job->touches[left[top]].has_box || !job->touches[right[top]].has_box)
+        return MC_UNDECIDED;
+    int most_inner = 0;
+    for (int depth = 0; depth <= top; depth++)
+        most_inner += all[left[depth]].inner_count + all[right[depth]].inner_count;
     long level_strides[2][launch->level_count + 1];
     struct mc_extent inner[2][most_inner + 1];
+    memset(level_strides, 0, sizeof level_strides);
     struct unrolled boxes[2];
-    for (int k = 0; k < 2; k++) {
-        boxes[k] = (struct unrolled){.level_strides = level_strides[k], .inner = inner[k]};
-        if (!job->touches[slots[k]].has_box || slot[k]->size > (long)sizeof(void *) ||
-            !unroll(&boxes[k], launch->level_count, slot[k], row[k], scale))
+    for (int k = 0; k < 2; k++)
+        boxes[k] = (struct unrolled){
+            {.level_strides = level_strides[k], .inner = inner[k]}, level_strides[k], inner[k]};
+
+    long distance =
+        job->regions[all[right[top]].array].pointer - job->regions[all[left[top]].array].pointer;
+    for (int depth = top; depth >= 0; depth--) {
+        bool has_boxes =
+            depth == top || (is_boxed(job, left[depth]) && is_boxed(job, right[depth]));
+        struct mc_span both =
+            mc_hull(job->touches[left[depth]].span, job->touches[right[depth]].span);
+        long scale = depth < top && has_boxes ? mc_length(both) : 1;
+        if (!add_scaled(&distance, scale, 0) || (!has_boxes && depth > 0))
             return MC_UNDECIDED;
+        for (int k = 0; k < 2; k++)
+            if (!follow(&boxes[k], launch->level_count,
+                        has_boxes ? &all[paths[k].accesses[depth]] : &anywhere, scale))
+                return MC_UNDECIDED;
     }
-    long distance = job->regions[slot[1]->array].pointer - job->regions[slot[0]->array].pointer;
-    if (!scaled(&distance, distance, scale, 0))
-        return MC_UNDECIDED;
     return mc_compare_accesses(launch->levels, launch->level_count, &boxes[0].access,
                                &boxes[1].access, distance);
 }
@@ -141,35 +155,44 @@ static int next_access(const struct mc_job *job, int array, int index)
 #define EACH_ACCESS(index, array) \
     for (int index = -1; (index = next_access(job, array, index)) >= 0;)
 
-static enum mc_meeting compare_through_slots(const struct mc_job *job, int i, int j)
+/* Tries every way to go on from `depth`, where the paths are at these two arrays. */
+static enum mc_meeting compare_all_paths(const struct mc_job *job, struct path paths[2], int depth,
+                                         int first, int second)
 {
     const struct mc_launch *launch = job->launch;
-    enum mc_meeting worst = MC_APART;
-    EACH_ACCESS (p, launch->arrays[launch->accesses[i].array].parent)
-        EACH_ACCESS (q, launch->arrays[launch->accesses[j].array].parent)
-            worst = mc_max(worst, compare_paths(job, (int[]){i, j}, (int[]){p, q}));
+    enum mc_meeting worst = MC_WITHIN_ITERATIONS;
+    EACH_ACCESS (i, first)
+        EACH_ACCESS (j, second) {
+            paths[0].accesses[depth] = i;
+            paths[1].accesses[depth] = j;
+            if (!job->regions[first].table)
+                worst = mc_max(worst, compare_paths(job, paths, depth));
+            else if (depth > 0 ||
+                     (launch->accesses[i].flags | launch->accesses[j].flags) & MC_WRITE)
+                worst = mc_max(worst, compare_all_paths(job, paths, depth + 1,
+                                                        launch->arrays[first].parent,
+                                                        launch->arrays[second].parent));
+        }
     return worst;
 }
 
-/* If rows meet only where their slots are the same, an access is a box over slots and bytes. */
+/* If at each depth rows meet only where their slots are the same, an access is a box over slots
+ * and bytes. */
 static enum mc_meeting compare_one_table(const struct mc_job *job, int first, int second)
 {
-    const struct mc_launch *launch = job->launch;
     const struct mc_region *a = &job->regions[first], *b = &job->regions[second];
-    if (!b->table || job->regions[launch->arrays[first].parent].table ||
-        job->regions[launch->arrays[second].parent].table)
-        return MC_UNDECIDED;
-    add_pieces(a, a->span, BY_SLOT);
-    add_pieces(b, b->span, BY_SLOT);
-    if (pieces_clash(false))
-        return MC_UNDECIDED;
-
-    enum mc_meeting worst = MC_WITHIN_ITERATIONS;
-    EACH_ACCESS (i, first)
-        EACH_ACCESS (j, second)
-            if ((launch->accesses[i].flags | launch->accesses[j].flags) & MC_WRITE)
-                worst = mc_max(worst, compare_through_slots(job, i, j));
-    return worst;
+    for (int depth = 0; a->table || b->table; depth++) {
+        if (!a->table || !b->table || depth == MOST_TABLES)
+            return MC_UNDECIDED;
+        add_pieces(a, a->span, BY_SLOT);
+        add_pieces(b, b->span, BY_SLOT);
+        if (pieces_clash(false))
+            return MC_UNDECIDED;
+        a = &job->regions[job->launch->arrays[a - job->regions].parent];
+        b = &job->regions[job->launch->arrays[b - job->regions].parent];
+    }
+    struct path paths[2];
+    return compare_all_paths(job, paths, 0, first, second);
 }
 
 /* A row that is in the table twice is written twice. A row with no box may be empty, and empty rows

@@ -86,15 +86,15 @@ struct callee find_callee(const struct host_program *program, const struct expr 
         return (struct callee){.kind = CALLEE_POINTER};
     /* The linker may bind these names to other bodies. */
     bool is_rebound = symbol->is_weak || symbol->is_alias || symbol->link_name;
-    /* A call may have declared it, and then the host file cannot name it first. */
-    bool may_be_implicit = !symbol->type->has_prototype && symbol->type->base->kind == TYPE_INT;
     if ((callee.library = table_get(&program->library, symbol)))
         callee.kind = CALLEE_LIBRARY;
     else if (is_mc_h_function(program, symbol))
         callee.kind = CALLEE_EXTERNAL;
     else if (!is_rebound && (callee.function = host_function(program, symbol)))
         callee.kind = CALLEE_DEFINED;
-    else if (!is_rebound && !may_be_implicit && !symbol->in_system_header && !symbol->is_builtin)
+    /* The host file cannot name an undeclared function before the call does. */
+    else if (!is_rebound && !symbol->is_called_undeclared && !symbol->in_system_header &&
+             !symbol->is_builtin)
         callee.kind = CALLEE_EXTERNAL;
     return callee;
 }

@@ -307,13 +307,16 @@ static void guard_by_effects(struct placer *placer, const struct expr *call)
 static void call_as_known(struct placer *placer, const struct expr *call, struct callee callee)
 {
     bool operands_call = operands_reach(placer, call) & (REACH_LAUNCH | REACH_UNKNOWN);
-    rewrite_replace(placer->rewrite, call->call.callee->tokens,
-                    arena_format(placer->arena, "%s(%s)",
-                                 callee.function ? "MC_CALL_HERE" : "MC_CALL",
-                                 callee.symbol->name));
+    string_list calls = {0};
+    if (callee.symbol->is_called_undeclared) /* Its name may only stand before a parenthesis. */
+        VEC_PUSH(placer->arena, calls, "mc_caller_is_known = 1");
+    else
+        rewrite_replace(placer->rewrite, call->call.callee->tokens,
+                        arena_format(placer->arena, "%s(%s)",
+                                     callee.function ? "MC_CALL_HERE" : "MC_CALL",
+                                     callee.symbol->name));
     put_in_front(placer, call,
-                 hold_operands(placer, call, name_operands(placer, call, operands_call)),
-                 (string_list){0});
+                 hold_operands(placer, call, name_operands(placer, call, operands_call)), calls);
     explain_call(placer->movement, call);
 }
 

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum { MOST_BYTES = 256 << 20, NAME_BYTES = 48 };
@@ -71,7 +72,7 @@ static char *read_entry(int folder, const char *name, size_t *size)
     char *entry = NULL;
     if (fstat(file, &status) == 0 && status.st_size <= MOST_BYTES) {
         entry = mc_allocate(status.st_size);
-        *size = mc_max(read(file, entry, status.st_size), 0);
+        *size = mc_max(pread(file, entry, status.st_size, 0), 0);
         futimens(file, NULL);
     }
     close(file);
@@ -120,9 +121,10 @@ static bool trim(int folder, DIR *listing)
     return total > MOST_BYTES && unlinkat(folder, oldest, 0) == 0;
 }
 
+/* Not by `write` or `read`: a program may have its own functions of those names. */
 static bool write_all(int file, const void *bytes, size_t size)
 {
-    return write(file, bytes, size) == (ssize_t)size;
+    return writev(file, &(struct iovec){(void *)bytes, size}, 1) == (ssize_t)size;
 }
 
 static void write_entry(int folder, const char *key, const void *contents, size_t size)
