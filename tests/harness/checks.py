@@ -26,16 +26,18 @@ SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 IGNORE_LEAKS = {"ASAN_OPTIONS": "detect_leaks=0"}
 
 
+def run_serial(box: Sandbox, args: list[str], env: Env) -> str:
+    return box.run("./serial", *args, env=env | {"OMP_NUM_THREADS": "1"}).stdout
+
+
 def serial_runs(program: Program, flags: list[str], box: Sandbox) -> list[tuple[list[str], str]]:
     """Each list of arguments, with what the serial build prints for it."""
     for_cc = [flag for flag in flags if not flag.startswith("--")]
-    env = program.env()
     if "--from=openmp" in flags:
         for_cc.append("-fopenmp")
-        env = {**env, "OMP_NUM_THREADS": "1"}
     box.run("cc", "-w", "-x", "c", *program.sources, "-o", "serial", *COMMON_FLAGS, *for_cc)
     return [
-        (args, box.run("./serial", *args, env=env).stdout)
+        (args, run_serial(box, args, program.env()))
         for args in program.word_lists("ARGS")
     ]
 
@@ -84,7 +86,7 @@ def run_checked(program: Program, box: Sandbox, env: Env) -> None:
     if program.said("UNCHECKED") or (program.said("FAILS") and device != "cpu"):
         return
     args = program.word_lists("ARGS")[0]
-    plain = box.run("./serial", *args, env=env).stdout
+    plain = run_serial(box, args, env)
     checked = box.run("./built", *args, env=env | {"MC_DEVICE": device, "MC_CHECK": "1"})
     check_output(f"under MC_CHECK on {device}", plain, checked.stdout)
 
