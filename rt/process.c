@@ -54,7 +54,8 @@ __attribute__((used, no_sanitize("address", "thread"))) static pid_t (*resolve_f
     return fork_with_data_home;
 }
 
-pid_t __wrap_fork(void) __attribute__((ifunc("resolve_fork")));
+/* Each library keeps to its own: the loader cannot give it the executable's. */
+pid_t __wrap_fork(void) __attribute__((ifunc("resolve_fork"), visibility("hidden")));
 
 bool mc_program_may_fork(void)
 {

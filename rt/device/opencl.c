@@ -1,98 +1,23 @@
 /* OpenCL 1.2, through the ICD loader, with a context for each device. */
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
-#include <CL/cl_ext.h>
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "rt/device/cache.h"
-#include "rt/device/device.h"
-
-#define CL_FUNCTIONS(F)             \
-    F(clGetPlatformIDs)             \
-    F(clGetDeviceIDs)               \
-    F(clGetDeviceInfo)              \
-    F(clCreateContext)              \
-    F(clCreateCommandQueue)         \
-    F(clCreateProgramWithSource)    \
-    F(clCreateProgramWithBinary)    \
-    F(clGetProgramInfo)             \
-    F(clReleaseProgram)             \
-    F(clBuildProgram)               \
-    F(clGetProgramBuildInfo)        \
-    F(clCreateKernel)               \
-    F(clGetKernelWorkGroupInfo)     \
-    F(clSetKernelArg)               \
-    F(clCreateBuffer)               \
-    F(clReleaseMemObject)           \
-    F(clEnqueueWriteBuffer)         \
-    F(clEnqueueReadBuffer)          \
-    F(clEnqueueWriteBufferRect)     \
-    F(clEnqueueReadBufferRect)      \
-    F(clEnqueueCopyBuffer)          \
-    F(clEnqueueNDRangeKernel)       \
-    F(clEnqueueMapBuffer)           \
-    F(clEnqueueMarkerWithWaitList)  \
-    F(clEnqueueBarrierWithWaitList) \
-    F(clGetEventInfo)               \
-    F(clWaitForEvents)              \
-    F(clGetEventProfilingInfo)      \
-    F(clReleaseEvent)               \
-    F(clFlush)                      \
-    F(clFinish)
+#include "rt/device/opencl.h"
 
 enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, NVIDIA_VENDOR = 0x10de };
 
 /* A driver may queue launches without bound, each holding memory until it has run. */
 enum { MAX_QUEUED = 2048 };
 
-/* A CPU's OpenCL keeps a whole block's variables on one thread's stack. */
-enum { BLOCK_PRIVATE_KIB = 4096 };
+struct opencl_loader mc_cl;
 
-enum { FEW_KERNELS = 4 };
-
-struct opencl {
-    cl_device_id id;
-    cl_context context;
-    cl_command_queue queues[MC_QUEUES];
-    cl_ulong local_bytes, largest_buffer;
-    /* Drivers allocate at first use, too late to make room, so we count for ourselves. */
-    long free_bytes;
-    int queued; /* Launches since the last wait. */
-    bool is_nvidia;
-    char options[160];
-    cl_event events[MC_TIMERS];
-};
-
-static struct {
-#define DECLARE(name) __typeof__(name) *name;
-    CL_FUNCTIONS(DECLARE)
-#undef DECLARE
-} loader;
-
-static enum mc_status failure(struct mc_device *device, const char *call, cl_int error)
+enum mc_status mc_cl_failure(struct mc_device *device, const char *call, cl_int error)
 {
     bool is_memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
     return mc_device_error(device, MC_FAILED, "%s failed: %sOpenCL error %d", call,
                            is_memory ? "out of memory, " : "", error);
 }
-
-#define TRY(name, ...)                             \
-    do {                                           \
-        cl_int error_ = loader.name(__VA_ARGS__);  \
-        if (error_ != CL_SUCCESS)                  \
-            return failure(device, #name, error_); \
-    } while (0)
-
-#define CREATE(result, name, ...)                     \
-    do {                                              \
-        cl_int error_;                                \
-        (result) = loader.name(__VA_ARGS__, &error_); \
-        if (error_ != CL_SUCCESS)                     \
-            return failure(device, #name, error_);    \
-    } while (0)
 
 #define ASK(what, place) TRY(clGetDeviceInfo, cl->id, what, sizeof(place), &(place), NULL)
 
@@ -101,12 +26,12 @@ static int list_devices(cl_device_type type, cl_device_id *ids, int count)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
-    if (loader.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
+    if (mc_cl.clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
         return count;
     for (int p = 0; p < mc_min(platform_count, MAX_PLATFORMS); p++) {
         cl_device_id found[MAX_DEVICES];
         cl_uint found_count = 0;
-        if (loader.clGetDeviceIDs(platforms[p], type, MAX_DEVICES, found, &found_count))
+        if (mc_cl.clGetDeviceIDs(platforms[p], type, MAX_DEVICES, found, &found_count))
             continue;
         for (int f = 0; f < mc_min(found_count, MAX_DEVICES) && count < MAX_DEVICES; f++) {
             int place = 0;
@@ -150,8 +75,8 @@ static enum mc_status choose_options(struct mc_device *device)
     ASK(CL_DEVICE_VENDOR_ID, vendor);
     /* Other drivers for NVIDIA's cards refuse this question, which leaves the answer 0. */
     if (vendor == NVIDIA_VENDOR)
-        loader.clGetDeviceInfo(cl->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability,
-                               &capability, NULL);
+        mc_cl.clGetDeviceInfo(cl->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof capability,
+                              &capability, NULL);
     cl->is_nvidia = capability > 0;
     snprintf(cl->options, sizeof cl->options, "-cl-std=CL1.2 -w -DMC_LOCAL_BYTES=%lu%s%s",
              (unsigned long)cl->local_bytes,
@@ -164,7 +89,7 @@ static enum mc_status choose_options(struct mc_device *device)
 
 static enum mc_status find_device(struct mc_device *device, int index, cl_device_id *id)
 {
-#define LIST(name) {#name, &loader.name},
+#define LIST(name) {#name, &mc_cl.name},
     const struct mc_symbol symbols[] = {CL_FUNCTIONS(LIST)};
 #undef LIST
     void *library;
@@ -227,124 +152,18 @@ static const void *code_in(const struct mc_module *module)
     return module->opencl_source;
 }
 
-static enum mc_status build(struct mc_device *device, const char *source, void **program)
-{
-    struct opencl *cl = device->state;
-    CREATE(*program, clCreateProgramWithSource, cl->context, 1, &source, NULL);
-    cl_int error = loader.clBuildProgram(*program, 1, &cl->id, cl->options, NULL, NULL);
-    if (error == CL_SUCCESS)
-        return MC_OK;
-
-    size_t size = 0;
-    TRY(clGetProgramBuildInfo, *program, cl->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = mc_allocate(size + 1);
-    loader.clGetProgramBuildInfo(*program, cl->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    mc_device_error(device, MC_FAILED, "clBuildProgram failed: OpenCL error %d\n%s", error, log);
-    mc_free(log);
-    return MC_FAILED;
-}
-
-/* All that a built program depends on. */
-static char *key_of(const struct opencl *cl, const char *source)
-{
-    static const cl_device_info questions[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION,
-                                               CL_DRIVER_VERSION};
-    char answers[3][256] = {0};
-    for (int i = 0; i < 3; i++)
-        loader.clGetDeviceInfo(cl->id, questions[i], sizeof answers[i] - 1, answers[i], NULL);
-    return mc_format("%s\n%s\n%s\n%s\n%s", answers[0], answers[1], answers[2], cl->options, source);
-}
-
-/* Null if there is none, or if the driver no longer takes it. */
-static cl_program recall(const struct opencl *cl, const char *key)
-{
-    size_t size;
-    unsigned char *binary = mc_cache_get(key, &size);
-    if (!binary)
-        return NULL;
-    cl_program program = loader.clCreateProgramWithBinary(
-        cl->context, 1, &cl->id, &size, (const unsigned char **)&binary, NULL, NULL);
-    mc_free(binary);
-    if (!program ||
-        loader.clBuildProgram(program, 1, &cl->id, cl->options, NULL, NULL) == CL_SUCCESS)
-        return program;
-    loader.clReleaseProgram(program);
-    return NULL;
-}
-
-/* PoCL compiles a kernel when it is first launched, but all of them when asked for a binary. That
- * would slow a first run by seconds, to save what its own cache saves already. */
-static bool is_worth_keeping(cl_program program, const char *key)
-{
-    const char *own_cache = getenv("POCL_KERNEL_CACHE");
-    size_t kernels = 0;
-    loader.clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
-    return kernels <= FEW_KERNELS || !strstr(key, "PoCL") || (own_cache && *own_cache == '0');
-}
-
-static void remember(cl_program program, const char *key)
-{
-    size_t size = 0;
-    if (!is_worth_keeping(program, key) || !mc_has_cache() ||
-        loader.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) ||
-        !size)
-        return;
-    unsigned char *binary = mc_allocate(size);
-    if (!loader.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
-        mc_cache_put(key, binary, size);
-    mc_free(binary);
-}
-
-static enum mc_status load(struct mc_device *device, const void *code, void **program)
-{
-    char *key = key_of(device->state, code);
-    enum mc_status status = MC_OK;
-    *program = recall(device->state, key);
-    if (!*program && (status = build(device, code, program)) == MC_OK)
-        remember(*program, key);
-    mc_free(key);
-    return status;
-}
-
-static enum mc_status find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
-                           struct mc_function *function)
-{
-    const struct opencl *cl = device->state;
-    if (kernel->flags & MC_KERNEL_CUDA_MMA || kernel->shared_bytes > MC_STATIC_SHARED_BYTES)
-        return mc_device_error(device, MC_MISSING, "%s is for CUDA only", kernel->name);
-    cl_ulong local_bytes = (cl_ulong)kernel->shared_bytes + kernel->exchange_bytes;
-    if (local_bytes <= cl->local_bytes) {
-        size_t threads, required[3];
-        CREATE(function->handle, clCreateKernel, program, kernel->name);
-        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_WORK_GROUP_SIZE,
-            sizeof threads, &threads, NULL);
-        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_LOCAL_MEM_SIZE,
-            sizeof local_bytes, &local_bytes, NULL);
-        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-            sizeof required, required, NULL);
-        /* NVIDIA's driver may answer 256 even for a kernel that it has compiled for more. */
-        if (cl->is_nvidia && required[0] > 0)
-            threads = required[0] * required[1] * required[2];
-        long room = mc_max(BLOCK_PRIVATE_KIB / (kernel->private_kib + 1), 1);
-        function->max_threads = (int)mc_min((long)threads, room);
-    }
-    if (local_bytes > cl->local_bytes)
-        return mc_device_error(device, MC_MISSING, "%s needs too much local memory", kernel->name);
-    return MC_OK;
-}
-
 static enum mc_status allocate(struct mc_device *device, long bytes, void **memory)
 {
     struct opencl *cl = device->state;
     if ((cl_ulong)bytes > cl->largest_buffer || bytes > cl->free_bytes)
         return MC_MISSING;
     cl_int error;
-    *memory = loader.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
+    *memory = mc_cl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
     if (error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_RESOURCES ||
         error == CL_OUT_OF_HOST_MEMORY)
         return MC_MISSING;
     if (error != CL_SUCCESS)
-        return failure(device, "clCreateBuffer", error);
+        return mc_cl_failure(device, "clCreateBuffer", error);
     cl->free_bytes -= bytes;
     return MC_OK;
 }
@@ -379,12 +198,12 @@ static enum mc_status allocate_pinned(struct mc_device *device, long bytes, void
 {
     const struct opencl *cl = device->state;
     cl_int error;
-    cl_mem buffer = loader.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                          bytes, NULL, &error);
+    cl_mem buffer = mc_cl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                         bytes, NULL, &error);
     if (error != CL_SUCCESS)
         return MC_MISSING;
-    *host = loader.clEnqueueMapBuffer(cl->queues[MC_DOWNLOAD_QUEUE], buffer, CL_TRUE,
-                                      CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &error);
+    *host = mc_cl.clEnqueueMapBuffer(cl->queues[MC_DOWNLOAD_QUEUE], buffer, CL_TRUE,
+                                     CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &error);
     if (error == CL_SUCCESS)
         return MC_OK;
     TRY(clReleaseMemObject, buffer);
@@ -503,7 +322,7 @@ static enum mc_status poll(struct mc_device *device, void *event)
     cl_int state;
     TRY(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     if (state < 0)
-        return failure(device, "a queued command", state);
+        return mc_cl_failure(device, "a queued command", state);
     return state == CL_COMPLETE ? MC_OK : MC_MISSING;
 }
 
@@ -521,8 +340,8 @@ const struct mc_device_ops mc_opencl_ops = {
     .describe = describe,
     .open = open_opencl,
     .code_in = code_in,
-    .load = load,
-    .find = find,
+    .load = mc_cl_load,
+    .find = mc_cl_find,
     .allocate = allocate,
     .release = release,
     .count_free = count_free,

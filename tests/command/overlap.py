@@ -144,6 +144,10 @@ def test_cuda_starts_early_unless_the_program_could_notice(box: Sandbox) -> None
     for notice in ("fork()", "daemon(0, 0)", 'setenv("A", "b", 1)'):
         box.mesicc("-w", f"-I{ROOT}", f"-DNOTICE={notice}", "starts.c")
         expect_equal(start("cuda", large), "late", f"the start beside {notice}")
+    box.write("forks.c", "#include <unistd.h>\nint forks(void) { return fork(); }\n")
+    box.mesicc("-shared", "-fPIC", "-Wl,-z,now", "forks.c", "-o", "libforks.so")
+    box.mesicc(f"-I{ROOT}", "-DNOTICE=int forks(void); forks()", "starts.c", "-L.", "-lforks")
+    expect_equal(start("cuda", large), "late", "the start beside a library that forks")
     box.mesicc(f"-I{ROOT}", "-DNOTICE=", "starts.c")
     for device, size, wanted in [
         ("cuda", small, "early"),

@@ -1,0 +1,116 @@
+/* OpenCL's programs, from their source or from the cache, and their kernels. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "rt/device/cache.h"
+#include "rt/device/opencl.h"
+
+/* A CPU's OpenCL keeps a whole block's variables on one thread's stack. */
+enum { BLOCK_PRIVATE_KIB = 4096 };
+
+enum { FEW_KERNELS = 4 };
+
+static enum mc_status build(struct mc_device *device, const char *source, void **program)
+{
+    struct opencl *cl = device->state;
+    CREATE(*program, clCreateProgramWithSource, cl->context, 1, &source, NULL);
+    cl_int error = mc_cl.clBuildProgram(*program, 1, &cl->id, cl->options, NULL, NULL);
+    if (error == CL_SUCCESS)
+        return MC_OK;
+
+    size_t size = 0;
+    TRY(clGetProgramBuildInfo, *program, cl->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = mc_allocate(size + 1);
+    mc_cl.clGetProgramBuildInfo(*program, cl->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    mc_device_error(device, MC_FAILED, "clBuildProgram failed: OpenCL error %d\n%s", error, log);
+    mc_free(log);
+    return MC_FAILED;
+}
+
+/* All that a built program depends on. */
+static char *key_of(const struct opencl *cl, const char *source)
+{
+    static const cl_device_info questions[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION,
+                                               CL_DRIVER_VERSION};
+    char answers[3][256] = {0};
+    for (int i = 0; i < 3; i++)
+        mc_cl.clGetDeviceInfo(cl->id, questions[i], sizeof answers[i] - 1, answers[i], NULL);
+    return mc_format("%s\n%s\n%s\n%s\n%s", answers[0], answers[1], answers[2], cl->options, source);
+}
+
+/* Null if there is none, or if the driver no longer takes it. */
+static cl_program recall(const struct opencl *cl, const char *key)
+{
+    size_t size;
+    unsigned char *binary = mc_cache_get(key, &size);
+    if (!binary)
+        return NULL;
+    cl_program program = mc_cl.clCreateProgramWithBinary(
+        cl->context, 1, &cl->id, &size, (const unsigned char **)&binary, NULL, NULL);
+    mc_free(binary);
+    if (!program ||
+        mc_cl.clBuildProgram(program, 1, &cl->id, cl->options, NULL, NULL) == CL_SUCCESS)
+        return program;
+    mc_cl.clReleaseProgram(program);
+    return NULL;
+}
+
+/* PoCL compiles a kernel when it is first launched, but all of them when asked for a binary. That
+ * would slow a first run by seconds, to save what its own cache saves already. */
+static bool is_worth_keeping(cl_program program, const char *key)
+{
+    const char *own_cache = getenv("POCL_KERNEL_CACHE");
+    size_t kernels = 0;
+    mc_cl.clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
+    return kernels <= FEW_KERNELS || !strstr(key, "PoCL") || (own_cache && *own_cache == '0');
+}
+
+static void remember(cl_program program, const char *key)
+{
+    size_t size = 0;
+    if (!is_worth_keeping(program, key) || !mc_has_cache() ||
+        mc_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) || !size)
+        return;
+    unsigned char *binary = mc_allocate(size);
+    if (!mc_cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL))
+        mc_cache_put(key, binary, size);
+    mc_free(binary);
+}
+
+enum mc_status mc_cl_load(struct mc_device *device, const void *code, void **program)
+{
+    char *key = key_of(device->state, code);
+    enum mc_status status = MC_OK;
+    *program = recall(device->state, key);
+    if (!*program && (status = build(device, code, program)) == MC_OK)
+        remember(*program, key);
+    mc_free(key);
+    return status;
+}
+
+enum mc_status mc_cl_find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
+                          struct mc_function *function)
+{
+    const struct opencl *cl = device->state;
+    if (kernel->flags & MC_KERNEL_CUDA_MMA || kernel->shared_bytes > MC_STATIC_SHARED_BYTES)
+        return mc_device_error(device, MC_MISSING, "%s is for CUDA only", kernel->name);
+    cl_ulong local_bytes = (cl_ulong)kernel->shared_bytes + kernel->exchange_bytes;
+    if (local_bytes <= cl->local_bytes) {
+        size_t threads, required[3];
+        CREATE(function->handle, clCreateKernel, program, kernel->name);
+        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_WORK_GROUP_SIZE,
+            sizeof threads, &threads, NULL);
+        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_LOCAL_MEM_SIZE,
+            sizeof local_bytes, &local_bytes, NULL);
+        TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+            sizeof required, required, NULL);
+        /* NVIDIA's driver may answer 256 even for a kernel that it has compiled for more. */
+        if (cl->is_nvidia && required[0] > 0)
+            threads = required[0] * required[1] * required[2];
+        long room = mc_max(BLOCK_PRIVATE_KIB / (kernel->private_kib + 1), 1);
+        function->max_threads = (int)mc_min((long)threads, room);
+    }
+    if (local_bytes > cl->local_bytes)
+        return mc_device_error(device, MC_MISSING, "%s needs too much local memory", kernel->name);
+    return MC_OK;
+}
