@@ -151,12 +151,25 @@ static const char *condition_lines(struct site *site, const struct ir_expr *cond
     return arena_format(site->arena, binds_loosely ? "(%s)" : "%s", host_expr(site, condition));
 }
 
+/* The same without branches: with hundreds of kernels on trial, they take cc ten times as long. */
+static const char *flat_condition(struct site *site, const struct ir_expr *condition)
+{
+    if (condition->kind != IR_BINARY || condition->op != IR_AND)
+        return arena_format(site->arena, "!!(%s)", host_expr(site, condition));
+    const char *first = flat_condition(site, condition->operands[0]);
+    return arena_format(site->arena, "%s & %s", first,
+                        flat_condition(site, condition->operands[1]));
+}
+
 static void print_choice(struct site *site, int index)
 {
     struct arena *arena = site->arena;
     const struct kernel *kernel = site->compiled->kernels.items[index];
     struct fields fields = {.arena = arena};
-    add_field(&fields, "suits", kernel->suits ? condition_lines(site, kernel->suits) : "1");
+    add_field(&fields, "suits",
+              !kernel->suits        ? "1"
+              : kernel->is_on_trial ? flat_condition(site, kernel->suits)
+                                    : condition_lines(site, kernel->suits));
     add_field(&fields, "inner_count", host_expr(site, kernel->inner_count));
     if (kernel->grid) {
         add_field(

@@ -125,8 +125,7 @@ static enum outcome launch_once(struct rig *rig, const struct contender *contend
 {
     static const enum outcome outcomes[] = {[MC_ANSWER_DONE] = OUTCOME_OK,
                                             [MC_ANSWER_UNBUILT] = OUTCOME_UNBUILT,
-                                            [MC_ANSWER_UNFIT] = OUTCOME_UNFIT,
-                                            [MC_ANSWER_DIFFERS] = OUTCOME_DIFFERS};
+                                            [MC_ANSWER_UNFIT] = OUTCOME_UNFIT};
     if (!reach_spot(rig) ||
         (!is_loaded(rig, contender->module) && !load(rig, contender->module, 1)))
         return OUTCOME_UNBUILT;
@@ -137,19 +136,26 @@ static enum outcome launch_once(struct rig *rig, const struct contender *contend
     if (response != RESPONSE_GIVEN)
         return response == RESPONSE_LATE ? OUTCOME_HUNG : OUTCOME_CRASHED;
     *seconds = fmax(answer.seconds, SHORTEST_TIME);
-    /* It may have written anywhere, and no other may be blamed for that. */
-    if (answer.kind == MC_ANSWER_DIFFERS)
-        stop_subject(rig->subject);
     return outcomes[answer.kind];
 }
 
 enum outcome check_contender(struct rig *rig, struct contender *contender, double *seconds)
 {
-    const enum outcome outcome = launch_once(rig, contender, MC_ORDER_CHECK, seconds);
-    if (outcome != OUTCOME_UNBUILT || rig_is_halted(rig))
+    enum outcome outcome = launch_once(rig, contender, MC_ORDER_AFRESH, seconds);
+    if (outcome == OUTCOME_UNBUILT && !rig_is_halted(rig)) {
+        compile_contenders(rig, &contender, 1); /* The fault may be another's in its module. */
+        outcome = launch_once(rig, contender, MC_ORDER_AFRESH, seconds);
+    }
+    if (outcome != OUTCOME_OK)
         return outcome;
-    compile_contenders(rig, &contender, 1); /* The fault may be another's in its module. */
-    return launch_once(rig, contender, MC_ORDER_CHECK, seconds);
+    struct mc_answer answer;
+    if (give_order(rig->subject, (struct mc_order){.kind = MC_ORDER_COMPARE}, INFINITY, &answer) !=
+        RESPONSE_GIVEN)
+        return OUTCOME_CRASHED;
+    if (answer.kind == MC_ANSWER_DONE)
+        return OUTCOME_OK;
+    stop_subject(rig->subject); /* It may have written anywhere, and no other may be blamed. */
+    return OUTCOME_DIFFERS;
 }
 
 static int by_value(const void *first, const void *second)

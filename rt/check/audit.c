@@ -17,6 +17,7 @@ struct mc_audit *mc_open_audit(const struct mc_launch *launch, struct mc_words *
 void mc_close_audit(struct mc_audit *audit)
 {
     mc_free_machine(&audit->machine);
+    mc_ranges_free(&audit->examined);
     mc_free_survey(&audit->survey);
     mc_free(audit);
 }
@@ -106,18 +107,20 @@ static const char *expected_at(const struct difference *difference, long address
 
 /* Whether the float at `address` is within `error`, and a library's last places, of its due. */
 static bool is_within(const struct difference *difference, long address, enum mc_replay_type type,
-                      double error)
+                      double error, int more_ulps)
 {
     const double expected = mc_decode(type, expected_at(difference, address)).real;
     const double actual = mc_decode(type, mc_pointer(address)).real;
     if (!isfinite(expected) || !isfinite(actual))
         return expected == actual || (isnan(expected) && isnan(actual)) || !isfinite(error);
-    return !(fabs(actual - expected) > error + MC_LIBRARY_ULPS * mc_unit(type, fabs(expected)));
+    return !(fabs(actual - expected) >
+             error + (MC_LIBRARY_ULPS + more_ulps) * mc_unit(type, fabs(expected)));
 }
 
 /* Moves on to the next doubt, in the order of the launch's arrays. Start with zeros. */
-static bool find_doubt(const struct mc_survey *survey, struct difference *doubt)
+static bool find_doubt(const struct mc_audit *audit, struct difference *doubt)
 {
+    const struct mc_survey *survey = &audit->survey;
     const struct mc_origin *first = survey->origins.items;
     const long count = survey->first_origin[survey->replay->array_count];
     long from = doubt->origin ? doubt->leaf.span.high : -MC_FAR;
@@ -132,7 +135,8 @@ static bool find_doubt(const struct mc_survey *survey, struct difference *doubt)
             if (leaf->type == MC_BYTES || !mc_covers(origin->zone->span, leaf->span))
                 *leaf = (struct mc_leaf){{rest.low, rest.low + 1}, MC_U8};
             if (leaf->type != MC_STRUCT &&
-                !(mc_is_real(leaf->type) && is_within(doubt, leaf->span.low, leaf->type, 0)))
+                !(mc_is_real(leaf->type) &&
+                  is_within(doubt, leaf->span.low, leaf->type, 0, audit->more_ulps)))
                 return true;
             rest.low = leaf->span.high;
         }
@@ -174,7 +178,7 @@ static bool is_explained(struct mc_audit *audit, struct difference *doubt)
         const enum mc_replay_type type = mark->kind == MC_HOLDS_FLOAT ? MC_F32 : MC_F64;
         doubt->leaf = (struct mc_leaf){{start, start + mc_size_of(type)}, type};
         audit->allowed = mark->rounding.error;
-        if (is_within(doubt, start, type, audit->allowed)) {
+        if (is_within(doubt, start, type, audit->allowed, 0)) {
             audit->excused_count += !isfinite(audit->allowed);
             return true;
         }
@@ -208,11 +212,18 @@ static void look_into_doubts(struct mc_audit *audit, long most_doubts)
 {
     struct mc_ranges doubts = {0};
     struct difference doubt = {0};
-    for (long found = 0; found < most_doubts && find_doubt(&audit->survey, &doubt); found++)
+    bool is_news = false;
+    for (long found = 0; found < most_doubts && find_doubt(audit, &doubt); found++) {
         mc_ranges_add(&doubts, doubt.leaf.span);
-    if (doubts.count > 0)
-        interpret(audit, false, writes_rows(audit->survey.launch) ? NULL : &doubts);
-    mc_ranges_free(&doubts);
+        is_news |= !mc_is_empty(mc_ranges_first_out(&audit->examined, doubt.leaf.span));
+    }
+    if (!is_news) {
+        mc_ranges_free(&doubts);
+        return;
+    }
+    mc_ranges_free(&audit->examined);
+    audit->examined = doubts;
+    interpret(audit, false, writes_rows(audit->survey.launch) ? NULL : &audit->examined);
 }
 
 bool mc_results_agree(struct mc_audit *audit, long most_doubts)
@@ -221,7 +232,7 @@ bool mc_results_agree(struct mc_audit *audit, long most_doubts)
     if (!audit->was_interpreted)
         look_into_doubts(audit, most_doubts);
     struct difference doubt = {0};
-    for (long found = 0; found < most_doubts && find_doubt(&audit->survey, &doubt); found++) {
+    for (long found = 0; found < most_doubts && find_doubt(audit, &doubt); found++) {
         if (!is_explained(audit, &doubt)) {
             describe(audit, &doubt);
             return false;

@@ -12,8 +12,10 @@
 struct mc_audit {
     struct mc_survey survey;
     struct mc_machine machine;
-    bool was_interpreted; /* In full. */
-    long excused_count;   /* Differences that it could not judge. */
+    bool was_interpreted;      /* In full. */
+    struct mc_ranges examined; /* The doubts for which it was last interpreted in part. */
+    int more_ulps;      /* Its user may allow floats this much more before they are in doubt. */
+    long excused_count; /* Differences that it could not judge. */
     /* Once results have been found not to agree. */
     struct mc_words element, expected, actual;
     double allowed; /* The most that rounding explains, or 0. */

@@ -20,9 +20,9 @@
 #include "rt/tune/modules.h"
 #include "rt/tune/protocol.h"
 
-/* The elements, of those that differ by more than a few ulps, whose rounding error is worked out.
- */
-enum { MOST_DOUBTS = 16 };
+/* Another plan adds in another order, so floats may differ by this much with no question asked. Of
+ * those that differ by more, the first few have their rounding errors worked out. */
+enum { REORDERING_ULPS = 240, MOST_DOUBTS = 16 };
 
 static struct {
     pid_t process; /* The one that the tuner started; 0 if it started none. */
@@ -181,32 +181,34 @@ static void begin_trials(struct stop *stop)
     stop->audit = mc_open_audit(stop->launch, &reason);
     if (!stop->audit)
         mc_fail("this loop cannot be tuned, since its results cannot be compared: %s", reason.text);
+    stop->audit->more_ulps = REORDERING_ULPS;
     run_kernel(stop, stop->launch, (struct mc_order){.kernel = MC_USUAL_KERNEL});
     mc_keep_results(stop->audit);
 }
 
-static struct mc_answer try_kernel(struct stop *stop, struct mc_order order)
+static struct mc_answer obey(struct stop *stop, struct mc_order order)
 {
-    const bool checks = order.kind == MC_ORDER_CHECK;
     if (!stop->audit)
         begin_trials(stop);
-    if (checks || stop->reads_own_writes)
+    if (order.kind == MC_ORDER_LOAD) {
+        mc_load_modules(mc_devices, tuner.module_prefix, order.module, order.count);
+        return (struct mc_answer){.kind = MC_ANSWER_DONE};
+    }
+    if (order.kind == MC_ORDER_COMPARE)
+        return (struct mc_answer){.kind = mc_results_agree(stop->audit, MOST_DOUBTS)
+                                              ? MC_ANSWER_DONE
+                                              : MC_ANSWER_DIFFERS};
+    const bool is_afresh = order.kind == MC_ORDER_AFRESH;
+    if (is_afresh || stop->reads_own_writes)
         mc_restore_inputs(stop->audit);
-    struct mc_answer answer = run_kernel(stop, checks ? &stop->sending_all : stop->launch, order);
-    if (checks && answer.kind == MC_ANSWER_DONE && !mc_results_agree(stop->audit, MOST_DOUBTS))
-        answer.kind = MC_ANSWER_DIFFERS;
-    return answer;
+    return run_kernel(stop, is_afresh ? &stop->sending_all : stop->launch, order);
 }
 
 static void obey_until_go(struct mc_launch *launch, mc_launcher *start)
 {
     struct stop stop = {.launch = launch, .start = start};
     for (struct mc_order order; (order = next_order()).kind != MC_ORDER_GO;) {
-        struct mc_answer answer = {0};
-        if (order.kind != MC_ORDER_LOAD)
-            answer = try_kernel(&stop, order);
-        else if (mc_has_accelerator())
-            mc_load_modules(mc_devices, tuner.module_prefix, order.module, order.count);
+        const struct mc_answer answer = obey(&stop, order);
         tell(&answer, sizeof answer);
     }
     if (!stop.audit)

@@ -23,10 +23,11 @@ struct mc_announcement {
 };
 
 enum mc_order_kind {
-    MC_ORDER_GO,    /* Run the launch as usual, and go on with the program. */
-    MC_ORDER_LOAD,  /* Load `count` modules, from number `module` on. */
-    MC_ORDER_CHECK, /* Run a kernel of `module`, and compare its results with the usual one's. */
-    MC_ORDER_TIME,  /* Only run it. */
+    MC_ORDER_GO,      /* Run the launch as usual, and go on with the program. */
+    MC_ORDER_LOAD,    /* Load `count` modules, from number `module` on. */
+    MC_ORDER_TIME,    /* Run a kernel of `module`. */
+    MC_ORDER_AFRESH,  /* The same, with all data as it was when the launch was announced. */
+    MC_ORDER_COMPARE, /* Compare what that has left with the usual kernel's results. */
 };
 
 struct mc_order {
