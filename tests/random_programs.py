@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Tests the optimising passes on random programs, against their serial builds.
+"""Tests mesicc on random programs, against their serial builds.
 
-A seed gives one program of several loops, and the options to build it with. Each loop that fails
-by itself is saved as a program that tests/run.py can run. Large tiles need large loops: a GPU of
-a hundred units wants --scale 1000 or more.
+A seed gives one program, the options to build it with, a cap on device memory, and whether the CPU
+shares its loops. The part of a program that fails is saved, for tests/run.py. Large tiles need
+large loops: a GPU of a hundred units wants --scale 1000 or more.
 """
 
 import argparse
@@ -12,10 +12,11 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
-from generator.check import cases_of, check_cases
-from generator.source import Case, options_for, program_text
+from generator.check import check_trial
+from generator.source import Trial, program_text, trial_of
 from harness.sandbox import Failure, Sandbox, Settings
 
 
@@ -32,38 +33,41 @@ def read_options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def try_cases(seed: int, cases: list[Case], options: argparse.Namespace) -> Counter[str]:
+def attempt(trial: Trial, options: argparse.Namespace) -> set[str] | Failure:
     settings = Settings(options.mesicc.resolve(), None, options.devices.split(","), False)
     with tempfile.TemporaryDirectory(prefix="mesicc-random-") as folder:
         try:
-            box = Sandbox(settings, Path(folder))
-            return check_cases(cases, options_for(seed), settings.devices, box)
+            return check_trial(trial, settings.devices, Sandbox(settings, Path(folder)))
         except Failure as failure:
-            why = str(failure)
-    if len(cases) > 1:
-        # A loop that the message names is the first to suspect.
-        suspects = [case for case in cases if f"'{case.name} " in why] or cases
-        alone = sum((try_cases(seed, [case], options) for case in suspects), Counter[str]())
-        if alone["failed"]:
-            return alone
-    path = options.keep / f"{cases[0].name if len(cases) == 1 else f'seed_{seed}'}.mc"
+            return failure
+
+
+def try_seed(seed: int, options: argparse.Namespace) -> set[str] | None:
+    """The passes that fired, or None if the program fails."""
+    trial = trial_of(seed, options.scale)
+    outcome = attempt(trial, options)
+    if isinstance(outcome, set):
+        return outcome
+    parts = (replace(trial, cases=[case]) for case in trial.cases)
+    trial = next((part for part in parts if isinstance(attempt(part, options), Failure)), trial)
+    path = options.keep / f"seed_{seed}.mc"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(program_text(cases, options_for(seed)))
-    print(f"FAIL {path}: {why}", flush=True)
-    return Counter(failed=1)
+    path.write_text(program_text(trial))
+    print(f"FAIL {path}{', shared with the CPU' * trial.shares}: {outcome}", flush=True)
+    return None
 
 
 def main() -> int:
     options = read_options()
-
-    def try_seed(seed: int) -> Counter[str]:
-        return try_cases(seed, cases_of(seed, options.scale), options)
-
+    seeds = range(options.first, options.end)
     with ThreadPoolExecutor(options.jobs) as pool:
-        counts = sum(pool.map(try_seed, range(options.first, options.end)), Counter[str]())
-    failed = counts.pop("failed", 0)
-    print("kernels that ran:", ", ".join(f"{n} {kind}" for kind, n in sorted(counts.items())))
-    print(f"{failed} failed")
+        outcomes = list(pool.map(lambda seed: try_seed(seed, options), seeds))
+    counts = Counter(name for passes in outcomes for name in passes or ())
+    print("programs that ran a kernel of each pass:")
+    for name, count in sorted(counts.items()):
+        print(f"    {name:10} {count:5} {count / len(seeds):6.1%}")
+    failed = outcomes.count(None)
+    print(f"{len(seeds) - failed} passed, {failed} failed")
     return 1 if failed else 0
 
 

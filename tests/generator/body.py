@@ -282,7 +282,11 @@ class Body:
         longest = 700 if levels == 1 else 40
         inner_trips = dice.choice([1, 1, 5, 18, 18, 40, longest, longest])
         self.choose_grid(levels, inner_trips)
-        lines = nested(self.grid, self.statements())
+        return self.annotated(self.statements())
+
+    def annotated(self, statements: Lines) -> Lines:
+        dice, levels = self.dice, len(self.grid)
+        lines = nested(self.grid, statements)
         annotated = dice.randint(1, levels) if dice.chance(25) else levels
         self.writes_rows |= annotated < levels
         if annotated > 1:

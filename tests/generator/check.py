@@ -2,55 +2,74 @@
 
 import math
 import re
-from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
 
-from generator.source import Case, make_case, options_for, program_text
+from generator.source import Case, Trial, program_text, trial_of
 from harness.checks import oclgrind_run
 from harness.compare import check_on_device, check_output
 from harness.sandbox import Profile, Sandbox, expect, target_option
 
-LOOPS_PER_PROGRAM = 6
+KERNEL = re.compile(rb"/\* Passes:([a-z ]*)\*/\n[^\n]*\n(\w+)\(")
+Tamper = Callable[[Path], None]
 
 
-def check_limits(cases: list[Case], options: list[str], profile: Profile) -> None:
+def check_limits(trial: Trial, profile: Profile) -> None:
+    options = trial.options
     allowed = [int(word.partition("=")[2]) for word in options if word.startswith("--shared-mem")]
-    for case, loop in zip(cases, profile["loops"], strict=True):
+    follows_rule = not any(word.startswith("--random-plans") for word in options)
+    for loop in profile["loops"]:
         kernel, threads = loop.get("kernel", ""), math.prod(loop["block"])
         most_bytes = min(allowed, default=loop["shared_bytes"])
         expect(loop["shared_bytes"] <= most_bytes, f"{kernel} has {loop['shared_bytes']} bytes")
-        counts_inner = case.may_deepen or "spread" in kernel or case.has_block_clause
-        most_threads = 1024 if counts_inner else max(1, min(case.iterations // 8, 1024))
-        expect(threads <= most_threads, f"{kernel} has {threads} threads, not {most_threads}")
+        case: Case | None = next((c for c in trial.cases if kernel.startswith(f"{c.name}_")), None)
+        if case and case.iterations is not None and follows_rule and "spread" not in kernel:
+            most_threads = max(1, min(case.iterations // 8, 1024))
+            expect(threads <= most_threads, f"{kernel} has {threads} threads, not {most_threads}")
 
 
-def check_cases(
-    cases: list[Case], options: list[str], devices: list[str], box: Sandbox
-) -> Counter[str]:
-    """Counts the kinds of kernel that ran. A device may be `oclgrind`."""
-    source = box.write("random.mc", program_text(cases, options))
-    box.run("cc", "-w", "-O1", "-x", "c", source, "-o", "serial")
-    serial = box.run("./serial").stdout
-    target = target_option([device.replace("oclgrind", "opencl") for device in devices])
-    box.run(box.settings.mesicc, target, source, "-o", "built", *options)
-    kernels: Counter[str] = Counter()
-    for device in devices:
-        if device == "oclgrind":
-            output, profile = oclgrind_run(box, "./built")
-        else:
-            output, profile = box.profiled(device, "./built")
-        names = [loop.get("kernel", "") for loop in profile["loops"]]
-        check_output(f"on {device} ({' '.join(names)})", serial, output)
-        if device != "cpu":
-            check_on_device(device, profile)
-            check_limits(cases, options, profile)
-            kernels.update(re.sub(r"^loop[_\d]*", "", name) or "none" for name in names)
+def build(trial: Trial, devices: list[str], box: Sandbox, tamper: Tamper | None) -> dict[str, str]:
+    """Makes ./serial and emitted/random. Gives the passes behind each kernel."""
+    source = box.write("random.mc", program_text(trial))
+    box.run("cc", "-w", "-x", "c", source, "-o", "serial", "-lm")
+    kinds = [kind.replace("oclgrind", "opencl") for device in devices for kind in device.split("+")]
+    box.run(box.settings.mesicc, target_option(kinds), source, "--emit=emitted", *trial.options)
+    if tamper:
+        tamper(box.folder / "emitted")
+    box.run("make", "-C", "emitted")
+    code = b"".join(path.read_bytes() for path in box.folder.glob("emitted/random.c[lu]"))
+    return {name.decode(): passes.decode() for passes, name in KERNEL.findall(code)}
+
+
+def check_on(device: str, trial: Trial, serial: str, box: Sandbox) -> list[str]:
+    """Gives the kernels that ran. A device may be `oclgrind`."""
+    env = {"MC_DEVICE_MEM": str(trial.memory)} if trial.memory else {}
+    if device == "oclgrind":
+        output, profile = oclgrind_run(box, "emitted/random", env=env)
+    else:
+        shared = f"{device}+cpu" if trial.shares and device != "cpu" else device
+        output, profile = box.profiled(shared, "emitted/random", env=env)
+    kernels = [loop.get("kernel", "") for loop in profile["loops"]]
+    check_output(f"on {device} ({' '.join(kernels)})", serial, output)
+    if trial.memory:
+        peak = profile["peak_device_bytes"]
+        expect(peak <= trial.memory, f"{device} held {peak} bytes, not {trial.memory}")
+    elif device != "cpu" and not trial.shares:
+        check_on_device(device, profile)
+    check_limits(trial, profile)
     return kernels
 
 
-def cases_of(seed: int, scale: float) -> list[Case]:
-    return [make_case(seed, number, scale) for number in range(LOOPS_PER_PROGRAM)]
+def check_trial(
+    trial: Trial, devices: list[str], box: Sandbox, tamper: Tamper | None = None
+) -> set[str]:
+    """Gives the passes behind the kernels that ran."""
+    passes = build(trial, devices, box, tamper)
+    serial = box.run("./serial").stdout
+    kernels = [kernel for device in devices for kernel in check_on(device, trial, serial, box)]
+    return {name for kernel in kernels for name in passes.get(kernel, "").split()}
 
 
 def check_seed(seed: int, box: Sandbox) -> None:
     """For the suite. Oclgrind is ready far sooner than PoCL, and sees more."""
-    check_cases(cases_of(seed, 1), options_for(seed), ["oclgrind"], box)
+    check_trial(trial_of(seed, 1), ["cpu", "oclgrind"], box)

@@ -1,16 +1,20 @@
-"""From seeds to the text of a program, which prints one line for each of its loops."""
+"""From a seed to a program, which prints one line for each of its cases, and to how it is run."""
 
 import math
 from dataclasses import dataclass
 
 from generator.body import NUMBERS, block, new_body
+from generator.idioms import IDIOMS
 from generator.nest import Dice
+from generator.story import HELPERS, Story
 
 WORK = 50_000  # Passes through the innermost loop, at scale 1.
 
 PRELUDE = """\
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FILL(array, length, member, salt)  \\
     for (long at = 0; at < length; at++)   \\
@@ -34,25 +38,30 @@ class Case:
     name: str
     function: str
     call: str
-    iterations: int  # Of the grid's bounding box.
-    has_block_clause: bool
-    may_deepen: bool  # Inner loops may join the grid.
+    iterations: int | None  # Of the grid's bounding box, where that alone decides the block.
 
 
-def options_for(seed: int) -> list[str]:
-    dice = Dice(f"options {seed}")
-    options = ["--stage=always"] if dice.chance(60) else []
-    if dice.chance(45):
+@dataclass(frozen=True)
+class Trial:
+    cases: list[Case]
+    options: list[str]
+    memory: int | None  # For MC_DEVICE_MEM.
+    shares: bool  # The CPU takes part in each loop.
+
+
+def options_for(dice: Dice) -> list[str]:
+    options = [dice.mostly("-O0", "-O2", percent=85)]
+    options += ["--stage=always"] if dice.chance(60) else []
+    if dice.chance(35):
         options.append(f"--shared-mem={dice.choice([0, 64, 256, 1024, 4096, 4096, 16384])}")
     return options
 
 
-def make_case(seed: int, number: int, scale: float) -> Case:
-    name = f"loop_{seed}_{number}"
-    dice, work = Dice(name), round(WORK * scale)
+def nest_case(name: str, work: int, is_idiom: bool) -> Case:
+    dice = Dice(name)
     while True:
         body = new_body(dice, work)
-        loop, nest = body.parallel_loop(), body.nest
+        loop, nest = dice.choice(IDIOMS)(body) if is_idiom else body.parallel_loop(), body.nest
         if sum(array.length for array in nest.arrays) < 2 * work + 1_400_000:
             break
     before, after = [], ["unsigned long digest = 0;"]
@@ -70,18 +79,36 @@ def make_case(seed: int, number: int, scale: float) -> Case:
         after.append(f"digest = digest * 31 + (unsigned long)(long){variable};")
     after.append(f'printf("{name} %lu\\n", digest);')
     parameters = ", ".join(f"{nest.index_types[0]} {size}" for size in nest.sizes) or "void"
+    follows_rule = not body.writes_rows and not any("block(" in line for line in loop)
     return Case(
         name,
         "\n".join(block(f"void {name}({parameters})", before + loop + after)),
         f"{name}({', '.join(map(str, nest.sizes.values()))});",
-        math.prod(level.trips for level in body.grid),
-        "block(" in loop[0],
-        body.writes_rows,
+        math.prod(level.trips for level in body.grid) if follows_rule else None,
     )
 
 
-def program_text(cases: list[Case], options: list[str]) -> str:
+def story_case(name: str, work: int) -> Case:
+    story = Story(name, work)
+    return Case(name, story.text(), f"{name}({story.length});", None)
+
+
+def trial_of(seed: int, scale: float) -> Trial:
+    dice, work = Dice(f"options {seed}"), round(WORK * scale)
+    cases = [
+        nest_case(f"nest_{seed}", work, False),
+        nest_case(f"idiom_{seed}", work, True),
+        story_case(f"story_{seed}", work),
+    ]
+    memory = round(dice.choice([8, 20, 60, 200]) * 1024 * scale) if dice.chance(0) else None
+    return Trial(cases, options_for(dice), memory, dice.chance(0))
+
+
+def program_text(trial: Trial) -> str:
+    cases = trial.cases
     pairs = [f"struct {kind.replace(' ', '_')}_pair {{ {kind} x, y; }};" for kind in NUMBERS]
     main = "\n".join(block("int main(void)", [case.call for case in cases]))
-    head = f"// FLAGS: {' '.join(options)}\n// OCLGRIND\n{PRELUDE}"
-    return "\n\n".join([head, "\n".join(pairs), *(case.function for case in cases), main]) + "\n"
+    head = f"// FLAGS: {' '.join(trial.options)}\n// OCLGRIND\n"
+    head += f"// ENV: MC_DEVICE_MEM={trial.memory}\n// HOST: it may not fit\n" if trial.memory else ""
+    parts = [head + PRELUDE, HELPERS, "\n".join(pairs), *(case.function for case in cases), main]
+    return "\n\n".join(parts) + "\n"

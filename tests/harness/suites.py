@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from generator.check import check_seed
+from generator.planted import FAULTS, check_is_caught
 from harness import checks
 from harness.program import Program, find_programs
 from harness.sandbox import ROOT, Sandbox
@@ -73,4 +74,6 @@ def all_tests(named: list[Path]) -> list[Test]:
         tests += command_tests(path)
     for seed in RANDOM_SEEDS:
         tests.append(Test("random", TESTS / "generator", str(seed), partial(check_seed, seed)))
+    for name, fault in FAULTS.items():
+        tests.append(Test("random", TESTS / "generator", name, partial(check_is_caught, fault)))
     return tests
