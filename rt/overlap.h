@@ -16,7 +16,7 @@ struct mc_verdicts {
     struct {
         MC_LIST(long) key;
         struct mc_verdict verdict;
-    } latest[4];
+    } latest[32]; /* A multigrid cycle comes back after all its levels. */
     int next;
 };
 

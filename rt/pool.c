@@ -105,15 +105,23 @@ static bool gather_movers(struct mc_device *device)
     return true;
 }
 
+static bool is_parent(const struct mc_job *job, int array)
+{
+    for (int a = 0; a < job->launch->array_count; a++)
+        if (job->regions[a].table && job->launch->arrays[a].parent == array)
+            return true;
+    return false;
+}
+
 /* Tables may share rows, so gathering one can scatter another. Each round takes in at least one
  * more table, and all that have been taken in go to one pool. */
-static bool gather(const struct mc_job *job)
+static bool gather(const struct mc_job *job, bool only_parents)
 {
     movers.count = 0;
     for (;;) {
         bool is_scattered = false;
         EACH_TABLE (table, job) {
-            if (!is_placed(table) && !find_pool(table)) {
+            if (!is_placed(table) && (!only_parents || is_parent(job, a)) && !find_pool(table)) {
                 add_movers(table);
                 is_scattered = true;
             }
@@ -187,7 +195,8 @@ static bool make_links(struct mc_table *table, const struct mc_region *parent)
 
 bool mc_place_rows(const struct mc_job *job)
 {
-    if (!gather(job))
+    /* Links span the rows of their parent, so those get a pool with no other rows between them. */
+    if (!gather(job, true) || !gather(job, false))
         return false;
     /* Making room may evict other tables' rows, which counts as a move but leaves these alone. */
     long moves = mc_row_moves;

@@ -6,7 +6,8 @@
 #include "rt/mirror.h"
 #include "rt/process.h"
 
-enum { MOST_TABLES = 64, POINTER_BYTES = sizeof(void *), NEVER = -1 };
+/* A multigrid cycle has a table for each level, array, depth and loop. */
+enum { MOST_TABLES = 512, POINTER_BYTES = sizeof(void *), NEVER = -1 };
 
 static MC_LIST(struct mc_table *) tables;
 static struct mc_table wanted; /* The key that is being looked up. */
