@@ -299,6 +299,11 @@ struct options read_options(struct arena *arena, struct diag *diag, int argc, ch
         reader.options.kernel.tuning = read_tuning(arena, diag, reader.options.tuned_path);
     if (reader.options.standards & STANDARD_OPENMP)
         read_cc_option(&reader, "-fopenmp");
+    if (reader.options.standards & STANDARD_OPENACC) {
+        if (has_word(reader.options.flags, "-fopenacc"))
+            read_cc_option(&reader, "-fno-openacc");
+        read_cc_option(&reader, "-D_OPENACC=201711");
+    }
     if (reader.options.emit_folder)
         stop_at(&reader, GOAL_EMIT);
     return reader.options;

@@ -14,6 +14,8 @@ string_list cc_command(const struct job *job)
     string_list command = {0};
     PUSH_WORDS(job->arena, &command, chosen && *chosen ? chosen : "cc");
     push_list(job->arena, &command, job->options->flags);
+    if (job->options->standards & STANDARD_OPENACC) /* Our openacc.h comes before cc's. */
+        PUSH_WORDS(job->arena, &command, "-isystem", job->runtime_folder);
     PUSH_WORDS(job->arena, &command, "-idirafter", job->runtime_folder); /* For mc.h. */
     return command;
 }

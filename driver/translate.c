@@ -64,6 +64,9 @@ static void explain(const struct unit *unit, compiled_loop_list loops, const cha
         explain_loop(&out, *compiled);
         out.indent--;
     }
+    VEC_EACH (loop, unit->serial_loops)
+        text_line(&out, "%s:%d: serial loop: %s", loop->loc.file->name, loop->loc.line,
+                  loop->reason);
     print_text(unit->diag, arena_format(unit->arena, "%s%s", text_string(&out), data_movement));
 }
 
@@ -130,6 +133,7 @@ const struct translation *translate(struct job *job, const struct input *input,
     }
     struct diag diag = *job->diag;
     diag.error_count = 0; /* Another source's errors do not stop this one's analysis. */
+    diag.warnings_are_errors &= !standards; /* A port keeps its Makefile, -Werror and all. */
     struct reading reading = read_unit(job, &diag, input, text);
     struct unit *unit = reading.unit;
     if (reading.is_left_to_cc)

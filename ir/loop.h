@@ -29,6 +29,7 @@ struct ir_array {
     /* C expressions for the start and the bytes of its declaration or map clause, or null. */
     const char *extent_text, *extent_bytes_text;
     bool is_mapped;
+    bool is_doubted;  /* Each launch must show that its iterations do not meet in it. */
     bool is_variable; /* It comes home as the launch ends, since host code reads it unguarded. */
     /* For a linked array (rt/mc_rt.h), whose `var` is the pool. */
     const struct ir_array *parent;

@@ -7,6 +7,7 @@
 #include "kernel/passes/build.h"
 #include "kernel/pointers/pointers.h"
 #include "kernel/tuning.h"
+#include "kernel/vet/vet.h"
 
 #include <string.h>
 
@@ -77,6 +78,8 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
     compiled->accesses = accesses = separate_panels(loop, accesses);
     compiled->grid = find_grid(accesses);
     compiled->footprint = find_footprint(accesses, &compiled->grid);
+    if (nest->directive->standard != STANDARD_MC)
+        leave_doubts_to_launch(compiled);
 
     struct form plain;
     if (device == DEVICE_CPU)
@@ -101,6 +104,7 @@ compiled_loop_list compile_loops(struct unit *unit, const struct kernel_options 
 {
     compiled_loop_list loops = {0};
     struct lowered_unit shared = {0};
+    vet_loops(unit);
     check_atomics(unit);
     if (unit->diag->error_count)
         return loops;

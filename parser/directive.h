@@ -54,6 +54,9 @@ enum device_clause { DEVICE_UNSPECIFIED, DEVICE_ANY, DEVICE_CPU, DEVICE_GPU };
 
 enum atomic_form { ATOMIC_UPDATE, ATOMIC_READ, ATOMIC_WRITE, ATOMIC_COMPARE };
 
+/* What another standard's pragma says of a loop's iterations. */
+enum claim { CLAIM_UNSAID, CLAIM_INDEPENDENT, CLAIM_UNPROVED, CLAIM_SERIAL };
+
 typedef VEC(struct clause_item) clause_items;
 
 bool clause_lists(clause_items items, const struct symbol *symbol);
@@ -69,6 +72,8 @@ struct directive {
     struct directive *outer;            /* The nearest parallel for around it, or null. */
     struct directive *region;           /* The nearest DIRECTIVE_REGION around it, or null. */
     const struct omp_construct *openmp; /* Of a `#pragma omp`; else null. */
+    /* Of its own loop, and of the loops inside that say nothing themselves. */
+    enum claim claim, inner_claim;
 
     /* parallel for. A variable is in one reduction or private list at most,
      * except that it may be both firstprivate and lastprivate. */

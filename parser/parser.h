@@ -6,6 +6,12 @@
 #include "parser/directive.h"
 #include "support/diag.h"
 
+/* A loop of another standard's that was found unfit to run in parallel. */
+struct serial_loop {
+    struct loc loc;
+    const char *reason;
+};
+
 struct unit {
     struct arena *arena;
     struct diag *diag;
@@ -14,6 +20,7 @@ struct unit {
     symbol_list globals;   /* Variables with linkage, in order of first declaration. */
     VEC(struct directive *) parallel_loops; /* In order, nested ones too. */
     VEC(struct directive *) constructs; /* Each DIRECTIVE_REGION and DIRECTIVE_ALONE, in order. */
+    VEC(struct serial_loop) serial_loops;
 };
 
 /* `preprocessed` is the output of `cc -E -dD -x c FILE` with the user's own options, and without

@@ -2,6 +2,7 @@
 
 #include "parser/clause.h"
 #include "parser/feed.h"
+#include "parser/openacc.h"
 #include "parser/openmp.h"
 #include "parser/stmt.h"
 
@@ -87,6 +88,10 @@ struct stmt *stmt_pragma(struct parser *parser, struct token_range range)
                                     .collapse_loc = stmt->loc,
                                     .device_loc = stmt->loc};
     stmt->directive = directive;
+    if (standard == STANDARD_OPENACC) {
+        read_openacc(parser, directive);
+        return stmt;
+    }
     if (standard == STANDARD_OPENMP) {
         read_openmp(parser, directive);
         return stmt;

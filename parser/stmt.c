@@ -50,7 +50,7 @@ static struct stmt **body_of_prefix(struct stmt *stmt)
 struct stmt *stmt_attach(struct parser *parser, struct stmt *prefix, struct stmt *body)
 {
     if (prefix->kind == STMT_DIRECTIVE && prefix->directive->kind == DIRECTIVE_ATOMIC &&
-        (!body || body->kind == STMT_DIRECTIVE))
+        prefix->directive->standard == STANDARD_MC && (!body || body->kind == STMT_DIRECTIVE))
         diag_error(parser->diag, prefix->loc,
                    "'#pragma mc atomic' must be followed by the statement to make atomic");
     if (!body)

@@ -128,6 +128,15 @@ static struct mc_object find_object(const struct mc_job *job, int a)
     return mc_covers(object.span, certain) ? object : (struct mc_object){0};
 }
 
+/* A hint counts only where nothing else bounds the access. */
+static bool has_extent(const struct mc_job *job, int index)
+{
+    int array = job->launch->accesses[index].array;
+    return job->launch->arrays[array].extent &&
+           !(mc_array_is(job, array, MC_ARRAY_HINTED) &&
+             (job->touches[index].has_box || !mc_is_empty(job->regions[array].object.span)));
+}
+
 /* Clips an access that may not happen everywhere in its box. Returns false if nothing bounds it. */
 static bool clip_touch(const struct mc_job *job, int index)
 {
@@ -137,11 +146,11 @@ static bool clip_touch(const struct mc_job *job, int index)
     struct mc_span object = job->regions[access->array].object.span, limit = extent_of(array);
     if (mc_is_certain(access))
         return true;
-    if (mc_is_empty(object) && !array->extent)
+    if (mc_is_empty(object) && !has_extent(job, index))
         return touch->has_box || mc_length(touch->span) < MC_FAR;
 
     /* A box is evidence against a map clause that is too short; an object is against any. */
-    bool trusts_extent = array->extent && !(array->flags & MC_ARRAY_MAPPED && touch->has_box);
+    bool trusts_extent = has_extent(job, index) && !(array->flags & MC_ARRAY_MAPPED && touch->has_box);
     if (!mc_is_empty(object))
         limit = trusts_extent ? mc_clip(limit, object) : object;
     if (access->flags & MC_MAY_WRAP && !mc_covers(limit, touch->span))
@@ -226,7 +235,7 @@ bool mc_bound_regions(struct mc_job *job)
     for (int i = 0; i < launch->access_count; i++) {
         const struct mc_array *array = &launch->arrays[launch->accesses[i].array];
         const struct mc_region *region = &job->regions[launch->accesses[i].array];
-        if (!mc_is_empty(region->object.span) || array->extent || array->flags & MC_ARRAY_LINKED ||
+        if (!mc_is_empty(region->object.span) || has_extent(job, i) || array->flags & MC_ARRAY_LINKED ||
             mc_is_certain(&launch->accesses[i]) || mc_is_empty(job->touches[i].span))
             continue;
         if (region->is_boundless || !clip_to_readable(job, i))

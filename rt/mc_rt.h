@@ -120,8 +120,11 @@ enum {
     MC_ARRAY_UNPROVEN = 2, /* Its own accesses may meet across iterations, depending on values. */
     MC_ARRAY_MAPPED = 4,   /* The extent is a map clause's, so it may be part of a larger object. */
     MC_ARRAY_LINKED = 8,   /* See below. */
-    MC_ARRAY_WATCHED = 16  /* No parameter: the host has read it into a value. If the loop may
+    MC_ARRAY_WATCHED = 16, /* No parameter: the host has read it into a value. If the loop may
                               write it, under any name, the loop runs serially. */
+    MC_ARRAY_DOUBTED = 32, /* Unproven, and no pragma is believed: unless its boxes are shown not
+                              to meet across iterations, the loop runs serially. */
+    MC_ARRAY_HINTED = 64   /* Any extent is from another standard's clause, and may be too short. */
 };
 
 /* The accesses of an array that the loop walks between two bounds, which it reads from arrays of

@@ -48,14 +48,16 @@ static enum mc_meeting compare_pair(const struct mc_job *job, int i, int j)
     unsigned both = a->flags & b->flags, either = a->flags | b->flags;
     if (!(either & MC_WRITE) || !mc_meet(job->touches[i].span, job->touches[j].span))
         return MC_APART;
-    if (is_one_array && (!has_boxes || !(both & MC_EXACT) || both & MC_ATOMIC))
+    bool is_trusted = is_one_array && !mc_array_is(job, a->array, MC_ARRAY_DOUBTED);
+    if ((is_one_array && both & MC_ATOMIC) || (is_trusted && (!has_boxes || !(both & MC_EXACT))))
         return MC_APART;
     if (!has_boxes)
         return MC_UNDECIDED;
     enum mc_meeting meeting =
         mc_compare_accesses(launch->levels, launch->level_count, a, b,
                             job->regions[b->array].pointer - job->regions[a->array].pointer);
-    return is_one_array && meeting != MC_ACROSS_ITERATIONS ? MC_APART : meeting;
+    return is_one_array && meeting < (is_trusted ? MC_ACROSS_ITERATIONS : MC_UNDECIDED) ? MC_APART
+                                                                                        : meeting;
 }
 
 /* The kernel has the value from before the loop, so even a write by the same iteration counts. */

@@ -24,12 +24,7 @@ isl_ctx *new_bounded_isl(void)
     return isl;
 }
 
-struct question {
-    struct model model;
-    struct side sides[2];
-};
-
-static void pose(struct question *question, isl_ctx *isl, struct pair pair)
+void pose(struct question *question, isl_ctx *isl, struct pair pair)
 {
     int own = pair.write->loops.count - pair.depth, others = pair.other->loops.count - pair.depth;
     isl_ctx_reset_operations(isl);
@@ -112,8 +107,7 @@ static isl_set *with_enough_iterations(const struct side *side, isl_set *values)
     return values;
 }
 
-/* Takes both sets. Whether the second has a point for all parameters that the first allows. */
-static bool covers(const struct model *model, isl_set *values, isl_set *points)
+bool covers(const struct model *model, isl_set *values, isl_set *points)
 {
     values = isl_set_params(isl_set_intersect(values, ordinary_parameters(model)));
     points = isl_set_params(points);

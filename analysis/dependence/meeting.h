@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DEPENDENCE_MEETING_H
 #define ANALYSIS_DEPENDENCE_MEETING_H
 
-#include "analysis/access.h"
+#include "analysis/dependence/affine.h"
 
 #include <isl/ctx.h>
 
@@ -16,6 +16,16 @@ struct pair {
 
 /* Each question may cost only so much; one that costs more proves nothing. */
 isl_ctx *new_bounded_isl(void);
+
+struct question {
+    struct model model;
+    struct side sides[2];
+};
+
+void pose(struct question *question, isl_ctx *isl, struct pair pair);
+
+/* Takes both sets. Whether the second has a point for all parameters that the first allows. */
+bool covers(const struct model *model, isl_set *values, isl_set *points);
 
 /* They meet for all values of the parameters, once the loop has a handful of iterations. */
 bool always_meet(isl_ctx *isl, struct pair pair);

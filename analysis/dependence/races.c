@@ -2,7 +2,7 @@
 #include "analysis/dependence.h"
 
 #include "analysis/dependence/maps.h"
-#include "analysis/dependence/meeting.h"
+#include "analysis/dependence/pairs.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -12,29 +12,6 @@
 enum { MAX_QUESTIONS = 600 };
 
 typedef bool pair_test(isl_ctx *isl, struct pair pair);
-
-static bool is_reduced(const struct ir_loop *loop, const struct ir_array *array)
-{
-    VEC_EACH (reduction, loop->reductions)
-        if (reduction->array == array)
-            return true;
-    return false;
-}
-
-static bool runs_alike(const struct access *a, const struct access *b)
-{
-    bool alike = VEC_LAST(a->loops) == VEC_LAST(b->loops) && a->guards.count == b->guards.count &&
-                 a->guards_are_all == b->guards_are_all;
-    for (int at = 0; alike && at < a->guards.count; at++)
-        alike = ir_equal(a->guards.items[at], b->guards.items[at]);
-    return alike;
-}
-
-static bool same_place(const struct access *a, const struct access *b)
-{
-    return a->array == b->array && a->size == b->size && poly_equal(a->offset, b->offset) &&
-           (a->row && b->row ? ir_equal(a->row, b->row) : a->row == b->row);
-}
 
 static const struct access *earlier_read(const struct accesses *accesses,
                                          const struct access *write)
@@ -47,21 +24,15 @@ static const struct access *earlier_read(const struct accesses *accesses,
 
 static bool is_worth_asking(const struct accesses *accesses, const struct access *access)
 {
-    if (!access->has_offset || !access->guards_are_all || access->loops.count == 0)
-        return false;
-    for (const struct access *earlier = accesses->list.items; earlier < access; earlier++)
-        if (earlier->has_offset && earlier->loops.count > 0 && same_place(earlier, access) &&
-            earlier->writes == access->writes && earlier->is_atomic == access->is_atomic &&
-            runs_alike(earlier, access))
-            return false;
-    return true;
+    return access->has_offset && access->guards_are_all && access->loops.count > 0 &&
+           !repeats_earlier_access(accesses, access);
 }
 
 /* Finds a write and another access, in one parallel loop, that pass the test. */
 static bool find_pair(const struct accesses *accesses, const struct ir_array *array,
                       pair_test *test, struct pair *pair)
 {
-    if (!array_is_written(accesses, array) || is_reduced(accesses->loop, array))
+    if (!array_is_written(accesses, array) || array_is_reduced(accesses->loop, array))
         return false;
     VEC(const struct access *) distinct = {0};
     VEC_EACH (access, accesses->list)
@@ -89,16 +60,6 @@ static bool find_pair(const struct accesses *accesses, const struct ir_array *ar
 }
 
 /* ---- Proved races */
-
-/* Whichever of two such stores is last, the result is the same. */
-static bool store_alike(const struct accesses *accesses, const struct access *a,
-                        const struct access *b)
-{
-    if (!a->writes || !b->writes || a->is_atomic || b->is_atomic)
-        return false;
-    const struct ir_expr *value = see_through(accesses, a->stmt->value);
-    return is_invariant(value) && ir_equal(value, see_through(accesses, b->stmt->value));
-}
 
 static bool is_race(isl_ctx *isl, struct pair pair)
 {
@@ -175,7 +136,7 @@ static bool updates_one_element(const struct accesses *accesses, const struct ac
 {
     if (!write->writes || write->is_atomic || !write->has_offset || write->row ||
         write->loops.count == 0 || !poly_is_invariant(write->offset) ||
-        is_reduced(accesses->loop, write->array) || !earlier_read(accesses, write) ||
+        array_is_reduced(accesses->loop, write->array) || !earlier_read(accesses, write) ||
         raises_flag(accesses, write))
         return false;
     isl_ctx *isl = new_bounded_isl();
@@ -231,7 +192,7 @@ static void count_places(struct diag *diag, const struct nest *nest, struct ir_l
     struct arena *arena = accesses->arena;
     VEC_EACH (write, accesses->list) {
         if (!write->writes || write->is_atomic || !write->has_offset || write->row ||
-            write->loops.count == 0 || !is_unconditional(write) || is_reduced(loop, write->array) ||
+            write->loops.count == 0 || !is_unconditional(write) || array_is_reduced(loop, write->array) ||
             raises_flag(accesses, write))
             continue;
         const struct ir_expr *places = places_of(arena, write);
@@ -264,7 +225,8 @@ bool check_dependences(struct unit *unit, struct nest *nest, struct ir_loop *loo
     VEC_EACH (array, accesses->loop->arrays)
         if (find_pair(accesses, *array, is_race, &pair))
             report_race(unit->diag, nest, pair);
-    check_map_directions(unit, nest, accesses);
+    if (nest->directive->standard == STANDARD_MC)
+        check_map_directions(unit, nest, accesses);
     serialise_likely_race(nest, accesses);
     if (unit->diag->error_count == errors)
         count_places(unit->diag, nest, loop, accesses);
@@ -304,6 +266,8 @@ static bool may_keep_value(const struct accesses *accesses, const struct access 
 
 bool array_is_unproven(const struct accesses *accesses, const struct ir_array *array)
 {
+    if (array->is_doubted)
+        return true;
     const struct access *first = NULL;
     bool is_filled = true; /* With one value, and never read. */
     VEC_EACH (access, accesses->list) {

@@ -65,8 +65,7 @@ static isl_set *starts_before_end(const struct model *model, isl_pw_aff *low, is
         isl_pw_aff_sub(isl_pw_aff_add(high, affine_constant(model, bytes)), low));
 }
 
-/* The read of the pointer that a row's access goes through. */
-static const struct access *slot_of(const struct accesses *accesses, const struct access *access)
+const struct access *slot_of(const struct accesses *accesses, const struct access *access)
 {
     VEC_EACH (slot, accesses->list)
         if (ir_equal(see_through(accesses, slot->place), access->row->operands[0]))

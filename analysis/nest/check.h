@@ -37,6 +37,9 @@ const struct reduction_clause *reduction_of(const struct checker *checker,
 void make_reduction(struct checker *checker, struct nest_variable *variable,
                     const struct reduction_clause *clause, event_list events);
 
+/* Makes it a sum, a product, a minimum or a maximum, if these events are all updates of one. */
+bool find_reduction(struct checker *checker, struct nest_variable *variable, event_list events);
+
 /* Whether an array or struct with these events is working space, which each iteration fills at
  * the same places and then reads. */
 bool is_scratch(const struct flow *flow, event_list events);

@@ -270,6 +270,8 @@ static void trace_directive(struct builder *builder, const struct stmt *stmt)
     struct atomic atomic;
     if (directive->kind == DIRECTIVE_ATOMIC && read_atomic(builder->arena, directive, &atomic))
         builder->context.atomic_target = atomic.target;
+    else if (directive->kind == DIRECTIVE_ATOMIC)
+        builder->flow->malformed_atomic = directive;
     bool starts_nest =
         directive->kind == DIRECTIVE_PARALLEL_FOR && !builder->nest && !builder->context.nest;
     if (starts_nest) {

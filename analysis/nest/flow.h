@@ -77,6 +77,7 @@ struct flow {
     struct event *exit;
     event_list loop_exits; /* Where each outermost annotated loop ends: see `nest`. */
     event_list library_calls;
+    const struct directive *malformed_atomic; /* Or null. */
     bool calls_unknown; /* Through a pointer, or to a function of the user's with no body here. */
 };
 

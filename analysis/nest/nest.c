@@ -32,12 +32,32 @@ static bool keeps_order(const struct expr *call)
            !writes_to_stderr(call);
 }
 
+static const struct expr *ordered_call(const struct flow *flow)
+{
+    VEC_EACH (call, flow->library_calls)
+        if (keeps_order((*call)->expr) && reaches_exit(flow, *call))
+            return (*call)->expr;
+    return NULL;
+}
+
+/* Another standard's program must print what it prints on one thread, in that order. */
+static void check_foreign_body(struct checker *checker)
+{
+    const struct expr *call = ordered_call(checker->flow);
+    if (call)
+        run_serially(checker, call->loc,
+                     arena_format(checker->arena, "a call to '%s', whose order matters",
+                                  library_callee(call)));
+    if (checker->flow->malformed_atomic)
+        run_serially(checker, checker->flow->malformed_atomic->loc,
+                     "an atomic statement that is not one access to one scalar");
+}
+
 /* A thread's copy of a variable is a local, which neither a callee nor another file can name. */
 static bool needs_one_thread(const struct checker *checker)
 {
-    VEC_EACH (call, checker->flow->library_calls)
-        if (keeps_order((*call)->expr) && reaches_exit(checker->flow, *call))
-            return true;
+    if (ordered_call(checker->flow))
+        return true;
     VEC_EACH (variable, checker->nest->variables) {
         const struct symbol *symbol = variable->symbol;
         bool is_copied = variable->role >= ROLE_INDEX;
@@ -75,6 +95,8 @@ struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
         pointers = section_pointers(&checker, pointers, *merged);
     checker.flow = iteration_flow(unit->arena, nest, pointers);
     check_jumps(&checker);
+    if (directive->standard != STANDARD_MC)
+        check_foreign_body(&checker);
     assign_roles(&checker);
     nest->needs_one_thread = needs_one_thread(&checker);
 

@@ -377,3 +377,14 @@ void make_reduction(struct checker *checker, struct nest_variable *variable,
     else
         check_uses(checker, variable, clause, events);
 }
+
+bool find_reduction(struct checker *checker, struct nest_variable *variable, event_list events)
+{
+    static const enum reduction_op ops[] = {REDUCE_ADD, REDUCE_MUL, REDUCE_MIN, REDUCE_MAX};
+    for (int i = 0; i < COUNT_OF(ops) && type_is_arithmetic(variable->symbol->type); i++)
+        if (!first_misuse(&(struct update){.arena = checker->arena, .op = ops[i]}, events)) {
+            make_reduction(checker, variable, &(struct reduction_clause){.op = ops[i]}, events);
+            return true;
+        }
+    return false;
+}

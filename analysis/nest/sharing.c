@@ -52,6 +52,17 @@ void run_serially(struct checker *checker, struct loc loc, const char *reason)
     checker->nest->serial_loc = loc;
 }
 
+static bool is_foreign(const struct checker *checker)
+{
+    return checker->nest->directive->standard != STANDARD_MC;
+}
+
+/* Whether no pragma says that the iterations are independent. */
+static bool needs_proof(const struct checker *checker)
+{
+    return checker->nest->directive->claim == CLAIM_UNPROVED;
+}
+
 /* ---- Scalars */
 
 /* The clause for the update that this write makes, as far as its spelling shows. */
@@ -161,12 +172,13 @@ static bool judge_exposed_read(struct checker *checker, struct path_query query,
     bool sees_original = false;
     query.assumes_entry = true;
     const struct event *certain = carried_read(&query, &sees_original);
-    if (certain && !may_cover(certain, query.writes)) {
+    if (certain && (is_foreign(checker) || !may_cover(certain, query.writes))) {
         report_carried(checker, certain, query.writes);
         return false;
     }
     /* Where nothing gave it a value before the loop, nothing was meant to be carried. */
-    if (starts_undefined(checker, read->symbol) && may_cover(read, query.writes))
+    if (!needs_proof(checker) && starts_undefined(checker, read->symbol) &&
+ may_cover(read, query.writes))
         return true;
     const char *name = read->symbol->name;
     run_serially(checker, read->expr->loc,
@@ -198,6 +210,8 @@ static void share_scalar(struct checker *checker, struct nest_variable *variable
         make_reduction(checker, variable, reduction, events);
         return;
     }
+    if (read && !has_atomic && needs_proof(checker) && find_reduction(checker, variable, events))
+        return;
     if (has_atomic && (writes.count == 0 || sees_original || (read && read->is_atomic))) {
         variable->role = ROLE_ATOMIC;
         return;
@@ -214,12 +228,21 @@ static void share_scalar(struct checker *checker, struct nest_variable *variable
 
 /* ---- Arrays and structs */
 
+/* That it looks like working space is enough under mesicc's own pragma. Another standard's would
+ * have made a shared one private by a clause, so it must be plain that no value comes in. */
+static bool may_be_scratch(struct checker *checker, const struct symbol *symbol, event_list events)
+{
+    return !is_foreign(checker) || privacy_of(checker, symbol) != NO_CLAUSE ||
+           is_overwritten(checker->flow, events) ||
+           (!needs_proof(checker) && !may_hold_value(checker, symbol));
+}
+
 static void share_aggregate(struct checker *checker, struct nest_variable *variable,
                             event_list events)
 {
     const struct symbol *symbol = variable->symbol;
     bool is_restored = false;
-    if (!is_scratch(checker->flow, events)) {
+    if (!is_scratch(checker->flow, events) || !may_be_scratch(checker, symbol, events)) {
         enum privacy privacy = privacy_of(checker, symbol);
         if (privacy == NO_CLAUSE)
             return;

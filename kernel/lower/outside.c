@@ -197,7 +197,8 @@ void import_maps(struct lowering *l)
         const char *lower = item->lower ? expr_text(l->unit, item->lower) : "0";
         VEC_EACH (each, l->loop->arrays) {
             struct ir_array *array = *each;
-            if (strcmp(array->host_text, name) != 0)
+            if (strcmp(array->host_text, name) != 0 ||
+                (array->extent_text && l->nest->directive->standard != STANDARD_MC))
                 continue;
             array->is_mapped = true;
             array->extent_text = arena_format(l->arena, "%s + (%s)", name, lower);

@@ -271,7 +271,11 @@ void write_cpu_loop(struct rewrite *rewrite, const struct unit *unit, const stru
         write_threads(&writer, &opening, &closing);
     const char *before = shield_from_macros(unit, text_string(&opening));
     const char *after = shield_from_macros(unit, text_string(&closing));
-    rewrite_replace(rewrite, nest->directive->tokens, before);
+    const struct token_range pragma = nest->directive->tokens;
+    if (pragma.first <= pragma.last)
+        rewrite_replace(rewrite, pragma, before);
+    else
+        rewrite_before(rewrite, pragma.first, before);
     rewrite_after(rewrite, nest->directive->stmt->tokens.last,
                   arena_format(unit->arena, "\n%.*s", (int)strlen(after) - 1, after));
 }

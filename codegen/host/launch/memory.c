@@ -65,6 +65,13 @@ static const char *row_bytes_of(const struct site *site, const struct ir_array *
     return array_literal(site->arena, "long", sizes);
 }
 
+/* An array that the host finds in a struct gets its section from mc_map. */
+static bool may_be_hinted(const struct site *site, const struct ir_array *array)
+{
+    return site->compiled->nest->directive->standard != STANDARD_MC &&
+           (array->is_mapped || (array->place && !array->extent_text));
+}
+
 static void print_array(struct site *site, const struct ir_array *array)
 {
     struct arena *arena = site->arena;
@@ -72,7 +79,9 @@ static void print_array(struct site *site, const struct ir_array *array)
     struct fields fields = {.arena = arena};
     const char *flags = with_flag(arena, "", array->is_variable, "MC_ARRAY_VARIABLE");
     flags = with_flag(arena, flags, array_is_unproven(accesses, array), "MC_ARRAY_UNPROVEN");
+    flags = with_flag(arena, flags, array->is_doubted, "MC_ARRAY_DOUBTED");
     flags = with_flag(arena, flags, array->is_mapped, "MC_ARRAY_MAPPED");
+    flags = with_flag(arena, flags, may_be_hinted(site, array), "MC_ARRAY_HINTED");
     flags = with_flag(arena, flags, array->parent != NULL, "MC_ARRAY_LINKED");
     add_field(&fields, "name", quoted(arena, array_name(array)));
     add_field(&fields, "pointer", array->parent ? NULL : host_var(site, array->var));

@@ -1,0 +1,33 @@
+/* What the files of this folder share. */
+#ifndef KERNEL_VET_CANDIDATE_H
+#define KERNEL_VET_CANDIDATE_H
+
+#include "parser/parser.h"
+#include "support/table.h"
+
+/* A loop that may run in parallel. Its directive covers that one loop, and its claims are said. */
+struct candidate {
+    struct directive *directive;
+    bool is_attached;
+    const char *fault; /* Why it stays serial, or null. */
+    struct loc fault_loc;
+};
+
+struct vetting {
+    struct unit *unit;
+    VEC(struct candidate *) candidates;
+    struct table by_loop; /* From a STMT_FOR to its candidate. */
+    int rejections;
+};
+
+/* Tries an attached candidate as an outermost loop. Rejects it, or loops inside it, or neither. */
+void try_candidate(struct vetting *vetting, struct candidate *candidate);
+
+/* Gives a loop what the constructs around it say of their loops. */
+void inherit_from_regions(const struct unit *unit, struct directive *loop);
+
+/* Gives a loop the condition, reductions and extents of a construct whose `scope` holds it. */
+void inherit_clauses(struct arena *arena, struct directive *loop, const struct directive *from,
+                     const struct stmt *scope);
+
+#endif

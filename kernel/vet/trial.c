@@ -1,0 +1,161 @@
+/* A trial takes a loop through the steps that could refuse it, with their messages held back. */
+#include "kernel/vet/candidate.h"
+
+#include "analysis/dependence.h"
+#include "analysis/dependence/maps.h"
+#include "analysis/dependence/proof.h"
+#include "analysis/footprint.h"
+#include "ir/walk.h"
+#include "kernel/lower/lower.h"
+#include "kernel/pointers/pointers.h"
+#include "kernel/vet/vet.h"
+#include "parser/annotation.h"
+
+struct trial {
+    struct vetting *vetting;
+    struct unit unit; /* With the trial's diag. */
+    struct diag diag;
+    struct diag_message error;
+    const struct accesses *accesses;
+};
+
+static void start_trial(struct trial *trial, struct vetting *vetting)
+{
+    *trial = (struct trial){.vetting = vetting, .unit = *vetting->unit};
+    trial->diag.first_error = &trial->error;
+    trial->unit.diag = &trial->diag;
+}
+
+static void reject(struct vetting *vetting, struct candidate *candidate, struct loc loc,
+                   const char *fault)
+{
+    detach_directive(vetting->unit, candidate->directive);
+    candidate->is_attached = false;
+    candidate->fault = arena_format(vetting->unit->arena, "%s", fault);
+    candidate->fault_loc = loc;
+    vetting->rejections++;
+}
+
+/* Whether the steps so far found nothing. If they did, the candidate is rejected. */
+static bool has_passed(struct trial *trial, struct candidate *candidate, const struct nest *nest)
+{
+    if (trial->diag.error_count)
+        reject(trial->vetting, candidate, trial->error.loc, trial->error.text);
+    else if (nest->serial_reason)
+        reject(trial->vetting, candidate, nest->serial_loc,
+               arena_format(trial->unit.arena, "it has %s", nest->serial_reason));
+    return candidate->is_attached;
+}
+
+/* A nest is checked with the loops inside it, so the innermost go first. */
+static void try_inner_nests(struct vetting *vetting, const struct directive *outer)
+{
+    for (int at = vetting->unit->parallel_loops.count - 1; at >= 0; at--) {
+        const struct directive *inner = vetting->unit->parallel_loops.items[at];
+        struct candidate *candidate = table_get(&vetting->by_loop, inner->body);
+        if (!candidate || !stmt_contains(outer->body, inner->stmt))
+            continue;
+        struct trial trial;
+        start_trial(&trial, vetting);
+        has_passed(&trial, candidate, analyse_nest(&trial.unit, inner));
+    }
+}
+
+static void judge_loop(struct trial *trial, struct candidate *candidate, const struct ir_stmt *loop)
+{
+    const struct dependence found =
+        worst_dependence(trial->accesses, loop, candidate->directive->claim == CLAIM_INDEPENDENT);
+    if (found.kind >= DEPENDS_PERHAPS)
+        reject(trial->vetting, candidate, access_loc(found.other),
+               arena_format(trial->unit.arena, "its iterations %s on each other through '%s'",
+                            found.kind == DEPENDS_ALWAYS ? "depend" : "may depend",
+                            array_name(found.write->array)));
+}
+
+static bool same_loc(struct loc a, struct loc b)
+{
+    return a.file == b.file && a.line == b.line && a.column == b.column;
+}
+
+/* The loops that one macro makes share their place, and so their fate. */
+static bool judge_inner_loop(struct ir_stmt *stmt, void *context)
+{
+    struct trial *trial = context;
+    if (stmt->kind != IR_FOR || !stmt->parallel)
+        return false;
+    for (int at = trial->vetting->candidates.count - 1; at >= 0; at--) {
+        struct candidate *candidate = trial->vetting->candidates.items[at];
+        if (candidate->is_attached && same_loc(candidate->directive->body->loc, stmt->loc))
+            judge_loop(trial, candidate, stmt);
+    }
+    return false;
+}
+
+void try_candidate(struct vetting *vetting, struct candidate *candidate)
+{
+    try_inner_nests(vetting, candidate->directive);
+    struct trial trial;
+    start_trial(&trial, vetting);
+    struct nest *nest = analyse_nest(&trial.unit, candidate->directive);
+    if (!has_passed(&trial, candidate, nest))
+        return;
+    struct ir_loop *loop = lower_loop(&trial.unit, &(struct lowered_unit){0}, nest);
+    resolve_pointers(trial.unit.arena, loop);
+    if (loop->obstacle && candidate->directive->claim != CLAIM_INDEPENDENT) {
+        reject(vetting, candidate, loop->obstacle_loc,
+               arena_format(trial.unit.arena, "it has %s", loop->obstacle));
+        return;
+    }
+    trial.accesses = find_accesses(trial.unit.arena, loop);
+    const struct ir_stmt *outermost = loop->nest.items[0];
+    judge_loop(&trial, candidate, outermost);
+    if (!candidate->is_attached)
+        return;
+
+    const int rejections = vetting->rejections;
+    ir_any_stmt(&outermost->body, judge_inner_loop, &trial);
+    if (vetting->rejections == rejections) {
+        check_dependences(&trial.unit, nest, loop, trial.accesses);
+        has_passed(&trial, candidate, nest);
+    } else if (candidate->is_attached) {
+        try_candidate(vetting, candidate); /* With fewer levels, variables may have other roles. */
+    }
+}
+
+/* ---- What is left to the launch */
+
+/* The launch compares boxes, which hold more than is touched. That raises no false alarm about rows
+ * if there is one box. */
+static bool has_one_box(const struct footprint *footprint, const struct ir_array *array)
+{
+    const struct box *first = NULL;
+    VEC_EACH (box, footprint->boxes) {
+        if (box->array != array)
+            continue;
+        first = first ? first : box;
+        if (!box->offset || !ir_equal(box->offset, first->offset))
+            return false;
+    }
+    return true;
+}
+
+static bool withdraw_promise(struct ir_stmt *stmt, void *accesses)
+{
+    if (stmt->kind == IR_FOR && stmt->parallel)
+        stmt->parallel = worst_dependence(accesses, stmt, true).kind == DEPENDS_NEVER;
+    return false;
+}
+
+void leave_doubts_to_launch(const struct compiled_loop *compiled)
+{
+    const bool is_declared = compiled->nest->directive->claim == CLAIM_INDEPENDENT;
+    VEC_EACH (each, compiled->loop->arrays) {
+        struct ir_array *array = *each;
+        const bool checks_rows = !is_declared || has_one_box(compiled->footprint, array);
+        VEC_EACH (level, compiled->grid.levels)
+            array->is_doubted |=
+                find_dependence(compiled->accesses, level->loop, array, true).kind >=
+                (checks_rows ? DEPENDS_IF_ROWS_OVERLAP : DEPENDS_FOR_SOME_VALUES);
+    }
+    ir_any_stmt(compiled->grid.body, withdraw_promise, (void *)compiled->accesses);
+}

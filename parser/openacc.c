@@ -1,0 +1,203 @@
+#include "parser/openacc.h"
+
+#include "parser/clause.h"
+#include "parser/convert.h"
+#include "parser/feed.h"
+#include "parser/walk.h"
+#include "support/text.h"
+
+#include <string.h>
+
+struct construct {
+    const char *name;
+    enum directive_kind kind;
+    enum claim inner_claim; /* Said by the compute constructs, which may combine with `loop`. */
+};
+
+static const struct construct constructs[] = {
+    {"parallel", DIRECTIVE_REGION, CLAIM_INDEPENDENT},
+    {"kernels", DIRECTIVE_REGION, CLAIM_UNPROVED},
+    {"serial", DIRECTIVE_REGION, CLAIM_SERIAL},
+    {"loop", DIRECTIVE_PARALLEL_FOR, CLAIM_UNSAID},
+    {"atomic", DIRECTIVE_ATOMIC, CLAIM_UNSAID},
+    {"data", DIRECTIVE_REGION, CLAIM_UNSAID},
+    {"enter", DIRECTIVE_ALONE, CLAIM_UNSAID},
+    {"declare", DIRECTIVE_ALONE, CLAIM_UNSAID},
+};
+
+/* The runtime moves data and orders launches by itself, and any function may run on a device. */
+static const char idle_constructs[] = "routine exit update host_data wait cache init shutdown set";
+
+static const char data_clauses[] =
+    "copy copyin copyout create present no_create deviceptr device_resident link pcopy pcopyin "
+    "pcopyout pcreate present_or_copy present_or_copyin present_or_copyout present_or_create";
+
+static const char hints[] = "gang worker vector num_gangs num_workers vector_length async wait "
+                            "default device_type dtype self attach data";
+
+static bool is_among(const struct parser *parser, int token, const char *words)
+{
+    return is_one_of(parser->tokens[token].text, words);
+}
+
+/* Skips a modifier, as in `copyin(readonly: a)` or `collapse(force: 2)`. */
+static struct token_range without_modifier(const struct parser *parser, struct token_range inside)
+{
+    const int colon = find_separator(parser, inside, ":");
+    return (struct token_range){colon <= inside.last ? colon + 1 : inside.first, inside.last};
+}
+
+/* An item that mesicc cannot read, or has no use for, is left out: no result depends on it. */
+static clause_items read_items(struct parser *parser, struct token_range list)
+{
+    struct diag *diag = parser->diag;
+    clause_items items = {0};
+    for (struct token_range range; next_item(parser, &list, &range);) {
+        struct diag_message unused;
+        struct diag trial = {.first_error = &unused};
+        struct clause_item item;
+        parser->diag = &trial;
+        if (read_item(parser, range, &item) && !trial.error_count)
+            VEC_PUSH(parser->arena, items, item);
+    }
+    parser->diag = diag;
+    return items;
+}
+
+static void read_extents(struct parser *parser, struct directive *directive,
+                         struct token_range list)
+{
+    const clause_items items = read_items(parser, without_modifier(parser, list));
+    VEC_EACH (item, items)
+        if (item->length && item->base->type->kind == TYPE_POINTER)
+            VEC_PUSH(parser->arena, directive->maps, (struct map_clause){MAP_TOFROM, *item});
+}
+
+/* A section stands for its whole array. */
+static void read_copies(struct parser *parser, clause_items *copies, struct token_range list)
+{
+    const clause_items items = read_items(parser, list);
+    VEC_EACH (item, items)
+        if (item->symbol && (!item->length || item->symbol->type->kind == TYPE_ARRAY)) {
+            item->lower = item->length = NULL;
+            VEC_PUSH(parser->arena, *copies, *item);
+        }
+}
+
+static void read_if(struct parser *parser, struct directive *directive, struct token_range inside)
+{
+    struct expr *condition = as_condition(parser, parse_expression(parser, inside));
+    if (condition->kind != EXPR_ERROR && !expr_has_side_effects(condition))
+        directive->condition = condition;
+}
+
+/* `tile` says of as many loops as it has sizes that they are independent. */
+static void read_tile(const struct parser *parser, struct directive *directive,
+                      struct token_range list)
+{
+    int sizes = 0;
+    for (struct token_range size; next_item(parser, &list, &size);)
+        sizes++;
+    directive->collapse = sizes > directive->collapse ? sizes : directive->collapse;
+}
+
+static void read_acc_clause(struct parser *parser, struct directive *directive, int name,
+                            struct token_range inside)
+{
+    if (is_among(parser, name, data_clauses))
+        read_extents(parser, directive, inside);
+    else if (token_is(parser, name, "seq"))
+        directive->claim = CLAIM_SERIAL;
+    else if (token_is(parser, name, "auto"))
+        directive->claim = CLAIM_UNPROVED;
+    else if (token_is(parser, name, "independent"))
+        directive->claim = CLAIM_INDEPENDENT;
+    else if (token_is(parser, name, "collapse"))
+        read_collapse(parser, directive, without_modifier(parser, inside));
+    else if (token_is(parser, name, "tile"))
+        read_tile(parser, directive, inside);
+    else if (token_is(parser, name, "reduction"))
+        read_reduction(parser, directive, inside);
+    else if (token_is(parser, name, "private"))
+        read_copies(parser, &directive->privates, inside);
+    else if (token_is(parser, name, "firstprivate"))
+        read_copies(parser, &directive->firstprivates, inside);
+    else if (token_is(parser, name, "if"))
+        read_if(parser, directive, inside);
+    else if (directive->kind == DIRECTIVE_ATOMIC && token_is(parser, name, "capture"))
+        directive->captures = true;
+    else if (directive->kind == DIRECTIVE_ATOMIC && is_among(parser, name, "read write update"))
+        directive->atomic = token_is(parser, name, "read")    ? ATOMIC_READ
+                            : token_is(parser, name, "write") ? ATOMIC_WRITE
+                                                              : ATOMIC_UPDATE;
+    else if (!is_among(parser, name, hints))
+        error_at(parser, name, "unknown clause '%s'", parser->tokens[name].text);
+}
+
+static void read_acc_clauses(struct parser *parser, struct directive *directive, int at)
+{
+    const int end = directive->tokens.last;
+    while (at < end && !parser->diag->error_count) {
+        const int name = at++;
+        if (token_is(parser, name, ","))
+            continue;
+        /* Some compilers number the axes: `num_gangs[1](n)`. */
+        if (token_is(parser, at, "[") && closing_bracket(parser, at) < end)
+            at = closing_bracket(parser, at) + 1;
+        struct token_range inside = {at, at - 1};
+        if (token_is(parser, at, "(")) {
+            inside = (struct token_range){at + 1, closing_bracket(parser, at) - 1};
+            at = inside.last + 2;
+        }
+        if (at > end)
+            report_missing(parser, end, "')'");
+        else
+            read_acc_clause(parser, directive, name, inside);
+    }
+}
+
+static void read_construct(struct parser *parser, struct directive *directive)
+{
+    int at = directive->tokens.first + 1;
+    const struct construct *construct = NULL;
+    for (int i = 0; i < COUNT_OF(constructs); i++)
+        construct = token_is(parser, at, constructs[i].name) ? &constructs[i] : construct;
+    if (!construct) {
+        if (!is_among(parser, at, idle_constructs))
+            error_at(parser, at, "unknown directive '%s'", parser->tokens[at].text);
+        return;
+    }
+    directive->kind = construct->kind;
+    directive->inner_claim = construct->inner_claim;
+    if (token_is(parser, ++at, "loop") && construct->inner_claim != CLAIM_UNSAID) {
+        directive->kind = DIRECTIVE_PARALLEL_FOR;
+        at++;
+    }
+    read_acc_clauses(parser, directive, at);
+    if (directive->kind == DIRECTIVE_PARALLEL_FOR &&
+        !token_is(parser, token_after(parser, directive->tokens.last), "for")) {
+        error_at(parser, directive->tokens.first, "no 'for' loop follows");
+        directive->kind = DIRECTIVE_REGION;
+    }
+}
+
+void read_openacc(struct parser *parser, struct directive *directive)
+{
+    struct diag *diag = parser->diag;
+    struct diag_message fault;
+    struct diag trial = {.first_error = &fault};
+    directive->kind = DIRECTIVE_ALONE;
+    parser->diag = &trial;
+    read_construct(parser, directive);
+    parser->diag = diag;
+    if (!parser->function)
+        directive->kind = DIRECTIVE_ALONE;
+    if (!trial.error_count)
+        return;
+    const bool is_loop = directive->kind == DIRECTIVE_PARALLEL_FOR;
+    diag_warning(diag, fault.loc, "%s: %s",
+                 is_loop ? "this loop runs serially" : "the rest of this pragma is ignored",
+                 fault.text);
+    if (is_loop)
+        directive->claim = CLAIM_SERIAL;
+}
