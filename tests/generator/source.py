@@ -109,6 +109,7 @@ def program_text(trial: Trial) -> str:
     pairs = [f"struct {kind.replace(' ', '_')}_pair {{ {kind} x, y; }};" for kind in NUMBERS]
     main = "\n".join(block("int main(void)", [case.call for case in cases]))
     head = f"// FLAGS: {' '.join(trial.options)}\n// OCLGRIND\n"
-    head += f"// ENV: MC_DEVICE_MEM={trial.memory}\n// HOST: it may not fit\n" if trial.memory else ""
+    if trial.memory:
+        head += f"// ENV: MC_DEVICE_MEM={trial.memory}\n// HOST: it may not fit\n"
     parts = [head + PRELUDE, HELPERS, "\n".join(pairs), *(case.function for case in cases), main]
     return "\n\n".join(parts) + "\n"

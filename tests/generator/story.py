@@ -45,7 +45,8 @@ class Story:
 
     def part(self) -> tuple[str, str]:
         """The start and the end of a range."""
-        return self.dice.choice(["0", "0", "1", "n / 3"]), self.dice.choice(["n", "n - 2", "n / 2"])
+        dice = self.dice
+        return dice.choice(["0", "0", "1", "n / 3"]), dice.choice(["n", "n - 2", "n / 2"])
 
     # ---- Parallel loops, over `to` and `from`
 
@@ -58,7 +59,7 @@ class Story:
                 ("", "i = 2; i < n - 1; i++", "to[i] = from[i - 2] + 3 * from[i] + from[i + 1];"),
                 ("", "i = 0; i < n; i++", "to[i] ^= from[from[i] % n];"),
                 ("", f"i = {end} - 1; i >= 0; i--", "if (from[i] & 4) to[i] = i;"),
-                (" reduction(+: total)", f"i = {first}; i < {end}; i++", "total += to[i] ^ from[i];"),
+                (" reduction(+: total)", f"i = 1; i < {end}; i++", "total += to[i] ^ from[i];"),
                 (" reduction(+: to[0:8])", "i = 0; i < n; i++", "to[from[i] & 7] += i;"),
             ]
         )
@@ -69,7 +70,8 @@ class Story:
         if len(self.calls) < MOST_LOOPS and (not self.calls or self.dice.chance(40)):
             name = f"{self.name}_{len(self.calls)}"
             head = f"static unsigned {name}(int n, unsigned *to, const unsigned *from)"
-            self.functions.append(block(head, ["unsigned total = 1;", *self.loop(), "return total;"]))
+            lines = ["unsigned total = 1;", *self.loop(), "return total;"]
+            self.functions.append(block(head, lines))
             self.calls.append(name)
         call = self.dice.choice(self.calls)
         return self.dice.mostly(
