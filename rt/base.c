@@ -1,10 +1,13 @@
 #include "rt/base.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -120,6 +123,23 @@ char *mc_format(const char *format, ...)
     char *text = mc_format_list(format, arguments);
     va_end(arguments);
     return text;
+}
+
+void mc_default_variable(const char *name, const char *value)
+{
+    __typeof__(setenv) *set = (__typeof__(setenv) *)dlsym(RTLD_DEFAULT, "setenv");
+    if (set) /* A static program has no symbols to look in. */
+        set(name, value, false);
+}
+
+void mc_remove_variable(const char *name)
+{
+    size_t length = strlen(name);
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++)
+        if (strncmp(*entry, name, length) != 0 || (*entry)[length] != '=')
+            *kept++ = *entry;
+    *kept = NULL;
 }
 
 double mc_clock(void)

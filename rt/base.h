@@ -62,6 +62,11 @@ void mc_free(void *block);
 char *mc_format(const char *format, ...) MC_PRINTF(1);
 char *mc_format_list(const char *format, va_list arguments);
 
+/* For the environment. An import of setenv or unsetenv would be taken for the program's own
+ * (rt/head_start.h), so libmc uses these. */
+void mc_default_variable(const char *name, const char *value);
+void mc_remove_variable(const char *name);
+
 double mc_clock(void); /* Seconds since some fixed moment. */
 
 #define MC_LIST(type)         \

@@ -1,5 +1,4 @@
 /* OpenCL 1.2, through the ICD loader, with a context for each device. */
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -97,10 +96,8 @@ static enum mc_status find_device(struct mc_device *device, int index, cl_device
                         &library) != MC_OK)
         return MC_MISSING;
 
-    /* PoCL would compile a kernel anew for each block size, and a shrinking loop has hundreds.
-     * An import of setenv would be taken for the program's (rt/head_start.h). */
-    __typeof__(setenv) *set_variable = (__typeof__(setenv) *)dlsym(RTLD_DEFAULT, "setenv");
-    set_variable("POCL_WORK_GROUP_SPECIALIZATION", "0", false);
+    /* PoCL would compile a kernel anew for each block size, and a shrinking loop has hundreds. */
+    mc_default_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
     cl_device_id ids[MAX_DEVICES];
     int count = list_devices(CL_DEVICE_TYPE_GPU, ids, 0);
     if (index >= 0)

@@ -51,7 +51,7 @@ __attribute__((constructor(101))) static void find_tuner(void)
         return;
     tuner.process = getpid();
     tuner.module_prefix = rest + 1;
-    unsetenv(MC_TUNER_VARIABLE);
+    mc_remove_variable(MC_TUNER_VARIABLE);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
