@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Guards inside libmc act for whichever of the user's called it. */
+#define MC_BLAME(kind) ((void)0)
 #include "rt/mc_rt.h"
 
 #define MC_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))

@@ -395,6 +395,7 @@ enum mc_status mc_begin_run(struct mc_run *run, struct mc_job *job, struct mc_re
     run->record = mc_count_launch(record, loop, mc_name_of(job->device), NULL);
     if (run->record)
         run->record->kernel = run->shape.kernel;
+    mc_count_job(run->record, job);
     mc_send_job(job);
     if (loop->prints || loop->asserts)
         before_printing(run);

@@ -10,6 +10,7 @@
 #include "rt/mirror.h"
 #include "rt/overlap.h"
 #include "rt/process.h"
+#include "rt/profile/causes.h"
 #include "rt/residency.h"
 #include "rt/session.h"
 #include "rt/shape.h"
@@ -103,13 +104,17 @@ static void explain_order(struct mc_job *job, struct mc_verdict verdict)
                   first->name, second->name);
 }
 
-static int run_on_host(struct mc_launch *launch, int threads, const char *reason)
+/* An empty launch has no job. */
+static int run_on_host(struct mc_launch *launch, const struct mc_job *job, int threads,
+                       const char *reason)
 {
     struct loop_state *state = launch->loop->state;
     struct host_run run = {mc_count_launch(&state->on_host, launch->loop, mc_cpu_ops.name, reason),
                            0};
     if (run.record)
         run.record->grid[0] = threads;
+    if (job)
+        mc_count_job(run.record, job);
     if (run.record || mc_is_tracing())
         run.start = mc_clock();
     memcpy(launch->state, &run, sizeof run);
@@ -122,7 +127,7 @@ static int run_serially(struct mc_launch *launch, const struct mc_job *job, cons
     if (wants_device(launch) && launch->loop->placement == MC_ON_GPU)
         note_once(launch->loop, "serially on the CPU", reason);
     mc_claim_job(job);
-    return run_on_host(launch, 1, reason);
+    return run_on_host(launch, job, 1, reason);
 }
 
 static bool has_code(struct mc_job *job)
@@ -203,7 +208,7 @@ static int run_job(struct mc_launch *launch, struct mc_job *job, bool stays)
         fall_back(job);
     }
     mc_claim_job(job);
-    return run_on_host(launch, omp_get_max_threads(),
+    return run_on_host(launch, job, omp_get_max_threads(),
                        tries_device ? job->reason : reason_by_design(loop, stays));
 }
 
@@ -212,7 +217,7 @@ static int run_empty(struct mc_launch *launch, bool stays)
 {
     struct loop_state *state = launch->loop->state;
     if (!wants_device(launch))
-        return run_on_host(launch, 1,
+        return run_on_host(launch, NULL, 1,
                            launch->declined ? "if" : reason_by_design(launch->loop, stays));
     struct mc_record *record =
         mc_count_launch(&state->on_device[0], launch->loop, mc_name_of(mc_devices), NULL);
@@ -239,6 +244,7 @@ static int start(struct mc_launch *launch)
     mc_lock();
     mc_follow_others();
     mc_now++;
+    mc_blame(MC_BY_LAUNCH);
     mc_current_loop = launch->loop;
     mc_memory_cap(); /* A bad value is an error wherever the loop runs. */
     if (!launch->loop->state)
@@ -255,6 +261,8 @@ static int start(struct mc_launch *launch)
     if (launch->loop->tuning_count && !stays && !is_empty)
         mc_warn_of_other_device(launch->loop);
     int threads = is_empty ? run_empty(launch, stays) : run_job(launch, &job, stays);
+    mc_flush_transfers(MC_TO_HOST);
+    mc_charge_launch();
     mc_settle_and_unlock();
     if (mc_is_checking && threads == 0)
         mc_end_check(launch, mc_device_name());

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rt/profile/causes.h"
+
 enum { KEPT_BYTES = 1 << 20, STEP = 64 };
 
 struct loan {
@@ -60,6 +62,7 @@ __attribute__((no_sanitize("address", "thread"))) static void copy_unseen(char *
 
 static void queue(enum mc_direction direction, const struct loan *loan, char *host)
 {
+    mc_blame_copy(direction, loan->mirror, loan->span);
     mc_queue_transfer(direction,
                       (struct mc_piece){.buffer = loan->mirror->buffer,
                                         .offset = mc_device_offset(loan->mirror, loan->span.low),

@@ -62,8 +62,29 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
     return use == MC_HOST_READS ? MC_IS_SET(mc_device_is_newer) : MC_IS_SET(mc_device_has_copy);
 }
 
+/* For the profile: one of these letters, and then the file:line of the guard that is calling libmc.
+ * A guard that has nothing to do never sets it. */
+extern __thread const char *mc_blamed;
+#define MC_BY_ACCESS "a"
+#define MC_BY_ANYTHING "e"
+#define MC_BY_RETURN "r"
+#define MC_QUOTED(text) #text
+#define MC_EXPANDED(text) MC_QUOTED(text)
+#define MC_HERE(kind) kind __FILE__ ":" MC_EXPANDED(__LINE__)
+#ifndef MC_BLAME
+#define MC_BLAME(kind) mc_blame(MC_HERE(kind))
+#endif
+
+MC_INLINE void mc_blame(const char *mc_where)
+{
+    mc_blamed = mc_where;
+}
+
 /* The arguments of these are evaluated only while a device holds something. */
-#define MC_GUARD(use, call, ...) (mc_needs_guard(use) ? call(use, __VA_ARGS__) : (void)0)
+#define MC_GUARD(use, call, ...) \
+    (mc_needs_guard(use) ? (MC_BLAME(MC_BY_ACCESS), call(use, __VA_ARGS__)) : (void)0)
+#define MC_GUARD_ALL(use) \
+    (mc_needs_guard(use) ? (MC_BLAME(MC_BY_ANYTHING), mc_guard_all(use)) : (void)0)
 #define MC_LONGS(...) ((const long[]){__VA_ARGS__})
 #define MC_SHAPE(...) sizeof MC_LONGS(__VA_ARGS__) / (2 * sizeof(long)), MC_LONGS(__VA_ARGS__)
 
@@ -83,11 +104,12 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
     MC_GUARD(MC_HOST_READS, mc_guard_rows, table, offset, size, MC_PATH(__VA_ARGS__))
 #define mc_write_rows(table, offset, size, ...) \
     MC_GUARD(MC_HOST_WRITES, mc_guard_rows, table, offset, size, MC_PATH(__VA_ARGS__))
-#define mc_before_flag() (mc_needs_guard(MC_HOST_WRITES) ? mc_publish() : (void)0)
+#define mc_before_flag() \
+    (mc_needs_guard(MC_HOST_WRITES) ? (MC_BLAME(MC_BY_ANYTHING), mc_publish()) : (void)0)
 /* For a pointer that is only followed forwards, so is not the end of the object before. */
 #define MC_INSIDE(pointer) MC_AT(pointer, 1)
-#define mc_read_all() (mc_needs_guard(MC_HOST_READS) ? mc_guard_all(MC_HOST_READS) : (void)0)
-#define mc_write_all() (mc_needs_guard(MC_HOST_WRITES) ? mc_guard_all(MC_HOST_WRITES) : (void)0)
+#define mc_read_all() MC_GUARD_ALL(MC_HOST_READS)
+#define mc_write_all() MC_GUARD_ALL(MC_HOST_WRITES)
 
 #define MC_IF(condition, guard) (mc_needs_guard(MC_HOST_WRITES) && (condition) ? guard : (void)0)
 
@@ -107,9 +129,11 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
 #define MC_STORE_OFTEN(...) MC_PLACE(mc_write_often, __VA_ARGS__)
 #define mc_read_often(start, size) MC_GUARD_OFTEN(MC_HOST_READS, start, size)
 #define mc_write_often(start, size) MC_GUARD_OFTEN(MC_HOST_WRITES, start, size)
-#define MC_GUARD_OFTEN(use, start, size)            \
-    static __thread struct mc_clearing mc_clearing; \
-    MC_GUARD(use, mc_guard_unless_clear, start, size, &mc_clearing)
+#define MC_GUARD_OFTEN(use, start, size)                                                \
+    static __thread struct mc_clearing mc_clearing;                                     \
+    (mc_needs_guard(use)                                                                \
+         ? mc_guard_unless_clear(use, start, size, &mc_clearing, MC_HERE(MC_BY_ACCESS)) \
+         : (void)0)
 
 struct mc_clearing {
     unsigned long start, size;
@@ -124,20 +148,22 @@ void mc_find_clearing(enum mc_use use, const volatile void *start, long size,
                       struct mc_clearing *clearing);
 
 MC_INLINE void mc_guard_unless_clear(enum mc_use use, const volatile void *start, long size,
-                                     struct mc_clearing *clearing)
+                                     struct mc_clearing *clearing, const char *mc_where)
 {
     unsigned long offset = (unsigned long)start - clearing->start;
     int is_clear = clearing->gains == mc_gains && offset <= clearing->size &&
                    (unsigned long)size <= clearing->size - offset;
-    if (__builtin_expect(!is_clear, 0))
+    if (__builtin_expect(!is_clear, 0)) {
+        mc_blame(mc_where);
         mc_find_clearing(use, start, size, clearing);
+    }
 }
 
 /* For the arguments of a hoisted guard: a load that cannot fault. Returns `place`, made current,
  * if its `size` bytes (at most 8) lie in a known object or in the live part of this thread's stack.
  * Otherwise returns the address of zeros, having done mc_write_all unless `place` is near null. */
 const void *mc_peek(const volatile void *place, long size);
-#define MC_PEEK(type, place) (*(type const *)mc_peek(place, sizeof(type)))
+#define MC_PEEK(type, place) (*(type const *)(MC_BLAME(MC_BY_ACCESS), mc_peek(place, sizeof(type))))
 #define MC_AT(pointer, bytes) ((const void *)((unsigned long)(pointer) + (unsigned long)(bytes)))
 /* The same for a variable that no device holds, at any offset. */
 #define MC_PEEK_IN(type, variable, offset)                           \
@@ -175,22 +201,16 @@ MC_INLINE void mc_note_foreign_code(void)
 }
 
 /* Before a stretch that runs it, and has no other guards. */
-MC_INLINE void mc_unknown_code(void)
-{
-    mc_note_foreign_code();
-    mc_write_all();
-}
+#define mc_unknown_code() (mc_note_foreign_code(), mc_write_all())
 
 /* Before a call to it that guarded code follows, and before a return to it. This spares what the
  * program keeps on the device with mc.h. */
 void mc_guard_all_but_kept(void);
 
-MC_INLINE void mc_hand_over(void)
-{
-    mc_note_foreign_code();
-    if (mc_needs_guard(MC_HOST_WRITES))
-        mc_guard_all_but_kept();
-}
+#define mc_hand_over()                                                                 \
+    (mc_note_foreign_code(), mc_needs_guard(MC_HOST_WRITES)                            \
+                                 ? (MC_BLAME(MC_BY_ANYTHING), mc_guard_all_but_kept()) \
+                                 : (void)0)
 
 /* So such code may call a function, which relies on its callers' guards, on data that is not home.
  * That is provided for in a shared library, and in a file that includes mc.h. */
@@ -249,10 +269,11 @@ int mc_can_afford(enum mc_use use, long pointer, long trips);
 /* Guards what that many calls of such a function may touch, given these pointers. Returns 0 instead
  * if that would move far more than the calls can use. */
 int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointers);
-#define MC_PREPARE(manner, ...)                                                \
-    (mc_is_ready(manner) ||                                                    \
-     mc_prepare_calls(manner, sizeof MC_LONGS(__VA_ARGS__) / sizeof(long) - 1, \
-                      MC_LONGS(__VA_ARGS__)))
+#define MC_PREPARE(manner, ...)                                                 \
+    (mc_is_ready(manner) ||                                                     \
+     (MC_BLAME(MC_BY_ACCESS),                                                   \
+      mc_prepare_calls(manner, sizeof MC_LONGS(__VA_ARGS__) / sizeof(long) - 1, \
+                       MC_LONGS(__VA_ARGS__))))
 
 MC_INLINE int mc_is_ready(int manner)
 {
@@ -309,6 +330,7 @@ mc_function mc_find_entry(mc_function function, int forbidden);
 #define MC_CALL_UNLESS(forbidden, ...)                                           \
     (__extension__({                                                             \
         __auto_type mc_callee = (__VA_ARGS__);                                   \
+        MC_BLAME(MC_BY_ANYTHING);                                                \
         (__typeof__(mc_callee))mc_find_entry((mc_function)mc_callee, forbidden); \
     }))
 
@@ -326,10 +348,13 @@ MC_INLINE int mc_take_caller(void)
     return is_known;
 }
 
-MC_INLINE void mc_return_to(const int *caller_is_known)
+/* `*mc_where` is null if the caller is known. */
+MC_INLINE void mc_return_to(const char *const *mc_where)
 {
-    if (!*caller_is_known)
-        mc_hand_over();
+    if (*mc_where && mc_needs_guard(MC_HOST_WRITES)) {
+        mc_blame(*mc_where);
+        mc_guard_all_but_kept();
+    }
 }
 
 MC_INLINE void mc_return_from_main(const int *unused)
@@ -345,7 +370,9 @@ MC_INLINE void mc_before_cleanup(const void *unused)
 }
 
 #define MC_ON_EXIT(function) __attribute__((__cleanup__(function), __unused__))
-#define MC_ANY_CALLER const int mc_caller MC_ON_EXIT(mc_return_to) = mc_take_caller()
+#define MC_ANY_CALLER                                      \
+    const char *const mc_caller MC_ON_EXIT(mc_return_to) = \
+        mc_take_caller() ? 0 : MC_HERE(MC_BY_RETURN)
 #define MC_BEFORE_CLEANUP(name) *name MC_ON_EXIT(mc_before_cleanup)
 #define MC_MAIN const int mc_main MC_ON_EXIT(mc_return_from_main) = 0
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "rt/keep/holds.h"
+#include "rt/profile/causes.h"
 #include "rt/session.h"
 
 enum { FILTER_BITS = 14 };
@@ -136,6 +137,7 @@ static void recount(struct mc_mirror *mirror)
 static void queue(enum mc_direction direction, const struct mc_mirror *mirror, struct mc_span span)
 {
     mc_follow_others();
+    mc_blame_copy(direction, mirror, span);
     mc_queue_transfer(direction,
                       (struct mc_piece){
                           .buffer = mirror->buffer,
@@ -191,6 +193,7 @@ void mc_mirror_distrust(struct mc_mirror *mirror, struct mc_span span)
 {
     if (mc_is_empty(mc_ranges_first_in(&mirror->on_device, span)))
         return;
+    mc_blame_loss(mirror);
     mc_ranges_remove(&mirror->on_device, span);
     mc_ranges_remove(&mirror->dirty, span);
     mc_row_losses += mirror->is_row;
@@ -265,6 +268,8 @@ void mc_move_mirror(struct mc_mirror *mirror, struct mc_span window, struct mc_b
 
 static void drop(struct mc_mirror *mirror)
 {
+    if (mirror->has_copy)
+        mc_blame_loss(mirror);
     if (mirror->is_listed) {
         mc_tree_remove(&tables[mc_device_number(mirror->device)], &mirror->node);
         atomic_fetch_sub(filter_of(mirror->node.span), 1);
@@ -350,8 +355,10 @@ void mc_watch_object(struct mc_span object, int change)
 
 void mc_object_ended(struct mc_span object)
 {
-    if (mc_may_have_mirror(object))
-        mc_range_ended(object, false);
+    if (!mc_may_have_mirror(object))
+        return;
+    mc_blame(MC_BY_FREE);
+    mc_range_ended(object, false);
 }
 
 void mc_range_ended(struct mc_span span, bool keep_contents)

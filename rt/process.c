@@ -125,7 +125,7 @@ static void leave_device(void)
             mc_evict(MC_EVERYWHERE);
         MC_EACH_DEVICE (device)
             MC_DEVICE_DO(device, wait);
-        mc_read_timers();
+        mc_end_timing();
         mc_read_intervals();
         mc_abandon_mirrors();
     }

@@ -1,18 +1,21 @@
-/* Numbers are printed as integers, so that the program's locale cannot change them. */
 #include "rt/profile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "rt/profile/bandwidth.h"
+#include "rt/profile/causes.h"
+#include "rt/profile/output.h"
 #include "rt/report.h"
 #include "rt/session.h"
 
 struct mc_traffic mc_traffic;
+mc_record_list mc_records;
 
 static bool is_profiling;
 static char *json_path; /* Null for the table. */
-static MC_LIST(struct mc_record *) records;
+static long copied_by_launch[MC_MAX_DEVICES][2];
 
 static struct {
     struct mc_record *owners[MC_TIMERS];
@@ -47,13 +50,17 @@ struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loo
     if (!*record) {
         *record = mc_allocate(sizeof **record);
         **record = (struct mc_record){loop, device, .grid = {0, 1, 1}, .block = {1, 1, 1}};
-        MC_PUSH(records, *record);
+        MC_EACH_DEVICE (accelerator)
+            if (strcmp(mc_name_of(accelerator), device) == 0)
+                (*record)->accelerator = accelerator;
+        MC_PUSH(mc_records, *record);
     }
     if (replaces(reason, (*record)->reason)) {
         mc_free((*record)->reason);
         (*record)->reason = mc_format("%s", reason);
     }
     (*record)->launches++;
+    (*record)->last_launch = mc_now;
     return *record;
 }
 
@@ -82,9 +89,9 @@ int mc_timer_for(struct mc_device *device, struct mc_record *record)
 double mc_device_seconds(const struct mc_loop *loop)
 {
     double seconds = 0;
-    for (long r = 0; r < records.count; r++)
-        if (records.items[r]->loop == loop && records.items[r]->kernel)
-            seconds += records.items[r]->seconds;
+    for (long r = 0; r < mc_records.count; r++)
+        if (mc_records.items[r]->loop == loop && mc_records.items[r]->kernel)
+            seconds += mc_records.items[r]->seconds;
     return seconds;
 }
 
@@ -95,81 +102,69 @@ void mc_read_timers(void)
             read_timer(device, timer);
 }
 
-/* ---- JSON */
+/* ---- Bytes */
 
-static unsigned shared_bytes(const struct mc_record *record)
+void mc_count_job(struct mc_record *record, const struct mc_job *job)
 {
-    return record->kernel ? record->kernel->shared_bytes : 0;
+    if (!record)
+        return;
+    mc_add_footprint(record, job);
+    if (record->accelerator)
+        mc_name_objects(job, record);
 }
 
-static void print_json_record(FILE *file, const struct mc_record *record)
+void mc_count_copy(const struct mc_device *device, enum mc_direction direction, long bytes)
 {
-    const long *grid = record->grid, *block = record->block;
-    long nanoseconds = (long)(record->seconds * 1e9 + 0.5);
-    mc_print_member(file, "\n  {", "file", record->loop->file);
-    fprintf(file, ", \"line\": %d", record->loop->line);
-    mc_print_member(file, ", ", "device", record->device);
-    fprintf(file,
-            ", \"launches\": %ld,\n   \"grid\": [%ld, %ld, %ld], \"block\": [%ld, %ld, %ld], ",
-            record->launches, grid[0], grid[1], grid[2], block[0], block[1], block[2]);
-    fprintf(file, "\"shared_bytes\": %u, \"kernel_seconds\": %ld.%09ld", shared_bytes(record),
-            nanoseconds / 1000000000, nanoseconds % 1000000000);
-    if (record->kernel)
-        mc_print_member(file, ",\n   ", "kernel", record->kernel->name);
-    if (record->reason)
-        mc_print_member(file, ",\n   ", "reason", record->reason);
-    fputc('}', file);
+    *(direction == MC_TO_HOST ? &mc_traffic.to_host_bytes : &mc_traffic.to_device_bytes) += bytes;
+    if (is_profiling && mc_blamed && *mc_blamed == *MC_BY_LAUNCH)
+        copied_by_launch[mc_device_number(device)][direction] += bytes;
 }
 
-static void print_json(FILE *file)
+/* A device that the launch did not run on may still have given up its data. */
+static struct mc_record *record_of_launch(const struct mc_device *device)
 {
-    mc_print_member(file, "{", "device", mc_device_name());
-    fprintf(file,
-            ", \"to_device_bytes\": %ld, \"to_host_bytes\": %ld, \"peak_device_bytes\": %ld,\n",
-            mc_traffic.to_device_bytes, mc_traffic.to_host_bytes, mc_traffic.peak_bytes);
-    fputs(" \"loops\": [", file);
-    for (long i = 0; i < records.count; i++) {
-        fputs(i ? "," : "", file);
-        print_json_record(file, records.items[i]);
+    struct mc_record *found = NULL;
+    for (long i = 0; i < mc_records.count; i++) {
+        struct mc_record *record = mc_records.items[i];
+        if (record->last_launch == mc_now && (!found || record->accelerator == device))
+            found = record;
     }
-    fputs("]}\n", file);
+    return found;
 }
 
-/* ---- The table */
-
-static int place_width(const struct mc_record *record)
+void mc_charge_launch(void)
 {
-    return snprintf(NULL, 0, "%s:%d", record->loop->file, record->loop->line);
+    for (int direction = 0; is_profiling && direction < 2; direction++) {
+        long total = 0;
+        MC_EACH_DEVICE (device) {
+            long *bytes = &copied_by_launch[mc_device_number(device)][direction];
+            struct mc_record *record = *bytes ? record_of_launch(device) : NULL;
+            if (record)
+                record->copied[direction] += *bytes;
+            total += *bytes;
+            *bytes = 0;
+        }
+        mc_blame_rest(direction, total);
+    }
+    mc_blamed = NULL;
 }
 
-static void print_row(const struct mc_record *record, int width)
+/* ---- The end */
+
+bool mc_has_run_on(const struct mc_device *device)
 {
-    const long *grid = record->grid, *block = record->block;
-    long microseconds = (long)(record->seconds * 1e6 + 0.5);
-    char grid_text[64], block_text[64];
-    snprintf(grid_text, sizeof grid_text, "%ldx%ldx%ld", grid[0], grid[1], grid[2]);
-    snprintf(block_text, sizeof block_text, "%ldx%ldx%ld", block[0], block[1], block[2]);
-    fprintf(stderr, "%s:%d%*s  %-6s %9ld %16s %11s %7u %7ld.%03ld", record->loop->file,
-            record->loop->line, width - place_width(record), "", record->device, record->launches,
-            grid_text, block_text, shared_bytes(record), microseconds / 1000, microseconds % 1000);
-    if (record->reason)
-        fprintf(stderr, "  (%s)", record->reason);
-    fputc('\n', stderr);
+    for (long i = 0; i < mc_records.count; i++)
+        if (mc_records.items[i]->accelerator == device)
+            return true;
+    return false;
 }
 
-static void print_table(void)
+void mc_end_timing(void)
 {
-    int width = sizeof "loop" - 1;
-    for (long i = 0; i < records.count; i++)
-        width = mc_max(width, place_width(records.items[i]));
-    fflush(stdout);
-    fprintf(stderr, "%-*s  %-6s %9s %16s %11s %7s %11s\n", width, "loop", "device", "launches",
-            "grid", "block", "shared", "kernel ms");
-    for (long i = 0; i < records.count; i++)
-        print_row(records.items[i], width);
-    fprintf(stderr, "%s: %ld bytes to the device, %ld to the host, %ld on the device at most\n",
-            mc_device_name(), mc_traffic.to_device_bytes, mc_traffic.to_host_bytes,
-            mc_traffic.peak_bytes);
+    mc_read_timers();
+    MC_EACH_DEVICE (device)
+        if (is_profiling && !json_path && mc_has_run_on(device))
+            mc_measure_peak(device);
 }
 
 void mc_write_profile(void)
@@ -178,9 +173,13 @@ void mc_write_profile(void)
         return;
     mc_lock();
     mc_current_loop = NULL;
-    if (!json_path)
-        print_table();
-    else
-        mc_write_report("MC_PROFILE", json_path, print_json);
+    if (json_path) {
+        mc_write_report("MC_PROFILE", json_path, mc_print_profile_json);
+    } else {
+        if (mc_has_run_on(NULL))
+            mc_measure_peak(NULL);
+        fflush(stdout);
+        mc_print_profile_table(stderr);
+    }
     mc_unlock();
 }

@@ -1,5 +1,7 @@
 #include "rt/check/audit.h"
 
+#include "rt/profile/causes.h"
+
 struct mc_audit *mc_open_audit(const struct mc_launch *launch, struct mc_words *reason)
 {
     const struct mc_loop *loop = launch->loop;
@@ -52,6 +54,7 @@ static void keep(struct mc_zone *zone, const void *results)
 
 void mc_keep_results(struct mc_audit *audit)
 {
+    mc_blame(MC_BY_CHECK);
     mc_read_all();
     EACH_SHARED_ZONE(zone, audit->survey)
     keep(zone, mc_pointer(zone->span.low));
@@ -228,6 +231,7 @@ static void look_into_doubts(struct mc_audit *audit, long most_doubts)
 
 bool mc_results_agree(struct mc_audit *audit, long most_doubts)
 {
+    mc_blame(MC_BY_CHECK);
     mc_read_all();
     if (!audit->was_interpreted)
         look_into_doubts(audit, most_doubts);

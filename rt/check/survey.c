@@ -6,6 +6,7 @@
 #include "rt/box.h"
 #include "rt/mirror.h"
 #include "rt/overlap.h"
+#include "rt/profile/causes.h"
 #include "rt/session.h"
 #include "rt/table.h"
 #include "rt/threads.h"
@@ -235,6 +236,7 @@ bool mc_make_survey(struct mc_survey *survey, const struct mc_launch *launch, ch
     struct mc_job job = {.launch = launch, .regions = regions, .touches = touches};
     *survey = (struct mc_survey){.launch = launch, .replay = launch->loop->replay};
 
+    mc_blame(MC_BY_CHECK);
     mc_read_all();
     mc_lock();
     mc_now++;

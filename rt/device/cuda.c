@@ -96,6 +96,11 @@ static enum mc_status describe(struct mc_device *device, int index)
     TRY(cuDeviceTotalMem, &bytes, handle);
     device->model.memory_bytes = (long)bytes;
     device->model.is_gpu = true;
+    /* Memory moves data twice in each cycle. */
+    int kilohertz, bits;
+    if (driver.cuDeviceGetAttribute(&kilohertz, CU_MEMORY_CLOCK, handle) == CU_OK &&
+        driver.cuDeviceGetAttribute(&bits, CU_MEMORY_BUS_WIDTH, handle) == CU_OK)
+        device->model.peak_bytes_per_second = 2 * 1000L * kilohertz * (bits / 8);
     return MC_OK;
 }
 

@@ -14,6 +14,7 @@ enum { CU_EVENT_UNTIMED = 2 };
 
 /* CUdevice_attribute. The limits for y and z follow those for x. */
 enum { CU_MAX_BLOCK_X = 2, CU_MAX_GRID_X = 5, CU_MULTIPROCESSORS = 16, CU_MAX_SHARED_OPT_IN = 97 };
+enum { CU_MEMORY_CLOCK = 36, CU_MEMORY_BUS_WIDTH = 37 };
 
 /* CUfunction_attribute. */
 enum { CU_MAX_THREADS = 0, CU_STATIC_SHARED = 1, CU_PTX_VERSION = 5, CU_MAX_DYNAMIC_SHARED = 8 };

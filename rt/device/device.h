@@ -27,6 +27,7 @@ struct mc_limits {
 struct mc_model {
     char name[128];
     long memory_bytes;
+    long peak_bytes_per_second; /* Of its memory, or 0 if the driver does not say. */
     bool is_gpu;
 };
 

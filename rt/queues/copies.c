@@ -87,7 +87,7 @@ static bool upload_from_tray(struct mc_device *device, const struct mc_copy *cop
 void mc_upload(struct mc_device *device, const struct mc_copy *copy)
 {
     struct mc_relay *relay = relay_for(device, MC_TO_DEVICE, copy);
-    mc_traffic.to_device_bytes += size_of(copy);
+    mc_count_copy(device, MC_TO_DEVICE, size_of(copy));
     if (relay)
         mc_finish_relay(relay, mc_begin_relay(relay, copy));
     else if (!upload_from_tray(device, copy))
@@ -97,7 +97,7 @@ void mc_upload(struct mc_device *device, const struct mc_copy *copy)
 long mc_begin_download(struct mc_device *device, const struct mc_copy *copy)
 {
     struct mc_relay *relay = relay_for(device, MC_TO_HOST, copy);
-    mc_traffic.to_host_bytes += size_of(copy);
+    mc_count_copy(device, MC_TO_HOST, size_of(copy));
     if (relay)
         return mc_begin_relay(relay, copy);
     copy_directly(device, MC_TO_HOST, copy);
