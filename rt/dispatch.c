@@ -1,4 +1,5 @@
 #include "rt/dispatch.h"
+#include "rt/check/check.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -287,6 +288,8 @@ static void run_slice(const struct mc_run *run, const struct arguments *list, co
                            .queue = run->queue};
     mc_slice_grid(&run->shape, &run->job->device->limits, counts, call.grid);
     MC_DEVICE_DO(run->job->device, launch, &call);
+    if (mc_is_checking)
+        mc_note_team(mc_volume(call.grid) * mc_volume(block) / mc_max(run->shape.kernel->lanes, 1));
     if (run->shape.kernel->combine)
         combine(run, list, &call);
     for (int axis = 0; run->record && axis < 3; axis++) {

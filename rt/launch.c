@@ -266,6 +266,8 @@ static int start(struct mc_launch *launch)
     mc_settle_and_unlock();
     if (mc_is_checking && threads == 0)
         mc_end_check(launch, mc_device_name());
+    else if (mc_is_checking)
+        mc_note_team(threads);
     return threads;
 }
 

@@ -59,6 +59,7 @@ enum mc_replay_operation {
     MC_OP_LESSER,  /* a < b ? a : b, of floats. Unlike a test, it has no cliff where they are equal.
                     */
     MC_OP_GREATER, /* a < b ? b : a */
+    MC_OP_GATHER,  /* to += a, and a = 0: a term of a reduction of floats, summed in double. */
     MC_OP_CONVERT, /* to = a, whose type is the number b */
     MC_OP_APPLY,   /* to = the function of site number c, of the registers from a on */
 
@@ -80,6 +81,7 @@ struct mc_replay_step {
 enum mc_sharing {
     MC_ALONE,    /* No other iteration may write what it touches. */
     MC_REDUCED,  /* Part of a reduction, or of the raising of a flag, or of a private's value. */
+    MC_GATHERED, /* The store of what MC_OP_GATHER has summed. */
     MC_COMMUTES, /* Atomic, with the same outcome in any order. */
     MC_ORDERED,  /* Atomic, with an outcome that depends on the order. */
     MC_PEEKS     /* A plain read of what atomic statements change. */
@@ -125,7 +127,8 @@ struct mc_replay_index {
 enum {
     MC_HIDES_SUBSCRIPTS = 1, /* No box describes those of its own variables, or of a section. */
     MC_PRINTS = 2,
-    MC_FAST_MATH = 4
+    MC_FAST_MATH = 4,
+    MC_MEETS_IF_UNFIT = 8 /* A launch is `unfit` where its iterations may meet. */
 };
 
 struct mc_replay {

@@ -89,6 +89,7 @@ void print_replay(struct text *out, const struct compiled_loop *compiled)
     add_number(&fields, "index_count", indices.count);
     const char *flags = with_flag(arena, "", recorder.hides_subscripts, "MC_HIDES_SUBSCRIPTS");
     flags = with_flag(arena, flags, loop->prints, "MC_PRINTS");
+    flags = with_flag(arena, flags, loop->is_serial_if_unfit, "MC_MEETS_IF_UNFIT");
     add_field(&fields, "flags", with_flag(arena, flags, compiled->uses_fast_math, "MC_FAST_MATH"));
     text_line(out, "static const struct mc_replay mc_replay_of_%s =", loop->name);
     print_fields(out, "    ", &fields, ";");

@@ -110,6 +110,18 @@ static bool is_word_character(char c)
     return isalnum((unsigned char)c) || c == '_';
 }
 
+/* A guard gives the profile its __LINE__. */
+static bool holds_guard(const char *line)
+{
+    static const char *const starts[] = {"mc_read",         "mc_write",     "mc_overwrite",
+                                         "mc_unknown_code", "mc_hand_over", "MC_LOAD",
+                                         "MC_STORE",        "MC_CALL",      "MC_PREPARE"};
+    for (int at = 0; at < COUNT_OF(starts); at++)
+        if (memmem(line, strcspn(line, "\n"), starts[at], strlen(starts[at])))
+            return true;
+    return false;
+}
+
 /* New text comes from several writers, none of which knows how deep it lies. So a statement is
  * indented by the blocks that new text has opened, and a line that continues one keeps its distance
  * from the line above. */
@@ -121,7 +133,8 @@ static void start_new_line(struct splice *splice, const char *line, int own_inde
     if (*line == '}' || !layout->continues)
         layout->shift = 4 * layout->depth - own_indent;
     finish_line(splice->out);
-    if (splice->marks_new_lines)
+    if (splice->marks_new_lines ||
+        (splice->is_adrift && !splice->has_own_marks && !layout->continues && holds_guard(line)))
         print_mark(splice);
     indent_like(splice, layout->anchor);
     for (int column = 0; column < own_indent + layout->shift; column++)
@@ -161,7 +174,8 @@ void splice_insert(struct splice *splice, const char *text, int anchor)
         return;
     if (splice->layout.depth == 0)
         splice->layout = (struct layout){.anchor = anchor};
-    if (strstr(text, "#line"))
+    splice->has_own_marks = strstr(text, "#line");
+    if (splice->has_own_marks)
         splice->named = NULL;
     for (const char *newline; (newline = strchr(text, '\n')); text = newline + 1) {
         insert_part(splice, text, newline - text);

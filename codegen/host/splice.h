@@ -22,6 +22,7 @@ struct splice {
     int at;           /* The next byte of the source. */
     struct loc place; /* What the C compiler should take that byte's file and line to be. */
     const struct source *named; /* By the last mark, if nothing since may have named another. */
+    bool has_own_marks;         /* The text that is being inserted has. */
     bool is_adrift;             /* It would take them to be something else. */
     /* Preprocessed text is made fit to be preprocessed again: it loses its definitions. */
     bool is_preprocessed;

@@ -180,6 +180,8 @@ bool mc_do_put(struct mc_machine *machine, const struct mc_replay_step *step)
     struct mc_mark mark = mark_of(step->type, datum);
     if (sharing_of(machine, &access) == MC_ORDERED)
         mark.kind = MC_HOLDS_ANYTHING;
+    else if (sharing_of(machine, &access) == MC_GATHERED)
+        mark.kind = MC_HOLDS_TOTAL;
     for (long done = 0; done < access.size; done += 1L << zone->grain_shift) {
         zone->marks[mc_grain_at(zone, access.address + done)] = mark;
         if (mark.kind == MC_HOLDS_FLOAT || mark.kind == MC_HOLDS_DOUBLE)

@@ -5,7 +5,7 @@
 struct mc_audit *mc_open_audit(const struct mc_launch *launch, struct mc_words *reason)
 {
     const struct mc_loop *loop = launch->loop;
-    if (!loop->replay || launch->unfit) {
+    if (!loop->replay || (launch->unfit && !(loop->replay->flags & MC_MEETS_IF_UNFIT))) {
         mc_say(reason, "%s", launch->unfit ? launch->unfit : loop->host_reason);
         return NULL;
     }
@@ -165,6 +165,24 @@ static bool is_excused(const struct mc_audit *audit, const struct difference *do
     return false;
 }
 
+/* Each thread adds up its own terms, and then trees join the threads. A term is off by at most half
+ * a unit of the sizes of all terms for each addition that it passes through. */
+static bool is_near_total(struct mc_audit *audit, const struct difference *doubt,
+                          const struct mc_mark *mark)
+{
+    enum { TREE_DEPTH = 32, UNEVENNESS = 2 };
+    const struct mc_zone *zone = doubt->origin->zone;
+    const long address = doubt->leaf.span.low;
+    const double total = mc_decode(MC_F32, mc_byte_in(zone, zone->work, address)).real;
+    const long turns = mc_divide_up(audit->machine.iteration, mc_max(audit->fewest_threads, 1));
+    const double depth = UNEVENNESS * (double)turns * (double)audit->machine.most_terms +
+                         TREE_DEPTH + (double)audit->teams;
+    const double error =
+        mark->rounding.error + depth / 2 * mc_unit(MC_F32, fabs(total) + mark->rounding.cancelled);
+    audit->allowed = error + fabs(total - mc_decode(MC_F32, expected_at(doubt, address)).real);
+    return !isfinite(error) || fabs(mc_decode(MC_F32, mc_pointer(address)).real - total) <= error;
+}
+
 /* What was stored there says more of its type than a declaration does, which a cast may belie. */
 static bool is_explained(struct mc_audit *audit, struct difference *doubt)
 {
@@ -177,6 +195,8 @@ static bool is_explained(struct mc_audit *audit, struct difference *doubt)
     if (mark->kind == MC_UNMARKED && audit->survey.has_rivals)
         return true;
     audit->allowed = 0;
+    if (mark->kind == MC_HOLDS_TOTAL && is_near_total(audit, doubt, mark))
+        return true;
     if (mark->kind == MC_HOLDS_FLOAT || mark->kind == MC_HOLDS_DOUBLE) {
         const enum mc_replay_type type = mark->kind == MC_HOLDS_FLOAT ? MC_F32 : MC_F64;
         doubt->leaf = (struct mc_leaf){{start, start + mc_size_of(type)}, type};

@@ -14,7 +14,10 @@ struct mc_audit {
     struct mc_machine machine;
     bool was_interpreted;      /* In full. */
     struct mc_ranges examined; /* The doubts for which it was last interpreted in part. */
-    int more_ulps;      /* Its user may allow floats this much more before they are in doubt. */
+    int more_ulps; /* Its user may allow floats this much more before they are in doubt. */
+    /* For the run that is compared: the fewest threads that have shared a sum, or 0 if that is not
+     * known, and how many teams of them there were. */
+    long fewest_threads, teams;
     long excused_count; /* Differences that it could not judge. */
     /* Once results have been found not to agree. */
     struct mc_words element, expected, actual;

@@ -84,6 +84,13 @@ bool mc_was_serial_run(const struct mc_launch *launch)
     return true;
 }
 
+void mc_note_team(long threads)
+{
+    if (!audit || is_in_serial_run)
+        return;
+    audit->fewest_threads = audit->teams++ ? mc_min(audit->fewest_threads, threads) : threads;
+}
+
 static _Noreturn void report_difference(const struct mc_loop *loop, const char *device)
 {
     struct mc_words bound = {0};

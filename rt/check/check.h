@@ -17,6 +17,8 @@ void mc_sum_up_checks(void);
 bool mc_begin_check(const struct mc_launch *launch);
 /* After any run on the host. Returns true if it was that one: the data is then as it was before. */
 bool mc_was_serial_run(const struct mc_launch *launch);
+/* During the launch proper, with or without the lock: this many threads share some iterations. */
+void mc_note_team(long threads);
 /* After the launch proper, which ran on `device`. */
 void mc_end_check(const struct mc_launch *launch, const char *device);
 

@@ -48,6 +48,8 @@ static void end_iteration(struct mc_machine *machine)
             mc_ranges_add(&machine->excused[access->array], hull_in_iteration(machine, access));
     }
     machine->is_unsettled = machine->may_hold_lock = false;
+    machine->most_terms = mc_max(machine->most_terms, machine->terms);
+    machine->terms = 0;
 }
 
 /* ---- Arithmetic */
@@ -160,6 +162,10 @@ static void do_rare_step(struct mc_machine *machine, const struct mc_replay_step
     case MC_OP_SECTION:
         limit_to_section(survey, &registers[step->a], registers[step->b].integer,
                          registers[step->c].integer);
+        break;
+    case MC_OP_GATHER:
+        mc_gather(to, &registers[step->a]);
+        machine->terms++;
         break;
     case MC_OP_CONVERT:
         *to = mc_convert(step->type, step->b, &registers[step->a], &machine->is_unsettled);

@@ -43,11 +43,12 @@ struct mc_machine {
     struct mc_sighting sighting;
     struct mc_visit other;
     struct mc_ranges *excused; /* For each array, in bytes from its pointer or a row's. */
+    long most_terms;           /* That one iteration has added to sums of floats. */
 
     /* Its state. */
     struct mc_datum *registers;
     long *counters; /* One for each parallel loop. */
-    long iteration;
+    long iteration, terms;
     bool is_unsettled;
     bool may_hold_lock; /* The iteration may be ordered after others by an atomic access. */
 };

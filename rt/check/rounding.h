@@ -121,6 +121,13 @@ static inline struct mc_datum mc_real_sum(enum mc_replay_type type, const struct
                      terms - fabs(sum)}};
 }
 
+/* Moves a term to a total that is kept in double, and so adds no error of its own. */
+static inline void mc_gather(struct mc_datum *total, struct mc_datum *term)
+{
+    *total = mc_real_sum(MC_F64, total, term, 1);
+    *term = (struct mc_datum){0};
+}
+
 static inline struct mc_datum mc_real_product(enum mc_replay_type type, const struct mc_datum *a,
                                               const struct mc_datum *b)
 {

@@ -148,11 +148,12 @@ static void judge_order(struct mc_survey *survey, const struct mc_job *job)
     const struct mc_verdict verdict = mc_judge_overlap(job, &verdicts);
     for (int i = 0; i < MC_COUNT(verdicts.latest); i++)
         mc_free(verdicts.latest[i].key.items);
-    survey->keeps_order =
-        job->launch->declined || job->launch->odd_start || verdict.meeting >= MC_UNDECIDED;
-    survey->meets_by_data = !job->launch->declined && verdict.meeting >= MC_UNDECIDED &&
-                            verdict.first == verdict.second &&
-                            survey->replay->variables[verdict.first].flags & MC_IS_INDIRECT;
+    const struct mc_launch *launch = job->launch;
+    const bool may_meet = verdict.meeting >= MC_UNDECIDED;
+    survey->keeps_order = launch->declined || launch->odd_start || launch->unfit || may_meet;
+    for (int a = 0; a < survey->replay->array_count && !launch->declined; a++)
+        survey->meets_by_data |= survey->replay->variables[a].flags & MC_IS_INDIRECT &&
+                                 (!may_meet || (verdict.first == a && verdict.second == a));
 }
 
 /* ---- Zones */

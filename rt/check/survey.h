@@ -13,7 +13,8 @@ struct mc_mark {
         MC_HOLDS_BITS,
         MC_HOLDS_FLOAT,
         MC_HOLDS_DOUBLE,
-        MC_HOLDS_TAIL, /* A later part of a float or a double. It repeats the error. */
+        MC_HOLDS_TOTAL, /* A float sum, rounded once. Its error is only that of its terms. */
+        MC_HOLDS_TAIL,  /* A later part of a float or a double. It repeats the error. */
         MC_HOLDS_POINTER,
         MC_HOLDS_ANYTHING /* It was never set, or it depends on the order of atomic updates. */
     } kind;

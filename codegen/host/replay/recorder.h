@@ -8,7 +8,14 @@
 enum { ZERO_REGISTER };
 
 /* The names are those of rt/mc_replay.h, without their MC_. */
-enum sharing { SHARING_ALONE, SHARING_REDUCED, SHARING_COMMUTES, SHARING_ORDERED, SHARING_PEEKS };
+enum sharing {
+    SHARING_ALONE,
+    SHARING_REDUCED,
+    SHARING_GATHERED,
+    SHARING_COMMUTES,
+    SHARING_ORDERED,
+    SHARING_PEEKS
+};
 
 struct step {
     const char *operation;
@@ -34,6 +41,7 @@ struct recorder {
     struct table registers; /* From a variable to the int that holds it, or its address. */
     struct table addressed; /* The locals whose address is taken. */
     struct table labels;    /* From a label's variable, or a case, to its int. */
+    struct table totals; /* From the partial of a sum of floats to the variable that gathers it. */
     int *on_break, *on_continue;
     bool hides_subscripts;
 };

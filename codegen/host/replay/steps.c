@@ -57,7 +57,8 @@ void add_jump_unless(struct recorder *recorder, int condition, const int *label)
 
 static int add_site(struct recorder *recorder, const char *text, int line, enum sharing sharing)
 {
-    static const char *const names[] = {"ALONE", "REDUCED", "COMMUTES", "ORDERED", "PEEKS"};
+    static const char *const names[] = {"ALONE",    "REDUCED", "GATHERED",
+                                        "COMMUTES", "ORDERED", "PEEKS"};
     struct arena *arena = recorder->arena;
     VEC_PUSH(arena, recorder->sites,
              arena_format(arena, "{%s, %d, MC_%s}", text ? quoted(arena, text) : "0", line,

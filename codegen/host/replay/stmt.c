@@ -20,10 +20,22 @@ static int *label_of(struct recorder *recorder, const void *name)
     return table_get(&recorder->labels, name);
 }
 
+/* A serial sum of a million floats loses most of its digits, and a device's does not. So each term
+ * is moved on to a total in double, which is a far better yardstick than the serial result. */
+static void gather(struct recorder *recorder, struct ir_var *partial)
+{
+    struct ir_var *total = table_get(&recorder->totals, partial);
+    if (total)
+        add_step(recorder, (struct step){"GATHER", .to = register_of(recorder, total),
+                                         .a = register_of(recorder, partial)});
+}
+
 static void record_assignment(struct recorder *recorder, const struct ir_expr *target,
                               const struct ir_expr *value)
 {
     record_store(recorder, target, value, sharing_of_place(recorder, target, true));
+    if (target->kind == IR_VAR)
+        gather(recorder, target->var);
 }
 
 /* `if (x > most) most = x;` is recorded as a selection, which may be seen to have no cliff. */
@@ -241,26 +253,35 @@ static enum sharing sharing_of_result(const struct ir_loop *loop, const struct i
     return ir_any_stmt(&loop->nest, copies_partial, &search) ? SHARING_ORDERED : SHARING_REDUCED;
 }
 
-/* Between a variable of the user's and the local that stands for it. */
-static void carry(struct recorder *recorder, const struct ir_array *array, struct ir_var *local,
-                  bool goes_home, enum sharing sharing)
+static void load_local(struct recorder *recorder, const struct ir_array *home, struct ir_var *local)
 {
-    struct arena *arena = recorder->arena;
-    const struct ir_expr *home = whole_array(arena, array, local->type);
-    if (goes_home)
-        record_store(recorder, home, ir_use(arena, local), sharing);
-    else
-        record_store(recorder, ir_use(arena, local), home, SHARING_REDUCED);
+    record_store(recorder, ir_use(recorder->arena, local),
+                 whole_array(recorder->arena, home, local->type), SHARING_REDUCED);
 }
 
-static void carry_all(struct recorder *recorder, bool goes_home)
+static void store_local(struct recorder *recorder, const struct ir_array *home,
+                        struct ir_var *local, enum sharing sharing)
 {
-    const struct ir_loop *loop = recorder->compiled->loop;
-    VEC_EACH (reduction, loop->reductions)
-        if (reduction->partial)
-            carry(recorder, reduction->array, reduction->partial, goes_home, SHARING_REDUCED);
-    VEC_EACH (result, loop->results)
-        carry(recorder, result->array, result->var, goes_home, sharing_of_result(loop, result));
+    record_store(recorder, whole_array(recorder->arena, home, local->type),
+                 ir_use(recorder->arena, local), sharing);
+}
+
+static void start_scalar(struct recorder *recorder, const struct ir_reduction *reduction)
+{
+    struct ir_var *partial = reduction->partial;
+    if (reduction->op == IR_ADD && ir_same_type(partial->type, &ir_f32) &&
+        !table_get(&recorder->addressed, partial))
+        table_put(recorder->arena, &recorder->totals, partial,
+                  ir_new_var(recorder->arena, IR_LOCAL, partial->name, partial->type));
+    load_local(recorder, reduction->array, partial);
+    gather(recorder, partial);
+}
+
+static void finish_scalar(struct recorder *recorder, const struct ir_reduction *reduction)
+{
+    struct ir_var *total = table_get(&recorder->totals, reduction->partial);
+    store_local(recorder, reduction->array, total ? total : reduction->partial,
+                total ? SHARING_GATHERED : SHARING_REDUCED);
 }
 
 static void record_section(struct recorder *recorder, const struct ir_reduction *reduction)
@@ -288,12 +309,16 @@ void record_loop(struct recorder *recorder)
     const struct ir_loop *loop = recorder->compiled->loop;
     ir_any_expr_in(&loop->nest, note_address, recorder);
     VEC_EACH (reduction, loop->reductions)
-        if (!reduction->partial)
-            record_section(recorder, reduction);
-    carry_all(recorder, false);
+        (reduction->partial ? start_scalar : record_section)(recorder, reduction);
+    VEC_EACH (result, loop->results)
+        load_local(recorder, result->array, result->var);
     record_repetition(recorder, loop->nest.items[0], 0);
     add_step(recorder, (struct step){.operation = "LEAVE"});
-    carry_all(recorder, true);
+    VEC_EACH (reduction, loop->reductions)
+        if (reduction->partial)
+            finish_scalar(recorder, reduction);
+    VEC_EACH (result, loop->results)
+        store_local(recorder, result->array, result->var, sharing_of_result(loop, result));
     add_step(recorder, (struct step){.operation = "END"});
 }
 
