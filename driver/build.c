@@ -101,9 +101,12 @@ static bool compile_translation(struct job *job, const struct translation *trans
         return false;
 
     /* The source's folder is searched before any that the user names, as it is by cc. */
-    string_list cc = cc_command(job), command = {0};
-    PUSH_WORDS(arena, &command, cc.items[0], "-iquote", job->runtime_folder, "-iquote", folder);
-    push_list(arena, &command, (string_list){cc.items + 1, cc.count - 1, 0});
+    string_list command = {0};
+    PUSH_WORDS(arena, &command, cc_program(job), "-iquote", job->runtime_folder, "-iquote", folder);
+    push_list(arena, &command, job->options->flags);
+    push_list(arena, &command, header_flags(job, job->runtime_folder));
+    if (!translation->holds_headers)
+        push_list(arena, &command, job->options->forced_includes);
     push_list(arena, &command, host_flags(job));
     name_side_files(job, &command, translation->input);
     PUSH_WORDS(arena, &command, arena_format(arena, "-ffile-prefix-map=%s=.", job->scratch_folder),

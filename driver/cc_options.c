@@ -19,6 +19,8 @@ static string_list *list_for(struct options *options, const char *flag)
     if (FITS(flag, "-[lLuzTsreh]", "-T*", "-Wl,*", "-Xlinker", "-shared*", "-static*", "-rdynamic",
              "-pie", "-no-pie", "-nostdlib", "-nostartfiles", "-nodefaultlibs", "-fuse-ld=*"))
         return &options->link_flags;
+    if (FITS(flag, "-include", "-imacros"))
+        return &options->forced_includes;
     if (FITS(flag, "-M", "-M[MDPGTQ]", "-MMD"))
         return &options->dependency_flags;
     if (FITS(flag, "-[PC]", "-CC", "-d[MDNIU]", "-fdirectives-only", "-fdebug-cpp", "-Wp,-[PC]"))

@@ -81,7 +81,7 @@ static void print_variables(struct printer *printer, bool uses_cuda)
         print_line(printer, "NVCCFLAGS =", nvcc_flags(job, architectures));
     }
     string_list flags = mirrored_flags(printer->mirror, job->options->flags);
-    PUSH_WORDS(job->arena, &flags, "-idirafter", "runtime");
+    push_list(job->arena, &flags, header_flags(job, "runtime"));
     print_line(printer, "FLAGS =", flags);
     print_line(printer, "HOSTFLAGS =", host_flags(job));
     print_line(printer, "LIBS =", mirrored_flags(printer->mirror, job->options->link_flags));
@@ -112,6 +112,8 @@ static const char *print_compile(struct printer *printer, const struct translati
     const struct input *input = translation->input;
     const char *object = file_word(arena, build_stem(printer->job, input), ".o");
     string_list search = {0}, files = {0};
+    if (!translation->holds_headers)
+        files = mirrored_flags(printer->mirror, printer->job->options->forced_includes);
     if (translation->embedded.cuda_fatbin)
         print_nvcc(printer, translation);
     if (translation->host) {

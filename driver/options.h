@@ -59,6 +59,7 @@ struct options {
     VEC(struct input) inputs;
 
     string_list flags;         /* For every run of cc. */
+    string_list forced_includes; /* Each -include and -imacros. */
     string_list link_flags;    /* With the libraries among the inputs, in order. */
     string_list listing_flags; /* These shape the text of -E, and would spoil ours. */
     bool optimises, asks_warnings, uses_openmp, debugs;

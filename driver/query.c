@@ -9,7 +9,7 @@
 static bool print_version(struct job *job)
 {
     string_list command = {0};
-    PUSH_WORDS(job->arena, &command, cc_command(job).items[0], "--version");
+    PUSH_WORDS(job->arena, &command, cc_program(job), "--version");
     if (!print_text(job->diag, "mesicc " MESICC_VERSION "\n"))
         return false;
     job_run(job, command, NULL); /* Without cc, ours is still the answer. */

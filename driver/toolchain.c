@@ -7,16 +7,29 @@
 #include <string.h>
 #include <unistd.h>
 
-string_list cc_command(const struct job *job)
+const char *cc_program(const struct job *job)
 {
     /* Not $CC, which names mesicc itself under `make CC=mesicc`. */
     const char *chosen = job->options->cc ? job->options->cc : getenv("MESICC_CC");
+    return chosen && *chosen ? chosen : "cc";
+}
+
+string_list header_flags(const struct job *job, const char *folder)
+{
+    /* Our openacc.h must come before cc's, but a program's own mc.h before ours. */
+    bool comes_first = job->options->standards & STANDARD_OPENACC;
+    string_list flags = {0};
+    PUSH_WORDS(job->arena, &flags, comes_first ? "-isystem" : "-idirafter", folder);
+    return flags;
+}
+
+string_list cc_command(const struct job *job)
+{
     string_list command = {0};
-    PUSH_WORDS(job->arena, &command, chosen && *chosen ? chosen : "cc");
+    PUSH_WORDS(job->arena, &command, cc_program(job));
     push_list(job->arena, &command, job->options->flags);
-    if (job->options->standards & STANDARD_OPENACC) /* Our openacc.h comes before cc's. */
-        PUSH_WORDS(job->arena, &command, "-isystem", job->runtime_folder);
-    PUSH_WORDS(job->arena, &command, "-idirafter", job->runtime_folder); /* For mc.h. */
+    push_list(job->arena, &command, job->options->forced_includes);
+    push_list(job->arena, &command, header_flags(job, job->runtime_folder));
     return command;
 }
 

@@ -5,8 +5,13 @@
 
 #include "driver/job.h"
 
-/* cc with the user's flags. */
+const char *cc_program(const struct job *job);
+
+/* That with the user's flags. */
 string_list cc_command(const struct job *job);
+
+/* These follow the user's flags, so that mc.h is found in the runtime's `folder`. */
+string_list header_flags(const struct job *job, const char *folder);
 
 /* Null if it is not installed. */
 const char *find_nvcc(struct arena *arena);

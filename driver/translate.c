@@ -106,6 +106,7 @@ static void generate(struct job *job, const struct reading *reading, struct tran
         write_host_file(unit, loops, result->embedded, job->options->uses_openmp, debugs);
     result->host = arena_format(job->arena, "%s%s%s", host.text, reading->epilogue,
                                 hide_namesakes(job->options, unit));
+    result->holds_headers = host.holds_headers;
     if (job->options->explain)
         explain(unit, loops,
                 arena_format(job->arena, "%s%s", reading->explanation, host.data_movement));

@@ -97,11 +97,11 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
 
     struct text out = {.arena = unit->arena};
     print_prologue(&out, unit, loops, files);
-    rewrite_print(rewrite, keeps_openmp, marks_lines, &out);
+    bool is_preprocessed = rewrite_print(rewrite, keeps_openmp, marks_lines, &out);
     print_globals(&out, program);
     print_outside_targets(&out, program);
     if (may_make_stray_pointers(program))
         text_line(&out, "MC_STRAY_POINTERS");
     print_accessors(&out, loops, true);
-    return (struct host_file){text_string(&out), text_string(&data_movement)};
+    return (struct host_file){text_string(&out), text_string(&data_movement), is_preprocessed};
 }

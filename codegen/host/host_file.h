@@ -20,6 +20,7 @@ struct host_file {
     const char *text;
     /* For --explain: where data moves and why, as lines that each start with `file:line:`. */
     const char *data_movement;
+    bool holds_headers; /* Their text is in it, so that of -include must not come again. */
 };
 
 /* Every `.mc` file needs this, with or without loops. The host file is compiled with OpenMP for

@@ -306,7 +306,7 @@ static void print_piece(const struct rewrite *rewrite, struct splice *splice,
     splice_insert(splice, last[1].lead, anchor);
 }
 
-void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, bool marks_lines,
+bool rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, bool marks_lines,
                    struct text *out)
 {
     const struct tokens *tokens = rewrite->tokens;
@@ -330,4 +330,5 @@ void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, bool marks_
     }
     splice_copy(&splice, is_preprocessed ? tokens->preprocessed_length : tokens->main->length);
     text_append(out, "\n", 1);
+    return is_preprocessed;
 }

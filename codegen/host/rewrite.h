@@ -49,8 +49,9 @@ const char *rewrite_copy(struct rewrite *rewrite, struct token_range range,
 struct rewrite *rewrite_snapshot(const struct rewrite *rewrite);
 
 /* Prints the whole unit, without the user's own `#pragma omp` lines unless it `keeps_openmp`.
- * Compile it with the user's own options, and with `-iquote` for the folder of the source. */
-void rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, bool marks_lines,
+ * Compile it with the user's own options, and with `-iquote` for the folder of the source.
+ * Returns whether it had to print the preprocessed text. */
+bool rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, bool marks_lines,
                    struct text *out);
 
 #endif

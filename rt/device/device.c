@@ -14,9 +14,22 @@ enum mc_status mc_device_error(struct mc_device *device, enum mc_status status, 
     return status;
 }
 
+/* A driver would bring a second C library into such a program, and crash in it. */
+static bool is_linked_statically(void)
+{
+    const ElfW(Phdr) *headers = mc_pointer((long)getauxval(AT_PHDR));
+    for (unsigned long i = 0; i < getauxval(AT_PHNUM); i++)
+        if (headers[i].p_type == PT_INTERP)
+            return false;
+    return true;
+}
+
 enum mc_status mc_open_library(struct mc_device *device, const char *name,
                                const struct mc_symbol *symbols, int count, void **library)
 {
+    if (is_linked_statically())
+        return mc_device_error(device, MC_MISSING, "a program linked with -static cannot load %s",
+                               name);
     *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
     if (!*library)
         return mc_device_error(device, MC_MISSING, "no driver library: %s", dlerror());

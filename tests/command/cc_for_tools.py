@@ -52,3 +52,14 @@ def test_side_files_are_named_as_by_cc(box: Sandbox) -> None:
         box.run("sh", "-c", script, compiler, folder, env={"MESICC_NVCC": ""})
     expect_equal(sorted(box.files("ours")), sorted(box.files("theirs")), "the files")
     expect_equal(box.files("ours")["deps"], b"src/part.o: src/prog.c\n", "the dependencies")
+
+
+def test_a_forced_include_comes_once(box: Sandbox) -> None:
+    box.write("config.h", "#define N 4\nstruct defined_once { int x; };\n")
+    box.write("own_text.mc", SQUARES)
+    box.write("expanded.mc", SQUARES.replace("    return", "#pragma omp barrier\n    return"))
+    box.mesicc("-include", "config.h", "own_text.mc")
+    expect_runs(box, "a.out", "9\n")
+    box.mesicc("-include", "config.h", "expanded.mc", "--emit=out")
+    box.run("make", "-C", "out")
+    expect_runs(box, "out/expanded", "9\n")

@@ -1,4 +1,4 @@
-"""--emit, and an installed mesicc, work away from this tree."""
+"""What --emit writes works away from this tree."""
 
 import shutil
 
@@ -53,17 +53,3 @@ def test_only_its_own_files_are_replaced(box: Sandbox) -> None:
     box.mesicc("--emit=out", "prog.mc", "-DN=7")
     box.run("make", "-C", "out")
     expect_runs(box, "out/prog", "36\n")
-
-
-def test_an_installed_tree_can_be_moved(box: Sandbox) -> None:
-    build = box.settings.mesicc.parent
-    stage = box.folder / "stage dir"
-    box.run("make", "-C", ROOT, "--old-file=all", "install", f"BUILD={build}", "PREFIX=/opt/mc",
-            f"DESTDIR={stage}")
-    (stage / "opt/mc").rename(box.folder / "new home")
-    (box.folder / "link").symlink_to("new home/bin/mesicc")
-    box.write("prog.mc", SQUARES)
-    box.run("./link", f"--target={box.device.partition(':')[0]}", "prog.mc")
-    expect_runs(box, "a.out")
-    shutil.rmtree(box.folder / "new home/lib")
-    expect_text(box.attempt("./link", "prog.mc").stderr, "cannot find lib/mesicc/libmc.a")

@@ -1,6 +1,7 @@
 """Debuggers and sanitizers show the user's lines, and `mesicc devices` shows the machine."""
 
 import re
+from pathlib import Path
 
 from command.common import SQUARES
 from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text, require
@@ -22,9 +23,10 @@ def test_a_sanitizer_shows_the_users_line_in_a_kernel(box: Sandbox) -> None:
     text = SQUARES.replace("squares[i] = (long)i * i;", race)
     box.write("prog.mc", text.replace("static long", "int zero[N]; static long"))
     box.mesicc("-g", "--target=opencl", "prog.mc")
-    said = box.run(require("oclgrind"), "--data-races", "./a.out", env={"MC_DEVICE": "opencl"})
-    expect_equal(set(re.findall(r"At line (\d+) \(column \d+\) of \S*prog.mc", said.stderr)),
-                 {"14"}, "the lines")
+    library = Path(require("oclgrind")).parents[1] / "lib/oclgrind/liboclgrind-rt-icd.so"
+    env = {"MC_DEVICE": "opencl", "OCL_ICD_VENDORS": str(library), "OCLGRIND_DATA_RACES": "1"}
+    said = box.run("./a.out", env=env).stderr
+    expect_equal(set(re.findall(r"At line (\d+) .* of \S*prog.mc", said)), {"14"}, "the lines")
 
 
 def test_the_devices_are_listed(box: Sandbox) -> None:
