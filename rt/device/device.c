@@ -1,7 +1,9 @@
 #include "rt/device/device.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <string.h>
+#include <sys/auxv.h>
 
 enum mc_status mc_device_error(struct mc_device *device, enum mc_status status, const char *format,
                                ...)
