@@ -23,7 +23,7 @@ RUNTIME_FILES = $(RUNTIME)/libmc.a $(patsubst rt/%,$(RUNTIME)/%,$(wildcard rt/mc
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all objects clean ready sanitized demo test test-gpu fuzz golden bench
+.PHONY: all objects clean ready sanitized demo test test-gpu fuzz golden bench replay
 
 all: $(BUILD)/mesicc $(RUNTIME_FILES)
 
@@ -112,4 +112,11 @@ golden: ready
 bench: ready
 	bench/run.py --mesicc $(MESICC) --out $(BUILD)/bench $(BENCH)
 
--include $(OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)
+$(BUILD)/replay: $(BUILD)/bench/tuning/replay.o $(filter $(BUILD)/support/% %/driver/files.o \
+		%/tune/explorer.o %/tune/json.o %/tune/records.o %/settings/setting.o,$(OBJECTS))
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+replay: $(BUILD)/replay
+	$< bench/tuning/*.tune.json
+
+-include $(BUILD)/bench/tuning/replay.d $(OBJECTS:.o=.d) $(RUNTIME_OBJECTS:.o=.d)

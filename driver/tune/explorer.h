@@ -12,7 +12,8 @@
 
 enum strategy { STRATEGY_GUIDED, STRATEGY_RANDOM, STRATEGY_EXHAUSTIVE, STRATEGIES };
 
-enum { GUIDED_WAVE = 4 }; /* The settings that a guided search picks before it needs their times. */
+/* A guided search picks four settings before it needs their times, and is to do with a tenth. */
+enum { GUIDED_WAVE = 4, GUIDED_SHARE = 10 };
 
 struct explorer;
 

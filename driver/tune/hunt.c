@@ -7,8 +7,8 @@
 #include <math.h>
 #include <stdio.h>
 
-/* A guided search tries a tenth of the settings, and goes on while a wave gains this much. */
-enum { GUIDED_SHARE = 10, FEWEST_GUIDED = 8 };
+/* A guided search tries its share of the settings, and goes on while a wave gains this much. */
+enum { FEWEST_GUIDED = 8 };
 static const double WORTH_GOING_ON = 0.97;
 
 /* Other searches need no times to choose, so their waves grow, which saves starts of nvcc. */
@@ -98,7 +98,7 @@ static void make_trial(struct course *course, int index)
     if (trial.outcome != OUTCOME_OK && rig_is_halted(rig))
         return;
     VEC_PUSH(hunt->store->job->arena, hunt->entry->trials, trial);
-    learn_time(course->explorer, index, trial.outcome == OUTCOME_OK ? trial.seconds : INFINITY);
+    learn_time(course->explorer, index, seconds_of(&trial));
     course->tried++;
     show(course);
     if (seconds_now() > course->stored_at + SECONDS_BETWEEN_STORES)
@@ -172,8 +172,7 @@ bool hunt_settings(struct hunt *hunt)
         const int index = candidate_with(hunt, &trial->setting);
         entry->setting_count += index < 0;
         if (index >= 0)
-            learn_time(course.explorer, index,
-                       trial->outcome == OUTCOME_OK ? trial->seconds : INFINITY);
+            learn_time(course.explorer, index, seconds_of(trial));
     }
 
     show(&course);

@@ -1,5 +1,6 @@
 #include "driver/tune/records.h"
 
+#include <math.h>
 #include <string.h>
 
 const char *const outcome_names[OUTCOMES] = {[OUTCOME_OK] = "ok",
@@ -30,6 +31,11 @@ struct entry **find_entry(const entry_list *entries, const struct tuned_choice *
             return entry;
     }
     return NULL;
+}
+
+double seconds_of(const struct trial *trial)
+{
+    return trial->outcome == OUTCOME_OK ? trial->seconds : INFINITY;
 }
 
 const struct trial *fastest_trial(const struct entry *entry)

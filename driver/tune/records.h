@@ -46,6 +46,7 @@ const struct tuning *read_tuning(struct arena *arena, struct diag *diag, const c
 /* The place of the entry for the same loop, device and sizes, or null. */
 struct entry **find_entry(const entry_list *entries, const struct tuned_choice *like);
 
+double seconds_of(const struct trial *trial);                 /* Infinity if it failed. */
 const struct trial *fastest_trial(const struct entry *entry); /* Or null. */
 
 /* Any bytes as UTF-8 with no control characters: what does not fit becomes a question mark. */
