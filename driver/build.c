@@ -147,6 +147,12 @@ static const char *place_for(struct job *job, const struct input *input)
 /* Libraries follow all objects, so that -lm may stand anywhere on the command line. */
 static bool link_program(struct job *job, string_list objects, const char *output)
 {
+    const struct options *options = job->options;
+    bool is_static =
+        has_word(options->link_flags, "-static") || has_word(options->link_flags, "-static-pie");
+    if (is_static && options->targets != TARGET_CPU)
+        diag_note(job->diag, (struct loc){0},
+                  "a program linked with -static can load no driver, so its loops run on the CPU");
     string_list command = cc_command(job);
     push_list(job->arena, &command, objects);
     push_list(job->arena, &command, job->options->link_flags);

@@ -102,19 +102,16 @@ static bool may_write(struct job *job, file_list files)
 
 static bool write_all(struct job *job, file_list files, const struct mirror *mirror)
 {
-    struct arena *arena = job->arena;
     VEC_EACH (file, files) {
         const char *path = in_folder(job, file->name);
-        if (!make_folders(arena, job->diag, path_folder(arena, path)))
-            return false;
-        const char *draft = job_output(job, path);
-        if (!draft || !write_file(job->diag, draft, file->text, file->length))
+        if (!job_make_folders(job, path_folder(job->arena, path)) ||
+            !job_write(job, path, file->text, file->length))
             return false;
     }
     /* "../grid.h" is found through the folder that it leaves, although that may be empty. */
     if (mirror->files.count)
         VEC_EACH (folder, mirror->folders)
-            if (!make_folders(arena, job->diag, in_folder(job, mirrored_path(mirror, *folder))))
+            if (!job_make_folders(job, in_folder(job, mirrored_path(mirror, *folder))))
                 return false;
     return true;
 }

@@ -83,13 +83,18 @@ const struct source *read_file(struct arena *arena, struct diag *diag, const cha
     return file->text || report_errno(diag, "read", path) ? file : NULL;
 }
 
-bool write_file(struct diag *diag, const char *path, const char *bytes, size_t length)
+bool put_bytes(const char *path, const char *bytes, size_t length)
 {
     FILE *file = fopen(path, "wb");
     if (!file)
-        return report_errno(diag, "write", path);
+        return false;
     bool written = fwrite(bytes, 1, length, file) == length;
-    return (fclose(file) == 0 && written) || report_errno(diag, "write", path);
+    return fclose(file) == 0 && written;
+}
+
+bool write_file(struct diag *diag, const char *path, const char *bytes, size_t length)
+{
+    return put_bytes(path, bytes, length) || report_errno(diag, "write", path);
 }
 
 bool save_stream(struct arena *arena, struct diag *diag, const char *stream, const char *path)
@@ -111,13 +116,4 @@ bool print_text(struct diag *diag, const char *text)
 {
     return (fputs(text, stdout) >= 0 && fflush(stdout) == 0) ||
            report_errno(diag, "write", "standard output");
-}
-
-bool make_folders(struct arena *arena, struct diag *diag, const char *path)
-{
-    const char *parent = path_folder(arena, path);
-    if (access(parent, F_OK) != 0 && strcmp(parent, path) != 0 &&
-        !make_folders(arena, diag, parent))
-        return false;
-    return mkdir(path, 0777) == 0 || errno == EEXIST || report_errno(diag, "create", path);
 }

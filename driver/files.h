@@ -22,12 +22,14 @@ bool is_stream(const char *path);
 
 bool is_same_file(const char *path, const char *other);
 
+/* False, with errno set, if they could not all be written. */
+bool put_bytes(const char *path, const char *bytes, size_t length);
+
 /* These report what goes wrong. */
 const struct source *read_file(struct arena *arena, struct diag *diag, const char *path);
 bool write_file(struct diag *diag, const char *path, const char *bytes, size_t length);
 bool save_stream(struct arena *arena, struct diag *diag, const char *stream, const char *path);
 bool print_text(struct diag *diag, const char *text);
-bool make_folders(struct arena *arena, struct diag *diag, const char *path);
 
 /* Reports errno, as in "cannot write 'path': ...". Always false. */
 bool report_errno(struct diag *diag, const char *verb, const char *path);

@@ -41,6 +41,8 @@ static void remove_unfinished_files(void)
         return;
     VEC_EACH (output, job->outputs)
         unlink(output->draft);
+    for (int at = job->new_folders.count - 1; at >= 0; at--)
+        rmdir(job->new_folders.items[at]);
     remove_folder(AT_FDCWD, job->scratch_folder);
     running_job = NULL;
 }
@@ -138,7 +140,7 @@ bool job_keep_outputs(struct job *job)
     VEC_EACH (output, job->outputs)
         if (rename(output->draft, output->path) != 0)
             return report_errno(job->diag, "write", output->path);
-    job->outputs.count = 0;
+    job->outputs.count = job->new_folders.count = 0;
     return true;
 }
 
@@ -177,7 +179,7 @@ const char *job_output(struct job *job, const char *path)
         JOB_ERROR(job, "cannot write '%s': it is a folder", path);
         return NULL;
     }
-    if (strcmp(path, "-") == 0 || (exists && !S_ISREG(status.st_mode)))
+    if (FITS(path, "-", "/dev/std*", "/dev/fd/*") || (exists && !S_ISREG(status.st_mode)))
         return path; /* Such as /dev/null, which must not be replaced. */
 
     char buffer[PATH_MAX];
@@ -196,6 +198,23 @@ const char *job_output(struct job *job, const char *path)
         return NULL;
     }
     return output.draft;
+}
+
+bool job_write(struct job *job, const char *path, const char *bytes, size_t length)
+{
+    const char *draft = job_output(job, path);
+    return draft && (put_bytes(draft, bytes, length) || report_errno(job->diag, "write", path));
+}
+
+bool job_make_folders(struct job *job, const char *path)
+{
+    const char *parent = path_folder(job->arena, path);
+    if (access(parent, F_OK) != 0 && strcmp(parent, path) != 0 && !job_make_folders(job, parent))
+        return false;
+    if (mkdir(path, 0777) != 0)
+        return errno == EEXIST || report_errno(job->diag, "create", path);
+    VEC_PUSH(job->arena, job->new_folders, path);
+    return true;
 }
 
 /* A tool's own temporary files go in the private folder too, since it may not live to remove them.

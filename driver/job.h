@@ -23,6 +23,7 @@ struct job {
     const char *scratch_folder;
     const char *runtime_folder; /* Of libmc.a and its headers. */
     VEC(struct output) outputs;
+    string_list new_folders;
     const char *tool_input; /* The file that tools get as standard input. Null for our own. */
     volatile sig_atomic_t tools[JOB_MAX_TOOLS]; /* The processes that are running, and zeros. */
 };
@@ -42,6 +43,10 @@ const char *job_scratch(const struct job *job, const char *name);
 
 /* Where to write what will become `path`. Null after an error, as when `path` is an input. */
 const char *job_output(struct job *job, const char *path);
+
+/* An output whose bytes are at hand, and the folders for one. A job that fails leaves neither. */
+bool job_write(struct job *job, const char *path, const char *bytes, size_t length);
+bool job_make_folders(struct job *job, const char *path);
 
 /* Runs a tool, without a shell, and waits for it. What it prints goes to the file `capture`, unless
  * that is null. */

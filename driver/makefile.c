@@ -11,6 +11,13 @@
 /* Every nvcc from 11.8 to 13 has it. */
 static const char oldest_architecture[] = "75";
 
+static const char odd_folders[] = "# nvcc hands the full names of its files to a shell.\n"
+                                  "FOLDERS = $(CURDIR)$(value TMPDIR)\n"
+                                  "ifneq ($(findstring $$,$(FOLDERS))$(findstring `,$(FOLDERS)),)\n"
+                                  "export TMPDIR = /tmp\n"
+                                  "PIPED = -x cu - <\n"
+                                  "endif\n";
+
 enum { LINE_WIDTH = 96 };
 
 struct printer {
@@ -79,6 +86,7 @@ static void print_variables(struct printer *printer, bool uses_cuda)
             architectures = portable_architectures(job->arena, oldest_architecture);
         text_line(&printer->out, "NVCC = $(or $(shell command -v nvcc),/usr/local/cuda/bin/nvcc)");
         print_line(printer, "NVCCFLAGS =", nvcc_flags(job, architectures));
+        text_print(&printer->out, "%s", odd_folders);
     }
     string_list flags = mirrored_flags(printer->mirror, job->options->flags);
     push_list(job->arena, &flags, header_flags(job, "runtime"));
@@ -101,7 +109,7 @@ static void print_nvcc(struct printer *printer, const struct translation *transl
         print_line(printer, "\tcp", words);
         PUSH_WORDS(arena, &printer->built, source);
     }
-    text_line(&printer->out, "\t$(NVCC) $(NVCCFLAGS) %s -o %s", source, fatbin);
+    text_line(&printer->out, "\t$(NVCC) $(NVCCFLAGS) -o %s $(PIPED) %s", fatbin, source);
     PUSH_WORDS(arena, &printer->built, fatbin);
 }
 

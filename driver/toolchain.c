@@ -1,5 +1,6 @@
 #include "driver/toolchain.h"
 
+#include "driver/files.h"
 #include "driver/words.h"
 
 #include <dlfcn.h>
@@ -101,7 +102,9 @@ string_list nvcc_flags(const struct job *job, string_list architectures)
     PUSH_WORDS(arena, &flags, "-fatbin", "-Wno-deprecated-gpu-targets");
     if (job->options->kernel.fast_math)
         PUSH_WORDS(arena, &flags, "--use_fast_math");
-    if (job->options->debugs)
+    /* nvcc names files from the root, and ptxas cannot read a name that has a quote in it. */
+    if (job->options->debugs &&
+        (job->options->emit_folder || !strchr(path_absolute(arena, "."), '"')))
         PUSH_WORDS(arena, &flags, "-lineinfo");
     if (architectures.count > 1)
         PUSH_WORDS(arena, &flags, "--threads=0");

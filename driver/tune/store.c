@@ -38,8 +38,7 @@ bool open_store(struct store *store, struct job *job, entry_list *earlier)
 
 static bool write_draft(struct job *job, const char *path, const char *text)
 {
-    const char *draft = job_output(job, path);
-    return draft && write_file(job->diag, draft, text, strlen(text));
+    return job_write(job, path, text, strlen(text));
 }
 
 /* The file is read again, since another run may have added to it meanwhile. */

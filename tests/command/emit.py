@@ -3,7 +3,7 @@
 import shutil
 
 from command.common import CALLS_FILL, FILL, SQUARES, expect_runs
-from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text
+from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text, require
 
 
 def test_the_folder_builds_on_its_own(box: Sandbox) -> None:
@@ -53,3 +53,12 @@ def test_only_its_own_files_are_replaced(box: Sandbox) -> None:
     box.mesicc("--emit=out", "prog.mc", "-DN=7")
     box.run("make", "-C", "out")
     expect_runs(box, "out/prog", "36\n")
+
+
+def test_nvcc_is_spared_odd_folders(box: Sandbox) -> None:
+    require("nvcc")
+    odd = box.write('a "$b` c/"prog".mc', SQUARES)
+    cuda = ["--target=cuda", "--arch=sm_90", str(odd)]
+    box.mesicc(*cuda, "-g", "-c", env={"TMPDIR": str(odd.parent)})
+    box.mesicc(*cuda, f"--emit={odd.parent}/out")
+    box.run("make", "-C", odd.parent / "out", env={"TMPDIR": str(odd.parent)})

@@ -5,7 +5,7 @@ import signal
 import subprocess
 
 from command.common import CALLS_FILL, SQUARES
-from harness.sandbox import Sandbox, expect_equal, expect_text
+from harness.sandbox import Sandbox, expect, expect_equal, expect_text
 
 RACE = SQUARES.replace("squares[i] =", "squares[0] +=")
 
@@ -27,7 +27,7 @@ def test_bad_options(box: Sandbox) -> None:
         ("--arch=90", "such as sm_90"),
         ("--explian", "did you mean '--explain'"),
         ("--from=fortran", "takes openmp and openacc"),
-        ("--tuned=prog.tune.json", "not supported yet"),
+        ("--tuned=prog.tune.json", "cannot read 'prog.tune.json'"),
         ("-fno-such-flag", "-fno-such-flag"),
         ("-fshort-enums", "changes C's types"),
         ("-fsigned-char -funsigned-char", "changes C's types"),
@@ -45,7 +45,6 @@ def test_bad_options(box: Sandbox) -> None:
     ]:
         expect_text(box.refusal("prog.mc", *options.split()), message)
     expect_text(box.refusal(), "no input files")
-    expect_text(box.attempt(box.settings.mesicc, "tune", "prog.mc").stderr, "not supported yet")
 
 
 def test_an_input_is_never_overwritten(box: Sandbox) -> None:
@@ -99,3 +98,36 @@ def test_a_signal_leaves_no_file(box: Sandbox) -> None:
         expect_equal(mesicc.wait(), -signal.SIGTERM, "its status")
     left = sorted(path.name for path in box.folder.iterdir())
     expect_equal(left, ["prog.mc", "slow-cc"], "what is left")
+
+
+def test_a_killed_tool_takes_its_children_and_their_files_along(box: Sandbox) -> None:
+    box.write("prog.mc", SQUARES)
+    tool = box.write("tool", '#!/bin/sh\nmkdir "$TMPDIR/own"\ntouch "$TMPDIR/own/part"\n'
+                     "sleep 1000 &\nkill -KILL $$\n")
+    tool.chmod(0o755)
+    for variable in ("MESICC_CC", "MESICC_NVCC"):
+        # A child that lived on would hold the pipe of messages open.
+        said = box.refusal("--target=cuda", "prog.mc", env={variable: str(tool), "TMPDIR": "."})
+        expect_text(said, "was ended by a signal")
+    expect_text(box.refusal("prog.mc", env={"MESICC_CC": "false"}), "'false' failed")
+    itself = {"MESICC_CC": str(box.settings.mesicc)}
+    expect_text(box.refusal("prog.mc", env=itself), "leads back to mesicc")
+
+
+def test_a_full_disk_leaves_nothing(box: Sandbox) -> None:
+    box.write("prog.mc", SQUARES)
+    for blocks, goal in [(1, "-c"), (300, "-MMD"), (300, "--emit=deep/out")]:
+        script = f'ulimit -f {blocks} && exec "$0" --target=opencl {goal} prog.mc'
+        result = box.attempt("sh", "-c", script, box.settings.mesicc, env={"TMPDIR": "."})
+        expect_equal(result.returncode, 1, f"the status with {goal}")
+        expect_text(result.stderr, "File too large")
+        expect_equal([path.name for path in box.folder.iterdir()], ["prog.mc"], "what is left")
+
+
+def test_many_at_once_may_write_one_output(box: Sandbox) -> None:
+    box.write("prog.mc", SQUARES)
+    script = 'seq 6 | xargs -P6 -I{} "$0" --target=cpu -O0 -DN={} -MMD prog.mc'
+    box.run("sh", "-c", script, box.settings.mesicc, env={"TMPDIR": "."})
+    expect_equal(sorted(box.files()), ["a.out", "prog.d", "prog.mc"], "the files")
+    last = box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout
+    expect(last in [f"{n * n}\n" for n in range(6)], f"it prints {last!r}")

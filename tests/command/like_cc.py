@@ -46,8 +46,9 @@ def test_flags_that_add_libraries_or_shape_listings(box: Sandbox) -> None:
     box.mesicc("-P", "-C", "-fprofile-arcs", "-c", "prog.mc")
     box.mesicc("-fprofile-arcs", "prog.o")
     expect_runs(box, "a.out")
-    box.mesicc("-static", "--target=cpu", "prog.mc")
-    expect_equal(box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout, "9801\n", "the output")
+    expect_text(box.mesicc("-static", "prog.mc").stderr, "its loops run on the CPU")
+    expect_equal(box.run("./a.out").stdout, "9801\n", "the output")
+    expect_text(box.attempt("./a.out", env={"MC_DEVICE": box.device}).stderr, "with -static")
 
 
 def test_objects_link_later(box: Sandbox) -> None:
