@@ -232,6 +232,12 @@ bool is_unconditional(const struct access *access)
     return access->guards_are_all && !access->guards.count;
 }
 
+bool depends_on_data(const struct accesses *accesses, const struct access *access)
+{
+    return !access->has_offset ||
+           !is_stable(accesses, poly_expr(accesses->arena, access->offset, &ir_i64));
+}
+
 bool array_is_written(const struct accesses *accesses, const struct ir_array *array)
 {
     VEC_EACH (access, accesses->list)

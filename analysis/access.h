@@ -33,6 +33,11 @@ struct access {
     bool guards_are_all;
 };
 
+static inline struct loc access_loc(const struct access *access)
+{
+    return access->place->loc.file ? access->place->loc : access->stmt->loc;
+}
+
 struct accesses {
     struct arena *arena;
     const struct ir_loop *loop;
@@ -62,6 +67,8 @@ struct poly invariant_multiple(struct arena *arena, struct poly sum, struct poly
 
 /* Whether the access runs in every iteration of its loops. */
 bool is_unconditional(const struct access *access);
+/* Whether its address may depend on what memory holds, as that of a[index[i]] does. */
+bool depends_on_data(const struct accesses *accesses, const struct access *access);
 bool array_is_written(const struct accesses *accesses, const struct ir_array *array);
 
 /* The iterations of an IR_FOR, as an ir_i64 that is never negative, with locals seen through. */

@@ -63,11 +63,22 @@ static void explain(const struct unit *unit, compiled_loop_list loops, const cha
         out.indent++;
         explain_loop(&out, *compiled);
         out.indent--;
+        text_print(&out, "\n");
     }
     VEC_EACH (loop, unit->serial_loops)
         text_line(&out, "%s:%d: serial loop: %s", loop->loc.file->name, loop->loc.line,
                   loop->reason);
-    print_text(unit->diag, arena_format(unit->arena, "%s%s", text_string(&out), data_movement));
+    text_print(&out, "%s", data_movement);
+    VEC_EACH (compiled, loops) {
+        struct loc loc = (*compiled)->loop->loc;
+        if ((*compiled)->kernels.count > 0)
+            text_line(&out, "\n%s:%d: its kernels; each launch takes the first that suits it",
+                      loc.file->name, loc.line);
+        out.indent++;
+        list_kernels(&out, *compiled);
+        out.indent--;
+    }
+    print_text(unit->diag, text_string(&out));
 }
 
 static unsigned targets_of(const struct job *job)

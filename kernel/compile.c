@@ -11,6 +11,16 @@
 
 #include <string.h>
 
+/* Whether a form's pass said it. What the planners say themselves is what they left undone. */
+static bool is_note(plan_list plans, const char *decision)
+{
+    VEC_EACH (plan, plans)
+        VEC_EACH (note, plan->form->notes)
+            if (strcmp(*note, decision) == 0)
+                return true;
+    return false;
+}
+
 static void build_kernels(struct unit *unit, struct compiled_loop *compiled,
                           const struct form *plain, const struct kernel_options *options)
 {
@@ -33,10 +43,14 @@ static void build_kernels(struct unit *unit, struct compiled_loop *compiled,
             continue;
         kernel->summary = summarise_plan(plan);
         VEC_PUSH(arena, compiled->kernels, kernel);
-        explain_kernel(&compiled->remarks, plan, kernel);
+        explain_kernel(plan, kernel);
+        if (!compiled->best_plan)
+            compiled->best_plan = plan;
     }
-    VEC_EACH (decision, decisions)
-        VEC_PUSH(arena, compiled->remarks, *decision);
+    VEC_EACH (decision, decisions) {
+        string_list *list = is_note(plans, *decision) ? &compiled->remarks : &compiled->omissions;
+        VEC_PUSH(arena, *list, *decision);
+    }
 }
 
 static void leave_on_host(struct unit *unit, struct compiled_loop *compiled,

@@ -16,8 +16,9 @@ struct kernel_options {
 /* One entry for each outermost annotated loop, in source order. Errors go to the unit's diag. */
 compiled_loop_list compile_loops(struct unit *unit, const struct kernel_options *options);
 
-/* What --explain says of one loop's kernels, as indented lines. */
+/* What --explain says of one loop: what was done, what was not, and advice. Then its kernels. */
 struct text;
 void explain_loop(struct text *out, const struct compiled_loop *compiled);
+void list_kernels(struct text *out, const struct compiled_loop *compiled);
 
 #endif

@@ -8,7 +8,7 @@
 const char *describe_tile(struct arena *arena, const struct tile *tile);
 /* One sentence on how the threads share the work. */
 const char *summarise_plan(const struct plan *plan);
-/* Appends all that there is to say of a kernel and the plan that it came from. */
-void explain_kernel(string_list *lines, const struct plan *plan, const struct kernel *kernel);
+/* Gives a kernel its description, from the plan that it came from. */
+void explain_kernel(const struct plan *plan, struct kernel *kernel);
 
 #endif

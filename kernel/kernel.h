@@ -32,8 +32,9 @@ struct kernel_table {
 
 struct kernel {
     const char *name;
-    const char *summary; /* One sentence, for the comment above it. */
-    const char *passes;  /* Or null: the names of those that shaped it, each after a space. */
+    const char *summary;     /* One sentence, for the comment above it. */
+    const char *passes;      /* Or null: the names of those that shaped it, each after a space. */
+    string_list description; /* For --explain: when it runs, and then how. */
     ir_block body;
     /* Or null: the grid that it covers, where that is not its loop's. */
     const struct grid *grid;
@@ -73,6 +74,7 @@ struct kernel_tuning {
 
 struct directive;
 struct nest;
+struct plan;
 
 /* All that the compiler has made of one outermost annotated loop. */
 struct compiled_loop {
@@ -89,7 +91,9 @@ struct compiled_loop {
     bool needs_gpu;          /* By device(gpu), or by --require-gpu. */
     bool keeps_latest;       /* The order of its slices decides a variable's value. */
     bool uses_fast_math;
-    string_list remarks; /* What was decided and why, for --explain. */
+    /* For --explain: what was done, what was not and why, and the plan that advice is about. */
+    string_list remarks, omissions;
+    const struct plan *best_plan;
 };
 
 typedef VEC(struct compiled_loop *) compiled_loop_list;

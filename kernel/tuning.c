@@ -39,7 +39,7 @@ static int kernel_for(struct tuner *tuner, const struct setting *setting,
     kernel->summary = summarise_plan(&plan);
     kernel->is_on_trial = sample;
     if (!sample)
-        explain_kernel(&compiled->remarks, &plan, kernel);
+        explain_kernel(&plan, kernel);
     VEC_PUSH(tuner->arena, compiled->kernels, kernel);
     VEC_PUSH(tuner->arena, tuner->built, setting);
     return index;

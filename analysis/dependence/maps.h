@@ -9,9 +9,4 @@
 void check_map_directions(const struct unit *unit, const struct nest *nest,
                           const struct accesses *accesses);
 
-static inline struct loc access_loc(const struct access *access)
-{
-    return access->place->loc.file ? access->place->loc : access->stmt->loc;
-}
-
 #endif

@@ -410,7 +410,7 @@ static void guard_statement(struct placer *placer, const struct stmt *stmt)
     const struct host_program *program = placer->program;
     const struct symbol *function = placer->function->symbol;
     const struct stmt *outer = placer->stmt;
-    placer->stmt = stmt;
+    placer->stmt = placer->movement->stmt = stmt;
     bool is_once = is_guarded_once(program, placer->function, stmt);
     const char *copy = is_once && placer->device_is_empty
                            ? NULL
@@ -431,7 +431,7 @@ static void guard_statement(struct placer *placer, const struct stmt *stmt)
         if (declares_cleanup(stmt))
             guard_cleanup(placer, stmt);
     }
-    placer->stmt = outer;
+    placer->stmt = placer->movement->stmt = outer;
 }
 
 /* Whether the text of `main` up to its first launch runs before any launch. */

@@ -23,6 +23,30 @@ static bool say(struct movement *movement, struct loc loc, const char *format, .
     return true;
 }
 
+static bool is_loop(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+}
+
+/* The loop that launches, and runs the current statement at every step; or null. */
+static const struct stmt *time_loop(const struct movement *movement)
+{
+    const struct stmt *around = movement->stmt ? movement->stmt->parent : NULL;
+    for (; around && around->kind != STMT_IF; around = around->parent)
+        if (is_loop(around) && stmt_reach(movement->program, around) & REACH_LAUNCH)
+            return around;
+    return NULL;
+}
+
+static void advise_in_time_loop(struct movement *movement, const char *remedy)
+{
+    const struct stmt *loop = time_loop(movement);
+    if (loop)
+        text_line(movement->out,
+                  "    advice: that is at every step of the loop of line %d.\n    %s",
+                  loop->loc.line, remedy);
+}
+
 static void explain_use(struct movement *movement, struct loc loc, enum use use, const char *what)
 {
     if (use == USE_READ)
@@ -61,6 +85,7 @@ void explain_access(struct movement *movement, const struct expr *lvalue, enum u
 void explain_effects(struct movement *movement, struct loc loc, const struct effects *effects)
 {
     const struct expr *cause = effects->everything_cause;
+    const size_t said_before = movement->out->length;
     if (cause)
         say(movement, loc, "everything comes home%s, since '%s' on line %d may be anywhere",
             effects->everything == USE_WRITE ? " and is uploaded again" : "",
@@ -72,6 +97,10 @@ void explain_effects(struct movement *movement, struct loc loc, const struct eff
             explain_cause(movement, loc, touch->use,
                           touch->offset.is_known ? "the range of " : "the whole array of ",
                           touch->cause);
+    if (movement->out->length > said_before && movement->stmt && is_loop(movement->stmt) &&
+        !(effects->reach & REACH_UNKNOWN))
+        advise_in_time_loop(movement, "If this loop can be a parallel loop too, its data stays on "
+                                      "the device.");
     if (effects->reach & REACH_CLOCK)
         say(movement, loc, "the host waits for the device, to read a clock");
 }
@@ -83,8 +112,10 @@ void explain_call(struct movement *movement, const struct expr *call)
     if (is_mc_h_function(movement->program, callee.symbol))
         return;
     if (callee.kind == CALLEE_EXTERNAL) {
-        say(movement, call->loc, "everything comes home before '%s', unless mesicc compiled it",
-            name);
+        if (say(movement, call->loc, "everything comes home before '%s', unless mesicc compiled it",
+                name))
+            advise_in_time_loop(movement, "If its file ends in .c, rename that to .mc; if it is a "
+                                          "library's, call it less often.");
     } else if (callee.kind == CALLEE_POINTER) {
         say(movement, call->loc,
             "everything comes home before '%s', unless it points to a function that mesicc "
@@ -93,8 +124,9 @@ void explain_call(struct movement *movement, const struct expr *call)
             callee_reach(movement->program, call) & REACH_LAUNCH ? ""
                                                                  : " and that launches nothing");
     } else if (callee.kind == CALLEE_UNKNOWN) {
-        say(movement, call->loc, "everything comes home before '%s', which may touch anything",
-            name);
+        if (say(movement, call->loc, "everything comes home before '%s', which may touch anything",
+                name))
+            advise_in_time_loop(movement, "Call it less often, or after the loop.");
     } else if (callee.function && !callee.function->guards_itself &&
                (callee.function->reach & REACH_UNKNOWN)) {
         if (say(movement, call->loc, "everything comes home before '%s', which runs unknown code",

@@ -8,7 +8,8 @@
 struct movement {
     const struct host_program *program;
     struct text *out;
-    struct table said; /* Lines, so that none is repeated. */
+    const struct stmt *stmt; /* The one that is being guarded. */
+    struct table said;       /* Lines, so that none is repeated. */
 };
 
 /* For the guards in front of a loop or a call, at `loc`. */

@@ -1,4 +1,5 @@
 /* How an access gets on with those of other iterations (enum mc_sharing). */
+#include "analysis/updates.h"
 #include "codegen/host/replay/recorder.h"
 #include "ir/walk.h"
 
@@ -25,23 +26,15 @@ static bool is_reduced(const struct ir_loop *loop, const struct ir_array *array)
     return false;
 }
 
-/* Conversions between integers wrap, and those between floats round: neither minds the order. */
-static const struct ir_expr *without_casts(const struct ir_expr *expr)
-{
-    while (expr->kind == IR_CAST && expr->type->kind == expr->operands[0]->type->kind)
-        expr = expr->operands[0];
-    return expr;
-}
-
 /* The `c` of `flag = c` or `flag |= c`, if that is the same in every iteration; or null. */
 static const struct ir_expr *raised_value(const struct accesses *accesses,
                                           const struct ir_stmt *stmt)
 {
     if (stmt->kind != IR_ASSIGN)
         return NULL;
-    const struct ir_expr *value = without_casts(stmt->value);
+    const struct ir_expr *value = without_resizing(stmt->value);
     if (value->kind == IR_BINARY && value->op == IR_BIT_OR &&
-        ir_equal(without_casts(value->operands[0]), stmt->target))
+        ir_equal(without_resizing(value->operands[0]), stmt->target))
         value = value->operands[1];
     value = see_through(accesses, value);
     return is_invariant(value) ? value : NULL;
@@ -89,43 +82,10 @@ enum sharing sharing_of_place(const struct recorder *recorder, const struct ir_e
     return reads > 0 && harmless_reads == reads ? SHARING_REDUCED : SHARING_ALONE;
 }
 
-static bool is_old_value(const struct ir_stmt *atomic, const struct ir_expr *expr)
-{
-    expr = without_casts(expr);
-    return expr->kind == IR_VAR && expr->var == atomic->var;
-}
-
-enum { NO_OPERATOR = -1 };
-
-/* The operator of `x = x op e`, if such updates give the same in any order. */
-static int commuting_operator(const struct ir_stmt *atomic)
-{
-    const struct ir_expr *value = without_casts(atomic->value);
-    if (value->kind != IR_BINARY)
-        return NO_OPERATOR;
-    const struct ir_expr *left = value->operands[0], *right = value->operands[1];
-    const bool is_left = is_old_value(atomic, left) && !ir_mentions(right, atomic->var);
-    const bool is_right = is_old_value(atomic, right) && !ir_mentions(left, atomic->var);
-    switch (value->op) {
-    case IR_SUB:
-        return is_left ? IR_ADD : NO_OPERATOR;
-    case IR_ADD:
-    case IR_MUL:
-    case IR_BIT_AND:
-    case IR_BIT_OR:
-    case IR_BIT_XOR:
-    case IR_MIN:
-    case IR_MAX:
-        return is_left || is_right ? (int)value->op : NO_OPERATOR;
-    default:
-        return NO_OPERATOR;
-    }
-}
-
 enum sharing sharing_of_atomic(const struct recorder *recorder, const struct ir_stmt *atomic)
 {
     const struct accesses *accesses = recorder->compiled->accesses;
-    const int op = atomic->value ? commuting_operator(atomic) : NO_OPERATOR;
+    const int op = commuting_operator(atomic);
     if (op == NO_OPERATOR)
         return SHARING_ORDERED;
     VEC_EACH (access, accesses->list) {

@@ -1,5 +1,6 @@
 /* Statements as steps and jumps, and the frame of the nest around them. */
 #include "analysis/nest.h"
+#include "analysis/updates.h"
 #include "codegen/host/replay/recorder.h"
 #include "ir/build.h"
 #include "ir/intrinsic.h"
@@ -142,14 +143,6 @@ static void record_switch(struct recorder *recorder, const struct ir_stmt *stmt)
 
 /* ---- The rest */
 
-static bool uses_old_value(struct ir_stmt *stmt, void *atomic_stmt)
-{
-    const struct ir_stmt *atomic = atomic_stmt;
-    struct ir_stmt alone = *stmt, *pointer = &alone;
-    alone.body = alone.otherwise = (ir_block){0};
-    return stmt != atomic && ir_block_mentions(&(ir_block){&pointer, 1, 1}, atomic->var);
-}
-
 static void record_atomic(struct recorder *recorder, struct ir_stmt *atomic)
 {
     const enum sharing sharing = sharing_of_atomic(recorder, atomic);
@@ -157,7 +150,7 @@ static void record_atomic(struct recorder *recorder, struct ir_stmt *atomic)
     add_step(recorder, (struct step){"MOVE", .to = register_of(recorder, atomic->var), .a = old});
     if (atomic->value)
         record_store(recorder, atomic->target, atomic->value, sharing);
-    if (ir_any_stmt(&recorder->compiled->loop->nest, uses_old_value, atomic))
+    if (is_captured(&recorder->compiled->loop->nest, atomic))
         add_step(recorder, (struct step){"CAPTURE", .a = sharing == SHARING_ORDERED});
 }
 

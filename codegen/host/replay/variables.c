@@ -62,12 +62,6 @@ static int64_t smallest_part(const struct ir_type *type, int64_t most)
     return most;
 }
 
-static bool depends_on_data(const struct accesses *accesses, const struct access *access)
-{
-    return !access->has_offset ||
-           !is_stable(accesses, poly_expr(accesses->arena, access->offset, &ir_i64));
-}
-
 static const char *describe_array(const struct recorder *recorder, struct layouts *layouts,
                                   const struct ir_array *array)
 {

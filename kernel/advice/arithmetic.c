@@ -1,0 +1,53 @@
+/* Advice on float code that C's rules quietly compute in double. */
+#include "kernel/advice/advice.h"
+
+static bool is_widened_float(const struct ir_expr *expr)
+{
+    return expr->kind == IR_CAST && ir_same_type(expr->type, &ir_f64) &&
+           ir_same_type(expr->operands[0]->type, &ir_f32);
+}
+
+struct sighting {
+    const struct ir_expr *constant, *call;
+};
+
+static bool spot_widening(const struct ir_expr *expr, void *context)
+{
+    struct sighting *sighting = context;
+    if (!ir_same_type(expr->type, &ir_f64))
+        return false;
+    if (expr->kind == IR_CALL && is_widened_float(expr->operands[0]))
+        sighting->call = expr;
+    for (int side = 0; expr->kind == IR_BINARY && side < 2; side++)
+        if (is_widened_float(expr->operands[side]) && expr->operands[!side]->kind == IR_REAL)
+            sighting->constant = expr->operands[!side];
+    return false;
+}
+
+static bool advise_on_statement(struct ir_stmt *stmt, void *context)
+{
+    struct adviser *adviser = context;
+    struct sighting sighting = {0};
+    /* A result that is kept in a double was meant to be one. */
+    if (stmt->kind == IR_EFFECT || !stmt->value || ir_same_type(stmt->value->type, &ir_f64))
+        return false;
+    ir_any_own_expr(stmt, spot_widening, &sighting);
+    if (sighting.constant)
+        add_advice(adviser, stmt->loc,
+                   "A constant such as 0.5 is a double, so these floats are computed in double. "
+                   "Most GPUs do that at half the speed, or far less.",
+                   "If a float's precision will do, write it as 0.5f.");
+    if (sighting.call)
+        add_advice(adviser, stmt->loc,
+                   arena_format(adviser->arena,
+                                "'%s' works in double even on a float, which takes a GPU longer.",
+                                sighting.call->text),
+                   arena_format(adviser->arena, "If a float's precision will do, call '%sf'.",
+                                sighting.call->text));
+    return false;
+}
+
+void advise_on_arithmetic(struct adviser *adviser)
+{
+    ir_any_stmt(&adviser->compiled->loop->nest, advise_on_statement, adviser);
+}
