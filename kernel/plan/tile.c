@@ -219,6 +219,8 @@ const char *why_untiled(const struct form *form, const struct access *access)
         return "the loop writes it";
     if (access->row)
         return "it is reached through a table of pointers";
+    if (access->place->type->kind == IR_POINTER)
+        return "it holds pointers";
     if (!ir_is_number(access->place->type))
         return "whole structs are read from it";
     if (!is_among_bounded(form, access->array))

@@ -18,7 +18,7 @@ def test_each_mistake_gets_its_advice(box: Sandbox) -> None:
         expect_equal(said.count("advice for"), len(wanted), f"the advice for line {line}:\n{said}")
         for text in wanted:
             expect_text(" ".join(said.split()), text)
-    expect(report.rindex("advice") < report.index("    kernel "), "kernels come before advice")
+    expect(report.rindex("advice for") < report.index("    kernel "), "kernels come before advice")
 
 
 def test_copies_in_a_time_loop_get_advice(box: Sandbox) -> None:
