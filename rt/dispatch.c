@@ -86,7 +86,7 @@ bool mc_try_kernel(struct mc_run *run, int index)
     if (!functions->kernels)
         functions->kernels = mc_allocate(loop->kernel_count * sizeof *functions->kernels);
     run->loaded = &functions->kernels[index];
-    return mc_is_eligible(device, launch, index) && launch->choices[index].suits &&
+    return mc_is_eligible(device, loop, index) && launch->choices[index].suits &&
            tables_are_home(&launch->choices[index]) &&
            !(run->arrays_overlap && loop->kernels[index].flags & MC_KERNEL_DISJOINT) &&
            load(device, loop, index, run->loaded) &&
@@ -328,6 +328,7 @@ void mc_start_slices(const struct mc_run *run)
     struct mc_device *device = run->job->device;
     struct mc_interval *interval =
         mc_kernel_interval(device, run->queue, run->job->launch->loop, run->shape.kernel);
+    mc_trial.arrays_overlap = run->arrays_overlap;
     mc_trial.has_run |= run->shape.kernel == mc_trial.kernel;
     mc_check(device, mc_start_interval(interval));
     run_slices(run, &list, most, counts, 0);

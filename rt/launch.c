@@ -259,7 +259,7 @@ static int start(struct mc_launch *launch)
     mc_loop_started();
     check_device(launch);
     if (launch->loop->tuning_count && !stays && !is_empty)
-        mc_warn_of_other_device(launch->loop);
+        mc_consult_tunings(launch);
     int threads = is_empty ? run_empty(launch, stays) : run_job(launch, &job, stays);
     mc_flush_transfers(MC_TO_HOST);
     mc_charge_launch();

@@ -65,7 +65,8 @@ static void count_launch(const struct subject *subject, struct tally *tally, dou
 {
     const struct sighting now = {subject->launches, subject->launch};
     const int64_t count = ++tally->launches;
-    tally->seconds += seconds;
+    /* A first launch meets cold caches and clocks, so the second stands in for it. */
+    tally->seconds = count == 2 ? 2 * seconds : tally->seconds + seconds;
     if (count & (count - 1))
         return;
     tally->typical = count > 1 ? tally->latest : now;
@@ -84,7 +85,7 @@ static enum response watch(struct subject *subject, double seconds, tally_list *
                 give_order(subject, (struct mc_order){.kind = MC_ORDER_GO}, INFINITY, &answer);
         if (response != RESPONSE_GIVEN)
             return response;
-        if (answer.kind != MC_ANSWER_DONE || !(answer.seconds > 0))
+        if (answer.kind != MC_ANSWER_DONE || answer.arrays_overlap || !(answer.seconds > 0))
             continue;
         count_launch(subject, tally_of(subject, tallies, &answer), answer.seconds);
         deadline = fmin(deadline, seconds_now() + seconds);
@@ -139,7 +140,9 @@ bool survey(struct subject *subject, double seconds, hot_spot_list *spots)
         return false;
     }
     if (!tallies.count) {
-        JOB_ERROR(job, "no loop ran on %s, so there is nothing to tune; MC_PROFILE=1 shows why",
+        JOB_ERROR(job,
+                  "there is nothing to tune: no loop ran on %s, other than with arrays that "
+                  "overlap; MC_PROFILE=1 shows where each ran",
                   subject->device);
         return false;
     }

@@ -7,20 +7,20 @@
 
 struct mc_trial mc_trial;
 
+static long iterations; /* Of the whole launch, which is what was tuned. */
+
 static bool is_for(const struct mc_tuning *tuning, const struct mc_device *device)
 {
     return !tuning->model || (strcmp(tuning->backend, device->ops->name) == 0 &&
                               strcmp(tuning->model, device->model.name) == 0);
 }
 
-bool mc_is_eligible(const struct mc_device *device, const struct mc_launch *launch, int kernel)
+bool mc_is_eligible(const struct mc_device *device, const struct mc_loop *loop, int kernel)
 {
-    const struct mc_loop *loop = launch->loop;
     if (mc_trial.kernel)
         return mc_trial.kernel == &loop->kernels[kernel] || kernel == loop->kernel_count - 1;
     if (!(loop->kernels[kernel].flags & MC_KERNEL_TUNED))
         return true;
-    long iterations = mc_iterations(launch->levels, launch->level_count);
     for (int t = 0; t < loop->tuning_count; t++) {
         const struct mc_tuning *tuning = &loop->tunings[t];
         if (tuning->kernel == kernel && iterations >= tuning->fewest &&
@@ -30,9 +30,11 @@ bool mc_is_eligible(const struct mc_device *device, const struct mc_launch *laun
     return false;
 }
 
-void mc_warn_of_other_device(const struct mc_loop *loop)
+void mc_consult_tunings(const struct mc_launch *launch)
 {
     static bool has_warned;
+    const struct mc_loop *loop = launch->loop;
+    iterations = mc_iterations(launch->levels, launch->level_count);
     if (has_warned || !loop->tunings[0].model)
         return;
     MC_EACH_DEVICE (device)

@@ -9,14 +9,16 @@ struct mc_trial {
     const struct mc_kernel *kernel; /* Null between trials. */
     void *program;                  /* That holds it; null for its loop's own. */
     bool has_run;
+    bool arrays_overlap; /* At the latest launch, which then can run no tuned kernel. */
 };
 
 extern struct mc_trial mc_trial;
 
-/* Whether the launch may use that kernel of its loop, if it suits. */
-bool mc_is_eligible(const struct mc_device *device, const struct mc_launch *launch, int kernel);
+/* Before any of the launch's kernels is chosen, if its loop has tunings. It warns, once, if none of
+ * them is for a device in use. */
+void mc_consult_tunings(const struct mc_launch *launch);
 
-/* Warns, once, if the loop was tuned, but for none of the devices in use. */
-void mc_warn_of_other_device(const struct mc_loop *loop);
+/* Whether the latest launch, or a part of it, may use that kernel of its loop if it suits. */
+bool mc_is_eligible(const struct mc_device *device, const struct mc_loop *loop, int kernel);
 
 #endif

@@ -104,6 +104,7 @@ static int run_timed(struct mc_launch *launch, mc_launcher *start, struct mc_ans
         (struct mc_answer){threads || !mc_has_accelerator() ? MC_ANSWER_UNFIT : MC_ANSWER_DONE,
                            .seconds = seconds_so_far(launch->loop) - before};
     if (answer->kind == MC_ANSWER_DONE) {
+        answer->arrays_overlap = mc_trial.arrays_overlap;
         answer->units = mc_devices[0].limits.units;
         answer->is_gpu = mc_devices[0].model.is_gpu;
         snprintf(answer->model, sizeof answer->model, "%s", mc_devices[0].model.name);
@@ -119,7 +120,8 @@ static struct mc_answer run_kernel(const struct stop *stop, struct mc_launch *la
     if (order.module && !program)
         return answer;
     if (order.kernel != MC_USUAL_KERNEL)
-        mc_trial = (struct mc_trial){&launch->loop->kernels[order.kernel], program, false};
+        mc_trial =
+            (struct mc_trial){&launch->loop->kernels[order.kernel], program, .has_run = false};
     if (run_timed(launch, stop->start, &answer))
         mc_host_finished(launch);
     if (mc_trial.kernel && !mc_trial.has_run)

@@ -46,7 +46,8 @@ enum mc_answer_kind {
 struct mc_answer {
     enum mc_answer_kind kind;
     double seconds; /* Of its kernels, by the device's events. */
-    int units;      /* The rest describes the device. */
+    bool arrays_overlap;
+    int units; /* The rest describes the device. */
     bool is_gpu;
     char model[MC_MODEL_BYTES];
 };
