@@ -402,7 +402,6 @@ void mc_wait(void)
 {
     mc_lock();
     if (!mc_why_device_is_gone())
-        MC_EACH_DEVICE (device)
-            MC_DEVICE_DO(device, wait);
+        mc_wait_for_devices();
     mc_unlock();
 }

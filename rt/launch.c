@@ -14,15 +14,17 @@
 #include "rt/residency.h"
 #include "rt/session.h"
 #include "rt/shape.h"
+#include "rt/share/members.h"
+#include "rt/share/share.h"
 #include "rt/table.h"
 #include "rt/trace.h"
 #include "rt/tune/choice.h"
 #include "rt/tune/probe.h"
 
 struct loop_state {
-    struct mc_functions functions[MC_MAX_DEVICES];
+    struct mc_runs runs;
     struct mc_verdicts verdicts;
-    struct mc_record *on_device[MC_MAX_DEVICES], *on_host;
+    struct mc_record *on_host;
     double lost; /* See rt/cost.h. */
     bool has_noted;
 };
@@ -31,6 +33,7 @@ struct loop_state {
 struct host_run {
     struct mc_record *record;
     double start;
+    struct mc_shared *shared; /* Or null: the launch of which this is a part. */
 };
 
 _Static_assert(sizeof(struct host_run) <= sizeof((struct mc_launch){0}.state), "it must fit");
@@ -109,8 +112,8 @@ static int run_on_host(struct mc_launch *launch, const struct mc_job *job, int t
                        const char *reason)
 {
     struct loop_state *state = launch->loop->state;
-    struct host_run run = {mc_count_launch(&state->on_host, launch->loop, mc_cpu_ops.name, reason),
-                           0};
+    struct host_run run = {
+        .record = mc_count_launch(&state->on_host, launch->loop, mc_cpu_ops.name, reason)};
     if (run.record)
         run.record->grid[0] = threads;
     if (job)
@@ -168,6 +171,51 @@ static bool stays_on_host(const struct mc_job *job, bool is_empty)
            !mc_pays_for_device(job, &((struct loop_state *)loop->state)->lost);
 }
 
+/* Returns 0 when the host has no more parts to run, and the launch has ended. */
+static int run_host_part(struct mc_launch *launch, struct mc_shared *shared)
+{
+    struct mc_host_part part;
+    if (!mc_next_host_part(shared, &part))
+        return 0;
+    if (part.job->device)
+        fall_back(part.job);
+    launch->shared_level = part.level;
+    launch->share = (struct mc_share){part.counters.low, mc_length(part.counters)};
+    int threads =
+        run_on_host(launch, part.job, part.threads, part.job->device ? part.job->reason : NULL);
+    struct host_run run;
+    memcpy(&run, launch->state, sizeof run);
+    run.shared = shared;
+    memcpy(launch->state, &run, sizeof run);
+    if (run.record)
+        run.record->share = part.fraction;
+    return threads;
+}
+
+/* For a job whose iterations are independent, and whose extents are known. */
+static int run_on_devices(struct mc_launch *launch, struct mc_job *job, bool arrays_overlap)
+{
+    struct mc_runs *runs = &((struct loop_state *)launch->loop->state)->runs;
+    bool has_kernels = has_code(job);
+    struct mc_shared *shared =
+        has_kernels && mc_member_count() > 1 ? mc_share_job(job, arrays_overlap, runs) : NULL;
+    if (shared)
+        return run_host_part(launch, shared);
+    if (job->device) {
+        int number = mc_device_number(job->device);
+        if (has_kernels &&
+            mc_dispatch(job, arrays_overlap, &runs->functions[number], &runs->records[number])) {
+            if (runs->records[number])
+                runs->records[number]->unshared = mc_why_unshared(runs);
+            return 0;
+        }
+        fall_back(job);
+    }
+    mc_claim_job(job);
+    int threads = mc_is_small(launch) && mc_is_tiny(launch) ? 1 : omp_get_max_threads();
+    return run_on_host(launch, job, threads, job->device ? job->reason : NULL);
+}
+
 static int run_job(struct mc_launch *launch, struct mc_job *job, bool stays)
 {
     const struct mc_loop *loop = launch->loop;
@@ -200,13 +248,8 @@ static int run_job(struct mc_launch *launch, struct mc_job *job, bool stays)
             note_once(loop, "serially on the CPU", job->reason);
         return run_serially(launch, job, job->reason);
     }
-    if (tries_device && is_bounded) {
-        int number = mc_device_number(job->device);
-        if (has_code(job) && mc_dispatch(job, verdict.meeting != MC_APART,
-                                         &state->functions[number], &state->on_device[number]))
-            return 0;
-        fall_back(job);
-    }
+    if (tries_device && is_bounded)
+        return run_on_devices(launch, job, verdict.meeting != MC_APART);
     mc_claim_job(job);
     return run_on_host(launch, job, omp_get_max_threads(),
                        tries_device ? job->reason : reason_by_design(loop, stays));
@@ -220,7 +263,7 @@ static int run_empty(struct mc_launch *launch, bool stays)
         return run_on_host(launch, NULL, 1,
                            launch->declined ? "if" : reason_by_design(launch->loop, stays));
     struct mc_record *record =
-        mc_count_launch(&state->on_device[0], launch->loop, mc_name_of(mc_devices), NULL);
+        mc_count_launch(&state->runs.records[0], launch->loop, mc_name_of(mc_devices), NULL);
     if (record) {
         record->kernel = NULL;
         for (int axis = 0; axis < 3; axis++) {
@@ -281,19 +324,22 @@ int mc_launch(struct mc_launch *launch)
     return 1;
 }
 
-static void time_host_run(const struct mc_launch *launch)
+/* Returns the threads for the host's next part of the launch, or 0. */
+static int end_host_run(struct mc_launch *launch, struct host_run run)
 {
-    struct host_run run;
-    memcpy(&run, launch->state, sizeof run);
-    if (!run.record && !mc_is_tracing())
-        return;
-    double seconds = mc_clock() - run.start;
+    if (!run.record && !run.shared && !mc_is_tracing())
+        return 0;
+    double end = mc_clock();
+    if (run.shared)
+        mc_host_part_ended(run.shared);
     mc_lock();
     if (run.record)
-        run.record->seconds += seconds;
+        run.record->seconds += end - run.start;
     if (!is_nested())
-        mc_trace_host_loop(launch->loop, run.start);
-    mc_unlock();
+        mc_trace_host_loop(launch->loop, run.start, end);
+    int threads = run.shared ? run_host_part(launch, run.shared) : 0;
+    mc_settle_and_unlock();
+    return threads;
 }
 
 int mc_host_finished(struct mc_launch *launch)
@@ -301,8 +347,10 @@ int mc_host_finished(struct mc_launch *launch)
     host_depth--;
     if (mc_is_checking && mc_was_serial_run(launch))
         return start(launch);
-    time_host_run(launch);
-    if (mc_is_checking)
-        mc_end_check(launch, "the CPU's threads");
-    return 0;
+    struct host_run run;
+    memcpy(&run, launch->state, sizeof run);
+    int threads = end_host_run(launch, run);
+    if (mc_is_checking && threads == 0)
+        mc_end_check(launch, run.shared ? mc_device_name() : "the CPU's threads");
+    return threads;
 }

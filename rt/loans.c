@@ -14,6 +14,8 @@ struct loan {
     long copy_at; /* For MC_LOAN_WRITE: where it is in `sent` and in `returned`. */
 };
 
+struct mc_ranges mc_in_flight;
+
 static MC_LIST(struct loan) loans;
 static MC_LIST(char) sent, returned;
 

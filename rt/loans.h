@@ -15,6 +15,10 @@ enum mc_loan_kind {
     MC_LOAN_OVERWRITE /* Every byte is written, and none is read. */
 };
 
+/* Bytes that a library may write at any moment, such as those of a receive that has been posted.
+ * They are always lent, since a loop's span may have them in its gaps. */
+extern struct mc_ranges mc_in_flight;
+
 void mc_lend(struct mc_mirror *mirror, struct mc_span span, enum mc_loan_kind kind);
 void mc_send_loans(void);
 void mc_return_loans(void);

@@ -15,6 +15,11 @@ static __inline__ unsigned long mc_real_reach(long double distance, int excludes
     return excludes_limit && !((long double)whole < distance) ? whole - 1 : whole;
 }
 
+/* The iterations of one loop that the host runs, where other devices run the rest. */
+struct mc_share {
+    long mc_skipped, mc_length;
+};
+
 /* The iterations numbered [begin, end), counted through all the loops that threads share. */
 struct mc_part {
     long mc_begin, mc_end; /* Named where the user's macros are in force. */

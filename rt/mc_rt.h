@@ -101,6 +101,7 @@ struct mc_loop {
     int prints;  /* Its kernels call printf or assert: flush before the launch, and wait after. */
     int asserts; /* Its kernels take a struct mc_failure. */
     int keeps_latest; /* A variable gets its value from the last slice that sets it. */
+    int host_levels;  /* Its CPU version can run a share of any one of this many outer levels. */
     void *state;      /* The runtime's. */
 };
 
@@ -137,6 +138,29 @@ struct mc_indirection {
     long stride, low, high;
 };
 
+/* How an array is put together again when several devices have each updated a copy. From
+ * MC_MERGE_SUM on, a copy starts as the operation's identity, and is folded in. */
+enum mc_merging {
+    MC_MERGE_NEVER,
+    MC_MERGE_CHANGES, /* An element that differs from what it was has been stored to. */
+    MC_MERGE_LAST,    /* Only the copy that saw the last iteration counts. */
+    MC_MERGE_SUM,
+    MC_MERGE_PRODUCT,
+    MC_MERGE_MIN,
+    MC_MERGE_MAX,
+    MC_MERGE_BIT_AND,
+    MC_MERGE_BIT_OR,
+    MC_MERGE_BIT_XOR,
+    MC_MERGE_AND,
+    MC_MERGE_OR
+};
+
+struct mc_merge {
+    enum mc_merging how;
+    int size; /* Of an element, whose address is a multiple of that. */
+    enum { MC_UNSIGNED, MC_SIGNED, MC_REAL, MC_TRUTH } type;
+};
+
 /* Memory that the kernel reaches through one pointer.
  *
  * A linked array is all that the pointers stored in its parent array point to: the rows of a
@@ -165,6 +189,7 @@ struct mc_array {
     long pitch, first_column;
     int pitch_value;
     const struct mc_indirection *indirection; /* Or null. */
+    struct mc_merge merge;
 };
 
 enum {
@@ -241,7 +266,10 @@ struct mc_launch {
     int level_count, array_count, access_count, value_count;
     double operations;   /* A rough bound on those of one iteration, or 0 if there is none. */
     int touches_unknown; /* The accesses are not all that the loop touches. */
-    void *state[4];      /* The runtime's. */
+    /* Set by the runtime. Unless its length is 0, the host runs only this much of that level. */
+    struct mc_share share;
+    int shared_level;
+    void *state[4]; /* The runtime's. */
 };
 
 /* Starts the loop on a device and returns 0; or makes its data current on the host and returns
@@ -283,6 +311,13 @@ MC_INLINE long mc_min(long mc_a, long mc_b)
 MC_INLINE long mc_max(long mc_a, long mc_b)
 {
     return mc_a > mc_b ? mc_a : mc_b;
+}
+
+MC_INLINE struct mc_share mc_share_of(const struct mc_launch *mc_this, int mc_depth, long mc_count)
+{
+    const struct mc_share mc_whole = {0, mc_count};
+    return mc_this->share.mc_length && mc_this->shared_level == mc_depth ? mc_this->share
+                                                                         : mc_whole;
 }
 
 /* These never trap or overflow: a launch works out subscripts that its loop might never have

@@ -12,6 +12,7 @@ enum { FILTER_BITS = 14 };
 int mc_device_is_newer, mc_device_has_copy;
 long mc_row_moves, mc_row_losses;
 _Atomic long mc_gains;
+const struct mc_ranges *mc_contested;
 
 static struct mc_node *tables[MC_MAX_DEVICES];
 static MC_LIST(struct mc_mirror *) visitors;
@@ -153,13 +154,20 @@ static void queue(enum mc_direction direction, const struct mc_mirror *mirror, s
         MC_EACH_MIRROR (twin, span)   \
             if (twin != (mirror))
 
+static void fetch_from_twin(struct mc_mirror *twin, struct mc_span span)
+{
+    static const struct mc_ranges none;
+    MC_EACH_GAP (settled, mc_contested ? mc_contested : &none, span)
+        mc_mirror_download(twin, settled);
+}
+
 void mc_mirror_upload(struct mc_mirror *mirror, struct mc_span span)
 {
     struct mc_span rest = span, missing;
     for (; !mc_is_empty(missing = mc_ranges_first_out(&mirror->on_device, rest));
          rest.low = missing.high) {
         EACH_TWIN (twin, mirror, missing)
-            mc_mirror_download(twin, missing);
+            fetch_from_twin(twin, missing);
         queue(MC_TO_DEVICE, mirror, missing);
     }
     if (rest.low == span.low)
@@ -183,7 +191,8 @@ void mc_mirror_download(struct mc_mirror *mirror, struct mc_span span)
 void mc_mirror_written(struct mc_mirror *mirror, struct mc_span span)
 {
     EACH_TWIN (twin, mirror, span)
-        mc_mirror_distrust(twin, span);
+        if (!mc_contested)
+            mc_mirror_distrust(twin, span);
     mc_ranges_add(&mirror->on_device, span);
     mc_ranges_add(&mirror->dirty, span);
     recount(mirror);

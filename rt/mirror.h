@@ -68,6 +68,10 @@ static inline long mc_device_offset(const struct mc_mirror *mirror, long address
     return mirror->offset + (address - mirror->window.low);
 }
 
+/* While the parts of a shared loop are being started, all that they write; else null. There the
+ * mirrors of one object leave each other alone, and rt/share/territory.h keeps them right. */
+extern const struct mc_ranges *mc_contested;
+
 /* The first two only queue their copies (rt/transfer.h). An upload fetches what other devices have
  * written, and a write makes their copies stale. */
 void mc_mirror_upload(struct mc_mirror *mirror, struct mc_span span);

@@ -123,8 +123,7 @@ static void leave_device(void)
         mc_abandon_holds();
         if (handlers.count > 0 || mc_has_rivals())
             mc_evict(MC_EVERYWHERE);
-        MC_EACH_DEVICE (device)
-            MC_DEVICE_DO(device, wait);
+        mc_wait_for_devices();
         mc_end_timing();
         mc_read_intervals();
         mc_abandon_mirrors();

@@ -14,7 +14,7 @@ struct mc_traffic mc_traffic;
 mc_record_list mc_records;
 
 static bool is_profiling;
-static char *json_path; /* Null for the table. */
+static const struct mc_report_file *json_path; /* Null for the table. */
 static long copied_by_launch[MC_MAX_DEVICES][2];
 
 static struct {
@@ -27,7 +27,7 @@ void mc_start_profile(void)
     const char *setting = getenv("MC_PROFILE");
     is_profiling = setting && *setting && strcmp(setting, "0") != 0;
     if (is_profiling && strcmp(setting, "1") != 0)
-        json_path = mc_fixed_path(setting);
+        json_path = mc_reserve_report(setting);
 }
 
 bool mc_is_profiling(void)

@@ -75,6 +75,15 @@ void mc_ranges_free(struct mc_ranges *set);
 struct mc_span mc_ranges_first_in(const struct mc_ranges *set, struct mc_span span);
 struct mc_span mc_ranges_first_out(const struct mc_ranges *set, struct mc_span span);
 
+/* Each stretch of `within` that is in the set. The body may remove it from the set. */
+#define MC_EACH_SPAN(span, set, within)                                             \
+    for (struct mc_span span = mc_ranges_first_in(set, within); !mc_is_empty(span); \
+         span = mc_ranges_first_in(set, (struct mc_span){span.high, (within).high}))
+
+#define MC_EACH_GAP(span, set, within)                                               \
+    for (struct mc_span span = mc_ranges_first_out(set, within); !mc_is_empty(span); \
+         span = mc_ranges_first_out(set, (struct mc_span){span.high, (within).high}))
+
 /* The widest span around `address` that is not in the set. Empty if the address is. */
 struct mc_span mc_ranges_hole(const struct mc_ranges *set, long address);
 

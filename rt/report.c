@@ -1,19 +1,12 @@
 #include "rt/report.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
-char *mc_fixed_path(const char *path)
+void mc_write_report(const char *variable, const struct mc_report_file *report,
+                     void (*print)(FILE *file))
 {
-    char folder[PATH_MAX];
-    bool is_relative = *path != '/' && getcwd(folder, sizeof folder);
-    return is_relative ? mc_format("%s/%s", folder, path) : mc_format("%s", path);
-}
-
-void mc_write_report(const char *variable, const char *path, void (*print)(FILE *file))
-{
+    const char *path = mc_report_path(report);
     FILE *file = fopen(path, "we");
     if (file) {
         print(file);

@@ -4,13 +4,11 @@
 
 #include <stdio.h>
 
-#include "rt/base.h"
-
-/* A path that still leads to the same file if the program changes its folder. */
-char *mc_fixed_path(const char *path);
+#include "rt/ranks.h"
 
 /* Stops the program, naming the variable that gave the path, if the file cannot be written. */
-void mc_write_report(const char *variable, const char *path, void (*print)(FILE *file));
+void mc_write_report(const char *variable, const struct mc_report_file *report,
+                     void (*print)(FILE *file));
 
 /* Prints `"key": "value"` after `before`. It is valid JSON whatever bytes the value has. */
 void mc_print_member(FILE *file, const char *before, const char *key, const char *value);

@@ -118,7 +118,7 @@ bool mc_place_job(struct mc_job *job)
 
 /* ---- Contents */
 
-static bool only_overwrites(const struct mc_job *job, int access)
+bool mc_only_overwrites(const struct mc_job *job, int access)
 {
     return job->touches[access].is_solid &&
            (job->launch->accesses[access].flags & (MC_READ | MC_WRITE | MC_ATOMIC)) == MC_WRITE;
@@ -158,25 +158,48 @@ static void choose_loans(const struct mc_job *job)
     }
 }
 
-/* Rows go up whole, which lets neighbours in the pool travel together. */
+static void send_span(struct mc_mirror *mirror, struct mc_span span, enum mc_loan_kind kind)
+{
+    if (is_lent(mirror)) {
+        mc_lend(mirror, span, kind);
+        return;
+    }
+    MC_EACH_SPAN (flying, &mc_in_flight, span)
+        mc_lend(mirror, flying, kind);
+    if (kind != MC_LOAN_OVERWRITE)
+        MC_EACH_GAP (staying, &mc_in_flight, span)
+            mc_mirror_upload(mirror, staying);
+}
+
+static void note_written(struct mc_mirror *mirror, struct mc_span span)
+{
+    if (!is_lent(mirror))
+        MC_EACH_GAP (staying, &mc_in_flight, span)
+            mc_mirror_written(mirror, staying);
+}
+
+/* Rows go up whole, which lets neighbours in the pool travel together; but not while others may be
+ * writing parts of them. */
 static void send_rows(const struct mc_region *region, bool has_rivals)
 {
     struct mc_table *table = region->table;
-    bool is_current = table->current_at == mc_row_losses && !has_rivals;
+    bool is_alone = !has_rivals && !mc_contested && mc_in_flight.count == 0;
+    bool is_current = table->current_at == mc_row_losses && is_alone;
     if (is_current && mc_covers(table->dirty, region->written))
         return;
     for (long r = 0; r < table->rows.count; r++) {
         const struct mc_row *row = &table->rows.items[r];
         struct mc_mirror *mirror = mirror_of_row(table, row);
-        if (mirror && is_lent(mirror)) {
-            mc_lend(mirror, mc_row_span(region, row, region->span), MC_LOAN_READ);
-            mc_lend(mirror, mc_row_span(region, row, region->written), MC_LOAN_WRITE);
-        } else if (mirror) {
-            mc_mirror_upload(mirror, mirror->window);
-            mc_mirror_written(mirror, mc_row_span(region, row, region->written));
-        }
+        if (!mirror)
+            continue;
+        struct mc_span written = mc_row_span(region, row, region->written);
+        bool goes_whole = is_alone && !is_lent(mirror);
+        send_span(mirror, goes_whole ? mirror->window : mc_row_span(region, row, region->span),
+                  MC_LOAN_READ);
+        send_span(mirror, written, MC_LOAN_WRITE);
+        note_written(mirror, written);
     }
-    if (!has_rivals && !table->has_transient_rows) {
+    if (is_alone && !table->has_transient_rows) {
         table->current_at = mc_row_losses;
         table->dirty = region->written;
     }
@@ -194,13 +217,11 @@ void mc_send_job(const struct mc_job *job)
     for (int i = 0; i < launch->access_count; i++) {
         struct mc_mirror *mirror = mirror_of_access(job, i);
         bool writes = launch->accesses[i].flags & MC_WRITE;
-        if (mirror && is_lent(mirror))
-            mc_lend(mirror, job->touches[i].span,
-                    only_overwrites(job, i) ? MC_LOAN_OVERWRITE
-                    : writes                ? MC_LOAN_WRITE
-                                            : MC_LOAN_READ);
-        else if (mirror && !only_overwrites(job, i))
-            mc_mirror_upload(mirror, job->touches[i].span);
+        if (mirror)
+            send_span(mirror, job->touches[i].span,
+                      mc_only_overwrites(job, i) ? MC_LOAN_OVERWRITE
+                      : writes                   ? MC_LOAN_WRITE
+                                                 : MC_LOAN_READ);
     }
     for (int a = 0; a < launch->array_count; a++)
         if (job->regions[a].table)
@@ -210,8 +231,8 @@ void mc_send_job(const struct mc_job *job)
 
     for (int i = 0; i < launch->access_count; i++) {
         struct mc_mirror *mirror = mirror_of_access(job, i);
-        if (mirror && !is_lent(mirror) && launch->accesses[i].flags & MC_WRITE)
-            mc_mirror_written(mirror, job->touches[i].span);
+        if (mirror && launch->accesses[i].flags & MC_WRITE)
+            note_written(mirror, job->touches[i].span);
     }
 }
 
@@ -233,11 +254,11 @@ void mc_claim_job(const struct mc_job *job)
         return;
     }
     for (int i = 0; i < launch->access_count; i++)
-        if (!only_overwrites(job, i))
+        if (!mc_only_overwrites(job, i))
             mc_claim(launch->accesses[i].flags & MC_WRITE ? MC_HOST_WRITES : MC_HOST_READS,
                      job->touches[i].span);
     for (int i = 0; i < launch->access_count; i++)
-        if (only_overwrites(job, i))
+        if (mc_only_overwrites(job, i))
             mc_claim(MC_HOST_OVERWRITES, job->touches[i].span);
     mc_flush_transfers(MC_TO_HOST);
 }

@@ -7,6 +7,9 @@
 /* Gives every region room on the device. Returns false if there is not enough. */
 bool mc_place_job(struct mc_job *job);
 
+/* Whether an access writes every byte of its span, and reads none. */
+bool mc_only_overwrites(const struct mc_job *job, int access);
+
 /* Uploads what is missing, and notes what the loop will write. */
 void mc_send_job(const struct mc_job *job);
 

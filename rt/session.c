@@ -7,6 +7,7 @@
 
 #include "rt/head_start.h"
 #include "rt/profile.h"
+#include "rt/ranks.h"
 #include "rt/shield.h"
 #include "rt/trace.h"
 
@@ -19,6 +20,7 @@ struct part {
     const struct mc_device_ops *ops;
     int index;
     const char *name;
+    bool goes_by_rank; /* No index was given, and no other part is of its kind. */
 };
 
 struct mc_device mc_devices[MC_MAX_DEVICES];
@@ -26,6 +28,7 @@ int mc_device_count;
 const struct mc_loop *mc_running_loop;
 
 static const char *names[MC_MAX_DEVICES], *chosen_name;
+static int indices[MC_MAX_DEVICES], place_of_cpu;
 static bool was_named, has_cpu;
 
 /* ---- MC_DEVICE */
@@ -68,9 +71,14 @@ static int split(const char *text, struct part parts[MC_MAX_DEVICES])
             mc_fail("MC_DEVICE=%s: expected cuda, opencl or cpu, each with an optional :INDEX, or "
                     "several joined by '+'",
                     text);
-        for (int i = 0; i < count; i++)
-            if (parts[i].ops == part.ops && parts[i].index == part.index)
+        part.goes_by_rank = !strchr(part.name, ':');
+        for (int i = 0; i < count; i++) {
+            if (parts[i].ops != part.ops)
+                continue;
+            if (parts[i].index == part.index)
                 mc_fail("MC_DEVICE=%s names %s:%d twice", text, part.ops->name, part.index);
+            parts[i].goes_by_rank = part.goes_by_rank = false;
+        }
         if (count == MC_MAX_DEVICES)
             mc_fail("MC_DEVICE=%s names more than %d devices", text, MC_MAX_DEVICES);
         parts[count] = part;
@@ -85,6 +93,15 @@ static const char *last_error(void)
     return mc_devices[mc_device_count].error;
 }
 
+/* The ranks on one machine take its GPUs in turn, or its other devices if it has none. */
+static int index_by_rank(struct mc_device *device, int index)
+{
+    int rank = mc_local_rank(), count = 0, gpus = 0;
+    for (; rank > 0 && device->ops->describe(device, count) == MC_OK; count++)
+        gpus += device->model.is_gpu;
+    return gpus > 0 ? rank % gpus : count > 0 && index >= 0 ? rank % count : index;
+}
+
 static enum mc_status try_to_open(struct part part)
 {
     struct mc_device *device = &mc_devices[mc_device_count];
@@ -94,6 +111,8 @@ static enum mc_status try_to_open(struct part part)
     mc_end_head_start();
     struct mc_shield shield;
     mc_raise_shield(&shield);
+    if (part.goes_by_rank)
+        part.index = index_by_rank(device, part.index);
     enum mc_status status = part.ops->open(device, part.index);
     mc_lower_shield(&shield);
     if (part.ops != &mc_cpu_ops)
@@ -101,10 +120,13 @@ static enum mc_status try_to_open(struct part part)
     if (status != MC_OK)
         return status;
     chosen_name = part.ops->name;
-    if (part.ops == &mc_cpu_ops)
+    if (part.ops == &mc_cpu_ops) {
         has_cpu = true;
-    else
+        place_of_cpu = mc_device_count;
+    } else {
+        indices[mc_device_count] = (int)mc_max(part.index, 0);
         names[mc_device_count++] = part.name;
+    }
     return MC_OK;
 }
 
@@ -131,7 +153,7 @@ static void open_best(const struct mc_loop *loop)
         const struct mc_device_ops *ops = by_preference[i];
         if (ops->code_in && !ops->code_in(loop->module))
             continue;
-        enum mc_status status = try_to_open((struct part){ops, -1, ops->name});
+        enum mc_status status = try_to_open((struct part){ops, -1, ops->name, true});
         if (status == MC_OK)
             return;
         if (status == MC_FAILED)
@@ -154,6 +176,8 @@ bool mc_may_choose_cuda(int *index)
 {
     const char *text = request();
     *index = 0;
+    if (mc_local_rank() > 0)
+        return false; /* Which is its own, only the driver can tell. */
     if (!text)
         return true;
     char *parts = mc_format("%s", text);
@@ -171,7 +195,7 @@ void mc_choose_cuda(void)
     if (request())
         open_named(request());
     else
-        try_to_open((struct part){&mc_cuda_ops, -1, mc_cuda_ops.name});
+        try_to_open((struct part){&mc_cuda_ops, -1, mc_cuda_ops.name, true});
 }
 
 /* ---- What was chosen */
@@ -191,6 +215,11 @@ bool mc_cpu_was_chosen(void)
     return has_cpu;
 }
 
+int mc_place_of_cpu(void)
+{
+    return place_of_cpu;
+}
+
 const char *mc_device_name(void)
 {
     if (chosen_name)
@@ -204,6 +233,17 @@ const char *mc_device_name(void)
 const char *mc_name_of(const struct mc_device *device)
 {
     return names[mc_device_number(device)];
+}
+
+int mc_index_of(const struct mc_device *device)
+{
+    return indices[mc_device_number(device)];
+}
+
+void mc_wait_for_devices(void)
+{
+    MC_EACH_DEVICE (device)
+        MC_DEVICE_DO(device, wait);
 }
 
 void *mc_program_of(struct mc_device *device, struct mc_module *module)

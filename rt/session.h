@@ -38,11 +38,16 @@ bool mc_may_choose_cuda(int *index);
 bool mc_device_is_requested(void); /* By MC_DEVICE, whether or not the choice has been made. */
 bool mc_device_was_named(void);
 bool mc_cpu_was_chosen(void); /* Alone, or beside accelerators. */
+int mc_place_of_cpu(void);    /* How many of those MC_DEVICE names before it. */
 
 /* The name of the choice; before that is made, of what MC_DEVICE asks for. */
 const char *mc_device_name(void);
 /* An accelerator's kind; or, where it is one of several devices, its part of MC_DEVICE. */
 const char *mc_name_of(const struct mc_device *device);
+
+int mc_index_of(const struct mc_device *device); /* Among those of its kind. */
+
+void mc_wait_for_devices(void);
 
 /* A module as the device knows it. It is loaded, or built, when first asked for. */
 void *mc_program_of(struct mc_device *device, struct mc_module *module);

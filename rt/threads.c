@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "rt/head_start.h"
+#include "rt/mc_mpi.h"
 #include "rt/session.h"
 #include "rt/shield.h"
 
@@ -26,6 +27,8 @@ static pthread_key_t thread_end;
 static long living;  /* Threads that have not ended. */
 static long joining; /* Those of them that are waiting for another to end. */
 static bool saw_threads;
+
+static __thread bool is_deputy, starts_library;
 
 /* A thread's own guards come after the change, and so see all that was decided before it. */
 static long count(long *counter, int change)
@@ -75,7 +78,23 @@ void mc_start_threads(void)
 bool mc_has_rivals(void)
 {
     /* A library may have made this thread, and any number of others. */
-    return living - joining > 1 || (!saw_threads && !pthread_equal(pthread_self(), first_thread));
+    return living - joining > 1 ||
+           (!saw_threads && !is_deputy && !pthread_equal(pthread_self(), first_thread));
+}
+
+void mc_become_deputy(void)
+{
+    is_deputy = true;
+}
+
+void mc_library_starts(void)
+{
+    starts_library = true;
+}
+
+void mc_library_has_started(void)
+{
+    starts_library = false;
 }
 
 bool mc_create_own_thread(pthread_t *thread, void *(*run)(void *), void *argument)
@@ -129,6 +148,8 @@ static int run_standard(void *announced)
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                           void *argument)
 {
+    if (starts_library)
+        return __real_pthread_create(thread, attributes, run, argument);
     struct start *start = announce((struct start){.posix = run, .argument = argument});
     int error = __real_pthread_create(thread, attributes, run_posix, start);
     if (error)

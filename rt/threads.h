@@ -16,5 +16,6 @@ bool mc_has_rivals(void);
  * Returns whether it could. */
 bool mc_create_own_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 void mc_join_own_thread(pthread_t thread);
+void mc_become_deputy(void); /* This one launches for a thread of the program's. */
 
 #endif

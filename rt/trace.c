@@ -35,7 +35,7 @@ struct timeline {
     struct mc_interval *spares;
 };
 
-static char *path;
+static const struct mc_report_file *path;
 static double start_time;
 static MC_LIST(struct bar) bars;
 static struct timeline timelines[MC_MAX_DEVICES];
@@ -45,7 +45,7 @@ void mc_start_trace(void)
     const char *setting = getenv("MC_TRACE");
     if (!setting || !*setting)
         return;
-    path = mc_fixed_path(setting);
+    path = mc_reserve_report(setting);
     start_time = mc_clock();
 }
 
@@ -158,7 +158,7 @@ void mc_read_intervals(void)
 
 /* ---- The host */
 
-static void add_host_bar(struct bar bar, double start)
+static void add_host_bar(struct bar bar, double start, double end)
 {
     static int thread_count;
     static __thread int thread;
@@ -168,17 +168,17 @@ static void add_host_bar(struct bar bar, double start)
         thread = ++thread_count;
     bar.device = CPU;
     bar.row = thread;
-    add_bar(bar, start, mc_clock() - start);
+    add_bar(bar, start, end - start);
 }
 
-void mc_trace_host_loop(const struct mc_loop *loop, double start)
+void mc_trace_host_loop(const struct mc_loop *loop, double start, double end)
 {
-    add_host_bar((struct bar){.kind = "loop", .loop = loop}, start);
+    add_host_bar((struct bar){.kind = "loop", .loop = loop}, start, end);
 }
 
 void mc_trace_host_step(const char *name, double start)
 {
-    add_host_bar((struct bar){.kind = "setup", .name = name}, start);
+    add_host_bar((struct bar){.kind = "setup", .name = name}, start, mc_clock());
 }
 
 /* ---- The file. To a viewer a device is a process, and a row is a thread; neither may be 0. */

@@ -28,7 +28,7 @@ void mc_read_intervals(void); /* Before the devices shut down. */
 
 /* ---- Work on the calling thread, from `start`, which is a time of mc_clock, until now */
 
-void mc_trace_host_loop(const struct mc_loop *loop, double start);
+void mc_trace_host_loop(const struct mc_loop *loop, double start, double end);
 void mc_trace_host_step(const char *name, double start);
 
 #endif

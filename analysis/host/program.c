@@ -88,6 +88,8 @@ struct callee find_callee(const struct host_program *program, const struct expr 
     bool is_rebound = symbol->is_weak || symbol->is_alias || symbol->link_name;
     if ((callee.library = table_get(&program->library, symbol)))
         callee.kind = CALLEE_LIBRARY;
+    else if (table_get(&program->mpi, symbol))
+        callee.kind = CALLEE_MPI;
     else if (is_mc_h_function(program, symbol))
         callee.kind = CALLEE_EXTERNAL;
     else if (!is_rebound && (callee.function = host_function(program, symbol)))
@@ -127,6 +129,8 @@ unsigned callee_reach(const struct host_program *program, const struct expr *cal
     case CALLEE_LIBRARY:
         return (callee.library->reads_clock ? REACH_CLOCK : 0) |
                (callee.library->synchronises ? REACH_THREADS : 0);
+    case CALLEE_MPI:
+        return REACH_LAUNCH; /* So no guard is moved past it: a receive lands at a later call. */
     case CALLEE_EXTERNAL:
         return REACH_LAUNCH | REACH_UNKNOWN;
     case CALLEE_POINTER:
@@ -222,10 +226,15 @@ static bool survey_expr(struct expr *expr, void *context)
     note_if_pointed_to(expr, program);
     note_assigned(program, changed_lvalue(expr));
     const struct symbol *called = expr->kind == EXPR_CALL ? expr_called_function(expr) : NULL;
-    if (!called || table_get(&program->library, called))
+    if (!called || table_get(&program->library, called) || table_get(&program->mpi, called))
         return true;
     survey->function->calls_itself |= called == survey->function->symbol;
     const struct library_function *library = find_library_function(called);
+    const struct mpi_function *mpi = find_mpi_function(program->unit, called);
+    if (mpi) {
+        table_put(program->unit->arena, &program->mpi, called, mpi);
+        VEC_PUSH(program->unit->arena, program->mpi_called, (struct symbol *)called);
+    }
     if (library)
         table_put(program->unit->arena, &program->library, called, library);
     else if (host_function(program, called))

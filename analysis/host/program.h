@@ -9,6 +9,7 @@
 #define ANALYSIS_HOST_PROGRAM_H
 
 #include "analysis/host/library.h"
+#include "analysis/host/mpi.h"
 #include "parser/parser.h"
 #include "support/table.h"
 
@@ -44,6 +45,7 @@ struct host_function {
 enum callee_kind {
     CALLEE_DEFINED,  /* Its body is here. */
     CALLEE_LIBRARY,  /* See library.h. */
+    CALLEE_MPI,      /* See mpi.h. */
     CALLEE_EXTERNAL, /* Only the linker knows whether mesicc compiled it. */
     CALLEE_POINTER,  /* Only the running program knows. */
     CALLEE_UNKNOWN,
@@ -60,6 +62,8 @@ struct host_program {
     const struct unit *unit;
     struct table functions; /* Symbol to host_function. */
     struct table library;   /* Symbol to library_function. */
+    struct table mpi;       /* Symbol to mpi_function, */
+    symbol_list mpi_called; /* and those symbols in order. */
     struct table assigned;  /* Variables that are, in whole or part, the target of an assignment. */
     struct table escaping;  /* See escape.h. */
     symbol_list pointed_to; /* Other files' functions whose address is taken here. */

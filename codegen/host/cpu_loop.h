@@ -13,8 +13,12 @@
  * the next two functions write needs them in scope. */
 void print_loop_start(struct text *out, const struct unit *unit, const struct nest *nest);
 
-/* Edits the pragma and its loop into one statement, which runs on `mc_threads` threads: an int
- * that the caller declares. It must start and end a line, and does not set the final indices. */
+/* How many of the outermost levels are dealt out to threads. libmc may narrow any one of them. */
+int count_shared_levels(const struct nest *nest);
+
+/* Edits the pragma and its loop into one statement, which runs the host's share of `mc_this` on
+ * `mc_threads` threads; the caller declares both. It must start and end a line, and does not set
+ * the final indices. */
 void write_cpu_loop(struct rewrite *rewrite, const struct unit *unit, const struct nest *nest);
 
 /* Statements that give live indices their serial values, wherever the loop ran. */

@@ -6,6 +6,7 @@
 #include "codegen/host/heading.h"
 #include "codegen/host/library_calls.h"
 #include "codegen/host/movement.h"
+#include "codegen/host/mpi_calls.h"
 #include "codegen/host/quiet_loops.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
@@ -339,6 +340,8 @@ static void guard_call(struct placer *placer, const struct expr *call)
     struct callee callee = find_callee(placer->program, call);
     if (callee.kind == CALLEE_EXTERNAL || (callee.function && asks_for_its_caller(callee.function)))
         call_as_known(placer, call, callee);
+    else if (callee.kind == CALLEE_MPI)
+        call_mpi_wrapper(placer->rewrite, placer->program, call);
     else if (callee.kind == CALLEE_POINTER)
         call_through_pointer(placer, call);
     else if (!callee.function || !callee.function->guards_itself)

@@ -37,6 +37,12 @@ static void print_record(FILE *file, const struct mc_record *record)
         mc_print_member(file, ",\n   ", "kernel", record->kernel->name);
     if (record->reason)
         mc_print_member(file, ",\n   ", "reason", record->reason);
+    if (record->share > 0) {
+        long millionths = (long)(record->share * 1e6 + 0.5);
+        fprintf(file, ", \"share\": %ld.%06ld", millionths / 1000000, millionths % 1000000);
+    }
+    if (record->unshared)
+        mc_print_member(file, ",\n   ", "unshared", record->unshared);
     fputc('}', file);
 }
 
@@ -55,6 +61,10 @@ static void print_cause(FILE *file, const struct mc_cause *cause)
 void mc_print_profile_json(FILE *file)
 {
     mc_print_member(file, "{", "device", mc_device_name());
+    if (mc_device_count == 1)
+        fprintf(file, ", \"device_index\": %d", mc_index_of(mc_devices));
+    if (mc_rank() != MC_NO_RANK)
+        fprintf(file, ", \"rank\": %d", mc_rank());
     fprintf(file,
             ", \"to_device_bytes\": %ld, \"to_host_bytes\": %ld, \"peak_device_bytes\": %ld,\n",
             mc_traffic.to_device_bytes, mc_traffic.to_host_bytes, mc_traffic.peak_bytes);

@@ -116,7 +116,14 @@ static void print_loops(FILE *file)
         add_shape(&sheet, record->grid);
         add_shape(&sheet, record->block);
         ADD_CELL(&sheet, "%u", mc_shared_bytes_of(record));
-        ADD_CELL(&sheet, record->reason ? "(%s)" : "%s", record->reason ? record->reason : "");
+        if (record->reason)
+            ADD_CELL(&sheet, "(%s)", record->reason);
+        else if (record->unshared)
+            ADD_CELL(&sheet, "(not shared: %s)", record->unshared);
+        else if (record->share > 0)
+            ADD_CELL(&sheet, "(%ld%% of the loop)", (long)(record->share * 100 + 0.5));
+        else
+            ADD_CELL(&sheet, "%s", "");
     }
     print_and_free(file, &sheet);
 }

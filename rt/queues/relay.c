@@ -49,8 +49,11 @@ struct mc_relay {
     pthread_cond_t has_work, has_progress;
     struct batch batches[MOST_BATCHES]; /* By ticket, in a ring. */
     long begun, finished;               /* Tickets. */
+    int helpers;                        /* Threads at work, besides that of the first lane. */
     bool has_failed;
 };
+
+static _Atomic int most_threads;
 
 #define TRY(operation, ...) (relay->device->ops->operation(relay->device, __VA_ARGS__) == MC_OK)
 
@@ -156,9 +159,13 @@ static void *serve(void *own_lane)
     struct lane *lane = own_lane;
     struct mc_relay *relay = lane->relay;
     pthread_mutex_lock(&relay->lock);
-    for (;;)
-        if (!work(lane, relay->begun))
+    for (;;) {
+        int limit = most_threads;
+        bool has_worked = (++relay->helpers < limit || limit == 0) && work(lane, relay->begun);
+        relay->helpers--;
+        if (!has_worked)
             pthread_cond_wait(&relay->has_work, &relay->lock);
+    }
     return NULL;
 }
 
@@ -207,6 +214,11 @@ struct mc_relay *mc_relay_of(struct mc_device *device, enum mc_direction directi
         relays[number][direction] = create(device, direction);
     was_tried[number][direction] = true;
     return relays[number][direction];
+}
+
+void mc_limit_relays(int threads)
+{
+    most_threads = threads;
 }
 
 long mc_begin_relay(struct mc_relay *relay, const struct mc_copy *copy)

@@ -13,6 +13,9 @@
 /* Made when it is first asked for. Null if there is no pinned memory to be had. */
 struct mc_relay *mc_relay_of(struct mc_device *device, enum mc_direction direction);
 
+/* While the CPU runs a loop, copies may take only this many threads. 0 lifts the limit. */
+void mc_limit_relays(int threads);
+
 /* Returns a ticket, which is larger than all before it. An upload goes through the copy's queue. A
  * download waits for what is there now, and then goes through MC_DOWNLOAD_QUEUE. */
 long mc_begin_relay(struct mc_relay *relay, const struct mc_copy *copy);

@@ -56,7 +56,7 @@ static const struct mc_kernel mc_kernels_dot_5[] = {
 static struct mc_loop mc_loop_dot_5 =
     {.file = "dot.mc", .line = 5, .module = &mc_module,
      .replay = &mc_replay_of_dot_5, .kernels = mc_kernels_dot_5,
-     .kernel_count = 3};
+     .kernel_count = 3, .host_levels = 1};
 
 #line 1 "dot.mc"
 // A reduction.
@@ -75,7 +75,7 @@ double dot(int n, const double *x, const double *y)
         };
         struct mc_array mc_arrays[] = {
             {.name = "sum", .pointer = (&sum), .flags = MC_ARRAY_VARIABLE, .extent = &sum,
-             .extent_bytes = sizeof sum},
+             .extent_bytes = sizeof sum, .merge = {MC_MERGE_SUM, 8, MC_REAL}},
             {.name = "x", .pointer = x},
             {.name = "y", .pointer = y},
         };
@@ -110,14 +110,15 @@ double dot(int n, const double *x, const double *y)
         int mc_threads = mc_launch(&mc_this);
         while (mc_threads > 0) {
             if (mc_count > 0) {
+                const struct mc_share mc_share = mc_share_of(&mc_this, 0, mc_count);
                 __typeof__(sum) mc_all_sum = sum;
                 #pragma omp parallel for num_threads(mc_threads) schedule(static, 1) ordered firstprivate(n, x, y)
                 for (int mc_thread = 0; mc_thread < mc_threads; mc_thread++) {
                     __typeof__(sum) sum = mc_thread == 0 ? mc_all_sum : 0;
                     {
-                        const struct mc_part mc_part = mc_deal(mc_count, mc_thread, mc_threads, 0, 1);
-                        __typeof__(mc_first) const mc_stop = (int)(mc_first + mc_part.mc_end);
-                        for (__typeof__(mc_first) i = (int)(mc_first + mc_part.mc_begin); i < mc_stop; i++)
+                        const struct mc_part mc_part = mc_deal(mc_share.mc_length, mc_thread, mc_threads, 0, 1);
+                        __typeof__(mc_first) const mc_stop = (int)(mc_first + (mc_share.mc_skipped + mc_part.mc_end));
+                        for (__typeof__(mc_first) i = (int)(mc_first + (mc_share.mc_skipped + mc_part.mc_begin)); i < mc_stop; i++)
 #line 7
         sum += x[i] * y[i];
                     }

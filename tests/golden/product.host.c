@@ -84,7 +84,7 @@ static const struct mc_kernel mc_kernels_multiply_4[] = {
 static struct mc_loop mc_loop_multiply_4 =
     {.file = "product.mc", .line = 4, .module = &mc_module,
      .replay = &mc_replay_of_multiply_4, .kernels = mc_kernels_multiply_4,
-     .kernel_count = 9};
+     .kernel_count = 9, .host_levels = 2};
 
 #line 1 "product.mc"
 // A loop whose operands are swapped through shared memory.
@@ -112,6 +112,7 @@ void multiply(int n, const float *a, const float *b, float *c)
              .pitch = (long)n - 1 < mc_the_b_pitch ? (long)mc_the_b_pitch * 4 : 0L,
              .pitch_value = 1},
             {.name = "c", .pointer = c, .flags = MC_ARRAY_UNPROVEN,
+             .merge = {MC_MERGE_CHANGES, 4},
              .pitch = (long)n - 1 < mc_the_c_pitch ? (long)mc_the_c_pitch * 4 : 0L,
              .pitch_value = 2},
         };
@@ -196,22 +197,24 @@ void multiply(int n, const float *a, const float *b, float *c)
         int mc_threads = mc_launch(&mc_this);
         while (mc_threads > 0) {
             if (mc_count > 0) {
+                const struct mc_share mc_share = mc_share_of(&mc_this, 0, mc_count);
                 int mc_first1 = 0;
                 const int mc_limit1 = n;
                 const long mc_step1 = 1;
                 const long mc_count1 =
                     mc_first1 < mc_limit1 ? mc_trips((unsigned long)mc_limit1 - (unsigned long)mc_first1 - 1, mc_step1) : 0;
                 if (mc_count1 > 0) {
+                    const struct mc_share mc_share1 = mc_share_of(&mc_this, 1, mc_count1);
                     #pragma omp parallel for num_threads(mc_threads) schedule(static, 1) firstprivate(n, a, b, c)
                     for (int mc_thread = 0; mc_thread < mc_threads; mc_thread++) {
                         for (int mc_round = 0; mc_round < 8; mc_round++) {
-                            const struct mc_part mc_part = mc_deal(mc_count * mc_count1, mc_thread, mc_threads, mc_round, 8);
-                            for (long mc_row = mc_part.mc_begin / (mc_count1); mc_row * mc_count1 < mc_part.mc_end; mc_row++) {
-                                __typeof__(mc_first) i = (int)(mc_first + mc_row);
+                            const struct mc_part mc_part = mc_deal(mc_share.mc_length * mc_share1.mc_length, mc_thread, mc_threads, mc_round, 8);
+                            for (long mc_row = mc_part.mc_begin / (mc_share1.mc_length); mc_row * mc_share1.mc_length < mc_part.mc_end; mc_row++) {
+                                __typeof__(mc_first) i = (int)(mc_first + (mc_share.mc_skipped + mc_row));
                                 (void)i;
-                                const struct mc_part mc_part1 = mc_in_row(mc_part, mc_row, mc_count1);
-                                __typeof__(mc_first1) const mc_stop = (int)(mc_first1 + mc_part1.mc_end);
-                                for (__typeof__(mc_first1) j = (int)(mc_first1 + mc_part1.mc_begin); j < mc_stop; j++)
+                                const struct mc_part mc_part1 = mc_in_row(mc_part, mc_row, mc_share1.mc_length);
+                                __typeof__(mc_first1) const mc_stop = (int)(mc_first1 + (mc_share1.mc_skipped + mc_part1.mc_end));
+                                for (__typeof__(mc_first1) j = (int)(mc_first1 + (mc_share1.mc_skipped + mc_part1.mc_begin)); j < mc_stop; j++)
 #line 6
         {
             float sum = 0;

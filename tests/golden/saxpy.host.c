@@ -53,7 +53,7 @@ static const struct mc_kernel mc_kernels_saxpy_4[] = {
 static struct mc_loop mc_loop_saxpy_4 =
     {.file = "saxpy.mc", .line = 4, .module = &mc_module,
      .replay = &mc_replay_of_saxpy_4, .kernels = mc_kernels_saxpy_4,
-     .kernel_count = 3};
+     .kernel_count = 3, .host_levels = 1};
 
 #line 1 "saxpy.mc"
 // An elementwise loop, with host code that reads its result.
@@ -71,7 +71,7 @@ float saxpy(int n, float a, const float *x, float *y)
         };
         struct mc_array mc_arrays[] = {
             {.name = "x", .pointer = x},
-            {.name = "y", .pointer = y},
+            {.name = "y", .pointer = y, .merge = {MC_MERGE_CHANGES, 4}},
         };
         const struct mc_access mc_accesses[] = {
             {.array = 0 /* x */, .flags = MC_READ | MC_EXACT, .size = 4,
@@ -99,12 +99,13 @@ float saxpy(int n, float a, const float *x, float *y)
         int mc_threads = mc_launch(&mc_this);
         while (mc_threads > 0) {
             if (mc_count > 0) {
+                const struct mc_share mc_share = mc_share_of(&mc_this, 0, mc_count);
                 #pragma omp parallel for num_threads(mc_threads) schedule(static, 1) firstprivate(n, y, a, x)
                 for (int mc_thread = 0; mc_thread < mc_threads; mc_thread++) {
                     {
-                        const struct mc_part mc_part = mc_deal(mc_count, mc_thread, mc_threads, 0, 1);
-                        __typeof__(mc_first) const mc_stop = (int)(mc_first + mc_part.mc_end);
-                        for (__typeof__(mc_first) i = (int)(mc_first + mc_part.mc_begin); i < mc_stop; i++)
+                        const struct mc_part mc_part = mc_deal(mc_share.mc_length, mc_thread, mc_threads, 0, 1);
+                        __typeof__(mc_first) const mc_stop = (int)(mc_first + (mc_share.mc_skipped + mc_part.mc_end));
+                        for (__typeof__(mc_first) i = (int)(mc_first + (mc_share.mc_skipped + mc_part.mc_begin)); i < mc_stop; i++)
 #line 6
         y[i] = a * x[i] + y[i];
                     }

@@ -49,8 +49,10 @@ static bool depends_on_outer_index(const struct nest *nest, int depth)
     return false;
 }
 
-static int count_shared_levels(const struct nest *nest)
+int count_shared_levels(const struct nest *nest)
 {
+    if (nest->needs_one_thread)
+        return 1;
     int shared = 1;
     double known = (double)constant_count(&nest->levels.items[0]);
     for (; shared < nest->levels.count && shared < MAX_SHARED_LEVELS; shared++) {
@@ -84,10 +86,26 @@ static bool may_be_uneven(const struct stmt *body)
     return found;
 }
 
+static void print_share(struct text *out, int depth)
+{
+    text_line(out, "const struct mc_share %s = mc_share_of(&mc_this, %d, %s);",
+              level_local(out->arena, "mc_share", depth), depth,
+              level_local(out->arena, NEST_COUNT, depth));
+}
+
+/* A level's index after `trips` steps into the host's share. */
+static const char *index_in_share(const struct writer *writer, int depth, const char *trips)
+{
+    return index_text(writer->arena, writer->nest, depth,
+                      arena_format(writer->arena, "(%s.mc_skipped + %s)",
+                                   level_local(writer->arena, "mc_share", depth), trips));
+}
+
 /* The iterations of the shared levels from `depth` inwards. */
 static const char *iterations_text(const struct writer *writer, int depth)
 {
-    const char *count = level_local(writer->arena, NEST_COUNT, depth);
+    const char *count =
+        arena_format(writer->arena, "%s.mc_length", level_local(writer->arena, "mc_share", depth));
     if (depth + 1 == writer->shared_levels)
         return count;
     return arena_format(writer->arena, "%s * %s", count, iterations_text(writer, depth + 1));
@@ -132,7 +150,7 @@ static void write_stepping_header(const struct writer *writer, int depth, const 
 static void print_stop(const struct writer *writer, struct text *out, int depth, const char *trips)
 {
     text_line(out, "__typeof__(%s) const mc_stop = %s;", level_local(out->arena, NEST_FIRST, depth),
-              index_text(out->arena, writer->nest, depth, trips));
+              index_in_share(writer, depth, trips));
 }
 
 /* An outer shared level runs the rows that its part touches, and hands each its piece. */
@@ -148,7 +166,7 @@ static void write_row_header(const struct writer *writer, int depth)
               width, row, width, part, row);
     out.indent++;
     text_line(&out, "%s = %s;", index_declarator(writer, depth),
-              index_text(arena, writer->nest, depth, row));
+              index_in_share(writer, depth, row));
     text_line(&out, "(void)%s;", writer->nest->levels.items[depth].index->name);
     text_line(&out, "const struct mc_part %s = mc_in_row(%s, %s, %s);", piece, part, row, width);
     if (depth + 2 == writer->shared_levels)
@@ -197,6 +215,7 @@ static void print_opening(const struct writer *writer, struct text *out,
             print_bounds(out, writer->unit, nest, depth);
         open_brace(out, arena_format(out->arena, "if (%s > 0) ",
                                      level_local(out->arena, NEST_COUNT, depth)));
+        print_share(out, depth);
     }
     print_lines(out, &copies->before);
     text_line(out, "#pragma omp parallel for num_threads(mc_threads) schedule(static, 1)%s%s",
@@ -241,8 +260,7 @@ static void write_threads(struct writer *writer, struct text *opening, struct te
     int innermost = writer->shared_levels - 1;
     const char *begin = arena_format(writer->arena, "%s.mc_begin",
                                      level_local(writer->arena, "mc_part", innermost));
-    write_stepping_header(writer, innermost, index_text(writer->arena, nest, innermost, begin),
-                          "mc_stop");
+    write_stepping_header(writer, innermost, index_in_share(writer, innermost, begin), "mc_stop");
     for (int depth = innermost - 1; depth >= 0; depth--)
         write_row_header(writer, depth);
     print_opening(writer, opening, &copies);
@@ -254,9 +272,10 @@ static void write_threads(struct writer *writer, struct text *opening, struct te
 static void write_one_thread(const struct writer *writer, struct text *opening,
                              struct text *closing)
 {
-    write_stepping_header(writer, 0, NEST_FIRST, "mc_stop");
+    write_stepping_header(writer, 0, index_in_share(writer, 0, "0"), "mc_stop");
     open_brace(opening, "");
-    print_stop(writer, opening, 0, NEST_COUNT);
+    print_share(opening, 0);
+    print_stop(writer, opening, 0, "mc_share.mc_length");
     closing->indent = opening->indent;
     close_brace(closing);
 }

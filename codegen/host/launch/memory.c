@@ -89,6 +89,8 @@ static void print_array(struct site *site, const struct ir_array *array)
     add_field(&fields, "extent", array->extent_text);
     add_field(&fields, "extent_bytes", array->extent_bytes_text);
     add_field(&fields, "row_bytes", row_bytes_of(site, array));
+    if (site->compiled->kernels.count > 0 && !array->parent)
+        add_field(&fields, "merge", merge_of(site, array));
     if (array->parent) {
         add_number(&fields, "parent", index_of_array(site->compiled->loop, array->parent));
         add_number(&fields, "slot_offset", array->slot_offset);

@@ -43,6 +43,11 @@ int index_of_array(const struct ir_loop *loop, const struct ir_array *array);
 void describe_memory(struct site *site);
 void print_footprint(struct site *site, const struct footprint *footprint); /* A table's rows. */
 
+/* ---- merges.c */
+
+/* The initialiser of a struct mc_merge, or null for MC_MERGE_NEVER. */
+const char *merge_of(const struct site *site, const struct ir_array *array);
+
 /* ---- starts.c */
 
 /* Adds the test of what its reductions start from. */

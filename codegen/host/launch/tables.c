@@ -1,6 +1,7 @@
 /* What libmc is told once about a loop: where it stands, and the shapes of its kernels. */
 #include "analysis/nest.h"
 #include "codegen/device/device_file.h"
+#include "codegen/host/cpu_loop.h"
 #include "codegen/host/launch.h"
 #include "codegen/host/launch/site.h"
 #include "codegen/host/replay.h"
@@ -74,6 +75,15 @@ static void print_tunings(struct text *out, const struct compiled_loop *compiled
     add_number(fields, "tuning_count", compiled->tunings.count);
 }
 
+static int count_host_levels(const struct compiled_loop *compiled)
+{
+    int most = count_shared_levels(compiled->nest), count = 1;
+    while (count < most && count < compiled->grid.levels.count &&
+           !compiled->grid.levels.items[count].is_ragged)
+        count++;
+    return count;
+}
+
 void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
 {
     struct arena *arena = out->arena;
@@ -102,6 +112,7 @@ void print_loop_tables(struct text *out, const struct compiled_loop *compiled)
         add_number(&fields, "asserts", loop_asserts(loop));
         add_number(&fields, "keeps_latest", compiled->keeps_latest);
         print_tunings(out, compiled, &fields);
+        add_number(&fields, "host_levels", count_host_levels(compiled));
     }
     text_line(out, "static struct mc_loop mc_loop_%s =", loop->name);
     print_fields(out, "    ", &fields, ";");

@@ -1,0 +1,245 @@
+#include "rt/share/balance.h"
+
+#include <string.h>
+
+#include "rt/share/members.h"
+
+#define LEAST_SHARE 0.02  /* A smaller one cannot earn what it costs. */
+#define CLOSE_SHARES 0.02 /* A cut that would move less is good. */
+#define LEAD 1.03         /* By which a later trial must beat an earlier. */
+#define HOPELESS 1.3      /* A trial that stays this far behind is given up. */
+#define SHORT_PART_SECONDS 2e-4
+
+enum {
+    /* The first two laps after a change move data: a program may swap two arrays at each step. */
+    ROUND_LAPS = 3,
+    MOST_ROUNDS = 4,
+    FAR_BEHIND = 4,
+    REST_PER_LESSON = 64, /* So learning takes this small a part of the time. */
+    MOST_PATIENCE = 20,
+    NOBODY = -1
+};
+
+static void copy_shares(const struct mc_balance *balance, double *to, const double *from)
+{
+    memcpy(to, from, balance->members * sizeof *to);
+}
+
+static void clear_lap(struct mc_balance *balance)
+{
+    for (struct mc_rate *rate = balance->rates; rate < balance->rates + balance->members; rate++) {
+        rate->in_lap = rate->busy = 0;
+        rate->parts = 0;
+    }
+}
+
+static void begin(struct mc_balance *balance, const double *shares)
+{
+    copy_shares(balance, balance->mix, shares);
+    for (int m = 0; m < balance->members; m++)
+        if (balance->mix[m] == 0)
+            balance->mix[m] = 2 * LEAST_SHARE;
+    mc_normalise_shares(balance->mix, balance->members);
+    copy_shares(balance, balance->shares, balance->mix);
+    memset(balance->rates, 0, sizeof balance->rates);
+    balance->stage = MC_BALANCING;
+    balance->began_at = balance->laps.started_at;
+    balance->first_round = balance->rounds;
+    balance->lap = 0;
+    balance->lessons++;
+}
+
+/* ---- Trials */
+
+static void take_shares_of(struct mc_balance *balance, int trial)
+{
+    for (int m = 0; m < balance->members; m++)
+        balance->shares[m] = trial == balance->members ? balance->mix[m] : m == trial;
+}
+
+static int count_sharers(const struct mc_balance *balance)
+{
+    int count = 0;
+    for (int m = 0; m < balance->members; m++)
+        count += balance->mix[m] > 0;
+    return count;
+}
+
+/* The mix, then the member with most of it, then the others in order. */
+static int trial_after(const struct mc_balance *balance, int trial)
+{
+    int leader = mc_largest_share(balance->mix, balance->members);
+    if (trial == NOBODY && count_sharers(balance) > 1)
+        return balance->members;
+    if (trial == NOBODY || trial == balance->members)
+        return leader;
+    for (int m = trial == leader ? 0 : trial + 1; m < balance->members; m++) {
+        const struct mc_rate *rate = &balance->rates[m];
+        if (m != leader && (rate->is_unsure || rate->alone < FAR_BEHIND * balance->best_cost))
+            return m;
+    }
+    return NOBODY;
+}
+
+static void next_trial(struct mc_balance *balance)
+{
+    balance->trial = trial_after(balance, balance->trial);
+    balance->lap = 0;
+    if (balance->trial != NOBODY) {
+        take_shares_of(balance, balance->trial);
+        return;
+    }
+    double now = balance->laps.started_at;
+    take_shares_of(balance, balance->best);
+    balance->stage = MC_SETTLED;
+    balance->settled_until =
+        now + (now - balance->began_at) * (double)((long)REST_PER_LESSON << balance->patience);
+}
+
+static double median_of_three(const double *values)
+{
+    double low = values[0] < values[1] ? values[0] : values[1];
+    double high = values[0] < values[1] ? values[1] : values[0];
+    return values[2] < low ? low : values[2] > high ? high : values[2];
+}
+
+static bool is_hopeless(const struct mc_balance *balance)
+{
+    double margin = balance->lap < ROUND_LAPS ? FAR_BEHIND * FAR_BEHIND : HOPELESS;
+    for (int lap = 0; lap < balance->lap; lap++)
+        if (balance->costs[lap] < balance->best_cost * margin)
+            return false;
+    return balance->best != NOBODY && balance->lap > 1;
+}
+
+static void end_trial_lap(struct mc_balance *balance)
+{
+    balance->costs[balance->lap++] = balance->laps.last.seconds / balance->laps.last.iterations;
+    if (balance->lap == MC_TRIAL_LAPS) {
+        double cost = median_of_three(balance->costs + MC_TRIAL_LAPS - 3);
+        if (balance->trial == balance->members)
+            cost *= LEAD;
+        if (balance->best == NOBODY || cost < balance->best_cost) {
+            balance->best = balance->trial;
+            balance->best_cost = cost;
+        }
+    }
+    if (balance->lap == MC_TRIAL_LAPS || is_hopeless(balance))
+        next_trial(balance);
+}
+
+/* ---- Balancing */
+
+/* Sets the mix by the rates of this round. Returns whether another round might improve it. */
+static bool follow_rates(struct mc_balance *balance)
+{
+    double wanted[MC_MAX_DEVICES] = {0};
+    for (int m = 0; m < balance->members; m++) {
+        if (balance->mix[m] > 0 && balance->rates[m].least == 0)
+            return false; /* The loops could not be shared, or were too short to give it a part. */
+        wanted[m] = balance->mix[m] > 0 ? 1 / balance->rates[m].least : 0;
+    }
+    mc_normalise_shares(wanted, balance->members);
+    for (int m = 0; m < balance->members; m++)
+        wanted[m] = wanted[m] < LEAST_SHARE ? 0 : wanted[m];
+    mc_normalise_shares(wanted, balance->members);
+    bool has_moved = false;
+    for (int m = 0; m < balance->members; m++)
+        has_moved |= __builtin_fabs(wanted[m] - balance->mix[m]) > CLOSE_SHARES;
+    copy_shares(balance, balance->mix, wanted);
+    return has_moved && count_sharers(balance) > 1;
+}
+
+static void end_round(struct mc_balance *balance)
+{
+    bool goes_on = follow_rates(balance);
+    for (struct mc_rate *rate = balance->rates; rate < balance->rates + balance->members; rate++) {
+        rate->alone = rate->least > 0 ? rate->least : rate->alone;
+        rate->least = 0;
+    }
+    copy_shares(balance, balance->shares, balance->mix);
+    balance->lap = 0;
+    if (++balance->rounds - balance->first_round < MOST_ROUNDS && goes_on)
+        return;
+    balance->stage = MC_TRYING;
+    balance->trial = balance->best = NOBODY;
+    next_trial(balance);
+}
+
+/* What slows a first lap, such as compiling and uploading, falls on the accelerators. So if the CPU
+ * is far behind even there, more laps would only waste time. */
+static bool is_cpu_far_behind(const struct mc_balance *balance)
+{
+    const struct mc_rate *cpu = &balance->rates[balance->members - 1];
+    for (const struct mc_rate *rate = balance->rates; rate < cpu; rate++)
+        if (cpu->busy < FAR_BEHIND * rate->busy)
+            return false;
+    /* Its own first lap may start threads and touch new pages. */
+    return balance->has_cpu && cpu->busy > 0 && (balance->lap > 1 || cpu->busy > 0.1);
+}
+
+static void end_balancing_lap(struct mc_balance *balance)
+{
+    for (struct mc_rate *rate = balance->rates; rate < balance->rates + balance->members; rate++) {
+        double cost = rate->in_lap / balance->laps.last.iterations;
+        if (rate->parts > 0 && (rate->least == 0 || cost < rate->least)) {
+            rate->least = cost;
+            rate->is_unsure = rate->busy < SHORT_PART_SECONDS * (double)rate->parts;
+        }
+    }
+    if (++balance->lap == ROUND_LAPS || is_cpu_far_behind(balance))
+        end_round(balance);
+    clear_lap(balance);
+}
+
+void mc_report_parts(struct mc_balance *balance, const double *fractions, const double *seconds)
+{
+    for (int m = 0; m < balance->members; m++) {
+        if (fractions[m] == 0)
+            continue;
+        balance->rates[m].in_lap += seconds[m] / fractions[m];
+        balance->rates[m].busy += seconds[m];
+        balance->rates[m].parts++;
+    }
+}
+
+/* ---- Each launch */
+
+static void end_lap(struct mc_balance *balance)
+{
+    if (balance->stage == MC_BALANCING) {
+        end_balancing_lap(balance);
+    } else if (balance->stage == MC_TRYING) {
+        end_trial_lap(balance);
+    } else if (balance->laps.started_at > balance->settled_until) {
+        balance->patience += balance->patience < MOST_PATIENCE;
+        begin(balance, balance->mix);
+    }
+}
+
+/* The CPU may be a thousand times slower on a loop that has not been measured. */
+static bool is_too_bold(const struct mc_balance *balance, const struct mc_kind *kind)
+{
+    int cpu = balance->members - 1;
+    bool is_known =
+        kind->is_minor || (kind->first_round < balance->rounds && kind != balance->laps.stranger);
+    return balance->has_cpu && !is_known && balance->shares[cpu] > FAR_BEHIND * balance->guess[cpu];
+}
+
+bool mc_balance_launch(struct mc_balance *balance, struct mc_kind *kind, long iterations,
+                       double *shares)
+{
+    bool is_new = kind->lap == 0;
+    enum mc_lap_event event =
+        mc_count_in_lap(&balance->laps, kind, iterations, balance->stage != MC_SETTLED);
+    if (event == MC_LAP_HAS_ENDED) {
+        end_lap(balance);
+    } else if (event == MC_LAPS_START_ANEW) {
+        balance->patience = 0;
+        begin(balance, balance->guess);
+    }
+    if (is_new)
+        kind->first_round = balance->rounds;
+    copy_shares(balance, shares, is_too_bold(balance, kind) ? balance->guess : balance->shares);
+    return balance->stage == MC_BALANCING;
+}

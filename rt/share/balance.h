@@ -1,0 +1,51 @@
+/* Chooses the shares. All loops get the same, so those that use the same arrays cut them alike.
+ *
+ * First it balances: it times each device's part, copies included, and moves the cut until they
+ * end together. But sharing has costs that no part shows, so next it times whole laps of that mix,
+ * and of each device alone that might beat it. Then it settles on the fastest, measures nothing and
+ * moves no cut, until the program does something new or a long time has passed. */
+#ifndef RT_SHARE_BALANCE_H
+#define RT_SHARE_BALANCE_H
+
+#include "rt/session.h"
+#include "rt/share/laps.h"
+
+enum { MC_TRIAL_LAPS = 5 };
+
+/* Start one zeroed, but for the fields up to `guess`, and the two functions of `laps`. */
+struct mc_balance {
+    int members;
+    bool has_cpu; /* As the last member. */
+    double guess[MC_MAX_DEVICES];
+    struct mc_laps laps;
+
+    enum { MC_BALANCING, MC_TRYING, MC_SETTLED } stage;
+    double shares[MC_MAX_DEVICES];
+    double began_at, settled_until;
+    int lessons;  /* How many times it has begun, */
+    int patience; /* and how many of those in a row only because time had passed. */
+    int lap;      /* In this round or trial. */
+
+    long rounds, first_round;
+    struct mc_rate {
+        double in_lap;  /* The seconds that this lap's loops would have taken it alone, */
+        double busy;    /* those that its parts took, */
+        long parts;     /* and how many they were. */
+        double least;   /* In this round: the least `in_lap` for each iteration, or 0. */
+        double alone;   /* The same from the last round that gave it a share, */
+        bool is_unsure; /* unless its parts were too short to tell. */
+    } rates[MC_MAX_DEVICES];
+    double mix[MC_MAX_DEVICES];
+
+    int trial, best;                        /* A member, or `members` for the mix. */
+    double costs[MC_TRIAL_LAPS], best_cost; /* Seconds for each iteration. */
+};
+
+/* Gives a launch its shares. Returns whether its parts should be timed. */
+bool mc_balance_launch(struct mc_balance *balance, struct mc_kind *kind, long iterations,
+                       double *shares);
+
+/* Takes, for each member, the fraction of the launch that it ran and how long it took. */
+void mc_report_parts(struct mc_balance *balance, const double *fractions, const double *seconds);
+
+#endif

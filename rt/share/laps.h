@@ -1,0 +1,45 @@
+/* Cuts a program's run into laps that can be compared, by watching its launches.
+ *
+ * A lap runs from one launch of some loop, the anchor, to a later one. So it holds whole time
+ * steps, with their copies, their host code and all that overlaps: its length is what the user
+ * sees. The anchor moves to another loop when the program moves on, or when a loop that runs more
+ * seldom turns out to matter. */
+#ifndef RT_SHARE_LAPS_H
+#define RT_SHARE_LAPS_H
+
+#include <stdbool.h>
+
+/* The launches of one loop at about one size. It starts zeroed. */
+struct mc_kind {
+    long lap; /* The last that held it, counted from 1. */
+    double launched_at;
+    long anchored_lap; /* When it last became the anchor. */
+    double anchored_at;
+    bool is_minor;    /* It runs seldom, and takes little of the time. */
+    long first_round; /* For rt/share/balance.c. */
+};
+
+struct mc_laps {
+    double (*read_clock)(void); /* In seconds. */
+    void (*wait)(void);         /* For all that has been launched. */
+
+    struct mc_kind *anchor;
+    struct mc_kind *stranger; /* Or null: the last launch, which is being timed, */
+    double stranger_gap;      /* and how long before it there had been another of its kind. */
+    double shortest;
+    long number, since_anchor;
+    double started_at;
+    struct mc_lap {
+        long launches;
+        double iterations, seconds;
+    } current, last;
+};
+
+enum mc_lap_event { MC_LAP_GOES_ON, MC_LAP_HAS_ENDED, MC_LAPS_START_ANEW };
+
+/* Called before each launch. A lap that `is_timed` ends only when the devices have done its work.
+ */
+enum mc_lap_event mc_count_in_lap(struct mc_laps *laps, struct mc_kind *kind, long iterations,
+                                  bool is_timed);
+
+#endif

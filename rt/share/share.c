@@ -1,0 +1,303 @@
+#include "rt/share/share.h"
+
+#include <omp.h>
+#include <sched.h>
+#include <string.h>
+
+#include "rt/mirror.h"
+#include "rt/profile/causes.h"
+#include "rt/queues/events.h"
+#include "rt/queues/relay.h"
+#include "rt/shape.h"
+#include "rt/share/balance.h"
+#include "rt/share/deputy.h"
+#include "rt/share/division.h"
+#include "rt/share/habits.h"
+#include "rt/share/members.h"
+#include "rt/table.h"
+#include "rt/threads.h"
+
+enum {
+    SIZES = 32, /* Launches within a factor of 4 in iterations are of one kind. */
+    /* The CPU's part leaves the deputy one core, or one in this many if it has much to copy. */
+    CORES_PER_COPIER = 4,
+    MUCH_TO_COPY = 4 << 20
+};
+
+struct mc_past {
+    struct mc_kind kinds[SIZES];
+    char unshared[sizeof((struct mc_job){0}.reason)];
+    bool copies_much; /* At its last shared launch, while the CPU was at work. */
+    struct mc_habit habits[];
+};
+
+struct mc_shared {
+    struct mc_division division;
+    struct mc_runs *runs;
+    bool arrays_overlap, is_timed, has_deputy;
+    int spared_cores;
+    bool is_done[MC_MAX_DEVICES]; /* These go by member. */
+    double fractions[MC_MAX_DEVICES], seconds[MC_MAX_DEVICES];
+    struct mc_portion *on_host; /* The one that the host is running, */
+    double host_started_at;     /* since then. */
+};
+
+static struct mc_balance balance;
+static bool is_under_way;
+
+/* ---- The accelerators' parts */
+
+static bool has_ended(struct mc_device *device, const struct mc_event *marks)
+{
+    for (int queue = 0; queue < MC_KERNEL_QUEUES; queue++)
+        if (!mc_has_happened(device, marks[queue]))
+            return false;
+    return true;
+}
+
+/* Makes the time at which each part started into the time that it took. Waiting for one device
+ * after another would hide which ended first. */
+static void time_parts(struct mc_shared *shared)
+{
+    struct mc_event marks[MC_MAX_DEVICES][MC_KERNEL_QUEUES];
+    unsigned running = 0;
+    for (int m = 0; m < mc_device_count; m++) {
+        running |= (unsigned)shared->is_done[m] << m;
+        for (int queue = 0; shared->is_done[m] && queue < MC_KERNEL_QUEUES; queue++)
+            marks[m][queue] = mc_mark(&mc_devices[m], queue);
+    }
+    for (int m = 0; running; m = (m + 1) % mc_device_count) {
+        if (running == 1U << m) {
+            MC_DEVICE_DO(&mc_devices[m], wait);
+        } else if (!(running >> m & 1) || !has_ended(&mc_devices[m], marks[m])) {
+            sched_yield();
+            continue;
+        }
+        shared->seconds[m] = mc_clock() - shared->seconds[m];
+        running &= ~(1U << m);
+    }
+}
+
+static void start_part(struct mc_shared *shared, const struct mc_portion *portion)
+{
+    struct mc_runs *runs = shared->runs;
+    int m = portion->member;
+    mc_current_loop = portion->launch.loop;
+    shared->seconds[m] = mc_clock();
+    shared->is_done[m] =
+        mc_dispatch(portion->job, shared->arrays_overlap, &runs->functions[m], &runs->records[m]);
+    if (shared->is_done[m] && runs->records[m])
+        runs->records[m]->share = shared->fractions[m];
+}
+
+static void fetch_results(struct mc_shared *shared, const struct mc_portion *portion)
+{
+    double started_at = mc_clock();
+    mc_fetch_shadows(portion);
+    if (shared->has_deputy)
+        mc_follow_habits(portion->job, shared->runs->past->habits);
+    mc_flush_transfers(MC_TO_HOST);
+    shared->seconds[portion->member] += mc_clock() - started_at;
+}
+
+static void drive_accelerators(struct mc_shared *shared)
+{
+    struct mc_division *division = &shared->division;
+    mc_contested = &division->written;
+    MC_EACH_PORTION (portion, division)
+        if (portion->job->device)
+            start_part(shared, portion);
+    mc_contested = NULL;
+    MC_EACH_PORTION (portion, division)
+        if (!portion->job->device || shared->is_done[portion->member])
+            mc_oust_from_territory(&portion->territory, portion->job->device);
+    if (shared->is_timed)
+        time_parts(shared);
+    MC_EACH_PORTION (portion, division)
+        if (portion->job->device && shared->is_done[portion->member])
+            fetch_results(shared, portion);
+}
+
+static void deputise(void *argument)
+{
+    struct mc_shared *shared = argument;
+    long before = mc_traffic.to_device_bytes + mc_traffic.to_host_bytes;
+    mc_blame(MC_BY_LAUNCH);
+    mc_limit_relays(shared->spared_cores > 1 ? shared->spared_cores : 2);
+    drive_accelerators(shared);
+    mc_limit_relays(0);
+    mc_charge_launch();
+    shared->runs->past->copies_much =
+        mc_traffic.to_device_bytes + mc_traffic.to_host_bytes - before >= MUCH_TO_COPY;
+}
+
+static void start(struct mc_shared *shared)
+{
+    struct mc_division *division = &shared->division;
+    shared->has_deputy = !division->portions[division->portion_count - 1].job->device;
+    MC_EACH_PORTION (portion, division) {
+        shared->fractions[portion->member] =
+            (double)mc_length(portion->counters) / (double)division->count;
+        if (!portion->job->device)
+            continue;
+        /* A driver that compiles must be shielded, which only the program's own thread can do. */
+        mc_program_of(portion->job->device, portion->launch.loop->module);
+        if (shared->has_deputy)
+            mc_observe_habits(portion->job, shared->runs->past->habits, balance.lessons);
+    }
+    mc_prepare_division(division);
+    is_under_way = true;
+    shared->spared_cores = omp_get_max_threads() / CORES_PER_COPIER;
+    if (!shared->runs->past->copies_much)
+        shared->spared_cores = shared->spared_cores > 0;
+    if (shared->has_deputy)
+        mc_depute(deputise, shared);
+    else
+        drive_accelerators(shared);
+}
+
+/* ---- The host's parts */
+
+static void finish(struct mc_shared *shared)
+{
+    mc_merge_division(&shared->division);
+    if (shared->is_timed)
+        mc_report_parts(&balance, shared->fractions, shared->seconds);
+    mc_free_division(&shared->division);
+    mc_free(shared);
+    is_under_way = false;
+}
+
+/* From the last, which is the CPU's own if it has one. The others are known once that has ended. */
+static struct mc_portion *next_undone(struct mc_shared *shared)
+{
+    for (int p = shared->division.portion_count - 1; p >= 0; p--)
+        if (!shared->is_done[shared->division.portions[p].member])
+            return &shared->division.portions[p];
+    return NULL;
+}
+
+bool mc_next_host_part(struct mc_shared *shared, struct mc_host_part *part)
+{
+    if (shared->on_host) {
+        mc_adopt_portion(&shared->division, shared->on_host);
+        shared->is_done[shared->on_host->member] = true;
+    }
+    struct mc_portion *portion = shared->on_host = next_undone(shared);
+    if (!portion) {
+        finish(shared);
+        return false;
+    }
+    *part = (struct mc_host_part){.level = shared->division.level,
+                                  .threads = omp_get_max_threads(),
+                                  .counters = portion->counters,
+                                  .job = portion->job,
+                                  .fraction = shared->fractions[portion->member]};
+    if (portion->job->device) {
+        mc_fetch_territory(&portion->territory, NULL);
+        mc_flush_transfers(MC_TO_HOST);
+        mc_oust_from_territory(&portion->territory, NULL);
+    } else {
+        part->threads -= shared->spared_cores;
+    }
+    shared->host_started_at = mc_clock();
+    return true;
+}
+
+void mc_host_part_ended(struct mc_shared *shared)
+{
+    shared->seconds[shared->on_host->member] = mc_clock() - shared->host_started_at;
+    if (!shared->on_host->job->device)
+        mc_await_deputy();
+}
+
+/* ---- The choice */
+
+/* Returns whether the launch's parts are to be timed. */
+static bool choose_shares(const struct mc_launch *launch, struct mc_past *past, double *shares)
+{
+    static double previous[MC_MAX_DEVICES];
+    bool is_timed = false;
+    if (!mc_next_fixed_shares(shares)) {
+        if (balance.members == 0) {
+            balance.members = mc_member_count();
+            balance.has_cpu = mc_cpu_was_chosen();
+            balance.laps = (struct mc_laps){.read_clock = mc_clock, .wait = mc_wait_for_devices};
+            mc_guess_shares(balance.guess);
+        }
+        long iterations = mc_iterations(launch->levels, launch->level_count);
+        struct mc_kind *kind = &past->kinds[(63 - __builtin_clzl(iterations)) / 2];
+        is_timed = mc_balance_launch(&balance, kind, iterations, shares);
+    }
+    for (int m = 0; m < mc_member_count(); m++) {
+        if (shares[m] != previous[m])
+            mc_forget_results();
+        previous[m] = shares[m];
+    }
+    if (launch->loop->placement == MC_ON_GPU && mc_cpu_was_chosen()) {
+        shares[mc_device_count] = 0;
+        if (!mc_normalise_shares(shares, mc_device_count))
+            shares[0] = 1;
+    }
+    return is_timed;
+}
+
+static bool may_be_shared(struct mc_job *job)
+{
+    const struct mc_loop *loop = job->launch->loop;
+    if (loop->prints)
+        return mc_refuse(job, "it prints or asserts");
+    if (loop->keeps_latest)
+        return mc_refuse(job, "the last iteration to set a variable decides its value");
+    return !(mc_has_rivals() || is_under_way) || mc_refuse(job, "other threads are running");
+}
+
+static struct mc_shared *try_to_share(struct mc_job *job, const double *shares)
+{
+    struct mc_cut cut;
+    if (!may_be_shared(job))
+        return NULL;
+    mc_cut_job(&cut, job, shares);
+    if (cut.part_count < 2) {
+        mc_refuse(job, "it has too few iterations");
+        return NULL;
+    }
+    struct mc_shared *shared = mc_allocate(sizeof *shared);
+    if (mc_divide(&shared->division, job, &cut))
+        return shared;
+    mc_free_division(&shared->division);
+    mc_free(shared);
+    return NULL;
+}
+
+struct mc_shared *mc_share_job(struct mc_job *job, bool arrays_overlap, struct mc_runs *runs)
+{
+    if (!runs->past)
+        runs->past =
+            mc_allocate(sizeof *runs->past + job->launch->array_count * sizeof(struct mc_habit));
+    double shares[MC_MAX_DEVICES];
+    bool is_timed = choose_shares(job->launch, runs->past, shares);
+    int leader = mc_largest_share(shares, mc_member_count());
+    bool is_mix = shares[leader] < 1;
+    struct mc_shared *shared = is_mix ? try_to_share(job, shares) : NULL;
+    stpcpy(runs->past->unshared, is_mix && !shared ? job->reason : "");
+    if (shared) {
+        shared->runs = runs;
+        shared->arrays_overlap = arrays_overlap;
+        shared->is_timed = is_timed;
+        start(shared);
+        return shared;
+    }
+    /* Rates from other loops are no reason to give the CPU all of this one. */
+    if (is_mix && !mc_member_device(leader))
+        leader = mc_largest_share(shares, mc_device_count);
+    job->device = mc_member_device(leader);
+    if (job->device && job->device != mc_devices)
+        mc_find_tables(job); /* They were found once, so they will be again. */
+    return NULL;
+}
+
+const char *mc_why_unshared(const struct mc_runs *runs)
+{
+    return runs->past && *runs->past->unshared ? runs->past->unshared : NULL;
+}
