@@ -7,6 +7,19 @@ static bool is_widened_float(const struct ir_expr *expr)
            ir_same_type(expr->operands[0]->type, &ir_f32);
 }
 
+/* Whether a double is made only of floats and constants. */
+static bool is_of_floats(const struct ir_expr *expr)
+{
+    if (expr->kind == IR_UNARY)
+        return is_of_floats(expr->operands[0]);
+    if (expr->kind != IR_BINARY)
+        return is_widened_float(expr);
+    const struct ir_expr *left = expr->operands[0], *right = expr->operands[1];
+    if (left->kind == IR_REAL || right->kind == IR_REAL)
+        return is_of_floats(left->kind == IR_REAL ? right : left);
+    return is_of_floats(left) && is_of_floats(right);
+}
+
 struct sighting {
     const struct ir_expr *constant, *call;
 };
@@ -16,7 +29,7 @@ static bool spot_widening(const struct ir_expr *expr, void *context)
     struct sighting *sighting = context;
     if (!ir_same_type(expr->type, &ir_f64))
         return false;
-    if (expr->kind == IR_CALL && is_widened_float(expr->operands[0]))
+    if (expr->kind == IR_CALL && is_of_floats(expr->operands[0]))
         sighting->call = expr;
     for (int side = 0; expr->kind == IR_BINARY && side < 2; side++)
         if (is_widened_float(expr->operands[side]) && expr->operands[!side]->kind == IR_REAL)

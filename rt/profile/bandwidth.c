@@ -13,6 +13,9 @@ static long bytes_of_access(const struct mc_job *job, int index)
 {
     const struct mc_touch *touch = &job->touches[index];
     long bytes = mc_max(mc_length(touch->span), 0);
+    /* A few probes of a large array touch little of it. */
+    if (!touch->has_box && job->launch->operations > 0)
+        return mc_min(bytes, mc_product(job->launch->operations, sizeof(double)));
     if (!touch->has_box)
         return bytes;
     struct mc_box box;
