@@ -5,6 +5,7 @@
 #include "rt/box.h"
 #include "rt/capacity.h"
 #include "rt/session.h"
+#include "rt/shape.h"
 #include "rt/table.h"
 
 /* ---- Footprints */
@@ -14,12 +15,13 @@ static long bytes_of_access(const struct mc_job *job, int index)
     const struct mc_touch *touch = &job->touches[index];
     long bytes = mc_max(mc_length(touch->span), 0);
     /* A few probes of a large array touch little of it. */
-    if (!touch->has_box && job->launch->operations > 0)
-        return mc_min(bytes, mc_product(job->launch->operations, sizeof(double)));
+    const struct mc_launch *launch = job->launch;
+    const double most = launch->operations * sizeof(double) *
+                        (double)mc_iterations(launch->levels, launch->level_count);
     if (!touch->has_box)
-        return bytes;
+        return most > 0 && most < (double)bytes ? (long)most : bytes;
     struct mc_box box;
-    mc_box_of_access(&box, job->launch, &job->launch->accesses[index], 0);
+    mc_box_of_access(&box, launch, &launch->accesses[index], 0);
     long volume = box.size;
     for (int d = 0; d < box.dimension_count; d++)
         volume = mc_product(volume, box.dimensions[d].count);
