@@ -24,6 +24,7 @@ SERIES = [
 ]
 
 Figures = dict[str, float]
+Tables = dict[str, list[tuple[str, Figures]]]  # By title: the name and the figures of each line.
 
 
 def print_table(title: str, lines: list[tuple[str, Figures]]) -> None:
@@ -31,7 +32,7 @@ def print_table(title: str, lines: list[tuple[str, Figures]]) -> None:
     if not lines:
         return
     columns = list(dict.fromkeys(column for _, figures in lines for column in figures))
-    if len(lines) > 1:
+    if len(lines) > 1 and any("/" in column for column in columns):
         ratios = {c: [f[c] for _, f in lines if c in f] for c in columns if "/" in c}
         lines = [*lines, ("geometric mean", {c: geometric_mean(v) for c, v in ratios.items()})]
     cells = [[title, *columns]] + [
@@ -60,7 +61,7 @@ def against(row: Row, other: Row, label: str, power: int) -> Figures:
 
 def print_tables(programs: dict[str, Program], rows: list[Row], launch: Figures) -> None:
     round_rows = {row.name: row for row in rows if not row.round_size}
-    tables: dict[str, list[tuple[str, Figures]]] = {}
+    tables: Tables = {}
     for row in rows:
         program, name, figures = programs[row.name], row.name, figures_of(row)
         power, plain = int(program.facts["power"]), program.facts.get("plain")

@@ -21,8 +21,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
+import applications
 import report
+import streaming
 from measure import BENCH, Bench, BenchError, Program, Row, awkward_sizes, output_of
+
+# Benchmarks that make their own tables.
+PARTS = {"streaming": streaming.measure, "applications": applications.measure}
 
 
 def read_options() -> argparse.Namespace:
@@ -30,8 +35,9 @@ def read_options() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("names", nargs="*", default=["workloads"],
-        help="programs or patterns ('product_*'), 'workloads' (the default), 'kernels', 'launch'")
+    add("names", nargs="*", default=["workloads", *PARTS],
+        help="programs or patterns ('product_*'), 'kernels', 'launch', or of the defaults: "
+        + ", ".join(["workloads", *PARTS]))
     add("--mesicc", type=Path, default="build/mesicc")
     add("--devices", help="of cuda and opencl, with commas, or cpu; default: what is present")
     add("--flags", default="", help="more options for mesicc, as in --flags=-ffast-math")
@@ -53,8 +59,8 @@ def choose_programs(names: list[str]) -> list[Program]:
     paths: list[Path] = []
     for name in names:
         pattern = f"{name}/*.mc" if name in ("workloads", "kernels") else f"*/{name}.mc"
-        found = sorted(path for path in BENCH.glob(pattern) if path.parent.name != "launch")
-        if not found and name != "launch":
+        found = sorted(path for path in BENCH.glob(pattern) if "// BENCH:" in path.read_text())
+        if not found and name not in ("launch", *PARTS):
             sys.exit(f"no benchmark is named {name}")
         paths += found
     return [Program(path) for path in dict.fromkeys(paths)]
@@ -107,12 +113,17 @@ def main() -> int:
         bench = Bench(options, devices, Path(folder))
         rows = measure_programs(bench, programs)
         launch = bench.launch_costs() if "launch" in options.names else {}
+        tables: report.Tables = {}
+        for part in filter(PARTS.__contains__, options.names):
+            tables |= PARTS[part](bench)
     machine = gpu if gpu and not bench.on_cpu else f"{len(os.sched_getaffinity(0))} CPU cores"
     print(f"On {machine}:\n")
     report.print_tables({program.name: program for program in programs}, rows, launch)
+    for title, lines in tables.items():
+        report.print_table(title, lines)
     options.out.mkdir(parents=True, exist_ok=True)
     results = {"machine": machine, "rows": [asdict(row) for row in rows], "launch": launch}
-    (options.out / "bench.json").write_text(json.dumps(results, indent=1) + "\n")
+    (options.out / "bench.json").write_text(json.dumps(results | tables, indent=1) + "\n")
     if chart := report.chart(machine, rows):
         (options.out / "bench.svg").write_text(chart)
     failures = [f"FAIL {row.name} {row.size}: {why}" for row in rows for why in row.failures]

@@ -5,10 +5,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "rt/capacity.h"
 #include "rt/mirror.h"
 #include "rt/queues/launches.h"
 #include "rt/residency.h"
 #include "rt/session.h"
+#include "rt/stream/stream.h"
 #include "rt/table.h"
 #include "rt/trace.h"
 #include "rt/tune/choice.h"
@@ -133,8 +135,8 @@ static bool reserve_workspace(const struct mc_run *run)
             return false;
     for (int a = 0; a < run->job->launch->array_count; a++) {
         const struct mc_region *region = &run->job->regions[a];
-        bool is_untouched = region->table ? !region->table->pool : mc_is_empty(region->span);
-        if (is_untouched && !reserve(run, &workspace->nothing, ALIGNMENT))
+        bool may_be_untouched = region->table || mc_is_empty(region->span);
+        if (may_be_untouched && !reserve(run, &workspace->nothing, ALIGNMENT))
             return false;
     }
     return !run->job->launch->loop->asserts ||
@@ -386,7 +388,7 @@ enum mc_status mc_begin_run(struct mc_run *run, struct mc_job *job, struct mc_re
 {
     const struct mc_loop *loop = job->launch->loop;
     run->job = job;
-    if (!mc_place_job(job) || !reserve_workspace(run)) {
+    if (!reserve_workspace(run) || !mc_place_job(job)) {
         mc_drop_visitors();
         return MC_MISSING;
     }
@@ -415,6 +417,16 @@ void mc_end_run(const struct mc_run *run)
     mc_finish_job(run->job);
 }
 
+/* Trying to place such a job would evict everything for nothing. */
+static bool may_be_too_large(const struct mc_job *job)
+{
+    long bytes = 0;
+    for (int a = 0; a < job->launch->array_count; a++)
+        if (!job->regions[a].table)
+            bytes = mc_min(bytes + mc_length(job->regions[a].span), MC_FAR);
+    return bytes > mc_capacity(job->device);
+}
+
 bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *functions,
                  struct mc_record **record)
 {
@@ -422,9 +434,9 @@ bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *f
     for (int k = 0; !mc_try_kernel(&run, k); k++)
         if (k == job->launch->loop->kernel_count - 1)
             return mc_refuse(job, "the device can run none of its kernels");
-    enum mc_status status = mc_begin_run(&run, job, record);
+    enum mc_status status = may_be_too_large(job) ? MC_MISSING : mc_begin_run(&run, job, record);
     if (status == MC_MISSING)
-        return mc_refuse(job, "its data does not fit the device's memory");
+        return mc_stream(run, job, record);
     if (status == MC_OK) {
         run_as_task(&run);
         mc_end_run(&run);

@@ -97,12 +97,11 @@ void mc_send_loans(void)
     }
 }
 
-static void write_changes(const struct loan *loan)
+void mc_write_changes(struct mc_span span, const char *before, const char *after)
 {
-    const char *before = sent.items + loan->copy_at, *after = returned.items + loan->copy_at;
-    volatile char *home = mc_pointer(loan->span.low);
-    for (long start = 0; start < mc_length(loan->span); start += STEP) {
-        long end = mc_min(start + STEP, mc_length(loan->span));
+    volatile char *home = mc_pointer(span.low);
+    for (long start = 0; start < mc_length(span); start += STEP) {
+        long end = mc_min(start + STEP, mc_length(span));
         if (memcmp(before + start, after + start, end - start) != 0)
             for (long i = start; i < end; i++)
                 if (before[i] != after[i])
@@ -122,7 +121,8 @@ void mc_return_loans(void)
     mc_flush_transfers(MC_TO_HOST);
     for (const struct loan *loan = loans.items; loan < loans.items + loans.count; loan++)
         if (loan->kind == MC_LOAN_WRITE)
-            write_changes(loan);
+            mc_write_changes(loan->span, sent.items + loan->copy_at,
+                             returned.items + loan->copy_at);
     loans.count = 0;
     if (sent.capacity > KEPT_BYTES) {
         mc_free(sent.items);

@@ -23,4 +23,7 @@ void mc_lend(struct mc_mirror *mirror, struct mc_span span, enum mc_loan_kind ki
 void mc_send_loans(void);
 void mc_return_loans(void);
 
+/* Stores in `span` only those bytes of `after` that differ from `before`. */
+void mc_write_changes(struct mc_span span, const char *before, const char *after);
+
 #endif

@@ -19,6 +19,7 @@ struct mc_record {
     char *reason; /* Why it did not run as asked, or null. */
     const struct mc_kernel *kernel;
     long launches, grid[3], block[3];
+    long pieces; /* Of the launches that were streamed. */
     double seconds;
     const struct mc_device *accelerator; /* Null for the CPU. */
     long last_launch;                    /* What mc_now was. */

@@ -33,6 +33,11 @@ static int axis_of(const struct mc_shape *shape, int level)
     return axis_level[0] == level ? 0 : axis_level[1] == level ? 1 : 2;
 }
 
+long mc_span_of(const struct mc_shape *shape, int level)
+{
+    return shape->span[axis_of(shape, level)];
+}
+
 /* The iterations along each axis: of a slice, or with null counts, of the whole loop. */
 static void measure_axes(const struct mc_shape *shape, const long *counts, long lengths[3])
 {
@@ -160,7 +165,7 @@ bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int
 {
     const struct mc_kernel *kernel = shape->kernel = &launch->loop->kernels[index];
     const struct mc_choice *choice = shape->choice = &launch->choices[index];
-    shape->levels = choice->levels ? choice->levels : launch->levels;
+    shape->levels = mc_levels_of(launch, index);
     shape->level_count = choice->levels ? choice->level_count : launch->level_count;
     if (mc_iterations(shape->levels, shape->level_count) == 0)
         return false;

@@ -23,7 +23,13 @@ struct mc_shape {
 bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int kernel,
                      const struct mc_limits *limits, int max_threads);
 
-long mc_count_blocks(const struct mc_shape *shape); /* That would cover its levels once. */
+static inline const struct mc_level *mc_levels_of(const struct mc_launch *launch, int kernel)
+{
+    return launch->choices[kernel].levels ? launch->choices[kernel].levels : launch->levels;
+}
+
+long mc_span_of(const struct mc_shape *shape, int level); /* A block's iterations along it. */
+long mc_count_blocks(const struct mc_shape *shape);       /* That would cover its levels once. */
 bool mc_fills_device(const struct mc_shape *shape, const struct mc_limits *limits);
 
 /* The most iterations of each level that one slice may have. */

@@ -142,6 +142,13 @@ static void forget(long index)
     mc_free(table);
 }
 
+void mc_forget_idle_tables(void)
+{
+    for (long i = tables.count - 1; i >= 0; i--)
+        if (tables.items[i]->last_use < mc_now)
+            forget(i);
+}
+
 static void forget_oldest(void)
 {
     long oldest = 0;

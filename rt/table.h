@@ -43,6 +43,8 @@ struct mc_table {
  * It reads the parents, so mc_bound_regions comes first. */
 bool mc_find_tables(struct mc_job *job);
 
+void mc_forget_idle_tables(void); /* Those that this launch has not found, with their links. */
+
 /* What a span of a linked region means for one of its rows. */
 struct mc_span mc_row_span(const struct mc_region *region, const struct mc_row *row,
                            struct mc_span span);

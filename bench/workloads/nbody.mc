@@ -3,6 +3,7 @@
 // BENCH: gpu=131072 cpu=8192 power=2
 // ARGS: 301 1
 // ARGS: 2501 2
+// MEMORY: 48K
 // OCLGRIND: --stage=always --shared-mem=2048
 #include "../workload.h"
 

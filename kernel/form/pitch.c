@@ -235,8 +235,9 @@ const struct accesses *add_pitches(struct ir_loop *loop, const struct accesses *
         if (find_matrix(accesses, &matrix))
             VEC_PUSH(arena, matrices, matrix);
     }
-    VEC_EACH (level, grid->levels)
-        if (cuts_all_by_rows(&matrices, level))
+    /* The order of its iterations may decide a result, and only the outermost level keeps that. */
+    for (int level = 0; level < (loop->results.count ? 1 : grid->levels.count); level++)
+        if (cuts_all_by_rows(&matrices, &grid->levels.items[level]))
             return accesses;
 
     struct table places = {0};

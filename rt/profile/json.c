@@ -33,6 +33,8 @@ static void print_record(FILE *file, const struct mc_record *record)
     fprintf(file, ",\n   \"to_device_bytes\": %ld, \"to_host_bytes\": %ld",
             record->copied[MC_TO_DEVICE], record->copied[MC_TO_HOST]);
     print_bandwidth(file, record);
+    if (record->pieces)
+        fprintf(file, ", \"pieces\": %ld", record->pieces);
     if (record->kernel)
         mc_print_member(file, ",\n   ", "kernel", record->kernel->name);
     if (record->reason)

@@ -122,6 +122,8 @@ static void print_loops(FILE *file)
             ADD_CELL(&sheet, "(not shared: %s)", record->unshared);
         else if (record->share > 0)
             ADD_CELL(&sheet, "(%ld%% of the loop)", (long)(record->share * 100 + 0.5));
+        else if (record->pieces > record->launches)
+            ADD_CELL(&sheet, "(streamed in %ld pieces)", record->pieces);
         else
             ADD_CELL(&sheet, "%s", "");
     }

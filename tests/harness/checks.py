@@ -2,6 +2,7 @@
 
 import difflib
 import shutil
+from functools import partial
 from pathlib import Path
 
 from harness.compare import check_messages, check_on_device, check_output, check_profile
@@ -19,6 +20,7 @@ from harness.sandbox import (
     require,
     target_option,
 )
+from harness.variants import Run, must_stream, with_little_memory
 
 COMMON_FLAGS = ["-O2", "-pthread", "-lm"]
 SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
@@ -63,6 +65,7 @@ def sanitized_mesicc(box: Sandbox) -> Path:
 
 def run_everywhere(program: Program, flags: list[str], box: Sandbox, env: Env) -> None:
     failures = program.said("FAILS")
+    largest: dict[str, Run] = {}
     for args, serial in serial_runs(program, flags, box):
         for device in devices_for(program, box):
             if failures and device != "cpu":
@@ -78,6 +81,10 @@ def run_everywhere(program: Program, flags: list[str], box: Sandbox, env: Env) -
             if device != "cpu" or program.word_lists("DEVICES") == [["cpu"]]:
                 for remark in program.said("PROFILE"):
                     check_profile(device, remark, profile)
+            run = Run(partial(box.profiled, device, "./built", *args), env, serial, profile)
+            largest[device] = max(run, largest.get(device, run), key=lambda each: each.peak)
+    for run in largest.values():
+        with_little_memory(program, run, box, must_stream(program))
 
 
 def run_checked(program: Program, box: Sandbox, env: Env) -> None:
@@ -119,6 +126,9 @@ def on_oclgrind(program: Program, flags: list[str], box: Sandbox) -> None:
     check_output("on Oclgrind", serial, output)
     if not program.said("HOST"):
         check_on_device("Oclgrind", profile)
+    if must_stream(program):
+        run = Run(partial(oclgrind_run, box, "./built", *args), program.env(), serial, profile)
+        with_little_memory(program, run, box, must_be_cut=False)
 
 
 def under_sanitizers(program: Program, flags: list[str], box: Sandbox) -> None:

@@ -59,6 +59,7 @@ class Settings:
     sanitized: Path | None
     devices: list[str]
     renew: bool
+    memory_parts: tuple[int, ...] = (4,)  # Programs also run with these fractions of their memory.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,81 @@
+// Times a loop from data on the host to results on the host. Usage: loops NAME n
+// Its arrays each have the bytes of n x n floats. It prints the median seconds, and a checksum.
+#include "../workload.h"
+
+#include <string.h>
+
+enum { LAUNCHES = 6 }; // The first is not timed: it starts the device and touches new pages.
+
+static void saxpy(int n, const float *x, float *y)
+{
+#pragma mc parallel for
+    for (int i = 0; i < n * n; i++)
+        y[i] = 0.5f * x[i] + y[i];
+}
+
+static double dot(int n, const double *x, const double *y)
+{
+    double sum = 0;
+#pragma mc parallel for reduction(+ : sum)
+    for (int i = 0; i < n * n / 2; i++)
+        sum += x[i] * y[i];
+    return sum;
+}
+
+static void jacobi2d(int n, const float *old, float *new)
+{
+#pragma mc parallel for collapse(2)
+    for (int i = 1; i < n - 1; i++)
+        for (int j = 1; j < n - 1; j++)
+            new[i * n + j] = 0.2f * (old[i * n + j] + old[i * n + j - 1] + old[i * n + j + 1] +
+                                     old[(i - 1) * n + j] + old[(i + 1) * n + j]);
+}
+
+static void sgemm(int n, const float *a, const float *b, float *c)
+{
+#pragma mc parallel for collapse(2)
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++) {
+            float sum = 0;
+            for (int k = 0; k < n; k++)
+                sum += a[i * n + k] * b[k * n + j];
+            c[i * n + j] = sum;
+        }
+}
+
+// mesicc cannot see what a call through this does, so all data comes home and must go up again.
+static double (*volatile read_clock)(void) = seconds_now;
+
+static int by_value(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+int main(int argc, char **argv)
+{
+    const char *name = argc > 1 ? argv[1] : "saxpy";
+    int n = argument(argc, argv, 2, 16384), is_dot = !strcmp(name, "dot");
+    size_t count = (size_t)n * n;
+    void *a = is_dot ? (void *)random_doubles(count / 2) : random_floats(count);
+    void *b = is_dot ? (void *)random_doubles(count / 2) : random_floats(count);
+    float *c = calloc(count, sizeof *c);
+    double seconds[LAUNCHES], checksum = 0;
+    start_timing();
+    for (int r = 0; r < LAUNCHES; r++) {
+        double start = read_clock();
+        if (is_dot)
+            checksum = dot(n, a, b);
+        else if (!strcmp(name, "saxpy"))
+            saxpy(n, a, b);
+        else if (!strcmp(name, "jacobi2d"))
+            jacobi2d(n, a, b);
+        else
+            sgemm(n, a, b, c);
+        seconds[r] = read_clock() - start;
+    }
+    const float *result = strcmp(name, "sgemm") ? b : c;
+    for (size_t at = 0; at < count && !is_dot; at++)
+        checksum += result[at] * (double)(at % 251);
+    qsort(seconds + 1, LAUNCHES - 1, sizeof *seconds, by_value);
+    printf("%.9f %.12e\n", seconds[LAUNCHES / 2], checksum);
+}

@@ -1,0 +1,28 @@
+/* Bundles: arrays that share bytes which the loop writes must share them on the device too, and so
+ * travel together. Most bundles are one array. */
+#ifndef RT_STREAM_BUNDLE_H
+#define RT_STREAM_BUNDLE_H
+
+#include "rt/job.h"
+
+/* There is one for each array. Only a leader's says more than who leads it. */
+struct mc_bundle {
+    int leader;     /* The first of its arrays. */
+    bool is_shared; /* It has more than one. */
+    bool is_pinned; /* It cannot be cut. */
+    bool is_written;
+    bool spares_gaps; /* Bytes that the loop does not write may be someone else's. */
+    bool has_index;   /* Its indirection can be followed. */
+};
+
+/* Also brings home the arrays that indirections read. */
+void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, struct mc_bundle *bundles);
+
+/* Whether pieces that differ along that level need different parts of the bundle. */
+bool mc_bundle_moves(const struct mc_job *job, const struct mc_bundle *bundles, int leader,
+                     int level);
+
+/* Narrows a part's arrays by their indirections. An estimate takes bounds to be in order. */
+void mc_follow_indirections(struct mc_job *part, const struct mc_bundle *bundles, bool is_estimate);
+
+#endif

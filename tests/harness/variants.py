@@ -1,0 +1,64 @@
+"""A built program's other runs: with too little device memory, and on several devices at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from harness.compare import check_on_device, check_output
+from harness.program import Program
+from harness.sandbox import ROOT, Env, Failure, Profile, Sandbox, expect
+
+UNCUT = "cannot be cut small enough"
+UNITS = {"K": 10, "M": 20, "G": 30}
+
+
+@dataclass(frozen=True)
+class Run:
+    """One that has passed."""
+
+    again: Callable[..., tuple[str, Profile]]  # It takes `env`.
+    env: Env
+    serial: str
+    profile: Profile
+
+    @property
+    def peak(self) -> int:
+        return int(self.profile.get("peak_device_bytes", 0))
+
+
+def check_streamed(cap: int, profile: Profile, usual: Profile) -> int:
+    """The cap held, and a loop left the device only for want of room. Gives the most pieces."""
+    peak = profile.get("peak_device_bytes", 0)
+    expect(peak <= cap, f"it held {peak} bytes, with MC_DEVICE_MEM={cap}")
+    on_host = {(loop["file"], loop["line"]) for loop in usual["loops"] if loop["device"] == "cpu"}
+    for loop in profile["loops"]:
+        reason = loop.get("reason", "")
+        stayed = loop["device"] != "cpu" or (loop["file"], loop["line"]) in on_host
+        expect(stayed or UNCUT in reason, f"with MC_DEVICE_MEM={cap}, a loop fell back: {reason}")
+    return max((loop.get("pieces", 0) - loop["launches"] for loop in profile["loops"]), default=0)
+
+
+def must_stream(program: Program) -> bool:
+    return bool(program.said("MEMORY")) or program.path.is_relative_to(ROOT / "bench")
+
+
+def caps_for(program: Program, run: Run, box: Sandbox) -> list[int]:
+    if program.said("MEMORY"):
+        words = [word for words in program.word_lists("MEMORY") for word in words]
+        return [int(word.rstrip("KMG")) << UNITS.get(word[-1], 0) for word in words]
+    return [run.peak // part for part in box.settings.memory_parts if run.peak >= part]
+
+
+def with_little_memory(program: Program, run: Run, box: Sandbox, must_be_cut: bool) -> None:
+    for cap in caps_for(program, run, box) if run.peak else []:
+        where = f"with MC_DEVICE_MEM={cap}"
+        try:
+            output, profile = run.again(env=run.env | {"MC_DEVICE_MEM": str(cap)})
+        except Failure as failure:
+            needs_gpu = UNCUT in str(failure) and "cannot run on the GPU" in str(failure)
+            expect(needs_gpu and not must_be_cut, f"{where}, {failure}")
+            continue
+        check_output(where, run.serial, output)
+        extra_pieces = check_streamed(cap, profile, run.profile)
+        expect(extra_pieces > 0 or not must_be_cut, f"{where}, no loop was cut")
+        if must_be_cut and not program.said("HOST"):
+            check_on_device(f"{cap} bytes", profile)
