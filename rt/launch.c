@@ -352,5 +352,7 @@ int mc_host_finished(struct mc_launch *launch)
     int threads = end_host_run(launch, run);
     if (mc_is_checking && threads == 0)
         mc_end_check(launch, run.shared ? mc_device_name() : "the CPU's threads");
+    else if (mc_is_checking)
+        mc_note_team(threads);
     return threads;
 }
