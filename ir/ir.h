@@ -32,6 +32,9 @@ struct ir_var {
     /* For a local that holds pointers: the buffers, tables and locals that they may point into. */
     ir_var_list targets;
     const unsigned char *bytes; /* The contents of an IR_CONSTANT. */
+    /* A local that is too large for a thread's own memory, or may be. Pointers to it are global. */
+    bool is_workspace;
+    const struct ir_expr *most_elements; /* Of a workspace, once measured: an invariant ir_i64. */
 };
 
 enum ir_op {
@@ -105,7 +108,7 @@ struct ir_expr {
 };
 
 enum ir_stmt_kind {
-    IR_DECLARE, /* var, with `value` or without */
+    IR_DECLARE, /* var, with `value` or without. Any `limit` is a workspace's true length. */
     IR_ASSIGN,  /* target = value, of any type but an array */
     IR_BLOCK,   /* body */
     IR_IF,      /* value, body, otherwise */

@@ -90,6 +90,7 @@ struct ir_loop {
     bool has_block_clause;
     int64_t block[3]; /* The clause's sizes where all are constants; else zeros. */
     bool prints;
+    bool keeps_rounding; /* No product may be fused with a sum, and no inner sum reordered. */
     /* The first construct that no device can run, such as "a call to 'fwrite'", or null. The nest
      * then holds what can be said of the loop, for finding races; it is never printed. */
     const char *obstacle;

@@ -96,17 +96,15 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
         leave_doubts_to_launch(compiled);
 
     struct form plain;
+    const char *obstacle;
     if (device == DEVICE_CPU)
         compiled->host_reason = "device(cpu)";
     else if (nest->serial_reason)
         leave_on_host(unit, compiled, options, nest->serial_reason, nest->serial_loc);
     else if (loop->obstacle)
         leave_on_host(unit, compiled, options, loop->obstacle, loop->obstacle_loc);
-    else if (!plain_form(add_pitches(loop, accesses, &compiled->grid, &compiled->pitches), &plain))
-        leave_on_host(
-            unit, compiled, options,
-            "a private array or struct that is read after a nest whose last iteration is not known",
-            loop->loc);
+    else if ((obstacle = plain_form(add_pitches(loop, accesses, &compiled->grid, &compiled->pitches), &plain)))
+        leave_on_host(unit, compiled, options, obstacle, loop->loc);
     else if (options->cpu_only)
         VEC_PUSH(unit->arena, compiled->remarks, "runs on CPU threads, the only target");
     else

@@ -74,6 +74,7 @@ struct directive {
     const struct omp_construct *openmp; /* Of a `#pragma omp`; else null. */
     /* Of its own loop, and of the loops inside that say nothing themselves. */
     enum claim claim, inner_claim;
+    bool keeps_rounding; /* It lies in a loop that was wrongly declared independent. */
 
     /* parallel for. A variable is in one reduction or private list at most,
      * except that it may be both firstprivate and lastprivate. */

@@ -171,8 +171,10 @@ bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int
         return false;
 
     bool is_fixed = kernel->block[0] > 0, strides = kernel->flags & MC_KERNEL_STRIDES;
+    /* Where scratch memory limits the threads, smaller blocks spread them over all units. */
     while (!is_fixed && strides && max_threads > 1 &&
-           scratch_per_block(shape, max_threads) > scratch_budget())
+           scratch_per_block(shape, max_threads) >
+               scratch_budget() / (max_threads > WARP && !launch->block[0] ? limits->units : 1))
         max_threads /= 2;
     if (is_fixed && !shape_fixed(shape, launch, limits, max_threads))
         return false;

@@ -380,9 +380,12 @@ void make_reduction(struct checker *checker, struct nest_variable *variable,
 
 bool find_reduction(struct checker *checker, struct nest_variable *variable, event_list events)
 {
-    static const enum reduction_op ops[] = {REDUCE_ADD, REDUCE_MUL, REDUCE_MIN, REDUCE_MAX};
-    for (int i = 0; i < COUNT_OF(ops) && type_is_arithmetic(variable->symbol->type); i++)
-        if (!first_misuse(&(struct update){.arena = checker->arena, .op = ops[i]}, events)) {
+    static const enum reduction_op ops[] = {REDUCE_MIN, REDUCE_MAX, REDUCE_ADD, REDUCE_MUL};
+    const struct type *type = variable->symbol->type;
+    const bool may_reorder = type_is_integer(type) || !checker->nest->directive->keeps_rounding;
+    for (int i = 0; i < COUNT_OF(ops) && type_is_arithmetic(type); i++)
+        if ((may_reorder || ops[i] == REDUCE_MIN || ops[i] == REDUCE_MAX) &&
+            !first_misuse(&(struct update){.arena = checker->arena, .op = ops[i]}, events)) {
             make_reduction(checker, variable, &(struct reduction_clause){.op = ops[i]}, events);
             return true;
         }

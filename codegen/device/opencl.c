@@ -53,6 +53,13 @@ static const char normal_rsqrt[] = "/* For an argument that is known not to be s
                                    "#endif\n"
                                    "}\n";
 
+static const char product[] = "/* A product that is rounded before anything is added to it. */\n"
+                              "static $T mc_product_$W($T x, $T y)\n"
+                              "{\n"
+                              "    volatile $T rounded = x * y;\n"
+                              "    return rounded;\n"
+                              "}\n";
+
 static const char follow_link[] =
     "/* Where the host's pointer in a slot of `table` leads on the device. */\n"
     "static __global void *mc_follow(const __global void *pool, const __global void *links,\n"
@@ -189,6 +196,7 @@ const struct dialect opencl_dialect = {
             [PIECE_INFINITY] = {"__builtin_inff()", NULL},
             [PIECE_NAN] = {"__builtin_nanf(\"\")", NULL},
             [PIECE_NORMAL_RSQRT] = {"mc_rsqrt", normal_rsqrt},
+            [PIECE_PRODUCT] = {"mc_product_$W", product},
             [PIECE_FOLLOW_LINK] = {"mc_follow", follow_link},
             [PIECE_LOAD] = {"mc_load_$S_$W", load},
             [PIECE_REPLACE] = {"mc_replace_$S_$W", replace},

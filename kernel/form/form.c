@@ -3,7 +3,7 @@
 #include "analysis/range.h"
 #include "ir/build.h"
 
-bool plain_form(const struct accesses *accesses, struct form *form)
+const char *plain_form(const struct accesses *accesses, struct form *form)
 {
     *form = (struct form){.arena = accesses->arena,
                           .loop = accesses->loop,
@@ -12,9 +12,13 @@ bool plain_form(const struct accesses *accesses, struct form *form)
                           .assumes = ir_int(accesses->arena, &ir_bool, true)};
     form_set_body(form, without_continues(form->arena, form->grid.body));
     if (!store_results(form))
-        return false;
+        return "a private array or struct that is read after a nest whose last iteration is not "
+               "known";
+    if (form->loop->keeps_rounding)
+        round_products(form);
+    const char *obstacle = measure_workspaces(form);
     map_levels(form);
-    return true;
+    return obstacle;
 }
 
 static struct form *polished(struct form form)
@@ -24,7 +28,8 @@ static struct form *polished(struct form form)
         form.footprint = find_footprint(form.accesses, &form.grid);
     settle_interior(&form);
     promote_accumulators(&form);
-    use_reciprocal_roots(&form);
+    if (!form.loop->keeps_rounding)
+        use_reciprocal_roots(&form);
     map_levels(&form);
     align_first_index(&form);
     return arena_copy(form.arena, &form, sizeof form);
@@ -34,6 +39,11 @@ form_list tuned_forms(const struct form *plain)
 {
     form_list forms = {0};
     struct form form = *plain;
+    if (plain->fits_privately)
+        form_assume(&form, plain->fits_privately);
+    form.fits_privately = NULL;
+    if (ir_is_int(form.assumes, false))
+        return forms;
     /* A block clause counts the axes of the grid that the user wrote. */
     while (!form.loop->has_block_clause && sink_inner_loop(&form))
         form.has_own_grid = true;

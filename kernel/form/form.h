@@ -32,13 +32,15 @@ struct form {
     VEC(struct poly) margins;
     const ir_block *border;
     VEC(struct latest) latest;
+    /* Or null. Its workspaces lie in scratch memory; where this holds, tuned forms need none. */
+    const struct ir_expr *fits_privately;
     const struct ir_expr *assumes; /* An invariant ir_bool, on which the equivalence rests. */
     string_list notes;             /* What the passes did, for --explain. */
     const char *passes;            /* Their names, each after a space; or null. */
 };
 
-/* The form that assumes nothing. False if a result cannot be had from a device. */
-bool plain_form(const struct accesses *accesses, struct form *form);
+/* The form that assumes nothing. Returns what keeps the loop from a device, or null. */
+const char *plain_form(const struct accesses *accesses, struct form *form);
 
 typedef VEC(const struct form *) form_list;
 
@@ -49,6 +51,10 @@ form_list tuned_forms(const struct form *plain);
 
 /* Makes the body store the private variables that are read after the loop. */
 bool store_results(struct form *form);
+/* Bounds the length of each workspace. Returns an obstacle, or null. */
+const char *measure_workspaces(struct form *form);
+/* Keeps a device from fusing products with sums. */
+void round_products(struct form *form);
 /* Moves an inner loop into the grid, if its iterations are independent. */
 bool sink_inner_loop(struct form *form);
 /* Splits a loop over t, whose subscripts take t / n and t % n, into two levels. */

@@ -154,6 +154,7 @@ void store(struct lowering *l, struct lvalue object, value_ref value);
 void bind_name(struct lowering *l, const struct symbol *symbol, struct lvalue object);
 /* A local for the symbol, which is bound to it. The caller declares it, if anything does. */
 struct ir_var *new_local(struct lowering *l, const struct symbol *symbol);
+void declare_local(struct lowering *l, const struct symbol *symbol, struct ir_var *var);
 struct lvalue lower_name(struct lowering *l, const struct symbol *symbol);
 void lower_declaration(struct lowering *l, const struct stmt *stmt);
 

@@ -183,7 +183,7 @@ static void add_private(struct lowering *l, const struct nest_variable *variable
 
     struct ir_var *var = new_local(l, symbol);
     if (!variable->is_live) {
-        emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var});
+        declare_local(l, symbol, var);
     } else {
         /* Under a second name, the launch would see two arrays that overlap. */
         struct ir_array *array = l->loop->arrays.count > arrays_before ? VEC_LAST(l->loop->arrays)
@@ -249,6 +249,7 @@ struct ir_loop *lower_loop(struct unit *unit, struct lowered_unit *shared, const
     struct ir_loop *loop = NEW(unit->arena, struct ir_loop);
     loop->name = name_loop(unit, nest->directive);
     loop->loc = nest->directive->loc;
+    loop->keeps_rounding = nest->directive->keeps_rounding;
     read_block_clause(loop, nest->directive);
 
     struct frame frame = {0};

@@ -19,45 +19,55 @@ static value_ref look_up_definition(struct ir_rewrite *rewrite, value_ref expr)
                                 : NULL;
 }
 
-static bool is_local(value_ref expr, void *context)
+static value_ref element_count(struct lowering *l, const struct symbol *symbol)
 {
-    (void)context;
-    return expr->kind == IR_VAR && expr->var->storage == IR_LOCAL;
+    struct ir_rewrite rewrite = {.arena = l->arena, .expr = look_up_definition, .context = l};
+    return ir_rewrite_expr(&rewrite, flat_count(l, symbol->type));
+}
+
+static bool is_fixed_count(value_ref count)
+{
+    return count->kind == IR_INT && count->integer > 0 && count->integer <= INT32_MAX;
+}
+
+static bool is_flat_array(const struct symbol *symbol)
+{
+    return symbol->type->kind == TYPE_ARRAY && type_size(symbol->type) <= 0;
+}
+
+static bool has_variable_length(struct lowering *l, const struct symbol *symbol)
+{
+    return is_flat_array(symbol) && !is_fixed_count(element_count(l, symbol));
 }
 
 /* A device must know an array's size beforehand. One of variable length gets a fixed amount of
- * room, if the host can tell at each launch whether that is enough. */
+ * room, for the kernels that run where that is enough. */
 static const struct ir_type *flat_array_type(struct lowering *l, const struct symbol *symbol)
 {
     const struct ir_type *element = lower_target_type(l, symbol->type);
-    struct ir_rewrite rewrite = {.arena = l->arena, .expr = look_up_definition, .context = l};
-    value_ref count = ir_rewrite_expr(&rewrite, flat_count(l, symbol->type));
-    if (count->kind == IR_INT && count->integer > 0 && count->integer <= INT32_MAX)
-        return ir_array_of(l->arena, element, count->integer);
-
-    int64_t room = (VARIABLE_ARRAY_BYTES + element->size - 1) / element->size;
+    if (!has_variable_length(l, symbol))
+        return ir_array_of(l->arena, element, element_count(l, symbol)->integer);
     const struct nest_variable *outside = nest_variable(l->nest, symbol);
-    if (ir_any_expr(count, is_local, NULL) || (outside && outside->is_live)) {
+    if (outside && outside->is_live)
         obstacle(l, "the variable-length array '%s'", symbol->name);
-    } else {
-        struct ir_loop *loop = l->loop;
-        value_ref fits = binary_int(l, IR_LE, count, room);
-        loop->needs = loop->needs ? binary(l, IR_AND, loop->needs, fits) : fits;
-        loop->unfit_reason =
-            arena_format(l->arena, "a private variable-length array needs more than %d KiB",
-                         VARIABLE_ARRAY_BYTES / 1024);
-    }
-    return ir_array_of(l->arena, element, room);
+    return ir_array_of(l->arena, element,
+                       (VARIABLE_ARRAY_BYTES + element->size - 1) / element->size);
+}
+
+void declare_local(struct lowering *l, const struct symbol *symbol, struct ir_var *var)
+{
+    value_ref length = has_variable_length(l, symbol) ? element_count(l, symbol) : NULL;
+    emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var, .limit = length});
 }
 
 struct ir_var *new_local(struct lowering *l, const struct symbol *symbol)
 {
-    bool is_flat = symbol->type->kind == TYPE_ARRAY && type_size(symbol->type) <= 0;
+    bool is_flat = is_flat_array(symbol);
     const struct ir_type *type = is_flat ? flat_array_type(l, symbol) : lower_type(l, symbol->type);
-    if (type->size > MAX_LOCAL_BYTES)
-        obstacle(l, "'%s', a private variable of more than %d KiB", symbol->name,
-                 MAX_LOCAL_BYTES / 1024);
     struct ir_var *var = ir_new_var(l->arena, IR_LOCAL, symbol->name, type);
+    var->is_workspace = type->size > MAX_LOCAL_BYTES || has_variable_length(l, symbol);
+    if (var->is_workspace && ir_holds_pointer(type))
+        obstacle(l, "'%s', a large private variable that holds pointers", symbol->name);
     if (table_get(&l->assigned, symbol))
         table_put(l->arena, &l->assigned, var, var);
     if (table_get(&l->addressed, symbol))
@@ -128,7 +138,7 @@ static void declare_variable(struct lowering *l, const struct symbol *symbol)
     struct ir_var *var = new_local(l, symbol);
     const struct expr *initial = whole_value(symbol);
     if (!initial) {
-        emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var});
+        declare_local(l, symbol, var);
         if (symbol->initializer)
             initialize(l, lower_name(l, symbol), symbol->initializer);
         return;

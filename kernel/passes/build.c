@@ -61,7 +61,7 @@ static void describe_launch(const struct plan *plan, struct kernel *kernel)
     kernel->min_blocks_per_100_units = plan->min_blocks_per_100_units;
     kernel->resident_blocks = resident_blocks(plan);
     kernel->needs_mma = plan->stages.count && plan->stages.items[0].product;
-    kernel->strides = form->loop->reductions.count || form->latest.count || plan->blocks_per_unit;
+    kernel->strides = form->loop->reductions.count || form->latest.count || plan->blocks_per_unit || form->fits_privately;
     kernel->blocks_per_unit = plan->blocks_per_unit;
     kernel->is_tuned = plan->is_tuned;
     VEC_EACH (level, form->grid.levels) {
@@ -133,6 +133,7 @@ struct kernel *build_kernel(const struct plan *plan, const char *name)
     add_bounds(&builder);
 
     find_thread(&builder, &kernel->body);
+    const int after_thread = kernel->body.count;
     begin_reductions(&builder, &kernel->body);
     ir_block *work = build_frame(&builder, &kernel->body);
     const struct mask all = {ir_int(form->arena, &ir_bool, true), form->grid.body};
@@ -147,6 +148,8 @@ struct kernel *build_kernel(const struct plan *plan, const char *name)
     if (plan->stages.count && form->edges.count)
         add_barrier(&builder, work);
     end_reductions(&builder, &kernel->body);
+    if (form->fits_privately)
+        move_workspaces(&builder, after_thread);
 
     kernel->suits = ir_is_int(builder.plan.assumes, true) ? NULL : builder.plan.assumes;
     return kernel;

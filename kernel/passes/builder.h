@@ -65,6 +65,9 @@ struct copy {
     const struct ir_expr **held; /* For each batched array, this copy's element. */
 };
 
+/* ---- workspace.c. The body's first `start` statements find the thread. */
+void move_workspaces(struct builder *builder, int start);
+
 /* ---- frame.c: the grid. Returns the block in which a thread does its iterations. */
 ir_block *build_frame(struct builder *builder, ir_block *out);
 void find_thread(struct builder *builder, ir_block *out);

@@ -28,7 +28,7 @@ struct separator {
 
 static enum ir_space space_of(const struct ir_var *target)
 {
-    return target->storage == IR_BUFFER     ? SPACE_GLOBAL
+    return target->storage == IR_BUFFER || target->is_workspace ? SPACE_GLOBAL
            : target->storage == IR_CONSTANT ? SPACE_CONSTANT
                                             : SPACE_PRIVATE;
 }

@@ -144,8 +144,10 @@ static bool runs_in_parallel(const struct search *search, struct candidate *cand
     candidate->is_attached = true;
     for (const struct stmt *outer = directive->stmt->parent; outer; outer = outer->parent) {
         const struct candidate *serial = table_get(&vetting->by_loop, outer);
-        if (serial)
-            inherit_clauses(vetting->unit->arena, directive, serial->directive, outer);
+        if (!serial)
+            continue;
+        inherit_clauses(vetting->unit->arena, directive, serial->directive, outer);
+        directive->keeps_rounding |= serial->directive->claim == CLAIM_INDEPENDENT;
     }
     inherit_from_regions(vetting->unit, directive);
     try_candidate(vetting, candidate);

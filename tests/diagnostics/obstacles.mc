@@ -32,15 +32,15 @@ void run(long *out, long (*rule)(long), char *name)
 #pragma mc parallel for
     for (int i = 0; i < 64; i++)
         out[i] = i * 1.5L; // WARNING: the type 'long double'
-#pragma mc parallel for
+#pragma mc parallel for // WARNING: 'work', an array whose length the launch cannot bound
     for (int i = 0; i < 64; i++) {
-        long work[i + 1]; // WARNING: the variable-length array 'work'
+        long work[out[i] + 1 + i];
         out[i] = work[i] = i;
     }
 #pragma mc parallel for
     for (int i = 0; i < 64; i++) {
-        long work[5000] = {i}; // WARNING: 'work', a private variable of more than 32 KiB
-        out[i] = work[i];
+        const char *work[5000] = {name}; // WARNING: a large private variable that holds pointers
+        out[i] = *work[0];
     }
 #pragma mc parallel for
     for (int i = 0; i < 64; i++)
