@@ -36,9 +36,9 @@ static const struct intrinsic intrinsics[] = {
     MATH2(copysign), MATH2(nextafter), MATH2(fdim),
     {"fma", F64, 3, {F64, F64, F64}, "fma", "fma"},
     {"fmaf", F32, 3, {F32, F32, F32}, "fmaf", "fma"},
-    /* x * y, rounded before anything is added. OpenCL has no such function. */
-    {"product", F64, 2, {F64, F64}, "__dmul_rn", NULL},
-    {"productf", F32, 2, {F32, F32}, "__fmul_rn", NULL},
+    /* x * y, rounded before anything is added. For OpenCL the prelude defines it. */
+    {"product", F64, 2, {F64, F64}, "__dmul_rn", "mc_product_double"},
+    {"productf", F32, 2, {F32, F32}, "__fmul_rn", "mc_product_float"},
     {"ldexp", F64, 2, {F64, I32}, "ldexp", "ldexp"},
     {"ldexpf", F32, 2, {F32, I32}, "ldexpf", "ldexp"},
     /* Only of a finite number other than zero: lowering deals with the others. */

@@ -69,10 +69,10 @@ struct code print_call(struct printer *printer, const struct ir_expr *call)
         use_piece(printer, PIECE_DOUBLES);
     if (!strcmp(call->text, "rsqrtf") && is_never_subnormal(printer, call->operands[0]))
         return call_with_operands(printer, use_piece(printer, PIECE_NORMAL_RSQRT), call);
-    const char *name = printer->dialect->function_name(printer->arena, intrinsic);
-    if (!name)
-        name = use_piece_for(printer, PIECE_PRODUCT, (struct piece_arguments){.type = call->type});
-    return call_with_operands(printer, name, call);
+    if (is_one_of(call->text, "product productf"))
+        use_piece_for(printer, PIECE_PRODUCT, (struct piece_arguments){.type = call->type});
+    return call_with_operands(printer, printer->dialect->function_name(printer->arena, intrinsic),
+                              call);
 }
 
 struct code print_extreme(struct printer *printer, const struct ir_expr *extreme)

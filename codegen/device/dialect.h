@@ -18,7 +18,7 @@ enum piece_id {
     PIECE_INFINITY,
     PIECE_NAN,
     PIECE_NORMAL_RSQRT, /* float (float), whose argument is not subnormal. */
-    PIECE_PRODUCT,      /* $T ($T, $T), where the intrinsic has no name. */
+    PIECE_PRODUCT,      /* Whatever must precede the intrinsic `product` of a $T. */
     PIECE_FOLLOW_LINK,  /* void *(pool, links, parent, slot) */
     /* $T (at), and bool (at, &old, value), which stores the value if `old` is still there and
      * otherwise renews `old`. Each for types of $N bits, and for those narrower than a word. */

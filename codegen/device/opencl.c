@@ -54,7 +54,7 @@ static const char normal_rsqrt[] = "/* For an argument that is known not to be s
                                    "}\n";
 
 static const char product[] = "/* A product that is rounded before anything is added to it. */\n"
-                              "static $T mc_product_$W($T x, $T y)\n"
+                              "static $T mc_product_$T($T x, $T y)\n"
                               "{\n"
                               "    volatile $T rounded = x * y;\n"
                               "    return rounded;\n"
@@ -196,7 +196,7 @@ const struct dialect opencl_dialect = {
             [PIECE_INFINITY] = {"__builtin_inff()", NULL},
             [PIECE_NAN] = {"__builtin_nanf(\"\")", NULL},
             [PIECE_NORMAL_RSQRT] = {"mc_rsqrt", normal_rsqrt},
-            [PIECE_PRODUCT] = {"mc_product_$W", product},
+            [PIECE_PRODUCT] = {NULL, product},
             [PIECE_FOLLOW_LINK] = {"mc_follow", follow_link},
             [PIECE_LOAD] = {"mc_load_$S_$W", load},
             [PIECE_REPLACE] = {"mc_replace_$S_$W", replace},

@@ -46,7 +46,7 @@ static void add_array(struct mc_survey *survey, const struct mc_job *job, int a)
         limit_to_object(&origin, region->object);
     else
         limit_to_object(&origin, mc_object_reached(region->pointer, region->span));
-    if (array->extent) {
+    if (array->extent && !(array->flags & MC_ARRAY_HINTED)) {
         const long start = mc_address(array->extent);
         const long bytes = array->extent_bytes < MC_FAR ? (long)array->extent_bytes : 0;
         limit_to(&origin, (struct mc_span){start, start + bytes},
