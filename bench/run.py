@@ -23,11 +23,16 @@ from pathlib import Path
 
 import applications
 import report
+import sharing
 import streaming
 from measure import BENCH, Bench, BenchError, Program, Row, awkward_sizes, output_of
 
 # Benchmarks that make their own tables.
-PARTS = {"streaming": streaming.measure, "applications": applications.measure}
+PARTS = {
+    "streaming": streaming.measure,
+    "sharing": sharing.measure,
+    "applications": applications.measure,
+}
 
 
 def read_options() -> argparse.Namespace:

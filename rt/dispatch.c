@@ -1,11 +1,11 @@
 #include "rt/dispatch.h"
-#include "rt/check/check.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "rt/capacity.h"
+#include "rt/check/check.h"
 #include "rt/mirror.h"
 #include "rt/queues/launches.h"
 #include "rt/residency.h"
@@ -387,6 +387,7 @@ static void after_printing(const struct mc_run *run)
 enum mc_status mc_begin_run(struct mc_run *run, struct mc_job *job, struct mc_record **record)
 {
     const struct mc_loop *loop = job->launch->loop;
+    const struct mc_job *whole = run->job;
     run->job = job;
     if (!reserve_workspace(run) || !mc_place_job(job)) {
         mc_drop_visitors();
@@ -401,7 +402,7 @@ enum mc_status mc_begin_run(struct mc_run *run, struct mc_job *job, struct mc_re
     run->record = mc_count_launch(record, loop, mc_name_of(job->device), NULL);
     if (run->record)
         run->record->kernel = run->shape.kernel;
-    mc_count_job(run->record, job);
+    mc_count_job(run->record, whole);
     mc_send_job(job);
     if (loop->prints || loop->asserts)
         before_printing(run);

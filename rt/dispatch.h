@@ -36,8 +36,9 @@ bool mc_try_kernel(struct mc_run *run, int index);
 long mc_workspace_bytes(const struct mc_run *run);
 void mc_release_workspace(const struct mc_device *device);
 
-/* Gives `job`, which becomes the run's, room on the device, and sends what is missing. MC_MISSING
- * if there is no room, and MC_FAILED, with the job's reason, if nothing can help. */
+/* Gives `job`, which is all or part of the run's and takes its place, room on the device, and sends
+ * what is missing. MC_MISSING if there is no room, and MC_FAILED, with the job's reason, if nothing
+ * can help. */
 enum mc_status mc_begin_run(struct mc_run *run, struct mc_job *job, struct mc_record **record);
 void mc_start_slices(const struct mc_run *run); /* Over the shape's levels. */
 void mc_end_run(const struct mc_run *run);

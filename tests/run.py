@@ -19,7 +19,7 @@ to 1e-4. Comment lines in it say more:
   // FAILS: text            On every device but cpu, the run must fail and say this.
   // MEMORY: 40K 6K         With each as MC_DEVICE_MEM, loops must be cut and stay on the device.
                             Without this line the largest run is repeated with a quarter of the memory
-                            that it used, and only a program of bench must be cut.
+                            that it used, and only a workload must be cut.
   // OCLGRIND               Also runs on Oclgrind, which must find no race or bad access.
   // OCLGRIND: --direct     The same, and once more with these options added.
   // SANITIZE               Also runs with the runtime under ASan and UBSan.
@@ -60,6 +60,7 @@ def read_options() -> argparse.Namespace:
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     add("--memory-parts", type=int, nargs="*", default=[4], metavar="N",
         help="also run each program with an Nth of the device memory that it used")
+    add("--no-sharing", action="store_true", help="do not also run programs on several devices")
     add("--renew", action="store_true", help="rewrite the golden files")
     add("--verbose", action="store_true", help="name each test that passes, with its time")
     return parser.parse_args()
@@ -102,6 +103,7 @@ def main() -> int:
         sanitized=options.sanitized and options.sanitized.resolve(),
         devices=options.devices.split(","),
         renew=options.renew,
+        shares=not options.no_sharing,
         memory_parts=tuple(options.memory_parts),
     )
     tests = select(all_tests(options.paths), options)

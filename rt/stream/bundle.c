@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "rt/box.h"
+#include "rt/loans.h"
 #include "rt/mirror.h"
 #include "rt/table.h"
-#include "rt/threads.h"
 
 static bool is_plain(const struct mc_job *job, int array)
 {
@@ -70,7 +70,14 @@ static bool can_follow(const struct mc_job *job, const struct mc_indirection *wa
     return true;
 }
 
-void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, struct mc_bundle *bundles)
+static bool may_have_foreign_gaps(const struct mc_region *region, bool has_rivals)
+{
+    return has_rivals || mc_is_empty(region->object.span) ||
+           !mc_is_empty(mc_ranges_first_in(&mc_in_flight, region->written));
+}
+
+void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_rivals,
+                     struct mc_bundle *bundles)
 {
     const struct mc_launch *launch = job->launch;
     for (int a = 0; a < launch->array_count; a++) {
@@ -79,13 +86,12 @@ void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, struct mc_bu
             if (bundles[a].leader != bundles[b].leader && must_travel_together(job, a, b))
                 join(bundles, a + 1, bundles[a].leader, bundles[b].leader);
     }
-    bool has_rivals = mc_has_rivals();
     for (int a = 0; a < launch->array_count; a++) {
         struct mc_bundle *bundle = &bundles[bundles[a].leader];
         bundle->is_written |= !mc_is_empty(job->regions[a].written);
         bundle->is_pinned |= mc_array_is(job, a, MC_ARRAY_WATCHED);
         bundle->spares_gaps |=
-            is_plain(job, a) && (has_rivals || mc_is_empty(job->regions[a].object.span));
+            is_plain(job, a) && may_have_foreign_gaps(&job->regions[a], has_rivals);
         bundles[a].has_index = !arrays_overlap && can_follow(job, launch->arrays[a].indirection);
         if (job->regions[a].table)
             pin_rows(job, a, arrays_overlap, bundles);

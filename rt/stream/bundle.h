@@ -15,8 +15,10 @@ struct mc_bundle {
     bool has_index;   /* Its indirection can be followed. */
 };
 
-/* Also brings home the arrays that indirections read. */
-void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, struct mc_bundle *bundles);
+/* Rivals may be writing in the gaps of its spans. It also brings home the arrays that indirections
+ * read. */
+void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_rivals,
+                     struct mc_bundle *bundles);
 
 /* Whether pieces that differ along that level need different parts of the bundle. */
 bool mc_bundle_moves(const struct mc_job *job, const struct mc_bundle *bundles, int leader,

@@ -205,7 +205,7 @@ static void claim_streamed(const struct mc_plan *plan)
         for (long r = 0; region->table && r < region->table->rows.count; r++)
             mc_claim(use, region->table->rows.items[r].object.span);
         if (!region->table)
-            mc_claim(use, use == MC_HOST_WRITES ? region->written : region->span);
+            mc_claim(use, whole->touches[i].span);
     }
     mc_flush_transfers(MC_TO_HOST);
 }

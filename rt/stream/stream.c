@@ -5,6 +5,7 @@
 #include "rt/part.h"
 #include "rt/stream/pipeline.h"
 #include "rt/table.h"
+#include "rt/threads.h"
 
 enum { ATTEMPTS = 4 };
 
@@ -36,7 +37,9 @@ static bool try_kernel(struct attempt *attempt, int kernel, bool overlaps, enum 
     struct mc_bundle bundles[job->launch->array_count + 1];
     struct mc_room rooms[job->launch->array_count + 1];
     struct mc_job *whole = mc_regrid(job, kernel);
-    mc_find_bundles(whole, run.arrays_overlap, bundles);
+    /* The parts of a shared loop keep apart by the launch's spans, not by a kernel's own. */
+    bool has_rivals = mc_has_rivals() || (mc_contested && job->launch->choices[kernel].accesses);
+    mc_find_bundles(whole, run.arrays_overlap, has_rivals, bundles);
     struct mc_plan plan = {.whole = whole,
                            .bundles = bundles,
                            .shape = &run.shape,

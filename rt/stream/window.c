@@ -51,15 +51,21 @@ static bool writes_are_exact(const struct mc_job *part, const struct mc_bundle *
     return true;
 }
 
-/* False if the box runs over the end of a row. */
-static bool find_rectangle(const struct mc_window *window, const struct mc_box *box,
+/* False if the access has no box, or runs over the end of a row. */
+static bool find_rectangle(const struct mc_window *window, const struct mc_job *part, int index,
                            struct mc_rectangle *found)
 {
-    long pitch = window->pitch, row = mc_divide_down(box->hull.low - window->base, pitch);
-    long column = box->hull.low - window->base - row * pitch;
-    *found = (struct mc_rectangle){{row, row + 1}, {column, column + box->size}};
-    for (int d = 0; d < box->dimension_count && !box->is_vague; d++) {
-        long steps = box->dimensions[d].count - 1, stride = box->dimensions[d].stride;
+    *found = (struct mc_rectangle){{0, 1}, part->touches[index].span};
+    if (!window->pitch)
+        return true;
+    struct mc_box box = box_of(part, index);
+    if (!part->touches[index].has_box || box.is_vague)
+        return false;
+    long pitch = window->pitch, row = mc_divide_down(box.hull.low - window->base, pitch);
+    long column = box.hull.low - window->base - row * pitch;
+    *found = (struct mc_rectangle){{row, row + 1}, {column, column + box.size}};
+    for (int d = 0; d < box.dimension_count; d++) {
+        long steps = box.dimensions[d].count - 1, stride = box.dimensions[d].stride;
         long across = stride % pitch;
         found->rows.high += stride / pitch * steps;
         if (found->columns.high + across * steps <= pitch) {
@@ -69,7 +75,7 @@ static bool find_rectangle(const struct mc_window *window, const struct mc_box *
             found->columns.low -= mc_product(pitch - across, steps);
         }
     }
-    return !box->is_vague && mc_covers((struct mc_span){0, pitch}, found->columns);
+    return mc_covers((struct mc_span){0, pitch}, found->columns);
 }
 
 static void include(struct mc_rectangle *rectangle, struct mc_rectangle more)
@@ -85,12 +91,9 @@ static bool add_touches(struct mc_window *window, const struct mc_job *part,
     {
         unsigned flags = part->launch->accesses[i].flags;
         struct mc_span span = part->touches[i].span;
-        struct mc_rectangle own = {{0, 1}, span};
-        if (window->pitch) {
-            struct mc_box box = box_of(part, i);
-            if (!part->touches[i].has_box || !find_rectangle(window, &box, &own))
-                return false;
-        }
+        struct mc_rectangle own;
+        if (!find_rectangle(window, part, i, &own))
+            return false;
         include(&window->all, own);
         window->hull = mc_hull(window->hull, span);
         if (!window->is_exact || flags & (MC_READ | MC_ATOMIC))
@@ -270,14 +273,16 @@ long mc_return_window(const struct mc_window *window, const struct mc_buffer *bu
                       const struct mc_job *part, const struct mc_bundle *bundles, int leader)
 {
     struct mover mover = {window, buffer, queue, .goes_home = true};
-    if (!window->is_exact)
-        move_rectangle(&mover, window->written, window->written_hull);
     EACH_TOUCH(i, part, bundles, leader)
     {
-        if (window->is_exact && part->launch->accesses[i].flags & MC_WRITE) {
-            struct mc_box box = box_of(part, i);
+        if (!(part->launch->accesses[i].flags & MC_WRITE))
+            continue;
+        struct mc_box box = box_of(part, i);
+        struct mc_rectangle own;
+        if (window->is_exact)
             move_box(&mover, &box, box.hull.low, box.dimension_count);
-        }
+        else if (find_rectangle(window, part, i, &own))
+            move_rectangle(&mover, own, part->touches[i].span);
     }
     return mover.ticket;
 }

@@ -17,7 +17,7 @@ struct mc_window {
     long base, pitch, packed_pitch; /* The pitches are 0 for a stretch. */
     struct mc_rectangle all, sent, written;
     struct mc_span hull, written_hull; /* A rectangle's corners may lie outside these. */
-    /* Each write's box comes home alone. Otherwise all of `written` does, having gone up first. */
+    /* Only the bytes that it writes come home. Otherwise their gaps do too, and go up first. */
     bool is_exact;
     bool is_disputed; /* What comes home may include bytes that another piece writes. */
     long bytes;       /* Of its buffer. */

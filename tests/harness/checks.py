@@ -20,7 +20,7 @@ from harness.sandbox import (
     require,
     target_option,
 )
-from harness.variants import Run, must_stream, with_little_memory
+from harness.variants import Run, must_stream, on_several_devices, with_little_memory
 
 COMMON_FLAGS = ["-O2", "-pthread", "-lm"]
 SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
@@ -83,8 +83,10 @@ def run_everywhere(program: Program, flags: list[str], box: Sandbox, env: Env) -
                     check_profile(device, remark, profile)
             run = Run(partial(box.profiled, device, "./built", *args), env, serial, profile)
             largest[device] = max(run, largest.get(device, run), key=lambda each: each.peak)
-    for run in largest.values():
+    for device, run in largest.items():
         with_little_memory(program, run, box, must_stream(program))
+        if box.settings.shares:
+            on_several_devices(program, device, run, box)
 
 
 def run_checked(program: Program, box: Sandbox, env: Env) -> None:

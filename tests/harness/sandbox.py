@@ -59,7 +59,8 @@ class Settings:
     sanitized: Path | None
     devices: list[str]
     renew: bool
-    memory_parts: tuple[int, ...] = (4,)  # Programs also run with these fractions of their memory.
+    shares: bool = True  # Programs also run on several devices at once,
+    memory_parts: tuple[int, ...] = (4,)  # and with these fractions of their memory.
 
 
 @dataclass(frozen=True)
