@@ -1,6 +1,7 @@
 /* OpenCL 1.2, through the ICD loader, with a context for each device. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "rt/device/opencl.h"
 
@@ -194,6 +195,9 @@ static enum mc_status count_free(struct mc_device *device, long *bytes)
 static enum mc_status allocate_pinned(struct mc_device *device, long bytes, void **host)
 {
     const struct opencl *cl = device->state;
+    /* Pinned memory brings the relay's threads, and this simulator is safe only for one. */
+    if (strstr(device->model.name, "Oclgrind"))
+        return MC_MISSING;
     cl_int error;
     cl_mem buffer = mc_cl.clCreateBuffer(cl->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
                                          bytes, NULL, &error);
