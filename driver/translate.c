@@ -5,6 +5,7 @@
 #include "driver/files.h"
 #include "driver/namesakes.h"
 #include "driver/reading.h"
+#include "driver/renaming.h"
 #include "driver/toolchain.h"
 #include "driver/words.h"
 
@@ -123,13 +124,25 @@ static void generate(struct job *job, const struct reading *reading, struct tran
                 arena_format(job->arena, "%s%s", reading->explanation, host.data_movement));
 }
 
+/* The loops of such a source run serially, which must not come as a surprise. */
+static bool passes_unread(struct job *job, const struct input *input)
+{
+    const struct source *file = source_read(job->arena, input->path);
+    int errors = job->diag->error_count;
+    if (input->kind == INPUT_FOREIGN && file->text &&
+        has_pragma(file->text, file->length, STANDARD_MC))
+        diag_warning(job->diag, (struct loc){0},
+                     "'#pragma mc' is ignored in '%s'; only C sources are translated", input->path);
+    return job->diag->error_count == errors;
+}
+
 const struct translation *translate(struct job *job, const struct input *input,
                                     struct device_files names)
 {
     struct translation *result = NEW(job->arena, struct translation);
     result->input = input;
     if (input->kind == INPUT_FOREIGN || input->kind == INPUT_HEADER)
-        return result;
+        return passes_unread(job, input) ? result : NULL;
     const struct source *text = result->preprocessed = preprocess(job, input);
     if (!text)
         return NULL;
@@ -146,7 +159,8 @@ const struct translation *translate(struct job *job, const struct input *input,
     struct diag diag = *job->diag;
     diag.error_count = 0; /* Another source's errors do not stop this one's analysis. */
     diag.warnings_are_errors &= !standards; /* A port keeps its Makefile, -Werror and all. */
-    struct reading reading = read_unit(job, &diag, input, text);
+    struct renaming renaming = rename_clashes(job->arena, text);
+    struct reading reading = read_unit(job, &diag, input, renaming.text);
     struct unit *unit = reading.unit;
     if (reading.is_left_to_cc)
         return result;
@@ -161,6 +175,10 @@ const struct translation *translate(struct job *job, const struct input *input,
     }
     if (!unit || !passes_cc(job, input))
         return NULL;
+    unit->tokens.is_patched |= renaming.text != text;
     generate(job, &reading, result, names);
-    return diag.error_count ? NULL : result;
+    if (diag.error_count)
+        return NULL;
+    result->host = arena_format(job->arena, "%s%s", renaming.prologue, result->host);
+    return result;
 }

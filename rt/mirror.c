@@ -211,6 +211,8 @@ void mc_mirror_distrust(struct mc_mirror *mirror, struct mc_span span)
 
 void mc_claim(enum mc_use use, struct mc_span span)
 {
+    if (mc_keeps_data && use != MC_HOST_OVERWRITES)
+        mc_refuse_if_lost(span);
     MC_EACH_MIRROR (mirror, span) {
         if (use != MC_HOST_OVERWRITES)
             mc_mirror_download(mirror, span);

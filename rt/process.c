@@ -67,6 +67,7 @@ static void start_child(void)
     mc_unlock_objects();
     mc_reset_lock();
     mc_forget_other_threads();
+    mc_note_lost_holds();
     mc_abandon_mirrors();
     mc_start_threads();
     mc_forget_head_start();

@@ -47,7 +47,7 @@ void(mc_release)(const void *start)
 {
     struct mc_hold *hold = mc_hold_in(enter(__func__, start, 1));
     if (hold && hold->is_lost)
-        mc_note("mc_release: the device has shut down at exit, so %p does not come home", start);
+        mc_note("mc_release: %p does not come home, since %s", start, mc_why_device_is_gone());
     if (hold)
         mc_end_hold(hold);
     leave();
@@ -57,9 +57,6 @@ void(mc_release)(const void *start)
 static void fetch(const void *start, size_t bytes)
 {
     struct mc_span span = enter("mc_to_host", start, bytes);
-    const struct mc_hold *hold = mc_hold_in(span);
-    if (hold && hold->is_lost)
-        mc_fail("mc_to_host: the device has shut down at exit; call it before main returns");
     mc_claim(MC_HOST_READS, span);
     mc_flush_transfers(MC_TO_HOST);
 }

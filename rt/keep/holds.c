@@ -91,17 +91,31 @@ void mc_end_holds_in(struct mc_span span)
         mc_end_hold(hold);
 }
 
+void mc_note_lost_holds(void)
+{
+    EACH_HOLD (hold)
+        MC_EACH_MIRROR (mirror, hold->span)
+            hold->is_lost |= !mc_is_empty(mc_ranges_first_in(&mirror->dirty, hold->span));
+}
+
 void mc_abandon_holds(void)
 {
-    EACH_HOLD (hold) {
-        if (!hold->is_foreign) {
+    EACH_HOLD (hold)
+        if (!hold->is_foreign)
             mc_evict(hold->object);
-            continue;
-        }
-        MC_EACH_MIRROR (mirror, hold->span)
-            hold->is_lost |= mirror->is_newer;
+    mc_note_lost_holds();
+    EACH_HOLD (hold)
         mc_claim(MC_HOST_OVERWRITES, hold->span);
-    }
+}
+
+void mc_refuse_if_lost(struct mc_span span)
+{
+    if (!mc_why_device_is_gone())
+        return;
+    EACH_HOLD (hold)
+        if (hold->is_lost && mc_meet(hold->span, span))
+            mc_fail("the kept array at %p is not home, and %s; call mc_to_host before that",
+                    mc_pointer(hold->span.low), mc_why_device_is_gone());
 }
 
 /* ---- Sharing */

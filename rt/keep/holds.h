@@ -16,7 +16,7 @@ struct mc_hold {
     struct mc_span span;
     struct mc_span object; /* It covers the span, and may have other holds. */
     bool is_foreign;       /* The hold made the object, whose end cannot be seen. */
-    bool is_lost;          /* The device shut down with some of it not yet home. */
+    bool is_lost;          /* The device went away with some of it not yet home. */
 
     /* For a shared hold: the part of the object that lies in the buffer, from `offset`. */
     struct mc_buffer *buffer;
@@ -44,6 +44,10 @@ void mc_evict_all_but_held(void);
 
 /* At exit, when a caller that never released its memory may well have freed it. */
 void mc_abandon_holds(void);
+/* Before the mirrors are abandoned, as in the child of a fork that libmc did not see coming. */
+void mc_note_lost_holds(void);
+/* Stops the program if the host is about to read what it has lost. */
+void mc_refuse_if_lost(struct mc_span span);
 
 /* Guards must run while this is not 0, even if no mirror holds anything. */
 extern long mc_shared_holds;

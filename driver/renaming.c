@@ -1,0 +1,75 @@
+#include "driver/renaming.h"
+
+#include "driver/words.h"
+#include "support/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct mention {
+    int offset;
+    const char *name;
+};
+
+struct survey {
+    VEC(struct mention) mentions;
+    string_list used, called; /* Outside definitions of macros; anywhere. */
+};
+
+static bool is_in_name(char byte)
+{
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || byte & 0x80;
+}
+
+static const char *past_token(const char *at)
+{
+    const char first = *at++;
+    if (first == '"' || first == '\'') {
+        while (*at && *at != '\n' && *at != first)
+            at += at[0] == '\\' && at[1] ? 2 : 1;
+        return at + (*at == first);
+    }
+    while (is_in_name(first) && is_in_name(*at))
+        at++;
+    return at;
+}
+
+static struct survey find_mentions(struct arena *arena, const char *text)
+{
+    struct survey survey = {0};
+    for (const char *at = text, *line = text, *end; *at; at = end) {
+        end = past_token(at);
+        line = *at == '\n' ? end : line;
+        if (strncmp(at, "mc_", 3) != 0 && strncmp(at, "MC_", 3) != 0)
+            continue;
+        const char *name = arena_strndup(arena, at, end - at);
+        VEC_PUSH(arena, survey.mentions, (struct mention){(int)(at - text), name});
+        bool is_in_macro = strncmp(line, "#define ", 8) == 0 || strncmp(line, "#undef ", 7) == 0;
+        if (!is_in_macro && !has_word(survey.used, name))
+            VEC_PUSH(arena, survey.used, name);
+        if (end[strspn(end, is_in_macro ? "" : " \t\n")] == '(' && !has_word(survey.called, name))
+            VEC_PUSH(arena, survey.called, name);
+    }
+    return survey;
+}
+
+struct renaming rename_clashes(struct arena *arena, const struct source *preprocessed)
+{
+    enum { CASE_BIT = 'a' ^ 'A' };
+    const struct survey survey = find_mentions(arena, preprocessed->text);
+    struct text prologue = {.arena = arena};
+    VEC_EACH (name, survey.used)
+        if (!has_word(survey.called, *name))
+            text_line(&prologue, "#pragma redefine_extname %c%c%s %s", (*name)[0],
+                      (*name)[1] ^ CASE_BIT, *name + 2, *name);
+    if (prologue.length == 0)
+        return (struct renaming){preprocessed, ""};
+
+    char *text = arena_copy(arena, preprocessed->text, preprocessed->length + 1);
+    VEC_EACH (mention, survey.mentions)
+        if (has_word(survey.used, mention->name) && !has_word(survey.called, mention->name))
+            text[mention->offset + 1] ^= CASE_BIT;
+    struct source *renamed = arena_copy(arena, preprocessed, sizeof *preprocessed);
+    renamed->text = text;
+    return (struct renaming){renamed, text_string(&prologue)};
+}
