@@ -75,7 +75,7 @@ struct search {
     double cost_of_one_pass; /* With something to spare. */
     struct mc_cut best[MC_CUTS];
     double best_cost;
-    long least_bytes;
+    struct mc_need least;
 };
 
 static bool is_cut(const struct mc_plan *plan, int array)
@@ -185,18 +185,21 @@ static void evaluate(const struct search *search, bool is_estimate)
     for (int a = 0; a < count; a++)
         plan->rooms[a] = choose_room(search, a, demands[a]);
 
-    plan->bytes = plan->workspace;
+    plan->need = (struct mc_need){plan->workspace, -1};
     plan->cost = (double)pieces * search->piece_cost;
     for (int a = 0; a < count; a++) {
         struct mc_room room = plan->rooms[a];
         long bytes = stays(plan, a) ? resident_bytes(search, a) : room.slots * room.bytes;
         long loads = room.is_panel ? mc_pieces_along(plan, MC_OUTER) : pieces;
         long exposed = room.slots > 1 ? 1 : loads;
-        plan->bytes = mc_min(plan->bytes + bytes, MC_FAR);
+        plan->need.bytes = mc_min(plan->need.bytes + bytes, MC_FAR);
         plan->cost += room.slots ? (demands[a].up + demands[a].down) / (double)seen *
                                        (double)(loads + exposed)
                                  : (double)bytes * (plan->bundles[a].is_written ? 2 : 1);
     }
+    for (int a = 0; a < count; a++)
+        if (stays(plan, a) && resident_bytes(search, a) > plan->need.bytes / 2)
+            plan->need.culprit = a;
 }
 
 /* ---- The search */
@@ -223,8 +226,8 @@ static double try_cuts(struct search *search)
 {
     struct mc_plan *plan = search->plan;
     evaluate(search, true);
-    search->least_bytes = mc_min(search->least_bytes, plan->bytes);
-    if (plan->bytes > search->budget)
+    search->least = mc_lesser_need(search->least, plan->need);
+    if (plan->need.bytes > search->budget)
         return INFINITY;
     if (plan->cost < search->best_cost) {
         search->best_cost = plan->cost;
@@ -312,20 +315,20 @@ bool mc_find_plan(struct mc_plan *plan, long budget, int units)
 {
     long whole_bytes[plan->whole->launch->array_count + 1];
     struct search search = {plan, budget, piece_cost(plan, units), whole_bytes,
-                            .least_bytes = MC_FAR};
+                            .least = {MC_FAR, -1}};
     measure_wholes(&search);
     /* Some piece may need more than the few that the search looks at. It then aims lower. */
-    for (long needed = MC_FAR;; search.budget -= mc_max(search.budget / 4, 1)) {
+    for (struct mc_need proven = search.least;; search.budget -= mc_max(search.budget / 4, 1)) {
         search.best_cost = INFINITY;
         try_levels(&search);
         if (search.best_cost == INFINITY) {
-            plan->bytes = needed < MC_FAR ? needed : search.least_bytes;
+            plan->need = proven.bytes < MC_FAR ? proven : search.least;
             return false;
         }
         memcpy(plan->cuts, search.best, sizeof plan->cuts);
         evaluate(&search, false);
-        if (plan->bytes <= budget)
+        if (plan->need.bytes <= budget)
             return true;
-        needed = mc_min(needed, plan->bytes);
+        proven = mc_lesser_need(proven, plan->need);
     }
 }

@@ -19,6 +19,11 @@ struct mc_room {
     bool is_panel; /* It changes only with the outer cut, so a piece may find it there. */
 };
 
+struct mc_need {
+    long bytes;
+    int culprit; /* An array that cannot be cut, and takes over half of them; or -1. */
+};
+
 struct mc_plan {
     const struct mc_job *whole; /* By the kernel's grid, less its lead. */
     const struct mc_bundle *bundles;
@@ -29,12 +34,17 @@ struct mc_plan {
 
     struct mc_cut cuts[MC_CUTS];
     struct mc_room *rooms; /* One for each array, of which leaders' count. */
-    long bytes;            /* All that it needs. */
+    struct mc_need need;
     double cost;
 };
 
+static inline struct mc_need mc_lesser_need(struct mc_need a, struct mc_need b)
+{
+    return b.bytes < a.bytes ? b : a;
+}
+
 /* Fills in a plan from `cuts` on: the fastest that needs at most `budget` bytes. Where there is
- * none it returns false, and `bytes` is the least that any needs. */
+ * none it returns false, and `need` is the least that any has. */
 bool mc_find_plan(struct mc_plan *plan, long budget, int units);
 
 long mc_count_pieces(const struct mc_plan *plan);

@@ -1,5 +1,7 @@
 #include "rt/stream/stream.h"
 
+#include <stdio.h>
+
 #include "rt/capacity.h"
 #include "rt/mirror.h"
 #include "rt/part.h"
@@ -14,7 +16,7 @@ struct attempt {
     struct mc_job *job;
     struct mc_record **record;
     long budget;
-    long least_bytes; /* Of the plans that needed more. */
+    struct mc_need least; /* Of the plans that needed more. */
 };
 
 static bool first_piece_fills_device(const struct mc_plan *plan, int kernel)
@@ -49,7 +51,7 @@ static bool try_kernel(struct attempt *attempt, int kernel, bool overlaps, enum 
                            .rooms = rooms};
     bool has_plan = mc_find_plan(&plan, attempt->budget, job->device->limits.units);
     if (!has_plan)
-        attempt->least_bytes = mc_min(attempt->least_bytes, plan.bytes);
+        attempt->least = mc_lesser_need(attempt->least, plan.need);
     has_plan = has_plan && (plan.is_plain || first_piece_fills_device(&plan, kernel));
     if (has_plan)
         *status = mc_run_plan(&plan, run, kernel, attempt->job, attempt->record);
@@ -67,26 +69,32 @@ static bool try_kernels(struct attempt *attempt, enum mc_status *status)
     return false;
 }
 
+static bool refuse(struct mc_job *job, struct mc_need least, long capacity)
+{
+    const char *limit = capacity == mc_memory_cap() ? "MC_DEVICE_MEM allows" : "the device has";
+    char cause[128] = "";
+    if (least.culprit >= 0)
+        snprintf(cause, sizeof cause, ", since each piece may touch all of '%s'",
+                 job->launch->arrays[least.culprit].name);
+    if (least.bytes == MC_FAR)
+        return mc_refuse(job, "its data does not fit the device, whose driver refuses the memory");
+    return mc_refuse(job,
+                     "its data does not fit the device and cannot be cut small enough%s: it needs "
+                     "%ld bytes at once, and %s %ld%s",
+                     cause, least.bytes, limit, capacity,
+                     least.bytes <= capacity ? ", of which its driver refuses part" : "");
+}
+
 bool mc_stream(struct mc_run run, struct mc_job *job, struct mc_record **record)
 {
     mc_release_workspace(job->device);
     mc_forget_idle_tables();
     long capacity = mc_measure_capacity(job->device);
-    struct attempt attempt = {run, job, record, capacity, MC_FAR};
+    struct attempt attempt = {run, job, record, capacity, {MC_FAR, -1}};
     /* A driver may refuse what it seems to have: one large buffer, or memory that others take. */
     enum mc_status status = MC_MISSING;
     for (int left = ATTEMPTS; left > 0 && status == MC_MISSING; left--, attempt.budget /= 2)
         if (!try_kernels(&attempt, &status))
             break;
-    if (status != MC_MISSING)
-        return status == MC_OK;
-    if (attempt.least_bytes <= capacity || attempt.least_bytes == MC_FAR)
-        return mc_refuse(
-            job, "its data does not fit the device's memory, of which the driver refuses part");
-    return mc_refuse(job,
-                     "its data does not fit the device's memory and cannot be cut small enough: it "
-                     "needs %ld bytes at once, and %s %ld",
-                     attempt.least_bytes,
-                     capacity == mc_memory_cap() ? "MC_DEVICE_MEM allows" : "the device has",
-                     capacity);
+    return status == MC_MISSING ? refuse(job, attempt.least, capacity) : status == MC_OK;
 }

@@ -85,7 +85,7 @@ static void check_huge_mapping(void)
     CHECK(huge != MAP_FAILED);
     for (long part = 0; part < PARTS; part++)
         CHECK(launch_mix(N, huge + part * N, 1, huge + part * N, 1, MC_EXACT));
-    CHECK(!launch_mix(PARTS * N, huge, 1, huge, 1, MC_EXACT));
+    CHECK(launch_mix(PARTS * N, huge, 1, huge, 1, MC_EXACT));
     CHECK(launch_mix(N, huge, 1, huge, 1, MC_EXACT));
     CHECK(munmap(huge, BYTES / 2) == 0);
     CHECK(MC_LOAD(huge[N - 1]) == 13 * (N - 1));

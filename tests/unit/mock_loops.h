@@ -31,14 +31,14 @@ static inline void mix_rows(long n, unsigned **out, unsigned **in, long width)
 static inline void mix_kernel(void **parameters)
 {
     mock_runs++;
-    for (long i = PARAMETER(int, 1) - 1; i >= 0; i--)
-        PARAMETER(unsigned *, 2)
-    [i * PARAMETER(long, 4)] = 3 * PARAMETER(unsigned *, 3)[i * PARAMETER(long, 5)] + (unsigned)i;
+    unsigned *out = PARAMETER(unsigned *, 2), *in = PARAMETER(unsigned *, 3);
+    for (long first = PARAMETER(int, 0), i = first + PARAMETER(int, 1) - 1; i >= first; i--)
+        out[i * PARAMETER(long, 4)] = 3 * in[i * PARAMETER(long, 5)] + (unsigned)i;
 }
 
 static inline void mix_rows_kernel(void **parameters)
 {
-    for (long i = PARAMETER(int, 1) - 1; i >= 0; i--) {
+    for (long first = PARAMETER(int, 0), i = first + PARAMETER(int, 1) - 1; i >= first; i--) {
         long out = PARAMETER(long *, 5)[i], in = PARAMETER(long *, 7)[i];
         if (out && in)
             mix(PARAMETER(long, 8), (unsigned *)(PARAMETER(char *, 4) + out), 1,
