@@ -60,6 +60,12 @@ static bool spot_computed_goto(struct stmt *stmt, void *context)
     return true;
 }
 
+static bool spot_own_call(struct expr *expr, void *context)
+{
+    *(bool *)context |= expr->kind == EXPR_CALL && !*library_callee(expr);
+    return true;
+}
+
 /* Whether control may go where the flow does not show. */
 static bool has_hidden_jumps(const struct flow *flow, const struct symbol *function)
 {
@@ -76,16 +82,41 @@ static bool is_out_of_reach(const struct checker *checker, const struct symbol *
                              stmt_contains(checker->nest->body, symbol->declaration));
 }
 
+/* Whether the function may read a scalar that it has not set itself since it began, or since a loop
+ * of its own or a call that may hold one. */
+static bool may_inherit(struct checker *checker, const struct symbol *function,
+                        const struct symbol *symbol)
+{
+    const struct flow *flow = flow_of(checker, function);
+    struct path_query query = {.flow = flow};
+    event_list events = events_of(flow, symbol, false);
+    VEC_EACH (event, events)
+        if ((*event)->kind != EVENT_WRITE)
+            VEC_PUSH(checker->arena, query.reads, *event);
+        else if ((*event)->is_whole)
+            VEC_PUSH(checker->arena, query.writes, *event);
+    if (has_hidden_jumps(flow, function) || exposed_read(&query, flow->events.items[0]))
+        return true;
+    VEC_EACH (exit, flow->loop_exits)
+        if (exposed_read(&query, *exit))
+            return true;
+    bool calls = false;
+    walk_stmt(&(struct visitor){.expr = spot_own_call, .context = &calls}, function->body);
+    return calls;
+}
+
 static bool static_is_read(struct checker *checker, const struct symbol *symbol)
 {
     if (is_out_of_reach(checker, symbol))
         return false;
-    if (symbol->linkage == LINKAGE_EXTERNAL || symbol->is_address_taken ||
-        type_is_scalar(symbol->type))
+    if (symbol->linkage == LINKAGE_EXTERNAL || symbol->is_address_taken)
         return true;
     VEC_EACH (function, checker->unit->functions)
         if (stmt_names((*function)->body, symbol) &&
-            first_event(other_uses(checker, flow_of(checker, *function), symbol), EVENT_READ))
+            (type_is_scalar(symbol->type)
+                 ? may_inherit(checker, *function, symbol)
+                 : first_event(other_uses(checker, flow_of(checker, *function), symbol),
+                               EVENT_READ) != NULL))
             return true;
     return false;
 }

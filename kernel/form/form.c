@@ -35,6 +35,15 @@ static struct form *polished(struct form form)
     return arena_copy(form.arena, &form, sizeof form);
 }
 
+static bool sink_all(struct form *form)
+{
+    bool has_sunk = false;
+    /* A block clause counts the axes of the grid that the user wrote. */
+    while (!form->loop->has_block_clause && sink_inner_loop(form))
+        has_sunk = form->has_own_grid = true;
+    return has_sunk;
+}
+
 form_list tuned_forms(const struct form *plain)
 {
     form_list forms = {0};
@@ -44,9 +53,12 @@ form_list tuned_forms(const struct form *plain)
     form.fits_privately = NULL;
     if (ir_is_int(form.assumes, false))
         return forms;
-    /* A block clause counts the axes of the grid that the user wrote. */
-    while (!form.loop->has_block_clause && sink_inner_loop(&form))
-        form.has_own_grid = true;
+    sink_all(&form);
+    /* Recomputing costs work, and pays only by a larger grid. */
+    struct form without_rows = form;
+    without_rows.notes.capacity = 0;
+    if (recompute_rows(&without_rows) && sink_all(&without_rows))
+        form = without_rows;
     /* These suit only some sizes, so the form without them stays too. */
     struct form special = form;
     special.notes.capacity = 0;

@@ -57,6 +57,8 @@ const char *measure_workspaces(struct form *form);
 void round_products(struct form *form);
 /* Moves an inner loop into the grid, if its iterations are independent. */
 bool sink_inner_loop(struct form *form);
+/* Replaces private rows by the expressions that fill them. */
+bool recompute_rows(struct form *form);
 /* Splits a loop over t, whose subscripts take t / n and t % n, into two levels. */
 bool unflatten_grid(struct form *form);
 /* Gives each element of the reduced sections to one iteration of a smaller grid. */

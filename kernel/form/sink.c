@@ -6,6 +6,8 @@
  * That fuses and interchanges at once. It is sound when the sunk loops have one range, hold all
  * that changes anything, and keep each index value to its own window of every written array: what
  * one value does then keeps its order, and different values never meet. */
+#include "analysis/dependence/proof.h"
+#include "analysis/dependence/subscripts.h"
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "kernel/form/form.h"
@@ -48,7 +50,8 @@ static bool choose_loops(struct sinking *sinking)
     VEC_EACH (access, form->accesses->list) {
         for (int at = form->grid.levels.count; access->writes && at < access->loops.count; at++) {
             const struct ir_stmt *loop = access->loops.items[at];
-            if (!loop->parallel && !poly_mentions(access->offset, loop->var))
+            if (!loop->parallel && !poly_mentions(access->offset, loop->var) &&
+                !ir_mentions(access->row, loop->var))
                 continue;
             if (!is_sunk(sinking, loop))
                 VEC_PUSH(form->arena, sinking->loops, loop);
@@ -69,10 +72,36 @@ static bool choose_loops(struct sinking *sinking)
            find_level(form->accesses, model, &level);
 }
 
+/* Whether the block starts its uses of a struct by assigning each of its fields. */
+static bool sets_fields_before_use(const ir_block *block, const struct ir_var *var)
+{
+    if (var->type->kind != IR_RECORD || var->type->is_union || var->type->fields.count >= 64 ||
+        ir_has_stmt(block, IR_LABEL))
+        return false;
+    uint64_t unset = ((uint64_t)1 << var->type->fields.count) - 1;
+    for (int at = 0; at < block->count && unset; at++) {
+        const struct ir_stmt *stmt = block->items[at];
+        const ir_block alone = ir_slice(block, at, at + 1),
+                       rest = ir_slice(block, at + 1, block->count);
+        if (!ir_block_mentions(&alone, var))
+            continue;
+        if (stmt->kind == IR_FOR)
+            return !ir_mentions(stmt->value, var) && !ir_mentions(stmt->limit, var) &&
+                   !ir_mentions(stmt->step, var) && !ir_block_mentions(&rest, var) &&
+                   sets_fields_before_use(&stmt->body, var);
+        if (stmt->kind != IR_ASSIGN || stmt->target->kind != IR_MEMBER ||
+            stmt->target->operands[0]->kind != IR_VAR || stmt->target->operands[0]->var != var ||
+            ir_mentions(stmt->value, var))
+            return false;
+        unset &= ~((uint64_t)1 << (stmt->target->field - var->type->fields.items));
+    }
+    return !unset;
+}
+
 static bool is_private_to_loops(const struct sinking *sinking, const struct ir_var *var)
 {
     VEC_EACH (loop, sinking->loops)
-        if (!sets_before_use(&(*loop)->body, var))
+        if (!sets_before_use(&(*loop)->body, var) && !sets_fields_before_use(&(*loop)->body, var))
             return false;
     return true;
 }
@@ -99,25 +128,31 @@ static bool may_repeat(const struct sinking *sinking, const ir_block *block)
     return true;
 }
 
-/* Splits an offset into what the grid and the values decide, and the rest. */
+/* Whether it keeps one value through an iteration of the grid, as `start = first[i]` does. */
+static bool is_fixed_in_iteration(const struct form *form, const struct ir_expr *atom)
+{
+    while (atom->kind == IR_CAST)
+        atom = atom->operands[0];
+    VEC_EACH (stmt, *form->grid.body)
+        if (atom->kind == IR_VAR && (*stmt)->kind == IR_DECLARE && (*stmt)->var == atom->var)
+            return is_stable(form->accesses, atom);
+    return follows_grid(form, atom);
+}
+
+/* Splits an offset into what one iteration of the grid keeps fixed, and the rest. */
 static struct poly part_within_iteration(const struct form *form, struct poly offset,
                                          struct poly *fixed)
 {
     struct poly varying = {0};
     *fixed = (struct poly){0};
     VEC_EACH (term, offset.terms) {
-        const struct poly one = poly_of_term(form->arena, *term);
-        struct poly *part =
-            follows_grid(form, poly_expr(form->arena, one, &ir_i64)) ? fixed : &varying;
-        *part = poly_add(form->arena, *part, one);
+        struct poly *part = fixed;
+        VEC_EACH (atom, term->atoms)
+            if (!is_fixed_in_iteration(form, *atom))
+                part = &varying;
+        *part = poly_add(form->arena, *part, poly_of_term(form->arena, *term));
     }
     return varying;
-}
-
-static bool varies_within_iteration(const struct ir_expr *expr, void *form)
-{
-    return expr->kind == IR_VAR && expr->var->storage == IR_LOCAL &&
-           form_level_of(form, expr->var) < 0;
 }
 
 static const struct ir_expr *magnitude(struct arena *arena, const struct ir_expr *value)
@@ -131,28 +166,41 @@ struct window {
     struct range bytes; /* From `start`, with `high` one past the end. */
 };
 
-static bool widen_window(struct sinking *sinking, const struct access *access,
-                         struct window *window)
+/* Where the index picks the row, the window is one of slots in the row's table. The launch sees to
+ * it that written rows differ, if it knows their boxes. Rows never overlap in part, so otherwise it
+ * does not matter which row it is. */
+static const struct access *moved_by(const struct accesses *accesses, const struct access *access,
+                                     const struct ir_var *index)
+{
+    struct range bytes;
+    while (access && ir_mentions(access->row, index))
+        access = !access->may_wrap && poly_range(accesses, access->offset, &bytes)
+                     ? slot_of(accesses, access)
+                     : NULL;
+    return access;
+}
+
+static bool widen_window(struct sinking *sinking, const struct access *whole, struct window *window)
 {
     const struct form *form = sinking->form;
     struct arena *arena = form->arena;
-    const int depth = sunk_depth(sinking, access);
-    const struct ir_expr *exact = never_wraps(form, access);
+    const int depth = sunk_depth(sinking, whole);
+    const struct ir_var *index = whole->loops.items[depth]->var;
+    const struct access *access = moved_by(form->accesses, whole, index);
+    const struct ir_expr *exact = access ? never_wraps(form, access) : NULL;
     struct poly stride, rest, start;
-    if (!access->has_offset || !exact ||
-        ir_any_expr(access->row, varies_within_iteration, (void *)form) ||
-        !poly_split(arena, access->offset, access->loops.items[depth]->var, &stride, &rest) ||
-        !poly_is_invariant(stride))
+    if (!exact || !access->has_offset ||
+        !poly_split(arena, access->offset, index, &stride, &rest) || !poly_is_invariant(stride))
         return false;
     const struct poly within = part_within_iteration(form, rest, &start);
     for (int outer = form->grid.levels.count; outer < depth; outer++)
-        if (poly_mentions(within, access->loops.items[outer]->var))
+        if (poly_mentions(within, whole->loops.items[outer]->var))
             return false;
     if (!window->first)
         *window = (struct window){access, stride, start, {0}};
     const struct poly shift = poly_sub(arena, start, window->start);
     struct range bytes;
-    if (!poly_equal(stride, window->stride) || !ir_equal(access->row, window->first->row) ||
+    if (!poly_equal(stride, window->stride) || access->array != window->first->array ||
         !poly_is_constant(shift, NULL) ||
         !poly_range(form->accesses, poly_add(arena, within, shift), &bytes))
         return false;
@@ -257,6 +305,31 @@ static bool is_row_and_column(struct sinking *sinking, const struct ir_array *ar
     return false;
 }
 
+/* One loop directly inside the grid may also interleave its elements with its neighbours'. */
+static bool is_proved_apart(const struct sinking *sinking, const struct ir_array *array)
+{
+    const struct form *form = sinking->form;
+    VEC_EACH (access, form->accesses->list)
+        if (access->array == array &&
+            (access->row || sunk_depth(sinking, access) != form->grid.levels.count))
+            return false;
+    return sinking->loops.count == 1 &&
+           find_dependence(form->accesses, sinking->loops.items[0], array, false).kind ==
+               DEPENDS_NEVER;
+}
+
+static bool keeps_apart(struct sinking *sinking, const struct ir_array *array)
+{
+    const struct ir_expr *assumes = sinking->assumes;
+    const bool has_windows = is_row_and_column(sinking, array) || keeps_to_windows(sinking, array);
+    if (has_windows && ir_equal(sinking->assumes, assumes))
+        return true;
+    if (!is_proved_apart(sinking, array))
+        return has_windows;
+    sinking->assumes = assumes;
+    return true;
+}
+
 static bool replace_by_body(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)
 {
     const struct sinking *sinking = rewrite->context;
@@ -275,8 +348,7 @@ bool sink_inner_loop(struct form *form)
     if (form->latest.count || !choose_loops(&sinking) || !may_repeat(&sinking, form->grid.body))
         return false;
     VEC_EACH (array, form->loop->arrays)
-        if (array_is_written(form->accesses, *array) && !is_row_and_column(&sinking, *array) &&
-            !keeps_to_windows(&sinking, *array))
+        if (array_is_written(form->accesses, *array) && !keeps_apart(&sinking, *array))
             return false;
 
     struct ir_stmt level = *sinking.loops.items[0];

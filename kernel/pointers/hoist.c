@@ -17,6 +17,7 @@ struct hoister {
     ir_expr_list writes; /* The places that the loop assigns through pointers. */
     struct table set_once;
     struct table fixed; /* From a local to its value, in terms of values and arrays. */
+    bool is_in_bound;   /* Of a serial loop, which may join the grid if the host knows it. */
     bool takes_all;     /* In the bounds of a parallel loop, which the host must know. */
 };
 
@@ -132,8 +133,11 @@ static bool is_worth_hoisting(const struct hoister *hoister, const struct ir_exp
         return false;
     if (hoister->takes_all)
         return true;
+    /* As in `j < size[1]`. A subscript that is not constant suggests an array that loops fill. */
+    bool is_size = hoister->is_in_bound && place->kind == IR_INDEX &&
+                   place->type->kind == IR_INTEGER && place->operands[1]->kind == IR_INT;
     if (place->type->kind != IR_POINTER &&
-        (!last_member(place) || hoister->resolver->loop->values.count >= MOST_VALUES))
+        (!(last_member(place) || is_size) || hoister->resolver->loop->values.count >= MOST_VALUES))
         return false;
     return !may_be_written(hoister, place);
 }
@@ -172,6 +176,15 @@ static const struct ir_expr *hoist_all(struct hoister *hoister, const struct ir_
     return expr;
 }
 
+static const struct ir_expr *hoist_sizes(struct hoister *hoister, const struct ir_expr *bound)
+{
+    struct editor editor = {hoister->arena, name_original, hoist, NULL, hoister};
+    hoister->is_in_bound = true;
+    bound = edit_value(&editor, bound);
+    hoister->is_in_bound = false;
+    return bound;
+}
+
 /* A local that is only ever given one fixed value has that value wherever it is read. */
 static void note_setting(struct hoister *hoister, const struct ir_var *var,
                          const struct ir_expr *value)
@@ -195,6 +208,9 @@ static bool visit_stmt(void *context, struct ir_stmt *stmt, ir_block *out)
         stmt->value = hoist_all(hoister, stmt->value);
         stmt->limit = hoist_all(hoister, stmt->limit);
         stmt->step = hoist_all(hoister, stmt->step);
+    } else if (stmt->kind == IR_FOR) {
+        stmt->value = hoist_sizes(hoister, stmt->value);
+        stmt->limit = hoist_sizes(hoister, stmt->limit);
     }
     const struct ir_expr *place = place_set_by(hoister->arena, stmt);
     if (place && place->kind == IR_VAR)
