@@ -4,6 +4,7 @@
 #include "parser/feed.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *preprocessed,
@@ -36,6 +37,22 @@ bool has_pragma(const char *preprocessed, size_t length, unsigned standards)
         if ((at == preprocessed || at[-1] == '\n') && standard_of_pragma(at, standards) >= 0)
             return true;
     return false;
+}
+
+static int compare_to_definition(const void *token, const void *function)
+{
+    const struct token_range range = (*(struct symbol *const *)function)->definition;
+    return (*(const int *)token > range.last) - (*(const int *)token < range.first);
+}
+
+struct symbol *function_around(const struct unit *unit, int token)
+{
+    if (unit->functions.count == 0)
+        return NULL;
+    struct symbol *const *found =
+        bsearch(&token, unit->functions.items, (size_t)unit->functions.count,
+                sizeof(struct symbol *), compare_to_definition);
+    return found ? *found : NULL;
 }
 
 const char *expr_text(const struct unit *unit, const struct expr *expr)

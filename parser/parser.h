@@ -34,6 +34,9 @@ struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *prep
 /* Whether the same text holds a pragma of one of `standards`. Much cheaper than parsing it. */
 bool has_pragma(const char *preprocessed, size_t length, unsigned standards);
 
+/* The function whose definition holds the token, or null. */
+struct symbol *function_around(const struct unit *unit, int token);
+
 /* The expression as one line of C that means the same in the same scope. */
 const char *expr_text(const struct unit *unit, const struct expr *expr);
 

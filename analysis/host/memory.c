@@ -35,10 +35,9 @@ static const struct symbol *local_namesake(const struct stretch *stretch,
         const struct stmt *outer = inner->parent;
         if (outer->kind == STMT_FOR && outer->loop.init != inner)
             found = declared_namesake(outer->loop.init, variable);
-        for (int i = 0; outer->kind == STMT_BLOCK && i < outer->block.count && !found &&
-                        outer->block.items[i] != inner;
-             i++)
-            found = declared_namesake(outer->block.items[i], variable);
+        const struct stmt *declaration = first_declaration(stretch->program, outer, variable->name);
+        if (declaration && declaration->tokens.first < inner->tokens.first)
+            found = declared_namesake(declaration, variable);
     }
     VEC_EACH (parameter, stretch->function->parameters)
         if (!found && same_name(*parameter, variable))
@@ -51,13 +50,8 @@ static bool can_be_named(const struct stretch *stretch, const struct symbol *var
     const struct symbol *found = local_namesake(stretch, variable);
     if (found || variable->linkage == LINKAGE_NONE)
         return found == variable;
-    if (variable->token >= stretch->function->definition.first)
-        return false;
-    VEC_EACH (function, stretch->program->unit->functions)
-        if (variable->token >= (*function)->definition.first &&
-            variable->token <= (*function)->definition.last)
-            return false;
-    return true;
+    return variable->token < stretch->function->definition.first &&
+           !function_around(stretch->program->unit, variable->token);
 }
 
 /* Whether the variable begins its life inside the stretch. */

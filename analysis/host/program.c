@@ -178,16 +178,22 @@ unsigned stmt_reach(const struct host_program *program, const struct stmt *stmt)
     return search.reach;
 }
 
+static void spread_reach(const struct host_function *function)
+{
+    VEC_EACH (caller, function->callers) {
+        if (!(function->reach & ~(*caller)->reach))
+            continue;
+        (*caller)->reach |= function->reach;
+        spread_reach(*caller);
+    }
+}
+
 static void find_reaches(const struct host_program *program)
 {
-    for (bool grew = true; grew;) {
-        grew = false;
-        VEC_EACH (symbol, program->unit->functions) {
-            struct host_function *function = host_function(program, *symbol);
-            unsigned reach = stmt_reach(program, (*symbol)->body);
-            grew |= reach != function->reach;
-            function->reach = reach;
-        }
+    VEC_EACH (symbol, program->unit->functions) {
+        struct host_function *function = host_function(program, *symbol);
+        function->reach |= stmt_reach(program, (*symbol)->body);
+        spread_reach(function);
     }
 }
 
@@ -239,6 +245,9 @@ static bool survey_expr(struct expr *expr, void *context)
         table_put(program->unit->arena, &program->library, called, library);
     else if (host_function(program, called))
         host_function(program, called)->is_called = true;
+    struct host_function *callee = find_callee(program, expr).function;
+    if (callee)
+        VEC_PUSH(program->unit->arena, callee->callers, survey->function);
     return true;
 }
 
@@ -246,6 +255,23 @@ static void note_jump(const struct survey *survey, int from, const struct stmt *
 {
     VEC_PUSH(survey->program->unit->arena, survey->function->jumps,
              (struct jump){from, target->tokens.first});
+}
+
+const struct stmt *first_declaration(const struct host_program *program, const struct stmt *block,
+                                     const char *name)
+{
+    const struct table *scope = table_get(&program->scopes, block);
+    return scope && name ? table_get_text(scope, name, strlen(name)) : NULL;
+}
+
+static void note_declared(struct host_program *program, const struct stmt *stmt, const char *name)
+{
+    struct arena *arena = program->unit->arena;
+    if (stmt->parent->kind != STMT_BLOCK || !name || first_declaration(program, stmt->parent, name))
+        return;
+    if (!table_get(&program->scopes, stmt->parent))
+        table_put(arena, &program->scopes, stmt->parent, NEW(arena, struct table));
+    table_put_text(arena, table_get(&program->scopes, stmt->parent), name, strlen(name), stmt);
 }
 
 static bool survey_stmt(struct stmt *stmt, void *context)
@@ -262,9 +288,11 @@ static bool survey_stmt(struct stmt *stmt, void *context)
         VEC_EACH (output, stmt->assembly.outputs)
             note_assigned(survey->program, *output);
     } else if (stmt->kind == STMT_DECLARATION) {
-        VEC_EACH (symbol, stmt->declared)
+        VEC_EACH (symbol, stmt->declared) {
+            note_declared(survey->program, stmt, (*symbol)->name);
             if ((*symbol)->cleanup && host_function(survey->program, (*symbol)->cleanup))
                 host_function(survey->program, (*symbol)->cleanup)->has_unknown_callers = true;
+        }
     }
     return true;
 }

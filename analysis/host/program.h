@@ -40,6 +40,7 @@ struct host_function {
     bool has_unknown_callers; /* Or calls that the host file does not rewrite. */
     bool runs_in_parallel_loop;
     VEC(struct jump) jumps;
+    VEC(struct host_function *) callers;
 };
 
 enum callee_kind {
@@ -66,6 +67,7 @@ struct host_program {
     symbol_list mpi_called; /* and those symbols in order. */
     struct table assigned;  /* Variables that are, in whole or part, the target of an assignment. */
     struct table escaping;  /* See escape.h. */
+    struct table scopes;    /* Block to a table from each name to its first declaration there. */
     symbol_list pointed_to; /* Other files' functions whose address is taken here. */
     bool includes_mc_h;     /* Then any code, such as cuBLAS, may leave kept data on the device. */
 };
@@ -77,6 +79,9 @@ struct host_function *host_function(const struct host_program *program,
 struct callee find_callee(const struct host_program *program, const struct expr *call);
 bool is_mc_h_function(const struct host_program *program, const struct symbol *symbol);
 bool is_main_function(const struct symbol *function);
+/* Among the block's own statements; or null. */
+const struct stmt *first_declaration(const struct host_program *program, const struct stmt *block,
+                                     const char *name);
 
 unsigned expr_reach(const struct host_program *program, const struct expr *expr);
 unsigned stmt_reach(const struct host_program *program, const struct stmt *stmt);

@@ -272,8 +272,7 @@ static const char *describe_launch(const struct unit *unit, const struct compile
     add_number(&site.launch, "touches_unknown", !has_grid(compiled) || compiled->loop->obstacle);
     text_line(&site.tables, "struct mc_launch mc_this =");
     print_fields(&site.tables, "    ", &site.launch, ";");
-    return shield_from_macros(
-        unit, arena_format(arena, "%s%s", text_string(&site.operands), text_string(&site.tables)));
+    return arena_format(arena, "%s%s", text_string(&site.operands), text_string(&site.tables));
 }
 
 /* A launch takes the address of a reduction's variable, or of a result's. */
@@ -301,7 +300,9 @@ void write_launch(struct rewrite *rewrite, const struct unit *unit,
               compiled->loop->loc.line);
     before.indent++;
     print_loop_start(&before, unit, nest);
-    text_print(&before, "%s", describe_launch(unit, compiled));
+    text_print(
+        &before, "%s",
+        shield_from_macros(unit->arena, rewrite_macros(rewrite), describe_launch(unit, compiled)));
     text_line(&before, "int mc_threads = %s;",
               compiled->loop->is_serial_if_unfit
                   ? "mc_this.unfit ? mc_launch(&mc_this) > 0 : mc_launch(&mc_this)"

@@ -75,22 +75,13 @@ void declare_locals(struct rewrite *rewrite, const struct host_program *program)
     }
 }
 
-static bool is_declared_in_function(const struct unit *unit, const struct symbol *global)
-{
-    VEC_EACH (function, unit->functions)
-        if (global->token >= (*function)->definition.first &&
-            global->token <= (*function)->definition.last)
-            return true;
-    return false;
-}
-
 /* Another file's variable is declared too if a loop may reach it, since that may be a `.c` file. */
 static bool is_worth_declaring(const struct host_program *program, const struct symbol *global)
 {
     if (global->is_weak || global->is_alias)
         return false;
     return global->is_defined || (table_get(&program->escaping, global) &&
-                                  !is_declared_in_function(program->unit, global));
+                                  !function_around(program->unit, global->token));
 }
 
 void print_globals(struct text *out, const struct host_program *program)

@@ -1,6 +1,5 @@
 #include "codegen/host/rewrite.h"
 
-#include "codegen/host/macros.h"
 #include "codegen/host/splice.h"
 
 #include <string.h>
@@ -29,6 +28,11 @@ struct rewrite *rewrite_new(const struct unit *unit)
     rewrite->macros = find_macros(unit->arena, &unit->tokens);
     rewrite->edits = NEW_ARRAY(unit->arena, struct edit, unit->tokens.count);
     return rewrite;
+}
+
+const struct macros *rewrite_macros(const struct rewrite *rewrite)
+{
+    return &rewrite->macros;
 }
 
 /* ---- Editing */

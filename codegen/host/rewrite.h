@@ -7,12 +7,14 @@
 #ifndef CODEGEN_HOST_REWRITE_H
 #define CODEGEN_HOST_REWRITE_H
 
+#include "codegen/host/macros.h"
 #include "parser/parser.h"
 #include "support/text.h"
 
 struct rewrite;
 
 struct rewrite *rewrite_new(const struct unit *unit);
+const struct macros *rewrite_macros(const struct rewrite *rewrite);
 
 /* New text may have several lines; they are indented by their braces, from the token's line.
  * Later edits go outside earlier ones at the same token, so edit the inner construct first.

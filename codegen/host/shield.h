@@ -2,9 +2,9 @@
 #ifndef CODEGEN_HOST_SHIELD_H
 #define CODEGEN_HOST_SHIELD_H
 
-#include "parser/parser.h"
+#include "codegen/host/macros.h"
 
 /* The text, whole lines, between lines that switch off the user's macros that would change it. */
-const char *shield_from_macros(const struct unit *unit, const char *text);
+const char *shield_from_macros(struct arena *arena, const struct macros *macros, const char *text);
 
 #endif

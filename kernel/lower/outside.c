@@ -50,15 +50,6 @@ static bool is_hidden(const struct lowering *l, const struct symbol *global)
            hides(&l->nest->function->parameters, global) || enumerator_may_hide(l, global);
 }
 
-static bool has_file_scope(const struct unit *unit, const struct symbol *symbol)
-{
-    VEC_EACH (function, unit->functions)
-        if (symbol->token >= (*function)->definition.first &&
-            symbol->token <= (*function)->definition.last)
-            return false;
-    return true;
-}
-
 static bool is_in_scope(const struct lowering *l, const struct symbol *symbol)
 {
     /* The launch site runs a first clause that declares more than the index. */
@@ -68,7 +59,7 @@ static bool is_in_scope(const struct lowering *l, const struct symbol *symbol)
         return true;
     if (symbol->token > l->nest->directive->tokens.first)
         return symbol->declaration && symbol->declaration == l->nest->directive->body->loop.init;
-    if (has_file_scope(l->unit, symbol))
+    if (!function_around(l->unit, symbol->token))
         return !is_hidden(l, symbol);
     return symbol->token > l->nest->function->definition.first;
 }
@@ -90,7 +81,7 @@ static const char *reach_hidden(struct lowering *l, const struct symbol *global)
 
 static bool has_host_name(const struct lowering *l, const struct symbol *symbol)
 {
-    return is_in_scope(l, symbol) || has_file_scope(l->unit, symbol);
+    return is_in_scope(l, symbol) || !function_around(l->unit, symbol->token);
 }
 
 /* An lvalue on the host. */

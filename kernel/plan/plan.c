@@ -6,6 +6,8 @@
 
 /* What every CUDA GPU gives a block without being asked. */
 enum { DEFAULT_SHARED_BYTES = 48 * 1024 };
+/* Planning compares accesses in pairs, and so long a body leaves no registers for copies of it. */
+enum { MOST_PLANNED_ACCESSES = 2000 };
 
 struct plan simple_plan(const struct planner *planner, const char *role)
 {
@@ -120,6 +122,9 @@ plan_list plan_loop(const struct form *plain, const struct kernel_options *optio
         plan_remark(&planner, "nothing is staged or coarsened: --direct");
     else if (ir_has_stmt(plain->grid.body, IR_EFFECT))
         plan_remark(&planner, "nothing is staged or coarsened: the loop prints or asserts");
+    else if (plain->accesses->list.count > MOST_PLANNED_ACCESSES)
+        plan_remark(&planner, "nothing is staged or coarsened: the loop has over %d accesses",
+                    MOST_PLANNED_ACCESSES);
     else
         forms = tuned_forms(plain);
     VEC_EACH (form, forms)

@@ -45,12 +45,8 @@ double tile_reuse(const struct form *form, const struct stage *site, const struc
     const struct stage stage = {.loop = site->loop, .chunk = site->loop ? WARP_THREADS : 1};
     const struct tile sized = sized_tile(&typical, &stage, tile);
     double reads = 0;
-    VEC_EACH (member, tile->members) {
-        bool is_repeat = false;
-        for (const struct tile_member *other = tile->members.items; other < member; other++)
-            is_repeat |= poly_equal(other->access->offset, member->access->offset);
-        reads += is_repeat ? 0 : access_frequency(form, member->access, site->loop);
-    }
+    VEC_EACH (member, tile->members)
+        reads += member->is_repeat ? 0 : access_frequency(form, member->access, site->loop);
     return reads * plan_threads(&typical) * stage.chunk / (double)tile_elements(&sized);
 }
 

@@ -5,6 +5,7 @@
 #include "ir/build.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_SHIFT = 32,
@@ -190,6 +191,8 @@ static bool start_tile(const struct form *form, const struct access *access,
 
 static void add_member(const struct form *form, struct tile *tile, struct tile_member member)
 {
+    VEC_EACH (other, tile->members)
+        member.is_repeat |= !memcmp(other->shift, member.shift, sizeof member.shift);
     VEC_PUSH(form->arena, tile->members, member);
     tile->assumes = ir_binary(form->arena, IR_AND, tile->assumes, never_wraps(form, member.access));
     int shifted = 0;

@@ -21,6 +21,7 @@ struct tile_term {
 struct tile_member {
     const struct access *access;
     int64_t shift[MAX_TILE_DIMENSIONS]; /* From the first member. */
+    bool is_repeat;                     /* An earlier one reads the same element. */
 };
 
 struct tile_dimension {

@@ -288,8 +288,10 @@ void write_cpu_loop(struct rewrite *rewrite, const struct unit *unit, const stru
         write_one_thread(&writer, &opening, &closing);
     else
         write_threads(&writer, &opening, &closing);
-    const char *before = shield_from_macros(unit, text_string(&opening));
-    const char *after = shield_from_macros(unit, text_string(&closing));
+    const char *before =
+        shield_from_macros(unit->arena, rewrite_macros(rewrite), text_string(&opening));
+    const char *after =
+        shield_from_macros(unit->arena, rewrite_macros(rewrite), text_string(&closing));
     const struct token_range pragma = nest->directive->tokens;
     if (pragma.first <= pragma.last)
         rewrite_replace(rewrite, pragma, before);
