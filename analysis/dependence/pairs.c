@@ -27,7 +27,11 @@ bool same_place(const struct access *a, const struct access *b)
 
 bool repeats_earlier_access(const struct accesses *accesses, const struct access *access)
 {
-    for (const struct access *earlier = accesses->list.items; earlier < access; earlier++)
+    enum { MOST_RECALLED = 256 }; /* A repeat that is missed costs only another question. */
+    for (const struct access *earlier = access - accesses->list.items > MOST_RECALLED
+                                            ? access - MOST_RECALLED
+                                            : accesses->list.items;
+         earlier < access; earlier++)
         if (earlier->has_offset == access->has_offset && earlier->loops.count > 0 &&
             same_place(earlier, access) && earlier->writes == access->writes &&
             earlier->is_atomic == access->is_atomic && runs_alike(earlier, access) &&
@@ -37,8 +41,7 @@ bool repeats_earlier_access(const struct accesses *accesses, const struct access
     return false;
 }
 
-bool store_alike(const struct accesses *accesses, const struct access *a,
-                        const struct access *b)
+bool store_alike(const struct accesses *accesses, const struct access *a, const struct access *b)
 {
     if (!a->writes || !b->writes || a->is_atomic || b->is_atomic)
         return false;

@@ -10,6 +10,12 @@
  * longer runs takes cubic time, so a very long list is left as it is. */
 enum { SHORTEST_RUN = 3, MOST_SEARCHED = 128 };
 
+/* A new box is compared only with the latest, which keeps the work linear. */
+static int first_recent(const shape_list *shapes)
+{
+    return shapes->count > MOST_SEARCHED ? shapes->count - MOST_SEARCHED : 0;
+}
+
 static bool same_or_both_null(const struct ir_expr *a, const struct ir_expr *b)
 {
     return a && b ? ir_equal(a, b) : a == b;
@@ -97,21 +103,21 @@ static void remove_shape(shape_list *shapes, int index)
 
 bool is_covered_by_write(const shape_list *earlier, const struct shape *shape)
 {
-    VEC_EACH (write, *earlier)
-        if (contains(write, shape) && is_written_first(write, shape))
+    for (int i = first_recent(earlier); i < earlier->count; i++)
+        if (contains(&earlier->items[i], shape) && is_written_first(&earlier->items[i], shape))
             return true;
     return false;
 }
 
 void add_shape(shape_list *shapes, struct arena *arena, struct shape shape)
 {
-    for (int i = 0; i < shapes->count; i++) {
+    for (int i = first_recent(shapes); i < shapes->count; i++) {
         struct shape old = shapes->items[i];
         bool went_into_old = absorb(&old, &shape);
         if (went_into_old || absorb(&shape, &old)) {
             shape = went_into_old ? old : shape;
             remove_shape(shapes, i);
-            i = -1; /* The union may now join another. */
+            i = first_recent(shapes) - 1; /* The union may now join another. */
         }
     }
     VEC_PUSH(arena, *shapes, shape);

@@ -81,13 +81,26 @@ static symbol_list section_pointers(const struct checker *checker, symbol_list p
     return pointers;
 }
 
+/* Some of the questions about a loop's variables take time in proportion to its whole text. */
+static bool is_short_enough(struct unit *unit, const struct directive *directive)
+{
+    enum { MOST_TOKENS = 100000 };
+    const struct token_range tokens = directive->body->tokens;
+    if (tokens.last - tokens.first <= MOST_TOKENS)
+        return true;
+    diag_error(unit->diag, directive->loc, "this loop is over %d tokens long", MOST_TOKENS);
+    diag_note(unit->diag, directive->loc,
+              "split it into several loops, and move tables of constants out of it");
+    return false;
+}
+
 struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
 {
     struct nest *nest = NEW(unit->arena, struct nest);
     *nest = (struct nest){.directive = directive, .function = directive->function};
     struct checker checker = {.unit = unit, .arena = unit->arena, .diag = unit->diag, .nest = nest};
     int errors = unit->diag->error_count;
-    if (!find_levels(&checker))
+    if (!is_short_enough(unit, directive) || !find_levels(&checker))
         return NULL;
 
     symbol_list pointers = {0};
