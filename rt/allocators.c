@@ -10,6 +10,7 @@
 #include "rt/head_start.h"
 #include "rt/mirror.h"
 #include "rt/objects.h"
+#include "rt/queues/pins.h"
 
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
@@ -23,6 +24,7 @@ void *__real_mmap(void *address, size_t size, int protection, int flags, int fil
 int __real_munmap(void *address, size_t size);
 void *__real_mremap(void *address, size_t old_size, size_t size, int flags, ...);
 int __real_mprotect(void *address, size_t size, int protection);
+int __real_madvise(void *address, size_t size, int advice);
 
 /* ---- The heap */
 
@@ -193,4 +195,15 @@ int __wrap_mprotect(void *address, size_t size, int protection)
     if (!(protection & PROT_READ))
         mc_remove_range(span);
     return __real_mprotect(address, size, protection);
+}
+
+/* Some advice replaces the pages. */
+int __wrap_madvise(void *address, size_t size, int advice)
+{
+    if (!mc_is_inside_lock()) { /* An allocator that libmc itself calls may give advice. */
+        mc_lock();
+        mc_unpin(pages(address, size));
+        mc_unlock();
+    }
+    return __real_madvise(address, size, advice);
 }

@@ -5,6 +5,7 @@
 
 #include "rt/keep/holds.h"
 #include "rt/profile/causes.h"
+#include "rt/queues/pins.h"
 #include "rt/session.h"
 
 enum { FILTER_BITS = 14 };
@@ -380,5 +381,6 @@ void mc_range_ended(struct mc_span span, bool keep_contents)
         mc_end_holds_in(span);
     }
     mc_evict(span);
+    mc_unpin(span);
     mc_settle_and_unlock();
 }

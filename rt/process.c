@@ -13,6 +13,7 @@
 #include "rt/locals.h"
 #include "rt/mirror.h"
 #include "rt/profile.h"
+#include "rt/queues/pins.h"
 #include "rt/session.h"
 #include "rt/strangers.h"
 #include "rt/threads.h"
@@ -42,6 +43,9 @@ static bool uses_on_exit; /* Such handlers need the exit status, so they cannot 
 static pid_t fork_with_data_home(void)
 {
     mc_read_all();
+    mc_lock();
+    mc_unpin(MC_EVERYWHERE); /* A write after the fork may give the parent a new page. */
+    mc_unlock();
     return __real_fork();
 }
 

@@ -220,6 +220,19 @@ static enum mc_status allocate_pinned(struct mc_device *device, long bytes, void
     return result == CU_OK ? MC_OK : failure(device, "cuMemHostAlloc", result);
 }
 
+static enum mc_status pin(struct mc_device *device, void *host, long bytes)
+{
+    ENTER();
+    return driver.cuMemHostRegister(host, bytes, CU_FOR_ALL_CONTEXTS) == CU_OK ? MC_OK : MC_MISSING;
+}
+
+static enum mc_status unpin(struct mc_device *device, void *host)
+{
+    ENTER();
+    TRY(cuMemHostUnregister, host);
+    return MC_OK;
+}
+
 static struct cu_side host_side(const struct mc_copy *copy)
 {
     return (struct cu_side){
@@ -368,6 +381,8 @@ const struct mc_device_ops mc_cuda_ops = {
     .release = release,
     .count_free = count_free,
     .allocate_pinned = allocate_pinned,
+    .pin = pin,
+    .unpin = unpin,
     .upload = upload,
     .download = download,
     .copy = copy_within,

@@ -9,6 +9,9 @@ typedef unsigned long long cu_address;
 
 enum { CU_OK = 0, CU_OUT_OF_MEMORY = 2, CU_NOT_FOUND = 500, CU_NOT_READY = 600 };
 
+/* Of cuMemHostRegister. */
+enum { CU_FOR_ALL_CONTEXTS = 1 };
+
 /* CUevent_flags. */
 enum { CU_EVENT_UNTIMED = 2 };
 
@@ -57,6 +60,8 @@ struct cu_copy_2d {
     F(cuMemFree, "_v2", cu_address address)                                                      \
     F(cuMemGetInfo, "_v2", size_t *free_bytes, size_t *total_bytes)                              \
     F(cuMemHostAlloc, "", void **host, size_t bytes, unsigned flags)                             \
+    F(cuMemHostRegister, "_v2", void *host, size_t bytes, unsigned flags)                        \
+    F(cuMemHostUnregister, "", void *host)                                                       \
     F(cuMemcpyHtoDAsync, "_v2", cu_address to, const void *from, size_t bytes, void *stream)     \
     F(cuMemcpyDtoHAsync, "_v2", void *to, cu_address from, size_t bytes, void *stream)           \
     F(cuMemcpyDtoDAsync, "_v2", cu_address to, cu_address from, size_t bytes, void *stream)      \

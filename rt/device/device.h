@@ -73,7 +73,7 @@ struct mc_copy {
     void *host;
     long host_pitch;
     int queue;
-    /* `host` is from `allocate_pinned`, and is in use until the queue has run the copy. Any other
+    /* `host` is pinned, and is in use until the queue has run the copy. Any other
      * copy is done with the host's memory when its call returns. */
     bool is_pinned;
 };
@@ -116,6 +116,9 @@ struct mc_device_ops {
     enum mc_status (*count_free)(struct mc_device *device, long *bytes);
     /* Host memory that the device can reach by itself. It lasts as long as the process. */
     enum mc_status (*allocate_pinned)(struct mc_device *device, long bytes, void **host);
+    /* Or null. Does the same for the program's own memory, for all devices of this kind. */
+    enum mc_status (*pin)(struct mc_device *device, void *host, long bytes);
+    enum mc_status (*unpin)(struct mc_device *device, void *host);
     enum mc_status (*upload)(struct mc_device *device, const struct mc_copy *copy);
     enum mc_status (*download)(struct mc_device *device, const struct mc_copy *copy);
     enum mc_status (*copy)(struct mc_device *device, int queue, void *to, long to_offset,

@@ -1,11 +1,12 @@
-/* Large copies go by the relay. A small upload is left in a pinned tray, so that the host need not
- * wait for its queue. The driver does the rest by its own means. */
+/* Large copies go by the relay, unless their memory is pinned. A small upload is left in a pinned
+ * tray, so that the host need not wait for its queue. The driver does the rest by its own means. */
 #include "rt/queues/copies.h"
 
 #include <string.h>
 
 #include "rt/profile.h"
 #include "rt/queues/events.h"
+#include "rt/queues/pins.h"
 #include "rt/queues/relay.h"
 #include "rt/session.h"
 #include "rt/trace.h"
@@ -88,7 +89,9 @@ void mc_upload(struct mc_device *device, const struct mc_copy *copy)
 {
     struct mc_relay *relay = relay_for(device, MC_TO_DEVICE, copy);
     mc_count_copy(device, MC_TO_DEVICE, size_of(copy));
-    if (relay)
+    if (mc_confirm_pin(device, copy) && relay)
+        copy_directly(device, MC_TO_DEVICE, copy);
+    else if (relay)
         mc_finish_relay(relay, mc_begin_relay(relay, copy));
     else if (!upload_from_tray(device, copy))
         copy_directly(device, MC_TO_DEVICE, copy);
@@ -98,10 +101,13 @@ long mc_begin_download(struct mc_device *device, const struct mc_copy *copy)
 {
     struct mc_relay *relay = relay_for(device, MC_TO_HOST, copy);
     mc_count_copy(device, MC_TO_HOST, size_of(copy));
-    if (relay)
-        return mc_begin_relay(relay, copy);
-    copy_directly(device, MC_TO_HOST, copy);
-    return 0;
+    struct mc_copy relayed = *copy;
+    relayed.is_pinned = mc_confirm_pin(device, copy);
+    if (!relay) {
+        copy_directly(device, MC_TO_HOST, copy);
+        return 0;
+    }
+    return mc_begin_relay(relay, &relayed);
 }
 
 void mc_finish_download(struct mc_device *device, long ticket)

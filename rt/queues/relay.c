@@ -67,7 +67,7 @@ static void cut(struct batch *batch, int lanes)
         copy->rows = 1;
     }
     long share = mc_round_up(copy->bytes * copy->rows / ((long)lanes * SLOTS) + 1, SMALLEST_CHUNK);
-    long size = mc_min(share, SLOT_BYTES);
+    long size = copy->is_pinned ? copy->bytes * copy->rows : mc_min(share, SLOT_BYTES);
     batch->chunk_bytes = mc_min(size, copy->bytes);
     batch->chunk_rows = size / batch->chunk_bytes;
     batch->chunks_in_row = mc_divide_up(copy->bytes, batch->chunk_bytes);
@@ -92,7 +92,7 @@ static bool carry(struct lane *lane, const struct mc_copy *chunk)
 {
     const struct mc_relay *relay = lane->relay;
     struct slot *slot = &lane->slots[lane->turns++ % SLOTS];
-    struct mc_copy pinned = mc_through_pinned(chunk, slot->bytes);
+    struct mc_copy pinned = chunk->is_pinned ? *chunk : mc_through_pinned(chunk, slot->bytes);
     if (relay->direction == MC_TO_DEVICE) {
         if (slot->event && !TRY(await, slot->event))
             return false;
@@ -102,7 +102,8 @@ static bool carry(struct lane *lane, const struct mc_copy *chunk)
     if (!TRY(download, &pinned) || !TRY(record, chunk->queue, &slot->event) ||
         !TRY(await, slot->event))
         return false;
-    mc_copy_rows(chunk, &pinned);
+    if (!chunk->is_pinned)
+        mc_copy_rows(chunk, &pinned);
     return true;
 }
 

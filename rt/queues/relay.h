@@ -17,7 +17,8 @@ struct mc_relay *mc_relay_of(struct mc_device *device, enum mc_direction directi
 void mc_limit_relays(int threads);
 
 /* Returns a ticket, which is larger than all before it. An upload goes through the copy's queue. A
- * download waits for what is there now, and then goes through MC_DOWNLOAD_QUEUE. */
+ * download waits for what is there now, and then goes through MC_DOWNLOAD_QUEUE; if it `is_pinned`,
+ * in one piece. */
 long mc_begin_relay(struct mc_relay *relay, const struct mc_copy *copy);
 
 /* Helps until that copy and all before it are done with the host's memory. */

@@ -10,6 +10,7 @@
 #include "rt/part.h"
 #include "rt/queues/copies.h"
 #include "rt/queues/events.h"
+#include "rt/queues/pins.h"
 #include "rt/session.h"
 #include "rt/stream/rows.h"
 #include "rt/stream/window.h"
@@ -254,6 +255,10 @@ static void run_pieces(struct pipeline *pipeline)
 {
     long count = mc_count_pieces(pipeline->plan);
     pipeline->kernel_queues = count_kernel_queues(pipeline);
+    EACH_STREAMED(a, pipeline) {
+        const struct mc_region *region = &pipeline->plan->whole->regions[a];
+        mc_expect_streaming(pipeline->device, region->object, region->span);
+    }
     MC_DEVICE_DO(pipeline->device, wait);
     for (long index = 0; index < count; index++)
         run_piece(pipeline, index);

@@ -347,6 +347,18 @@ int cuMemHostAlloc(void **host, size_t bytes, unsigned flags)
     return *host ? CU_OK : CU_OUT_OF_MEMORY;
 }
 
+int cuMemHostRegister_v2(void *host, size_t bytes, unsigned flags)
+{
+    ENTER();
+    return host && bytes && flags == CU_FOR_ALL_CONTEXTS ? CU_OK : INVALID_VALUE;
+}
+
+int cuMemHostUnregister(void *host)
+{
+    ENTER();
+    return host ? CU_OK : INVALID_VALUE;
+}
+
 static bool is_valid(const struct cu_side *side, const struct cu_copy_2d *copy)
 {
     if (copy->width == 0 || copy->height == 0 || copy->width > side->pitch)
