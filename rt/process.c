@@ -188,7 +188,8 @@ void mc_loop_started(void)
 
 static void write_reports(void)
 {
-    if (is_forked)
+    /* An idle library must not write over the reports of another that has its own runtime. */
+    if (is_forked || (mc_is_in_library() && !has_launched))
         return;
     mc_write_trace();
     mc_write_profile();

@@ -13,7 +13,7 @@ extern const ElfW(Ehdr) __ehdr_start __attribute__((weak, visibility("hidden")))
 bool mc_doubts_blocks;
 static long old_break; /* From here to the present break, all can be read. */
 
-static bool is_in_library(void)
+bool mc_is_in_library(void)
 {
     return &__ehdr_start && mc_address(&__ehdr_start) + __ehdr_start.e_phoff != getauxval(AT_PHDR);
 }
@@ -38,7 +38,7 @@ bool mc_is_still_a_block(struct mc_span span)
 
 void mc_look_for_strangers(void)
 {
-    if (!is_in_library())
+    if (!mc_is_in_library())
         return;
     old_break = mc_address(sbrk(0));
     /* Another allocator has no such word, and its blocks are believed as they were registered. */

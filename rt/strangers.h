@@ -9,6 +9,8 @@
 
 #include "rt/ranges.h"
 
+bool mc_is_in_library(void);
+
 extern bool mc_doubts_blocks;
 
 /* Sets that, as the process starts. */
