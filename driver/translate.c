@@ -9,6 +9,8 @@
 #include "driver/toolchain.h"
 #include "driver/words.h"
 
+#include <string.h>
+
 bool push_dependency_flags(struct job *job, string_list *command, const struct input *input)
 {
     const struct options *options = job->options;
@@ -33,6 +35,20 @@ bool push_dependency_flags(struct job *job, string_list *command, const struct i
     return draft != NULL;
 }
 
+/* The preprocessor keeps a NUL only inside a literal, where an escape means the same. */
+static const struct source *with_nuls_escaped(struct arena *arena, const struct source *file)
+{
+    if (!memchr(file->text, '\0', file->length))
+        return file;
+    struct text text = {.arena = arena};
+    for (const char *part = file->text; part <= file->text + file->length; part += strlen(part) + 1)
+        text_print(&text, "%s%s", part == file->text ? "" : "\\000", part);
+    struct source *escaped = arena_copy(arena, file, sizeof *file);
+    escaped->text = text_string(&text);
+    escaped->length = (int)text.length;
+    return escaped;
+}
+
 static const struct source *preprocess(struct job *job, const struct input *input)
 {
     const char *path = job_scratch(job, "preprocessed");
@@ -42,7 +58,8 @@ static const struct source *preprocess(struct job *job, const struct input *inpu
     PUSH_WORDS(job->arena, &command, "-E", "-dD", "-x", "c", input_word(input), "-o", path);
     if (!push_dependency_flags(job, &command, input) || !job_run(job, command, NULL))
         return NULL;
-    return read_file(job->arena, job->diag, path);
+    const struct source *text = read_file(job->arena, job->diag, path);
+    return text ? with_nuls_escaped(job->arena, text) : NULL;
 }
 
 /* cc judges the user's own file, so its messages are those of the serial build, and the analyses

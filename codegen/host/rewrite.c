@@ -247,6 +247,8 @@ static bool fits_own_text(const struct rewrite *rewrite)
     const struct tokens *tokens = rewrite->tokens;
     if (!tokens->main->text || tokens->is_patched || rewrite->moved_macro_name)
         return false;
+    if (memchr(tokens->main->text, '\0', tokens->main->length)) /* It would end our text. */
+        return false;
     for (int at = 0; at < tokens->count - 1;) {
         const struct token *token = &tokens->items[at];
         struct token_range piece = piece_at(tokens, at, false);

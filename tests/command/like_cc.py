@@ -173,6 +173,12 @@ def test_sources_as_people_save_them(box: Sandbox) -> None:
     expect_equal([(loop["file"], loop["line"]) for loop in profile["loops"]], [(name, 12)], "loops")
 
 
+def test_a_nul_does_not_end_the_source(box: Sandbox) -> None:
+    box.write("prog.mc", '// \0\n#define N sizeof "a\x001"\n' + SQUARES)
+    box.mesicc("prog.mc")
+    expect_runs(box, "a.out", "9\n")
+
+
 def test_one_binary_holds_every_target_and_needs_no_gpu_library(box: Sandbox) -> None:
     require("nvcc")
     box.write("prog.mc", SQUARES)
