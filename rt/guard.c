@@ -389,6 +389,17 @@ void mc_guard_all_but_kept(void)
     mc_settle_and_unlock();
 }
 
+void mc_guard_kept(enum mc_use use, const volatile void *pointer)
+{
+    long address = mc_address(pointer);
+    mc_lock();
+    const struct mc_hold *hold =
+        address < MC_FAR ? mc_hold_in((struct mc_span){address, address + 1}) : NULL;
+    if (hold)
+        mc_claim(use, hold->span);
+    mc_settle_and_unlock();
+}
+
 void mc_lend_object(const volatile void *pointer)
 {
     struct mc_object object = mc_object_at(mc_address(pointer));

@@ -213,6 +213,10 @@ void mc_guard_all_but_kept(void);
                                  ? (MC_BLAME(MC_BY_ANYTHING), mc_guard_all_but_kept()) \
                                  : (void)0)
 
+/* After that, for a pointer that such code is given: the kept array that it points into. */
+void mc_guard_kept(enum mc_use use, const volatile void *pointer);
+#define mc_write_kept(pointer) MC_GUARD(MC_HOST_WRITES, mc_guard_kept, pointer)
+
 /* So such code may call a function, which relies on its callers' guards, on data that is not home.
  * That is provided for in a shared library, and in a file that includes mc.h. */
 extern int mc_keeps_data;

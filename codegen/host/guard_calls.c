@@ -1,5 +1,7 @@
 #include "codegen/host/guard_calls.h"
 
+#include "parser/walk.h"
+
 #include "support/text.h"
 
 #include <assert.h>
@@ -114,6 +116,20 @@ const char *cost_test(struct arena *arena, enum use use, const char *pointer, co
 {
     return arena_format(arena, "MC_AFFORDS(%s, %s, %s)",
                         use == USE_READ ? "MC_HOST_READS" : "MC_HOST_WRITES", pointer, trips);
+}
+
+void guard_kept_arguments(const struct unit *unit, string_list *calls, const struct expr *call,
+                          const char *const *names)
+{
+    for (int i = 0; i < call->call.arguments.count; i++) {
+        const struct expr *argument = call->call.arguments.items[i];
+        bool is_data =
+            argument->type->kind == TYPE_POINTER && argument->type->base->kind != TYPE_FUNCTION;
+        if (is_data && (names[i] || !expr_has_side_effects(argument)))
+            VEC_PUSH(unit->arena, *calls,
+                     arena_format(unit->arena, "mc_write_kept((%s))",
+                                  names[i] ? names[i] : expr_text(unit, argument)));
+    }
 }
 
 const char *join_calls(struct arena *arena, string_list calls, const char *separator)

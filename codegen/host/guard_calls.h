@@ -8,6 +8,11 @@
  * those that matter later. */
 string_list guard_calls(struct arena *arena, const struct effects *effects, bool device_is_empty);
 
+/* A system's function, such as qsort, cannot ask for a kept array that it is given (mc.h). `names`
+ * holds a variable for each argument that has been evaluated, and otherwise null. */
+void guard_kept_arguments(const struct unit *unit, string_list *calls, const struct expr *call,
+                          const char *const *names);
+
 /* Whether guarding the pointer's whole array would move little, beside that many trips. */
 const char *cost_test(struct arena *arena, enum use use, const char *pointer, const char *trips);
 

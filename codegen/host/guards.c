@@ -287,12 +287,16 @@ static void guard_by_effects(struct placer *placer, const struct expr *call)
         all_are_plain &= is_plain(*argument) || is_timeless(*argument);
     bool operands_launch = operands_reach(placer, call) & REACH_LAUNCH;
     bool touches_everything = callee_reach(placer->program, call) & REACH_ANYWHERE;
+    bool fetches_kept =
+        placer->program->includes_mc_h && find_callee(placer->program, call).kind == CALLEE_UNKNOWN;
     int temporaries = placer->temporaries;
-    const char **names =
-        name_operands(placer, call, operands_launch || (!all_are_plain && !touches_everything));
+    const char **names = name_operands(
+        placer, call, operands_launch || (!all_are_plain && (!touches_everything || fetches_kept)));
     struct effects effects =
         call_effects(placer->program, placer->function->symbol, placer->stmt, call, names);
     string_list calls = guard_calls(placer->arena, &effects, placer->device_is_empty);
+    if (fetches_kept)
+        guard_kept_arguments(placer->program->unit, &calls, call, names);
     if (calls.count == 0) {
         placer->temporaries = temporaries;
         return;
