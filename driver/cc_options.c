@@ -136,9 +136,8 @@ static void read_dependency_list(struct reader *reader, const char *word)
 {
     string_list words = {0};
     for (char *rest = arena_format(reader->arena, "%s", word + strlen("-Wp,")); rest;) {
-        PUSH_WORDS(reader->arena, &words, strsep(&rest, ","));
-        if (FITS(VEC_LAST(words), "-MD", "-MMD"))
-            PUSH_WORDS(reader->arena, &words, "-MF");
+        const char *part = strsep(&rest, ",");
+        PUSH_WORDS(reader->arena, &words, part, FITS(part, "-MD", "-MMD") ? "-MF" : NULL);
     }
     const char *const *next = reader->next, *const *end = reader->end;
     reader->end = words.items + words.count;

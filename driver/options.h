@@ -58,10 +58,10 @@ struct options {
     struct tune_options tune;
     VEC(struct input) inputs;
 
-    string_list flags;         /* For every run of cc. */
+    string_list flags;           /* For every run of cc. */
     string_list forced_includes; /* Each -include and -imacros. */
-    string_list link_flags;    /* With the libraries among the inputs, in order. */
-    string_list listing_flags; /* These shape the text of -E, and would spoil ours. */
+    string_list link_flags;      /* With the libraries among the inputs, in order. */
+    string_list listing_flags;   /* These shape the text of -E, and would spoil ours. */
     bool optimises, asks_warnings, uses_openmp, debugs;
     bool omits_runtime;      /* The link is partial, or not of a program that could hold it. */
     bool writes_side_files;  /* Such as gcov's notes, which cc names after its output. */

@@ -31,9 +31,13 @@ function(_mesicc_import)
   set(libraries ${options})
   list(FILTER libraries INCLUDE REGEX "^-l")
   list(FILTER options EXCLUDE REGEX "^-l")
+  set(headers "${prefix}/include")
+  if(NOT EXISTS "${headers}/mc.h") # A build folder.
+    set(headers "${prefix}/lib/mesicc")
+  endif()
   add_library(mesicc::runtime INTERFACE IMPORTED)
   set_target_properties(mesicc::runtime PROPERTIES
-                        INTERFACE_INCLUDE_DIRECTORIES "${prefix}/lib/mesicc"
+                        INTERFACE_INCLUDE_DIRECTORIES "${headers}"
                         INTERFACE_LINK_OPTIONS "${options}"
                         INTERFACE_LINK_LIBRARIES "${libraries}")
 endfunction()

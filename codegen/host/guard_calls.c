@@ -1,7 +1,6 @@
 #include "codegen/host/guard_calls.h"
 
 #include "parser/walk.h"
-
 #include "support/text.h"
 
 #include <assert.h>

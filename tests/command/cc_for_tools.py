@@ -44,7 +44,7 @@ def test_every_route_from_source_to_program(box: Sandbox) -> None:
 
 
 def test_side_files_are_named_as_by_cc(box: Sandbox) -> None:
-    for folder, compiler in (("theirs", "cc"), ("ours", box.settings.mesicc)):
+    for folder, compiler in (("theirs", "cc"), ("ours", str(box.settings.mesicc))):
         box.write(f"{folder}/src/prog.c", SQUARES)
         box.write(f"{folder}/size.h", "#define N 5\n")
         script = """cd "$1" && set -- "$0" --coverage -fstack-usage src/prog.c && "$@" -o prog &&
