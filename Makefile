@@ -18,7 +18,7 @@ RUNTIME_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(call files_in,rt,c))
 
 # What mesicc gives to the programs that it builds. It looks for this folder beside itself.
 RUNTIME = $(BUILD)/lib/mesicc
-RUNTIME_FILES = $(RUNTIME)/libmc.a $(patsubst rt/%,$(RUNTIME)/%,$(wildcard rt/mc*.h rt/openacc.h rt/*.map))
+RUNTIME_FILES = $(RUNTIME)/libmc.a $(patsubst rt/%,$(RUNTIME)/%,$(wildcard rt/mc*.h rt/openacc.h))
 
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:

@@ -2,6 +2,7 @@
 
 #include "driver/assembly.h"
 #include "driver/files.h"
+#include "driver/link.h"
 #include "driver/toolchain.h"
 #include "driver/translate.h"
 #include "driver/words.h"
@@ -144,23 +145,6 @@ static const char *place_for(struct job *job, const struct input *input)
     return job_output(job, options->output ? options->output : usual);
 }
 
-/* Libraries follow all objects, so that -lm may stand anywhere on the command line. */
-static bool link_program(struct job *job, string_list objects, const char *output)
-{
-    const struct options *options = job->options;
-    bool is_static =
-        has_word(options->link_flags, "-static") || has_word(options->link_flags, "-static-pie");
-    if (is_static && options->targets != TARGET_CPU)
-        diag_note(job->diag, (struct loc){0},
-                  "a program linked with -static can load no driver, so its loops run on the CPU");
-    string_list command = cc_command(job);
-    push_list(job->arena, &command, objects);
-    push_list(job->arena, &command, job->options->link_flags);
-    push_list(job->arena, &command, runtime_link_flags(job, job->runtime_folder));
-    PUSH_WORDS(job->arena, &command, "-o", output);
-    return job_run(job, command, NULL);
-}
-
 /* A stream is saved first, since a source is read more than once. */
 static bool build_source(struct job *job, const struct input *input, string_list *objects)
 {
@@ -192,5 +176,5 @@ bool build(struct job *job)
         else if (input->kind == INPUT_OBJECT)
             VEC_PUSH(job->arena, objects, input->path);
     }
-    return succeeded && (!program || link_program(job, objects, program));
+    return succeeded && (!program || link_objects(job, objects, program));
 }

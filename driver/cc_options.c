@@ -55,9 +55,9 @@ static const char *next_word(struct reader *reader, const char *option)
     return NULL;
 }
 
-/* The option that `word` starts with, if it takes a value. That is the next word, or for some may
- * be joined on. Others with a joined value are single words, and need no telling apart. */
-static const char *name_before_value(const char *word)
+/* The length of the option that `word` starts with, or 0 if that takes no value. The value is the
+ * next word, or for some may be joined on. Others with a joined value pass as single words. */
+static size_t length_before_value(const char *word)
 {
     static const char *const joinable[] = {
         "-o",  "-x",  "-I",      "-D",       "-U",         "-L",       "-l",      "-MF",
@@ -67,11 +67,11 @@ static const char *name_before_value(const char *word)
              "-iwithprefixbefore", "-aux-info", "-dumpbase", "-dumpbase-ext", "-dumpdir", "-specs",
              "-wrapper", "--param", "--specs", "--sysroot") ||
         FITS(word, "-Xclang", "-mllvm", "-target", "-arch", "-include-pch", "-MJ")) /* clang's. */
-        return word;
+        return strlen(word);
     for (int at = 0; at < COUNT_OF(joinable); at++)
         if (strncmp(word, joinable[at], strlen(joinable[at])) == 0)
-            return joinable[at];
-    return NULL;
+            return strlen(joinable[at]);
+    return 0;
 }
 
 /* ---- Options of one word */
@@ -149,9 +149,10 @@ static void read_dependency_list(struct reader *reader, const char *word)
 
 void read_cc_option(struct reader *reader, const char *word)
 {
-    const char *name = name_before_value(word);
-    if (name) {
-        const char *value = word[strlen(name)] ? word + strlen(name) : next_word(reader, name);
+    size_t length = length_before_value(word);
+    if (length > 0) {
+        const char *name = arena_strndup(reader->arena, word, length);
+        const char *value = word[length] ? word + length : next_word(reader, name);
         if (value)
             take_value(reader, name, value);
     } else if (FITS(word, "-Wp,-M*")) {

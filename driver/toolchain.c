@@ -63,19 +63,6 @@ string_list host_flags(const struct job *job)
     return flags;
 }
 
-/* Libraries that are linked together share one runtime, as long as each leaves all of its copy to
- * the dynamic linker, or else none of it. */
-static void push_sharing_flags(const struct job *job, string_list *flags, const char *folder)
-{
-    string_list given = job->options->link_flags;
-    if (any_fits(given, "*-Bsymbolic*") || any_fits(given, "*--dynamic-list*"))
-        PUSH_WORDS(job->arena, flags,
-                   "-Wl,--export-dynamic-symbol=mc_*,--export-dynamic-symbol=__wrap_*");
-    if (any_fits(given, "*-exclude-libs*ALL*") && !any_fits(given, "*-version-script*"))
-        PUSH_WORDS(job->arena, flags, "-Xlinker",
-                   arena_format(job->arena, "--version-script=%s/private.map", folder));
-}
-
 string_list runtime_link_flags(const struct job *job, const char *folder)
 {
     struct arena *arena = job->arena;
@@ -84,7 +71,11 @@ string_list runtime_link_flags(const struct job *job, const char *folder)
         return flags;
     /* The runtime's exit handlers, and the threads of drivers and of OpenMP, outlive a dlclose. */
     PUSH_WORDS(arena, &flags, "-Wl,-z,nodelete");
-    push_sharing_flags(job, &flags, folder);
+    /* Libraries share one runtime only if each leaves all of its copy to the dynamic linker. */
+    if (any_fits(job->options->link_flags, "*-Bsymbolic*") ||
+        any_fits(job->options->link_flags, "*--dynamic-list*"))
+        PUSH_WORDS(arena, &flags,
+                   "-Wl,--export-dynamic-symbol=mc_*,--export-dynamic-symbol=__wrap_*");
     /* All of it, since the libraries that cc adds afterwards call the wrapped functions too. */
     PUSH_WORDS(arena, &flags, "-Wl,--whole-archive", arena_format(arena, "%s/libmc.a", folder),
                "-Wl,--no-whole-archive");

@@ -159,7 +159,8 @@ def test_a_program_and_its_libraries_share_one_runtime(box: Sandbox) -> None:
     box.mesicc("-c", "main.mc")
     box.mesicc("-fPIC", "-c", "fill.mc")
     build_steps(box, "-Wl,-Bsymbolic-functions")
-    for flag in ("-Wl,-Bsymbolic", "-Wl,--exclude-libs,ALL"):
+    box.write("exports", "{ global: *fill; local: *; };")
+    for flag in ("-Wl,-Bsymbolic", "-Wl,--exclude-libs,ALL", "-Wl,--version-script=exports"):
         box.mesicc("-shared", flag, "fill.o", "-o", "libfill.so")
         box.mesicc("main.o", "./libfill.so", "./libsteps.so")
         output, profile = box.profiled(box.device, "./a.out")
