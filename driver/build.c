@@ -49,11 +49,10 @@ static bool compile_unchanged(struct job *job, const struct translation *transla
                               const char *output)
 {
     const struct input *input = translation->input;
-    bool was_preprocessed = translation->preprocessed != NULL;
     enum goal goal = job->options->goal;
     const char *step = goal == GOAL_CHECK ? "-fsyntax-only" : goal == GOAL_ASSEMBLY ? "-S" : "-c";
     string_list command = cc_command(job);
-    if (!was_preprocessed && !push_dependency_flags(job, &command, input))
+    if (!translation->has_dependencies && !push_dependency_flags(job, &command, input))
         return false;
     name_side_files(job, &command, input);
     PUSH_WORDS(job->arena, &command, step, "-x", input->language, input_word(input), "-o", output);

@@ -59,7 +59,7 @@ bool link_objects(struct job *job, string_list objects, const char *output)
 {
     const string_list flags = job->options->link_flags;
     if ((has_word(flags, "-static") || has_word(flags, "-static-pie")) &&
-        job->options->targets != TARGET_CPU)
+        job->options->targets != TARGET_CPU && !job->options->omits_runtime)
         diag_note(job->diag, (struct loc){0},
                   "a program linked with -static can load no driver, so its loops run on the CPU");
     bool chooses_exports =

@@ -22,8 +22,11 @@ bool push_dependency_flags(struct job *job, string_list *command, const struct i
         const char *object = arena_format(arena, "%s.o", path_stem(arena, input->path));
         const char *target = options->output ? options->output : object;
         if (!options->names_dependency_target)
-            PUSH_WORDS(arena, command, "-MQ", target);
-        const char *namesake = options->inputs.count == 1 ? target : object;
+            PUSH_WORDS(arena, command, "-MQ", options->goal == GOAL_PREPROCESS ? object : target);
+        int sources = 0;
+        VEC_EACH (each, options->inputs)
+            sources += is_source(each);
+        const char *namesake = sources == 1 ? target : object;
         if (!file)
             file = arena_format(arena, "%s.d", path_without_suffix(arena, namesake));
     }
@@ -49,14 +52,15 @@ static const struct source *with_nuls_escaped(struct arena *arena, const struct 
     return escaped;
 }
 
-static const struct source *preprocess(struct job *job, const struct input *input)
+/* Warnings come later, once. */
+static const struct source *preprocess(struct job *job, const struct input *input,
+                                       string_list more_flags)
 {
     const char *path = job_scratch(job, "preprocessed");
     string_list command = cc_command(job);
-    /* The same macros as the host file will see. Warnings come later, once. */
-    push_list(job->arena, &command, host_flags(job));
-    PUSH_WORDS(job->arena, &command, "-E", "-dD", "-x", "c", input_word(input), "-o", path);
-    if (!push_dependency_flags(job, &command, input) || !job_run(job, command, NULL))
+    push_list(job->arena, &command, more_flags);
+    PUSH_WORDS(job->arena, &command, "-w", "-E", "-dD", "-x", "c", input_word(input), "-o", path);
+    if (!job_run(job, command, NULL))
         return NULL;
     const struct source *text = read_file(job->arena, job->diag, path);
     return text ? with_nuls_escaped(job->arena, text) : NULL;
@@ -153,25 +157,20 @@ static bool passes_unread(struct job *job, const struct input *input)
     return job->diag->error_count == errors;
 }
 
-const struct translation *translate(struct job *job, const struct input *input,
-                                    struct device_files names)
+/* Leaves `result` without a host file if the source is better left to cc. */
+static bool translate_text(struct job *job, const struct source *text, struct translation *result,
+                           struct device_files names)
 {
-    struct translation *result = NEW(job->arena, struct translation);
-    result->input = input;
-    if (input->kind == INPUT_FOREIGN || input->kind == INPUT_HEADER)
-        return passes_unread(job, input) ? result : NULL;
-    const struct source *text = result->preprocessed = preprocess(job, input);
-    if (!text)
-        return NULL;
+    const struct input *input = result->input;
     unsigned standards = job->options->standards;
     bool is_annotated = has_pragma(text->text, text->length, standards);
-    if (input->kind == INPUT_C && !is_annotated && (!standards || job->options->abi_flag))
-        return result;
+    if (input->kind == INPUT_C && !is_annotated && job->options->abi_flag)
+        return true;
 
     if (job->options->abi_flag) {
         JOB_ERROR(job, "'%s' changes C's types, which kernels cannot follow; build '%s' without it",
                   job->options->abi_flag, input->path);
-        return NULL;
+        return false;
     }
     struct diag diag = *job->diag;
     diag.error_count = 0; /* Another source's errors do not stop this one's analysis. */
@@ -180,7 +179,7 @@ const struct translation *translate(struct job *job, const struct input *input,
     struct reading reading = read_unit(job, &diag, input, renaming.text);
     struct unit *unit = reading.unit;
     if (reading.is_left_to_cc)
-        return result;
+        return true;
     if (unit && !is_annotated && !reading.affects_regions && !is_worth_guarding(unit)) {
         if (job->options->explain)
             explain(unit, (compiled_loop_list){0},
@@ -188,14 +187,36 @@ const struct translation *translate(struct job *job, const struct input *input,
                                  "%s: everything comes home before its code runs, since it is "
                                  "large and has no annotation\n",
                                  input->path));
-        return diag.error_count ? NULL : result;
+        return diag.error_count == 0;
     }
     if (!unit || !passes_cc(job, input))
-        return NULL;
+        return false;
     unit->tokens.is_patched |= renaming.text != text;
     generate(job, &reading, result, names);
     if (diag.error_count)
-        return NULL;
+        return false;
     result->host = arena_format(job->arena, "%s%s", renaming.prologue, result->host);
-    return result;
+    return true;
+}
+
+const struct translation *translate(struct job *job, const struct input *input,
+                                    struct device_files names)
+{
+    struct translation *result = NEW(job->arena, struct translation);
+    result->input = input;
+    if (input->kind == INPUT_FOREIGN || input->kind == INPUT_HEADER)
+        return passes_unread(job, input) ? result : NULL;
+    /* Most such files go to cc unchanged, so they must see none of our macros. */
+    if (input->kind == INPUT_C && !job->options->standards) {
+        const struct source *plain = preprocess(job, input, (string_list){0});
+        result->preprocessed = plain;
+        if (!plain || !has_pragma(plain->text, plain->length, STANDARD_MC))
+            return plain ? result : NULL;
+    }
+    string_list flags = host_flags(job); /* The same macros as the host file will see. */
+    result->has_dependencies = true;
+    if (!push_dependency_flags(job, &flags, input))
+        return NULL;
+    const struct source *text = result->preprocessed = preprocess(job, input, flags);
+    return text && translate_text(job, text, result, names) ? result : NULL;
 }

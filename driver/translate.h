@@ -11,6 +11,7 @@ struct translation {
     const char *host;                  /* Null for a source that goes to cc unchanged. */
     const char *cuda, *opencl;         /* Null for a target that is not built. */
     struct device_files embedded;      /* The files that `host` needs when it is compiled. */
+    bool has_dependencies;             /* What -MMD asks for has been written. */
     bool holds_headers;                /* As for a host_file. */
 };
 

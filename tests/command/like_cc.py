@@ -86,7 +86,7 @@ def test_annotations_count_in_any_c_source(box: Sandbox) -> None:
 
 
 def test_plain_c_gives_the_object_that_cc_gives(box: Sandbox) -> None:
-    box.write("main.c", CALLS_FILL)
+    box.write("main.c", "#ifdef _REENTRANT\n#error it sees our flags\n#endif\n" + CALLS_FILL)
     box.mesicc("-O2", "-c", "main.c", "-o", "ours.o")
     box.run("cc", "-O2", "-c", "main.c", "-o", "theirs.o")
     expect(box.files()["ours.o"] == box.files()["theirs.o"], "the objects differ")
