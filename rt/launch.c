@@ -24,7 +24,6 @@
 struct loop_state {
     struct mc_runs runs;
     struct mc_verdicts verdicts;
-    struct mc_record *on_host;
     double lost; /* See rt/cost.h. */
     bool has_noted;
 };
@@ -113,7 +112,7 @@ static int run_on_host(struct mc_launch *launch, const struct mc_job *job, int t
 {
     struct loop_state *state = launch->loop->state;
     struct host_run run = {
-        .record = mc_count_launch(&state->on_host, launch->loop, mc_cpu_ops.name, reason)};
+        .record = mc_count_launch(&state->runs.on_host, launch->loop, mc_cpu_ops.name, reason)};
     if (run.record)
         run.record->grid[0] = threads;
     if (job)

@@ -68,7 +68,6 @@ extern __thread const char *mc_blamed;
 #define MC_BY_ACCESS "a"
 #define MC_BY_ANYTHING "e"
 #define MC_BY_RETURN "r"
-#define MC_BY_MESSAGE "m"
 #define MC_QUOTED(text) #text
 #define MC_EXPANDED(text) MC_QUOTED(text)
 #define MC_HERE(kind) kind __FILE__ ":" MC_EXPANDED(__LINE__)
@@ -244,11 +243,11 @@ void mc_exiting(void);
 /* A call of MPI goes to a wrapper at the end of the file (rt/mc_mpi.h). */
 #define MC_DECLARE_WRAPPER(f) \
     extern __typeof__(f) mc_wrapper_##f __attribute__((__weak__, __visibility__("hidden")))
-#define MC_WRAPPER_OF(f)         \
-    (__extension__({             \
-        MC_DECLARE_WRAPPER(f);   \
-        MC_BLAME(MC_BY_MESSAGE); \
-        mc_wrapper_##f;          \
+#define MC_WRAPPER_OF(f)        \
+    (__extension__({            \
+        MC_DECLARE_WRAPPER(f);  \
+        MC_BLAME(MC_BY_ACCESS); \
+        mc_wrapper_##f;         \
     }))
 
 #define MC_SAME_ENTRY(f) __typeof__(f) mc_entry_##f __attribute__((__alias__(#f)))

@@ -202,11 +202,11 @@ MC_MPI int mc_mpi_is_plain(struct mc_message *mc_message, MPI_Comm mc_group, MPI
         return 0;
     if (mc_group != MPI_COMM_NULL)
         MPI_Comm_test_inter(mc_group, &mc_is_between);
-    mc_is_plain = !mc_is_between &&
-                  (mc_op == MPI_OP_NULL || mc_op == MPI_SUM || mc_op == MPI_MAX ||
-                   mc_op == MPI_MIN || mc_op == MPI_PROD || mc_op == MPI_LAND || mc_op == MPI_LOR ||
-                   mc_op == MPI_LXOR || mc_op == MPI_BAND || mc_op == MPI_BOR ||
-                   mc_op == MPI_BXOR || mc_op == MPI_MAXLOC || mc_op == MPI_MINLOC);
+    mc_is_plain =
+        !mc_is_between &&
+        (!mc_op || mc_op == MPI_SUM || mc_op == MPI_MAX || mc_op == MPI_MIN || mc_op == MPI_PROD ||
+         mc_op == MPI_LAND || mc_op == MPI_LOR || mc_op == MPI_LXOR || mc_op == MPI_BAND ||
+         mc_op == MPI_BOR || mc_op == MPI_BXOR || mc_op == MPI_MAXLOC || mc_op == MPI_MINLOC);
     if (!mc_is_plain)
         mc_add_everything(mc_message, MC_HOST_WRITES);
     return mc_is_plain;
@@ -241,6 +241,14 @@ MC_MPI long mc_mpi_neighbours(MPI_Comm mc_group, enum mc_use mc_use)
            : mc_topology == MPI_DIST_GRAPH && mc_use == MC_HOST_READS ? mc_out
                                                                       : mc_in;
 }
+
+#define MC_IN_GROUP(group, op)         \
+    const MPI_Comm mc_group = (group); \
+    if (mc_mpi_is_plain(mc_message, mc_group, op))
+#define MC_RANK mc_mpi_rank(mc_group)
+#define MC_RANKS mc_mpi_ranks(mc_group)
+#define MC_SOURCES mc_mpi_neighbours(mc_group, MC_HOST_WRITES)
+#define MC_DESTINATIONS mc_mpi_neighbours(mc_group, MC_HOST_READS)
 
 /* ---- Requests */
 

@@ -60,6 +60,7 @@ struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loo
         (*record)->reason = mc_format("%s", reason);
     }
     (*record)->launches++;
+    (*record)->share = 1;
     (*record)->last_launch = mc_now;
     return *record;
 }

@@ -26,8 +26,8 @@ struct mc_record {
     long copied[2]; /* By direction: for its launches, and home after it wrote them. */
     long touched_bytes;
     bool may_touch_less, touches_unknown;
-    double share;         /* Its fraction of the last launch that was shared; or 0. */
-    const char *unshared; /* Or null: why the last launch could not be shared. */
+    double share;         /* Among several devices: its fraction of the loop's last launch. */
+    const char *unshared; /* Or null: why a launch could not be shared. */
 };
 
 typedef MC_LIST(struct mc_record *) mc_record_list;

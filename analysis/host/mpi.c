@@ -3,14 +3,6 @@
 #include <ctype.h>
 #include <string.h>
 
-#define TO(rank, statement) "if (" rank " != MPI_PROC_NULL)\n    " statement
-#define GROUP(group, op) "if (mc_mpi_is_plain(mc_message, " group ", " op ")) {\n"
-#define ALL(group) "mc_mpi_ranks(" group ")"
-#define IF_ROOT(root, group) "if (mc_mpi_rank(" group ") == " root ")\n    "
-#define IN(group) "mc_mpi_neighbours(" group ", MC_HOST_WRITES)"
-#define OUT(group) "mc_mpi_neighbours(" group ", MC_HOST_READS)"
-#define NO_OP "MPI_OP_NULL"
-
 struct entry {
     const char *names; /* Without MPI_, each between spaces. */
     struct mpi_function function;
@@ -18,65 +10,52 @@ struct entry {
 
 /* Each has a form that posts, MPI_Isend for MPI_Send, and one that prepares, MPI_Send_init. Their
  * first arguments are the same. */
-static const struct {
-    const char *names, *touches;
+static const struct message {
+    const char *names;
+    const char *group; /* Of a collective: its communicator, and its operation or 0. */
+    const char *sends, *receives;
 } messages[] = {
-    {" Bsend Rsend Send Ssend ", TO("$3", "MC_SENDS($0, $1, $2);")},
-    {" Recv ", TO("$3", "MC_RECEIVES($0, $1, $2);")},
-    {" Mrecv ", "MC_RECEIVES($0, $1, $2);"},
-    {" Sendrecv ", TO("$3", "MC_SENDS($0, $1, $2);\n") TO("$8", "MC_RECEIVES($5, $6, $7);")},
-    {" Sendrecv_replace ", "MC_RECEIVES($0, $1, $2);"},
-    {" Bcast ", GROUP("$4", NO_OP) IF_ROOT("$3", "$4") "MC_SENDS($0, $1, $2);\n"
-                                                       "else\n    MC_RECEIVES($0, $1, $2);\n}"},
-    {" Reduce ",
-     GROUP("$6", "$4") "MC_SENDS($0, $2, $3);\n" IF_ROOT("$5", "$6") "MC_RECEIVES($1, $2, $3);\n}"},
-    {" Allreduce Exscan Scan ",
-     GROUP("$5", "$4") "MC_SENDS($0, $2, $3);\nMC_RECEIVES($1, $2, $3);\n}"},
-    {" Reduce_scatter_block ",
-     GROUP("$5", "$4") "MC_SENDS($0, $2 * " ALL(
-         "$5") ", $3);\n"
-               "MC_RECEIVES($1, $2 * ($0 == MPI_IN_PLACE ? " ALL("$5") " : 1), $3);\n}"},
-    {" Reduce_scatter ",
-     GROUP("$5", "$4") "MC_SENDS_BLOCKS($0, " ALL(
-         "$5") ", $2, 0, $3);\n"
-               "if ($0 == MPI_IN_PLACE)\n    MC_RECEIVES_BLOCKS($1, " ALL(
-                   "$5") ", $2, 0, $3);\n"
-                         "else\n    MC_RECEIVES($1, $2[mc_mpi_rank($5)], $3);\n}"},
-    {" Gather ", GROUP("$7", NO_OP) "MC_SENDS($0, $1, $2);\n" IF_ROOT(
-                     "$6", "$7") "MC_RECEIVES($3, $4 * " ALL("$7") ", $5);\n}"},
-    {" Gatherv ", GROUP("$8", NO_OP) "MC_SENDS($0, $1, $2);\n" IF_ROOT(
-                      "$7", "$8") "MC_RECEIVES_BLOCKS($3, " ALL("$8") ", $4, $5, $6);\n}"},
-    {" Scatter ", GROUP("$7", NO_OP) "MC_RECEIVES($3, $4, $5);\n" IF_ROOT(
-                      "$6", "$7") "MC_SENDS($0, $1 * " ALL("$7") ", $2);\n}"},
-    {" Scatterv ", GROUP("$8", NO_OP) "MC_RECEIVES($4, $5, $6);\n" IF_ROOT(
-                       "$7", "$8") "MC_SENDS_BLOCKS($0, " ALL("$8") ", $1, $2, $3);\n}"},
-    {" Allgather ", GROUP("$6", NO_OP) "MC_SENDS($0, $1, $2);\n"
-                                       "MC_RECEIVES($3, $4 * " ALL("$6") ", $5);\n}"},
-    {" Allgatherv ", GROUP("$7", NO_OP) "MC_SENDS($0, $1, $2);\n"
-                                        "MC_RECEIVES_BLOCKS($3, " ALL("$7") ", $4, $5, $6);\n}"},
-    {" Alltoall ", GROUP("$6", NO_OP) "MC_SENDS($0, $1 * " ALL("$6") ", $2);\n"
-                                                                     "MC_RECEIVES($3, $4 * " ALL(
-                                                                         "$6") ", $5);\n}"},
-    {" Alltoallv ", GROUP("$8", NO_OP) "MC_SENDS_BLOCKS($0, " ALL(
-                        "$8") ", $1, $2, $3);\n"
-                              "MC_RECEIVES_BLOCKS($4, " ALL("$8") ", $5, $6, $7);\n}"},
-    {" Neighbor_allgather ", GROUP("$6", NO_OP) "MC_SENDS($0, $1, $2);\n"
-                                                "MC_RECEIVES($3, $4 * " IN("$6") ", $5);\n}"},
-    {" Neighbor_allgatherv ",
-     GROUP("$7", NO_OP) "MC_SENDS($0, $1, $2);\n"
-                        "MC_RECEIVES_BLOCKS($3, " IN("$7") ", $4, $5, $6);\n}"},
-    {" Neighbor_alltoall ", GROUP("$6", NO_OP) "MC_SENDS($0, $1 * " OUT(
-                                "$6") ", $2);\n"
-                                      "MC_RECEIVES($3, $4 * " IN("$6") ", $5);\n}"},
-    {" Neighbor_alltoallv ", GROUP("$8", NO_OP) "MC_SENDS_BLOCKS($0, " OUT(
-                                 "$8") ", $1, $2, $3);\n"
-                                       "MC_RECEIVES_BLOCKS($4, " IN("$8") ", $5, $6, $7);\n}"},
-    {" Alltoallw ", GROUP("$8", NO_OP) "MC_SENDS_MIXED($0, " ALL(
-                        "$8") ", $1, $2, $3);\n"
-                              "MC_RECEIVES_MIXED($4, " ALL("$8") ", $5, $6, $7);\n}"},
-    {" Neighbor_alltoallw ", GROUP("$8", NO_OP) "MC_SENDS_MIXED($0, " OUT(
-                                 "$8") ", $1, $2, $3);\n"
-                                       "MC_RECEIVES_MIXED($4, " IN("$8") ", $5, $6, $7);\n}"},
+    {" Bsend Rsend Send Ssend ", NULL, "if ($3 != MPI_PROC_NULL) MC_SENDS($0, $1, $2);", ""},
+    {" Recv ", NULL, "", "if ($3 != MPI_PROC_NULL) MC_RECEIVES($0, $1, $2);"},
+    {" Mrecv Sendrecv_replace ", NULL, "", "MC_RECEIVES($0, $1, $2);"},
+    {" Sendrecv ", NULL, "if ($3 != MPI_PROC_NULL) MC_SENDS($0, $1, $2);",
+     "if ($8 != MPI_PROC_NULL) MC_RECEIVES($5, $6, $7);"},
+    {" Bcast ", "$4, 0", "if ($3 == MC_RANK) MC_SENDS($0, $1, $2);",
+     "if ($3 != MC_RANK) MC_RECEIVES($0, $1, $2);"},
+    {" Reduce ", "$6, $4", "MC_SENDS($0, $2, $3);", "if ($5 == MC_RANK) MC_RECEIVES($1, $2, $3);"},
+    {" Allreduce Exscan Scan ", "$5, $4", "MC_SENDS($0, $2, $3);", "MC_RECEIVES($1, $2, $3);"},
+    {" Reduce_scatter_block ", "$5, $4", "MC_SENDS($0, $2 * MC_RANKS, $3);",
+     "MC_RECEIVES($1, $0 == MPI_IN_PLACE ? $2 * MC_RANKS : $2, $3);"},
+    {" Reduce_scatter ", "$5, $4", "MC_SENDS_BLOCKS($0, MC_RANKS, $2, 0, $3);",
+     "MC_RECEIVES_BLOCKS($1, $0 == MPI_IN_PLACE ? MC_RANKS : 0, $2, 0, $3);\n"
+     "MC_RECEIVES($1, $2[MC_RANK], $3);"},
+    {" Gather ", "$7, 0", "MC_SENDS($0, $1, $2);",
+     "if ($6 == MC_RANK) MC_RECEIVES($3, $4 * MC_RANKS, $5);"},
+    {" Gatherv ", "$8, 0", "MC_SENDS($0, $1, $2);",
+     "if ($7 == MC_RANK) MC_RECEIVES_BLOCKS($3, MC_RANKS, $4, $5, $6);"},
+    {" Scatter ", "$7, 0", "if ($6 == MC_RANK) MC_SENDS($0, $1 * MC_RANKS, $2);",
+     "MC_RECEIVES($3, $4, $5);"},
+    {" Scatterv ", "$8, 0", "if ($7 == MC_RANK) MC_SENDS_BLOCKS($0, MC_RANKS, $1, $2, $3);",
+     "MC_RECEIVES($4, $5, $6);"},
+    {" Allgather ", "$6, 0", "MC_SENDS($0, $1, $2);", "MC_RECEIVES($3, $4 * MC_RANKS, $5);"},
+    {" Allgatherv ", "$7, 0", "MC_SENDS($0, $1, $2);",
+     "MC_RECEIVES_BLOCKS($3, MC_RANKS, $4, $5, $6);"},
+    {" Alltoall ", "$6, 0", "MC_SENDS($0, $1 * MC_RANKS, $2);",
+     "MC_RECEIVES($3, $4 * MC_RANKS, $5);"},
+    {" Alltoallv ", "$8, 0", "MC_SENDS_BLOCKS($0, MC_RANKS, $1, $2, $3);",
+     "MC_RECEIVES_BLOCKS($4, MC_RANKS, $5, $6, $7);"},
+    {" Alltoallw ", "$8, 0", "MC_SENDS_MIXED($0, MC_RANKS, $1, $2, $3);",
+     "MC_RECEIVES_MIXED($4, MC_RANKS, $5, $6, $7);"},
+    {" Neighbor_allgather ", "$6, 0", "MC_SENDS($0, $1, $2);",
+     "MC_RECEIVES($3, $4 * MC_SOURCES, $5);"},
+    {" Neighbor_allgatherv ", "$7, 0", "MC_SENDS($0, $1, $2);",
+     "MC_RECEIVES_BLOCKS($3, MC_SOURCES, $4, $5, $6);"},
+    {" Neighbor_alltoall ", "$6, 0", "MC_SENDS($0, $1 * MC_DESTINATIONS, $2);",
+     "MC_RECEIVES($3, $4 * MC_SOURCES, $5);"},
+    {" Neighbor_alltoallv ", "$8, 0", "MC_SENDS_BLOCKS($0, MC_DESTINATIONS, $1, $2, $3);",
+     "MC_RECEIVES_BLOCKS($4, MC_SOURCES, $5, $6, $7);"},
+    {" Neighbor_alltoallw ", "$8, 0", "MC_SENDS_MIXED($0, MC_DESTINATIONS, $1, $2, $3);",
+     "MC_RECEIVES_MIXED($4, MC_SOURCES, $5, $6, $7);"},
 };
 
 static const struct entry entries[] = {
@@ -87,10 +66,11 @@ static const struct entry entries[] = {
      "Get_version Graph_create Group_excl Group_free Group_incl Group_rank Group_size "
      "Group_translate_ranks Pack_size Query_thread Topo_test Type_contiguous Type_create_hindexed "
      "Type_create_hindexed_block Type_create_hvector Type_create_indexed_block Type_create_resized "
-     "Type_create_struct Type_create_subarray Type_get_extent Type_get_true_extent Type_indexed "
+     "Type_create_struct Type_create_subarray Type_dup Type_free Type_get_extent "
+     "Type_get_true_extent Type_indexed "
      "Type_vector ",
      {MPI_IS_LOCAL, ""}},
-    {" Comm_dup Comm_free Finalize Type_dup Type_free ", {MPI_CALLS_BACK, ""}},
+    {" Comm_dup Comm_free Finalize ", {MPI_CALLS_BACK, ""}},
     {" Init Init_thread ", {MPI_STARTS_UP, ""}},
     {" Barrier Wtime ", {MPI_WAITS_FOR_DEVICE, ""}},
     {" Cancel Comm_rank Comm_size Finalized Get_count Get_elements Improbe Initialized Iprobe "
@@ -111,6 +91,8 @@ static const struct entry entries[] = {
     {" File_write_at File_write_at_all ", {MPI_BLOCKS, "MC_SENDS($2, $3, $4);"}},
     {" Win_create ", {MPI_EXPOSES, "MC_RECEIVES($0, $1, MPI_BYTE);"}},
     {" Win_attach ", {MPI_EXPOSES, "MC_RECEIVES($1, $2, MPI_BYTE);"}},
+    /* Its functions may run at calls that are listed here as harmless. */
+    {" Type_create_keyval ", {MPI_EXPOSES, "mc_add_everything(mc_message, MC_HOST_WRITES);"}},
     {" Get ", {MPI_EXPOSES, "MC_RECEIVES($0, $1, $2);"}},
     {" Test Wait ", {MPI_COMPLETES, "1, $0"}},
     {" Testall Testany Testsome Waitall Waitany Waitsome ", {MPI_COMPLETES, "$0, $1"}},
@@ -123,6 +105,15 @@ static bool has_whole_library(const struct unit *unit)
         if (token->text && strcmp(token->text, "PMPI_Type_get_true_extent_x") == 0)
             return true;
     return false;
+}
+
+static const char *touches_of(struct arena *arena, const struct message *message)
+{
+    if (message->group)
+        return arena_format(arena, "MC_IN_GROUP(%s) {\n    %s\n    %s\n}", message->group,
+                            message->sends, message->receives);
+    return arena_format(arena, "%s%s%s", message->sends,
+                        *message->sends && *message->receives ? "\n" : "", message->receives);
 }
 
 static const struct mpi_function *find_message(struct arena *arena, const char *name)
@@ -140,7 +131,7 @@ static const struct mpi_function *find_message(struct arena *arena, const char *
     }
     for (int i = 0; i < COUNT_OF(messages) && !found->touches; i++)
         if (strstr(messages[i].names, blocking))
-            found->touches = messages[i].touches;
+            found->touches = touches_of(arena, &messages[i]);
     return found->touches ? found : NULL;
 }
 
@@ -155,4 +146,9 @@ const struct mpi_function *find_mpi_function(const struct unit *unit, const stru
         if (strstr(entries[i].names, spaced))
             return &entries[i].function;
     return find_message(unit->arena, name);
+}
+
+bool mpi_has_buffers(const struct mpi_function *function)
+{
+    return strstr(function->touches, "MC_SENDS") || strstr(function->touches, "MC_RECEIVES");
 }

@@ -30,4 +30,6 @@ struct mpi_function {
 const struct mpi_function *find_mpi_function(const struct unit *unit,
                                              const struct symbol *function);
 
+bool mpi_has_buffers(const struct mpi_function *function);
+
 #endif

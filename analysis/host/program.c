@@ -88,7 +88,7 @@ struct callee find_callee(const struct host_program *program, const struct expr 
     bool is_rebound = symbol->is_weak || symbol->is_alias || symbol->link_name;
     if ((callee.library = table_get(&program->library, symbol)))
         callee.kind = CALLEE_LIBRARY;
-    else if (table_get(&program->mpi, symbol))
+    else if ((callee.mpi = table_get(&program->mpi, symbol)))
         callee.kind = CALLEE_MPI;
     else if (is_mc_h_function(program, symbol))
         callee.kind = CALLEE_EXTERNAL;

@@ -57,6 +57,7 @@ struct callee {
     const struct symbol *symbol; /* Null for a call through a pointer. */
     struct host_function *function;
     const struct library_function *library;
+    const struct mpi_function *mpi;
 };
 
 struct host_program {

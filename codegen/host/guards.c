@@ -6,7 +6,6 @@
 #include "codegen/host/heading.h"
 #include "codegen/host/library_calls.h"
 #include "codegen/host/movement.h"
-#include "codegen/host/mpi_calls.h"
 #include "codegen/host/quiet_loops.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
@@ -338,6 +337,14 @@ static void call_through_pointer(struct placer *placer, const struct expr *call)
     explain_call(placer->movement, call);
 }
 
+static void call_through_wrapper(struct placer *placer, const struct expr *call)
+{
+    rewrite_replace(
+        placer->rewrite, call->call.callee->tokens,
+        arena_format(placer->arena, "MC_WRAPPER_OF(%s)", expr_called_function(call)->name));
+    explain_call(placer->movement, call);
+}
+
 static void guard_call(struct placer *placer, const struct expr *call)
 {
     guard_children(placer, call);
@@ -345,7 +352,7 @@ static void guard_call(struct placer *placer, const struct expr *call)
     if (callee.kind == CALLEE_EXTERNAL || (callee.function && asks_for_its_caller(callee.function)))
         call_as_known(placer, call, callee);
     else if (callee.kind == CALLEE_MPI)
-        call_mpi_wrapper(placer->rewrite, placer->program, call);
+        call_through_wrapper(placer, call);
     else if (callee.kind == CALLEE_POINTER)
         call_through_pointer(placer, call);
     else if (!callee.function || !callee.function->guards_itself)

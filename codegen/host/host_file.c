@@ -6,7 +6,7 @@
 #include "codegen/host/guards.h"
 #include "codegen/host/launch.h"
 #include "codegen/host/macros.h"
-#include "codegen/host/mpi_calls.h"
+#include "codegen/host/mpi_wrappers.h"
 #include "codegen/host/objects.h"
 #include "codegen/host/rewrite.h"
 #include "support/table.h"
@@ -104,6 +104,6 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
     if (may_make_stray_pointers(program))
         text_line(&out, "MC_STRAY_POINTERS");
     print_accessors(&out, loops, true);
-    print_mpi_wrappers(&out, program);
+    print_mpi_wrappers(&out, program, is_preprocessed);
     return (struct host_file){text_string(&out), text_string(&data_movement), is_preprocessed};
 }

@@ -116,6 +116,8 @@ void explain_call(struct movement *movement, const struct expr *call)
                 name))
             advise_in_time_loop(movement, "If its file ends in .c, rename that to .mc; if it is a "
                                           "library's, call it less often.");
+    } else if (callee.mpi && mpi_has_buffers(callee.mpi)) {
+        say(movement, call->loc, "only the bytes of its buffers move for '%s'", name);
     } else if (callee.kind == CALLEE_POINTER) {
         say(movement, call->loc,
             "everything comes home before '%s', unless it points to a function that mesicc "

@@ -86,8 +86,6 @@ static const char *reason_for(struct blame blame, enum mc_direction direction,
         return "the code here may touch anything; --explain says why";
     if (is_kind(blame, MC_BY_RETURN))
         return "this function returns to code that mesicc did not compile";
-    if (is_kind(blame, MC_BY_MESSAGE))
-        return direction == MC_TO_HOST ? "MPI uses it here" : "MPI writes it here";
     if (is_kind(blame, MC_BY_CHECK))
         return "MC_CHECK compares it";
     if (history->is_scalar)

@@ -3,7 +3,7 @@
 #include "rt/profile/causes.h"
 #include "rt/profile/output.h"
 #include "rt/report.h"
-#include "rt/session.h"
+#include "rt/share/members.h"
 
 static void print_bandwidth(FILE *file, const struct mc_record *record)
 {
@@ -39,7 +39,7 @@ static void print_record(FILE *file, const struct mc_record *record)
         mc_print_member(file, ",\n   ", "kernel", record->kernel->name);
     if (record->reason)
         mc_print_member(file, ",\n   ", "reason", record->reason);
-    if (record->share > 0) {
+    if (mc_member_count() > 1) {
         long millionths = (long)(record->share * 1e6 + 0.5);
         fprintf(file, ", \"share\": %ld.%06ld", millionths / 1000000, millionths % 1000000);
     }

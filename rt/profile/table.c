@@ -4,7 +4,7 @@
 #include "rt/profile/bandwidth.h"
 #include "rt/profile/causes.h"
 #include "rt/profile/output.h"
-#include "rt/session.h"
+#include "rt/share/members.h"
 
 /* ---- Sheets: cells of text, printed in columns as wide as their widest. */
 
@@ -118,10 +118,10 @@ static void print_loops(FILE *file)
         ADD_CELL(&sheet, "%u", mc_shared_bytes_of(record));
         if (record->reason)
             ADD_CELL(&sheet, "(%s)", record->reason);
-        else if (record->unshared)
+        else if (record->unshared && record->share == 1)
             ADD_CELL(&sheet, "(not shared: %s)", record->unshared);
-        else if (record->share > 0)
-            ADD_CELL(&sheet, "(%ld%% of the loop)", (long)(record->share * 100 + 0.5));
+        else if (mc_member_count() > 1)
+            ADD_CELL(&sheet, "(%ld%% at the end)", (long)(record->share * 100 + 0.5));
         else if (record->pieces > record->launches)
             ADD_CELL(&sheet, "(streamed in %ld pieces)", record->pieces);
         else

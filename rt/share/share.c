@@ -280,7 +280,13 @@ struct mc_shared *mc_share_job(struct mc_job *job, bool arrays_overlap, struct m
     int leader = mc_largest_share(shares, mc_member_count());
     bool is_mix = shares[leader] < 1;
     struct mc_shared *shared = is_mix ? try_to_share(job, shares) : NULL;
-    stpcpy(runs->past->unshared, is_mix && !shared ? job->reason : "");
+    if (is_mix && !shared)
+        stpcpy(runs->past->unshared, job->reason);
+    for (int m = 0; m < mc_member_count(); m++) {
+        struct mc_record *record = mc_member_device(m) ? runs->records[m] : runs->on_host;
+        if (record)
+            record->share = 0;
+    }
     if (shared) {
         shared->runs = runs;
         shared->arrays_overlap = arrays_overlap;

@@ -9,7 +9,7 @@
  */
 struct mc_runs {
     struct mc_functions functions[MC_MAX_DEVICES];
-    struct mc_record *records[MC_MAX_DEVICES];
+    struct mc_record *records[MC_MAX_DEVICES], *on_host;
     struct mc_past *past;
 };
 
@@ -18,7 +18,7 @@ struct mc_runs {
  * should run all of it, which is null for the CPU. */
 struct mc_shared *mc_share_job(struct mc_job *job, bool arrays_overlap, struct mc_runs *runs);
 
-/* Why the loop's last launch ran on one device though others had shares; or null. */
+/* Why a launch of the loop last ran on one device, though others had shares; or null. */
 const char *mc_why_unshared(const struct mc_runs *runs);
 
 struct mc_host_part {

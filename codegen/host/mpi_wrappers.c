@@ -1,4 +1,6 @@
-#include "codegen/host/mpi_calls.h"
+#include "codegen/host/mpi_wrappers.h"
+
+#include "codegen/host/macros.h"
 
 #include <string.h>
 
@@ -7,14 +9,6 @@ struct wrapper {
     const struct symbol *function;
     const struct mpi_function *mpi;
 };
-
-void call_mpi_wrapper(struct rewrite *rewrite, const struct host_program *program,
-                      const struct expr *call)
-{
-    rewrite_replace(
-        rewrite, call->call.callee->tokens,
-        arena_format(program->unit->arena, "MC_WRAPPER_OF(%s)", expr_called_function(call)->name));
-}
 
 static const char *with_arguments(struct arena *arena, const char *pattern)
 {
@@ -52,7 +46,7 @@ static void print_pointer_guards(const struct wrapper *wrapper)
 
 static bool has_message(const struct mpi_function *mpi)
 {
-    return mpi->manner == MPI_BLOCKS ? strstr(mpi->touches, "MC_") != NULL
+    return mpi->manner == MPI_BLOCKS ? mpi_has_buffers(mpi)
                                      : mpi->manner > MPI_BLOCKS && mpi->manner != MPI_COMPLETES;
 }
 
@@ -126,10 +120,26 @@ static void print_wrapper(const struct wrapper *wrapper)
     text_line(out, "}");
 }
 
-void print_mpi_wrappers(struct text *out, const struct host_program *program)
+static void print_mpi_macros(struct text *out, const struct tokens *tokens)
 {
-    if (program->mpi_called.count > 0)
-        text_line(out, "#include \"mc_mpi.h\"");
+    bool is_in_header = false;
+    for (const char *line = tokens->preprocessed; *line; line += *line == '\n') {
+        int length = (int)strcspn(line, "\n");
+        if (starts_with(line, "# "))
+            is_in_header = memmem(line, length, "mpi.h\"", strlen("mpi.h\""));
+        else if (is_in_header && (starts_with(line, "#define ") || starts_with(line, "#undef ")))
+            text_line(out, "%.*s", length, line);
+        line += length;
+    }
+}
+
+void print_mpi_wrappers(struct text *out, const struct host_program *program, bool is_preprocessed)
+{
+    if (program->mpi_called.count == 0)
+        return;
+    if (is_preprocessed)
+        print_mpi_macros(out, &program->unit->tokens);
+    text_line(out, "#include \"mc_mpi.h\"");
     VEC_EACH (function, program->mpi_called)
         print_wrapper(&(struct wrapper){out, *function, table_get(&program->mpi, *function)});
 }
