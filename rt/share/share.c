@@ -123,6 +123,11 @@ static void deputise(void *argument)
     struct mc_shared *shared = argument;
     long before = mc_traffic.to_device_bytes + mc_traffic.to_host_bytes;
     mc_blame(MC_BY_LAUNCH);
+    /* A loop inside the CPU's part may have been counted since, which must not age the tables. */
+    MC_EACH_PORTION (portion, &shared->division)
+        for (int a = 0; a < portion->launch.array_count; a++)
+            if (portion->job->regions[a].table)
+                portion->job->regions[a].table->last_use = mc_now;
     mc_limit_relays(shared->spared_cores > 1 ? shared->spared_cores : 2);
     drive_accelerators(shared);
     mc_limit_relays(0);

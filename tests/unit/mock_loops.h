@@ -66,23 +66,27 @@ static struct mc_module mock_module = {.cuda_fatbin = mock_kernels};
         }                                                                                      \
     }
 
-/* These return whether the loop ran on the device. `how` is MC_EXACT, MC_UNBOUNDED or 0. */
+/* These return whether any of the loop ran on a device. `how` is MC_EXACT, MC_UNBOUNDED or 0. */
 static inline bool launch_mix(long n, unsigned *out, long out_step, const unsigned *in,
                               long in_step, unsigned how)
 {
     MOCK_LOOP("mix");
-    const struct mc_array arrays[] = {{.name = "out", .pointer = out},
-                                      {.name = "in", .pointer = in}};
+    const struct mc_array arrays[] = {
+        {.name = "out", .pointer = out, .merge = {MC_MERGE_CHANGES, 4}},
+        {.name = "in", .pointer = in}};
     const struct mc_access accesses[] = {
         {0, MC_WRITE | how, .size = 4, .level_strides = (long[]){4 * out_step}},
         {1, MC_READ | how, .size = 4, .level_strides = (long[]){4 * in_step}}};
     const struct mc_value values[] = {MC_VALUE(long, out_step), MC_VALUE(long, in_step)};
     struct mc_launch launch = MOCK_LAUNCH(n);
-    if (!mc_launch(&launch))
-        return true;
-    mix(n, out, out_step, in, in_step);
-    mc_host_finished(&launch);
-    return false;
+    long on_host = 0;
+    for (int threads = mc_launch(&launch); threads; threads = mc_host_finished(&launch)) {
+        const struct mc_share share = mc_share_of(&launch, 0, n);
+        for (long i = share.mc_skipped; i < share.mc_skipped + share.mc_length; i++)
+            out[i * out_step] = 3 * in[i * in_step] + (unsigned)i;
+        on_host += share.mc_length;
+    }
+    return on_host < n;
 }
 
 static inline bool launch_mix_rows(long n, unsigned **out, unsigned **in, long width)
@@ -100,11 +104,13 @@ static inline bool launch_mix_rows(long n, unsigned **out, unsigned **in, long w
         {3, MC_READ, .size = 4 * width}};
     const struct mc_value values[] = {MC_VALUE(long, width)};
     struct mc_launch launch = MOCK_LAUNCH(n);
-    if (!mc_launch(&launch))
-        return true;
-    mix_rows(n, out, in, width);
-    mc_host_finished(&launch);
-    return false;
+    long on_host = 0;
+    for (int threads = mc_launch(&launch); threads; threads = mc_host_finished(&launch)) {
+        const struct mc_share share = mc_share_of(&launch, 0, n);
+        mix_rows(share.mc_length, out + share.mc_skipped, in + share.mc_skipped, width);
+        on_host += share.mc_length;
+    }
+    return on_host < n;
 }
 
 static inline void use_mock_device(void)

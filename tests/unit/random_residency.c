@@ -1,6 +1,8 @@
-/* Random launches, host accesses and reallocations give what a model that has no device gives. */
+/* Random launches, host accesses and reallocations give what a model that has no device gives:
+ * on one device, and shared by two and the CPU with cuts that move at each launch. */
 #include <pthread.h>
 #include <string.h>
+#include <sys/wait.h>
 
 #include "tests/unit/mock_loops.h"
 
@@ -144,6 +146,11 @@ int main(void)
 {
     static unsigned models[OBJECTS][LONGEST];
     use_mock_device();
+    pid_t sharer = fork();
+    CHECK(sharer >= 0);
+    if (sharer == 0)
+        CHECK(setenv("MC_DEVICE", "cuda:0+cpu+cuda:1", true) == 0 &&
+              setenv("MC_SHARES", "1+1+1,1+0+1,1+3+0,0+1+4,2+1+9,0+0+1,1+1+1", true) == 0);
     for (int t = 0; t < TABLES; t++)
         tables[t] = calloc(ROWS, sizeof *tables[t]);
     for (int i = 0; i < OBJECTS; i++) {
@@ -159,5 +166,7 @@ int main(void)
     CHECK(pthread_create(&thread, NULL, wait_at, &barrier) == 0);
     run_rounds();
     wait_at(&barrier);
-    return pthread_join(thread, NULL);
+    int status = 0;
+    CHECK(sharer == 0 || waitpid(sharer, &status, 0) == sharer);
+    return pthread_join(thread, NULL) || status;
 }
