@@ -9,6 +9,7 @@
 #define LEAD 1.03         /* By which a later trial must beat an earlier. */
 #define HOPELESS 1.3      /* A trial that stays this far behind is given up. */
 #define SHORT_PART_SECONDS 2e-4
+#define LONG_WAIT_SECONDS 0.1
 
 enum {
     /* The first two laps after a change move data: a program may swap two arrays at each step. */
@@ -175,13 +176,13 @@ static bool is_cpu_far_behind(const struct mc_balance *balance)
         if (cpu->busy < FAR_BEHIND * rate->busy)
             return false;
     /* Its own first lap may start threads and touch new pages. */
-    return balance->has_cpu && cpu->busy > 0 && (balance->lap > 1 || cpu->busy > 0.1);
+    return balance->has_cpu && cpu->busy > 0 && (balance->lap > 1 || cpu->busy > LONG_WAIT_SECONDS);
 }
 
-static void end_balancing_lap(struct mc_balance *balance)
+static void end_balancing_lap(struct mc_balance *balance, const struct mc_lap *lap)
 {
     for (struct mc_rate *rate = balance->rates; rate < balance->rates + balance->members; rate++) {
-        double cost = rate->in_lap / balance->laps.last.iterations;
+        double cost = rate->in_lap / lap->iterations;
         if (rate->parts > 0 && (rate->least == 0 || cost < rate->least)) {
             rate->least = cost;
             rate->is_unsure = rate->busy < SHORT_PART_SECONDS * (double)rate->parts;
@@ -201,6 +202,9 @@ void mc_report_parts(struct mc_balance *balance, const double *fractions, const 
         balance->rates[m].busy += seconds[m];
         balance->rates[m].parts++;
     }
+    if (balance->stage == MC_BALANCING && is_cpu_far_behind(balance) &&
+        balance->rates[balance->members - 1].busy > LONG_WAIT_SECONDS)
+        end_balancing_lap(balance, &balance->laps.current);
 }
 
 /* ---- Each launch */
@@ -208,7 +212,7 @@ void mc_report_parts(struct mc_balance *balance, const double *fractions, const 
 static void end_lap(struct mc_balance *balance)
 {
     if (balance->stage == MC_BALANCING) {
-        end_balancing_lap(balance);
+        end_balancing_lap(balance, &balance->laps.last);
     } else if (balance->stage == MC_TRYING) {
         end_trial_lap(balance);
     } else if (balance->laps.started_at > balance->settled_until) {
@@ -218,28 +222,31 @@ static void end_lap(struct mc_balance *balance)
 }
 
 /* The CPU may be a thousand times slower on a loop that has not been measured. */
-static bool is_too_bold(const struct mc_balance *balance, const struct mc_kind *kind)
+static bool is_too_bold(const struct mc_balance *balance, const struct mc_kind *kind, bool is_new)
 {
     int cpu = balance->members - 1;
-    bool is_known =
-        kind->is_minor || (kind->first_round < balance->rounds && kind != balance->laps.stranger);
+    const struct mc_kind *detour = balance->laps.detour.first;
+    bool is_known = detour ? detour->is_minor && !is_new : kind->first_round < balance->rounds;
     return balance->has_cpu && !is_known && balance->shares[cpu] > FAR_BEHIND * balance->guess[cpu];
 }
 
 bool mc_balance_launch(struct mc_balance *balance, struct mc_kind *kind, long iterations,
                        double *shares)
 {
-    bool is_new = kind->lap == 0;
+    bool is_new = kind->launch == 0;
     enum mc_lap_event event =
         mc_count_in_lap(&balance->laps, kind, iterations, balance->stage != MC_SETTLED);
-    if (event == MC_LAP_HAS_ENDED) {
-        end_lap(balance);
-    } else if (event == MC_LAPS_START_ANEW) {
+    bool has_joined_late = !is_new && kind->first_round == balance->rounds &&
+                           balance->stage != MC_BALANCING && !balance->laps.detour.first;
+    if (event == MC_LAPS_START_ANEW || has_joined_late) {
         balance->patience = 0;
         begin(balance, balance->guess);
+    } else if (event == MC_LAP_HAS_ENDED) {
+        end_lap(balance);
     }
     if (is_new)
         kind->first_round = balance->rounds;
-    copy_shares(balance, shares, is_too_bold(balance, kind) ? balance->guess : balance->shares);
+    copy_shares(balance, shares,
+                is_too_bold(balance, kind, is_new) ? balance->guess : balance->shares);
     return balance->stage == MC_BALANCING;
 }

@@ -5,84 +5,111 @@
 #define SHORTEST_SECONDS 1e-3
 #define MINOR_PART 0.1
 
-/* A phase that comes round again sooner than this is too short to be learnt each time. */
-enum { LONG_PHASE_LAPS = 256 };
+enum {
+    FREE_UPSETS = 4, /* After these, each makes laps twice as long: they then need no pattern. */
+    MOST_UPSETS = 20,
+    CALM_LAPS = 32
+};
 
-static void start_lap(struct mc_laps *laps, double now)
+static double shortest_lap(const struct mc_laps *laps)
 {
-    laps->number++;
-    laps->started_at = now;
-    laps->current = (struct mc_lap){0};
+    return SHORTEST_SECONDS * (1 << (laps->upsets > FREE_UPSETS ? laps->upsets - FREE_UPSETS : 0));
 }
 
-/* `period` is the time in which the kind is known to come round, or 0. */
-static void drop_anchor(struct mc_laps *laps, struct mc_kind *kind, double now, double period)
+static void move_anchor(struct mc_laps *laps, const struct mc_kind *kind, long period, double now)
 {
     laps->anchor = kind;
-    laps->shortest = period * 0.75 > SHORTEST_SECONDS ? period * 0.75 : SHORTEST_SECONDS;
-    laps->last = (struct mc_lap){.seconds = laps->shortest};
-    laps->since_anchor = 0;
-    start_lap(laps, now);
-    kind->anchored_lap = laps->number;
-    kind->anchored_at = now;
-}
-
-/* Whether the program now repeats `kind`, and has left the anchor behind. */
-static bool has_moved_on(const struct mc_laps *laps, const struct mc_kind *kind, double now)
-{
-    return !laps->anchor || (kind->launched_at > laps->anchor->launched_at &&
-                             laps->since_anchor > 2 * laps->last.launches &&
-                             now - laps->anchor->launched_at > 3 * laps->last.seconds);
-}
-
-/* Returns whether the stranger has become the anchor. */
-static bool judge_stranger(struct mc_laps *laps)
-{
-    struct mc_kind *stranger = laps->stranger;
-    laps->stranger = NULL;
-    laps->wait();
-    stranger->is_minor =
-        laps->read_clock() - stranger->launched_at < laps->stranger_gap * MINOR_PART;
-    if (!stranger->is_minor)
-        drop_anchor(laps, stranger, stranger->launched_at, laps->stranger_gap);
-    return !stranger->is_minor;
+    laps->period = period;
+    laps->came_at = laps->launches;
+    laps->upsets += laps->upsets < MOST_UPSETS;
+    laps->calm_laps = 0;
+    laps->detour.first = NULL;
+    laps->started_at = now;
+    laps->current = laps->last = (struct mc_lap){0};
 }
 
 static void end_lap(struct mc_laps *laps, double now)
 {
     laps->last = laps->current;
     laps->last.seconds = now - laps->started_at;
-    start_lap(laps, now);
+    laps->started_at = now;
+    laps->current = (struct mc_lap){0};
+    if (laps->calm_laps < CALM_LAPS && ++laps->calm_laps == CALM_LAPS)
+        laps->upsets = 0;
+}
+
+/* An anchor may run several times in a row, and only the first of those starts a step. */
+static bool comes_round(const struct mc_laps *laps, const struct mc_kind *kind, long gap)
+{
+    return kind == laps->anchor && (laps->period == 1 || (gap > 1 && 4 * gap > laps->period));
+}
+
+/* Whether the program now repeats a kind without the anchor. */
+static bool has_moved_on(const struct mc_laps *laps, const struct mc_kind *kind, double now)
+{
+    return !laps->anchor ||
+           (kind->launch > laps->came_at && laps->launches - laps->came_at > 4 * laps->period - 3 &&
+            now - laps->started_at > 3 * shortest_lap(laps));
+}
+
+/* Whether laps have gone by without it. */
+static bool is_seldom(const struct mc_laps *laps, const struct mc_kind *kind, long gap, double now)
+{
+    return kind != laps->anchor && 2 * gap > 3 * laps->period && gap > laps->last.launches &&
+           now - kind->launched_at > shortest_lap(laps);
+}
+
+/* Returns whether the detour matters, so that laps must hold it. */
+static bool follow_detour(struct mc_laps *laps, bool has_ended, double now)
+{
+    struct mc_detour detour = laps->detour;
+    double allowed = detour.gap_seconds * (detour.first->is_minor ? 2 * MINOR_PART : MINOR_PART);
+    bool matters = now - detour.started_at > allowed;
+    if (matters || has_ended) {
+        detour.first->is_minor = !matters;
+        laps->detour.first = NULL;
+    }
+    if (matters)
+        move_anchor(laps, detour.first, detour.gap, now);
+    return matters;
+}
+
+static enum mc_lap_event classify(struct mc_laps *laps, struct mc_kind *kind, bool is_timed,
+                                  double *now)
+{
+    long gap = kind->launch ? laps->launches - kind->launch : 0;
+    bool is_back = comes_round(laps, kind, gap);
+    bool ends_lap = is_back && *now - laps->started_at >= shortest_lap(laps);
+    bool starts_detour = !laps->detour.first && laps->anchor && is_seldom(laps, kind, gap, *now);
+    if (starts_detour || (is_back && laps->detour.first) || (ends_lap && is_timed)) {
+        laps->wait();
+        *now = laps->read_clock();
+    }
+    if (laps->detour.first && follow_detour(laps, is_back, *now))
+        return MC_LAPS_START_ANEW;
+    if (is_back)
+        laps->came_at = laps->launches;
+    if (ends_lap) {
+        end_lap(laps, *now);
+        return MC_LAP_HAS_ENDED;
+    }
+    if (starts_detour)
+        laps->detour = (struct mc_detour){kind, gap, *now - kind->launched_at, *now};
+    if (laps->detour.first || !has_moved_on(laps, kind, *now))
+        return MC_LAP_GOES_ON;
+    move_anchor(laps, kind, gap ? gap : 1, *now);
+    return MC_LAPS_START_ANEW;
 }
 
 enum mc_lap_event mc_count_in_lap(struct mc_laps *laps, struct mc_kind *kind, long iterations,
                                   bool is_timed)
 {
-    enum mc_lap_event event =
-        laps->stranger && judge_stranger(laps) ? MC_LAPS_START_ANEW : MC_LAP_GOES_ON;
     double now = laps->read_clock();
-    bool is_stranger = kind->lap > 0 && kind->lap < laps->number - 1 && !kind->is_minor;
-    bool ends_lap = kind == laps->anchor && laps->current.launches > 0 &&
-                    now - laps->started_at >= laps->shortest;
-    if (is_stranger || (ends_lap && is_timed)) {
-        laps->wait();
-        now = laps->read_clock();
-    }
-    if (ends_lap) {
-        end_lap(laps, now);
-        event = event == MC_LAP_GOES_ON ? MC_LAP_HAS_ENDED : event;
-    } else if (has_moved_on(laps, kind, now)) {
-        bool is_short = kind->anchored_lap && laps->number - kind->anchored_lap < LONG_PHASE_LAPS;
-        drop_anchor(laps, kind, now, is_short ? now - kind->anchored_at : 0);
-        event = MC_LAPS_START_ANEW;
-    } else if (is_stranger) {
-        laps->stranger = kind;
-        laps->stranger_gap = now - kind->launched_at;
-    }
-    laps->since_anchor = kind == laps->anchor ? 0 : laps->since_anchor + 1;
+    laps->launches++;
+    enum mc_lap_event event = classify(laps, kind, is_timed, &now);
     laps->current.launches++;
     laps->current.iterations += (double)iterations;
-    kind->lap = laps->number;
+    kind->launch = laps->launches;
     kind->launched_at = now;
     return event;
 }

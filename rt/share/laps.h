@@ -11,11 +11,9 @@
 
 /* The launches of one loop at about one size. It starts zeroed. */
 struct mc_kind {
-    long lap; /* The last that held it, counted from 1. */
+    long launch; /* The number of its last, counted from 1 among all launches. */
     double launched_at;
-    long anchored_lap; /* When it last became the anchor. */
-    double anchored_at;
-    bool is_minor;    /* It runs seldom, and takes little of the time. */
+    bool is_minor;    /* It runs seldom, and took little of the time when it last did. */
     long first_round; /* For rt/share/balance.c. */
 };
 
@@ -23,11 +21,20 @@ struct mc_laps {
     double (*read_clock)(void); /* In seconds. */
     void (*wait)(void);         /* For all that has been launched. */
 
-    struct mc_kind *anchor;
-    struct mc_kind *stranger; /* Or null: the last launch, which is being timed, */
-    double stranger_gap;      /* and how long before it there had been another of its kind. */
-    double shortest;
-    long number, since_anchor;
+    long launches;
+    const struct mc_kind *anchor;
+    long period;   /* The launches after which the anchor comes round, */
+    long came_at;  /* and the one at which it last did. */
+    int upsets;    /* How often the anchor has moved of late, */
+    int calm_laps; /* and the laps since. */
+
+    /* What a program does between two laps, now and then. It is timed until the anchor is back. */
+    struct mc_detour {
+        struct mc_kind *first; /* Null if there is none just now. */
+        long gap;              /* Launches and seconds since that kind last ran. */
+        double gap_seconds, started_at;
+    } detour;
+
     double started_at;
     struct mc_lap {
         long launches;

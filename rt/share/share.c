@@ -59,7 +59,7 @@ static bool has_ended(struct mc_device *device, const struct mc_event *marks)
  * after another would hide which ended first. */
 static void time_parts(struct mc_shared *shared)
 {
-    struct mc_event marks[MC_MAX_DEVICES][MC_KERNEL_QUEUES];
+    struct mc_event marks[MC_MAX_DEVICES][MC_KERNEL_QUEUES] = {0};
     unsigned running = 0;
     for (int m = 0; m < mc_device_count; m++) {
         running |= (unsigned)shared->is_done[m] << m;

@@ -1,4 +1,4 @@
-"""Programs with one rank for each device. The ranks are on this machine, and talk through memory."""
+"""Programs with one rank for each device. The ranks are on this machine, and share its memory."""
 
 import json
 

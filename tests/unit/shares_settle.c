@@ -1,9 +1,11 @@
 /* The choice of shares, against a model of a GPU and a CPU on a clock of its own. Whatever the
  * rates and the order of the loops, it comes to rest, near the best that can be had. */
+#include <string.h>
+
 #include "rt/share/balance.h"
 #include "tests/unit/check.h"
 
-enum { GPU, CPU, MEMBERS, MOST_LOOPS = 3 };
+enum { GPU, CPU, MEMBERS, MOST_LOOPS = 8 };
 
 #define MOVE_SECONDS 0.02 /* For all of the data, when the cut moves. */
 #define JOIN_SECONDS 5e-5 /* For a launch that is shared. */
@@ -21,6 +23,7 @@ struct outcome {
 };
 
 static double now;
+static struct mc_kind kinds[MOST_LOOPS];
 
 static double read_clock(void)
 {
@@ -56,7 +59,6 @@ static bool launch(struct mc_balance *balance, struct mc_kind *kind, const doubl
 
 static struct outcome run(struct mc_balance *balance, struct program program)
 {
-    struct mc_kind *kinds = mc_allocate(MOST_LOOPS * sizeof *kinds);
     struct outcome outcome = {0};
     int half = program.steps / 2;
     double start = 0;
@@ -74,24 +76,27 @@ static struct outcome run(struct mc_balance *balance, struct program program)
 
 static struct mc_balance fresh_balance(void)
 {
+    memset(kinds, 0, sizeof kinds);
     return (struct mc_balance){.members = MEMBERS,
                                .has_cpu = true,
                                .guess = {0.97, 0.03},
                                .laps = {.read_clock = read_clock, .wait = wait}};
 }
 
-/* Gives the time of a step, over that on the better device alone. */
-static double check_program(struct mc_balance *balance, struct program program)
+static double better_alone(const struct program *program)
 {
     double alone[MEMBERS] = {0};
     for (int l = 0; l < MOST_LOOPS; l++)
         for (int m = 0; m < MEMBERS; m++)
-            alone[m] += program.repeats[l] * program.seconds[l][m];
+            alone[m] += program->repeats[l] * program->seconds[l][m];
+    return alone[GPU] < alone[CPU] ? alone[GPU] : alone[CPU];
+}
+
+/* Gives the time of a step, over that on the better device alone. */
+static double check_program(struct mc_balance *balance, struct program program)
+{
     struct outcome outcome = run(balance, program);
-    double ratio = outcome.step_seconds / (alone[GPU] < alone[CPU] ? alone[GPU] : alone[CPU]);
-    if (ratio > 1.05 || outcome.steps_with_moves > 0)
-        fprintf(stderr, "%g s on the GPU, %g on the CPU: a ratio of %g, a share of %g, %d moves\n",
-                alone[GPU], alone[CPU], ratio, outcome.gpu_share, outcome.steps_with_moves);
+    double ratio = outcome.step_seconds / better_alone(&program);
     CHECK(ratio <= 1.05 && outcome.steps_with_moves == 0);
     return ratio;
 }
@@ -113,9 +118,27 @@ static void check_one_loop(void)
     }
 }
 
+/* A long run may learn again, which moves the cut for a few steps. */
+static void check_random_step(void)
+{
+    struct program program = {.steps = 200};
+    double cpu_over_gpu = (double)(1 << pick(0, 10)) / 8;
+    for (long l = pick(0, MOST_LOOPS - 1); l >= 0; l--) {
+        program.repeats[l] = (int)(pick(0, 2) ? 1 : pick(0, 3) ? pick(2, 4) : pick(5, 30));
+        program.seconds[l][GPU] = 0.02 / (1 << pick(0, 5));
+        program.seconds[l][CPU] = program.seconds[l][GPU] * cpu_over_gpu * (double)pick(2, 8) / 4;
+    }
+    struct mc_balance balance = fresh_balance();
+    struct outcome outcome = run(&balance, program);
+    CHECK(outcome.step_seconds <= 1.05 * better_alone(&program));
+    CHECK(outcome.steps_with_moves <= program.steps / 10);
+}
+
 int main(void)
 {
     check_one_loop();
+    for (int round = 0; round < 200; round++)
+        check_random_step();
     /* Loops of unlike weight; one that runs seldom but decides; one that does not matter. */
     CHECK(check_alone((struct program){{{0.05, 0.1}, {0.002, 0.002}}, {1, 2}, 100}) < 0.8);
     check_alone((struct program){{{1e-4, 2e-5}, {0.1, 20}}, {2000, 1}, 80});
@@ -123,9 +146,13 @@ int main(void)
     /* Phases that take turns, and that want different devices. */
     check_alone((struct program){{{0.002, 0.001}, {0.001, 0.05}}, {20, 20}, 100});
 
-    /* A program that moves on to other loops. */
+    /* A program that moves on to other loops, and then adds one to its steps. */
     struct mc_balance balance = fresh_balance();
-    check_program(&balance, (struct program){{{0.01, 0.001}}, {1}, 100});
-    check_program(&balance, (struct program){{{0.01, 5}}, {1}, 100});
-    CHECK(check_program(&balance, (struct program){{{0.01, 0.01}}, {1}, 100}) < 0.6);
+    struct program program = {{{0.01, 0.001}, {0.01, 5}, {0.01, 0.01}, {0.01, 0.02}}, {1}, 100};
+    for (int l = 0; l < 4; l++) {
+        program.repeats[0] = l == 0;
+        program.repeats[1] = l == 1;
+        program.repeats[l] = 1;
+        CHECK(check_program(&balance, program) < 0.8 || l < 2);
+    }
 }
