@@ -5,6 +5,8 @@
 
 #include <assert.h>
 
+#include <stdlib.h>
+
 static int64_t wrapping_product(int64_t a, int64_t b)
 {
     return (int64_t)((uint64_t)a * (uint64_t)b);
@@ -238,4 +240,9 @@ const struct ir_expr *poly_expr(struct arena *arena, struct poly a, const struct
         }
     }
     return constant_leads ? sum : ir_binary(arena, IR_ADD, sum, constant);
+}
+
+int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b == 0 ? llabs(a) : common_divisor(b, a % b);
 }

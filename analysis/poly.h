@@ -39,4 +39,7 @@ bool poly_divide(struct arena *arena, struct poly a, int64_t divisor, struct pol
 /* An expression of an integer type that computes it. */
 const struct ir_expr *poly_expr(struct arena *arena, struct poly a, const struct ir_type *type);
 
+/* The greatest, and never negative. */
+int64_t common_divisor(int64_t a, int64_t b);
+
 #endif

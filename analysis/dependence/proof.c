@@ -50,7 +50,8 @@ static bool has_constant_step(const struct side *side, const struct ir_stmt *loo
 }
 
 /* The index compared with its first value, moved on by a number of steps. */
-static const struct ir_expr *has_made(const struct side *side, const struct ir_stmt *loop, int steps)
+static const struct ir_expr *has_made(const struct side *side, const struct ir_stmt *loop,
+                                      int steps)
 {
     struct arena *arena = side->model->accesses->arena;
     const struct ir_expr *gone =
@@ -141,8 +142,7 @@ static isl_set *in_different_iterations(const struct side *a, const struct side 
     const struct ir_expr *index = ir_use(model->accesses->arena, model->loop->var);
     isl_pw_aff *gap = isl_pw_aff_sub(affine_expr(a, index), affine_expr(b, index));
     isl_set *differ = isl_pw_aff_non_zero_set(isl_pw_aff_copy(gap));
-    isl_pw_aff *step =
-        has_constant_step(a, model->loop) ? NULL : affine_expr(a, model->loop->step);
+    isl_pw_aff *step = has_constant_step(a, model->loop) ? NULL : affine_expr(a, model->loop->step);
     if (!step || !counts_up(model->loop)) {
         isl_pw_aff_free(step);
         isl_pw_aff_free(gap);
@@ -216,8 +216,7 @@ static bool follows_index(struct pair pair, const struct ir_expr *subscript)
            is_fixed(&model, poly_expr(accesses->arena, rest, &ir_i64));
 }
 
-/* The common case, which needs no isl: the two share a subscript that follows the index. */
-static bool keep_to_own_slice(struct pair pair)
+bool keep_to_own_slice(struct pair pair)
 {
     const struct ir_expr *a = see_through(pair.accesses, pair.write->place);
     const struct ir_expr *b = see_through(pair.accesses, pair.other->place);
@@ -228,7 +227,8 @@ static bool keep_to_own_slice(struct pair pair)
             is_shared &= a->field == b->field;
             continue;
         }
-        is_shared |= ir_equal(a->operands[1], b->operands[1]) && follows_index(pair, a->operands[1]);
+        is_shared |=
+            ir_equal(a->operands[1], b->operands[1]) && follows_index(pair, a->operands[1]);
         if (!has_declared_length(a) || !has_declared_length(b))
             return is_shared && a->operands[0]->kind == IR_VAR && pair.write->has_offset &&
                    ir_equal(a->operands[0], b->operands[0]);

@@ -7,6 +7,7 @@
 #define ANALYSIS_DEPENDENCE_PROOF_H
 
 #include "analysis/access.h"
+#include "analysis/dependence/meeting.h"
 
 /* From the mildest. */
 enum dependence_kind {
@@ -30,5 +31,8 @@ struct dependence find_dependence(const struct accesses *accesses, const struct 
 /* The same through any array. */
 struct dependence worst_dependence(const struct accesses *accesses, const struct ir_stmt *loop,
                                    bool is_declared);
+
+/* The common case, which needs no isl: the two share a subscript that follows the index. */
+bool keep_to_own_slice(struct pair pair);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "analysis/dependence/maps.h"
 #include "analysis/dependence/pairs.h"
+#include "analysis/dependence/proof.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -51,8 +52,8 @@ static bool find_pair(const struct accesses *accesses, const struct ir_array *ar
                                 a->loops.items[depth] == b->loops.items[depth];
                  depth++) {
                 *pair = (struct pair){accesses, a, b, depth};
-                found = a->loops.items[depth]->parallel && questions++ < MAX_QUESTIONS &&
-                        test(isl, *pair);
+                found = a->loops.items[depth]->parallel && !keep_to_own_slice(*pair) &&
+                        questions++ < MAX_QUESTIONS && test(isl, *pair);
             }
         }
     isl_ctx_free(isl);
@@ -192,8 +193,8 @@ static void count_places(struct diag *diag, const struct nest *nest, struct ir_l
     struct arena *arena = accesses->arena;
     VEC_EACH (write, accesses->list) {
         if (!write->writes || write->is_atomic || !write->has_offset || write->row ||
-            write->loops.count == 0 || !is_unconditional(write) || array_is_reduced(loop, write->array) ||
-            raises_flag(accesses, write))
+            write->loops.count == 0 || !is_unconditional(write) ||
+            array_is_reduced(loop, write->array) || raises_flag(accesses, write))
             continue;
         const struct ir_expr *places = places_of(arena, write);
         const struct ir_expr *count = trip_count(accesses, write->loops.items[0]);

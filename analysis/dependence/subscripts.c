@@ -1,5 +1,7 @@
 #include "analysis/dependence/subscripts.h"
 
+#include "analysis/range.h"
+#include "ir/build.h"
 #include "ir/walk.h"
 
 /* A stride is a product of invariants. The empty product comes first. */
@@ -112,4 +114,34 @@ bool has_variable_stride(struct arena *arena, const struct access *access)
     VEC_PUSH(arena, strides, (ir_expr_list){0});
     add_strides(arena, &strides, access->offset);
     return strides.count > 1;
+}
+
+const struct ir_expr *rows_stay_apart(const struct accesses *accesses, const struct ir_array *array)
+{
+    struct arena *arena = accesses->arena;
+    stride_list strides = {0};
+    VEC_PUSH(arena, strides, (ir_expr_list){0});
+    VEC_EACH (access, accesses->list)
+        if (access->array == array)
+            add_strides(arena, &strides, access->offset);
+    if (strides.count != 2)
+        return NULL;
+    const struct ir_expr *low = NULL, *high = NULL;
+    int64_t unit = 0; /* It divides every row's number. */
+    VEC_EACH (access, accesses->list) {
+        if (access->array != array)
+            continue;
+        const struct poly *subscripts = split(arena, strides, access->offset);
+        struct range columns;
+        if (!poly_range(accesses, subscripts[0], &columns))
+            return NULL;
+        columns.high = ir_binary_int(arena, IR_ADD, columns.high, access->size);
+        low = low ? ir_binary(arena, IR_MIN, low, columns.low) : columns.low;
+        high = high ? ir_binary(arena, IR_MAX, high, columns.high) : columns.high;
+        VEC_EACH (term, subscripts[1].terms)
+            unit = common_divisor(unit, term->coefficient);
+    }
+    const struct poly row = poly_of_term(arena, (struct poly_term){unit, strides.items[1]});
+    return ir_binary(arena, IR_LE, ir_binary(arena, IR_SUB, high, low),
+                     poly_expr(arena, row, &ir_i64));
 }

@@ -305,29 +305,39 @@ static bool is_row_and_column(struct sinking *sinking, const struct ir_array *ar
     return false;
 }
 
-/* One loop directly inside the grid may also interleave its elements with its neighbours'. */
-static bool is_proved_apart(const struct sinking *sinking, const struct ir_array *array)
+/* One loop directly inside the grid may also interleave its elements with its neighbours'. Returns
+ * the condition under which its iterations are proved apart, or null. */
+static const struct ir_expr *proved_apart(const struct sinking *sinking,
+                                          const struct ir_array *array)
 {
     const struct form *form = sinking->form;
     VEC_EACH (access, form->accesses->list)
-        if (access->array == array &&
-            (access->row || sunk_depth(sinking, access) != form->grid.levels.count))
-            return false;
-    return sinking->loops.count == 1 &&
-           find_dependence(form->accesses, sinking->loops.items[0], array, false).kind ==
-               DEPENDS_NEVER;
+        if (access->array == array && (access->row || access->may_wrap ||
+                                       sunk_depth(sinking, access) != form->grid.levels.count))
+            return NULL;
+    if (sinking->loops.count > 1)
+        return NULL;
+    const enum dependence_kind kind =
+        find_dependence(form->accesses, sinking->loops.items[0], array, false).kind;
+    if (kind == DEPENDS_IF_ROWS_OVERLAP)
+        return rows_stay_apart(form->accesses, array);
+    return kind == DEPENDS_NEVER ? ir_int(form->arena, &ir_bool, true) : NULL;
 }
 
+/* Windows may assume more than a proof does, so either will do. */
 static bool keeps_apart(struct sinking *sinking, const struct ir_array *array)
 {
-    const struct ir_expr *assumes = sinking->assumes;
-    const bool has_windows = is_row_and_column(sinking, array) || keeps_to_windows(sinking, array);
-    if (has_windows && ir_equal(sinking->assumes, assumes))
-        return true;
-    if (!is_proved_apart(sinking, array))
-        return has_windows;
-    sinking->assumes = assumes;
-    return true;
+    struct arena *arena = sinking->form->arena;
+    const struct ir_expr *earlier = sinking->assumes;
+    sinking->assumes = ir_int(arena, &ir_bool, true);
+    if (!is_row_and_column(sinking, array) && !keeps_to_windows(sinking, array))
+        sinking->assumes = ir_int(arena, &ir_bool, false);
+    const struct ir_expr *proved =
+        ir_is_int(sinking->assumes, true) ? NULL : proved_apart(sinking, array);
+    if (proved && !ir_equal(proved, sinking->assumes))
+        sinking->assumes = ir_binary(arena, IR_OR, proved, sinking->assumes);
+    sinking->assumes = ir_binary(arena, IR_AND, earlier, sinking->assumes);
+    return !ir_is_int(sinking->assumes, false);
 }
 
 static bool replace_by_body(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)

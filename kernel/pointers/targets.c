@@ -2,16 +2,10 @@
  *
  * A pointer local's address is never taken (check.c sees to that), so it gets values only from the
  * assignments that name it. Joining those until nothing changes finds them all. */
+#include "analysis/poly.h"
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
 #include "kernel/pointers/steps.h"
-
-#include <stdlib.h>
-
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-    return b == 0 ? llabs(a) : common_divisor(b, a % b);
-}
 
 static bool has_target(const struct pointee *pointee, const struct ir_var *var)
 {
