@@ -31,6 +31,7 @@ struct ir_array {
     bool is_mapped;
     bool is_doubted;  /* Each launch must show that its iterations do not meet in it. */
     bool is_variable; /* It comes home as the launch ends, since host code reads it unguarded. */
+    const struct ir_array *twin; /* Or null. See kernel/form/twins.c. */
     /* For a linked array (rt/mc_rt.h), whose `var` is the pool. */
     const struct ir_array *parent;
     struct ir_var *links;

@@ -90,6 +90,7 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
                                             (device == DEVICE_UNSPECIFIED && options->require_gpu)};
     compiled->uses_fast_math = options->fast_math;
     compiled->accesses = accesses = separate_panels(loop, accesses);
+    find_twins(accesses);
     compiled->grid = find_grid(accesses);
     compiled->footprint = find_footprint(accesses, &compiled->grid);
     if (nest->directive->standard != STANDARD_MC)
@@ -103,7 +104,8 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
         leave_on_host(unit, compiled, options, nest->serial_reason, nest->serial_loc);
     else if (loop->obstacle)
         leave_on_host(unit, compiled, options, loop->obstacle, loop->obstacle_loc);
-    else if ((obstacle = plain_form(add_pitches(loop, accesses, &compiled->grid, &compiled->pitches), &plain)))
+    else if ((obstacle = plain_form(
+                  add_pitches(loop, accesses, &compiled->grid, &compiled->pitches), &plain)))
         leave_on_host(unit, compiled, options, obstacle, loop->loc);
     else if (options->cpu_only)
         VEC_PUSH(unit->arena, compiled->remarks, "runs on CPU threads, the only target");

@@ -208,7 +208,8 @@ static void read_clause(const struct reader *reader, int name, struct token_rang
         read_depth(reader, inside);
     else if (is_among(reader, name, "num_threads"))
         construct->team_size = text_of(reader, inside);
-    else if (is_among(reader, name, "defaultmap"))
+    else if (is_among(reader, name, "defaultmap") &&
+             !is_among(reader, inside.first, "firstprivate"))
         construct->shares_scalars |= is_among(reader, inside.first, "tofrom from none");
     else if (is_among(reader, name, "depend"))
         construct->orders_tasks = true;

@@ -35,7 +35,8 @@ struct mc_job {
     struct mc_device *device;  /* The accelerator that it is meant for, or null. */
     struct mc_region *regions; /* One for each array. */
     struct mc_touch *touches;  /* One for each access. */
-    char reason[320];          /* Why it cannot go on as planned. */
+    bool only_twins_overlap;
+    char reason[320]; /* Why it cannot go on as planned. */
 };
 
 /* Sets the reason and returns false. */

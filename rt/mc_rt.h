@@ -27,7 +27,8 @@ enum {
     MC_KERNEL_DISJOINT = 1, /* Assumes that no array that it writes overlaps another array. */
     MC_KERNEL_STRIDES = 2,  /* Strides over its grid, so any number of blocks does all the work. */
     MC_KERNEL_CUDA_MMA = 4, /* Exists only on CUDA, from compute capability 8.0. */
-    MC_KERNEL_TUNED = 8     /* Runs only where a tuning names it, and overrides the block rule. */
+    MC_KERNEL_TUNED = 8,    /* Runs only where a tuning names it, and overrides the block rule. */
+    MC_KERNEL_TWINS = 16    /* Allows no overlap but that of an array with its twin. */
 };
 
 /* One way to run a loop. Its parameters, in order:
@@ -181,6 +182,9 @@ struct mc_array {
      * 0) from there. Where they are a member array, `more_slots` pointers follow each of those
      * directly. */
     long slot_offset, slot_stride, more_slots;
+    /* Or 0. One more than the index of an array that is written wherever this one is read, so that
+     * the two may have the same pointer. */
+    int twin;
     /* For messages about a variable-length array: the sizes of a[0], a[0][0] and so on, then 0. */
     const long *row_bytes;
     /* Unless `pitch` is 0, kernels find each byte at row * pitch + column, with the column in

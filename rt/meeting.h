@@ -6,7 +6,13 @@
 #include "rt/base.h"
 
 /* From the mildest. */
-enum mc_meeting { MC_APART, MC_WITHIN_ITERATIONS, MC_UNDECIDED, MC_ACROSS_ITERATIONS };
+enum mc_meeting {
+    MC_APART,
+    MC_AS_TWINS, /* Only whole arrays do: see struct mc_array. */
+    MC_WITHIN_ITERATIONS,
+    MC_UNDECIDED,
+    MC_ACROSS_ITERATIONS
+};
 
 /* `distance` is the second access's pointer less the first's. Neither box is empty. */
 enum mc_meeting mc_compare_accesses(const struct mc_level *levels, int level_count,

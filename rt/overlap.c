@@ -100,6 +100,16 @@ static enum mc_meeting compare_arrays(const struct mc_job *job, int first, int s
     return worst;
 }
 
+static bool is_twin(const struct mc_job *job, int reader, int writer)
+{
+    const struct mc_array *arrays = job->launch->arrays;
+    if (arrays[reader].twin != writer + 1)
+        return false;
+    for (; is_linked(job, reader); reader = arrays[reader].parent)
+        writer = arrays[writer].parent;
+    return job->regions[reader].pointer == job->regions[writer].pointer;
+}
+
 static struct mc_verdict judge(const struct mc_job *job)
 {
     struct mc_verdict worst = {MC_APART, 0, 0};
@@ -108,6 +118,9 @@ static struct mc_verdict judge(const struct mc_job *job)
             if (worst.meeting >= MC_UNDECIDED || !may_conflict(job, first, second))
                 continue;
             enum mc_meeting meeting = compare_arrays(job, first, second);
+            if (meeting == MC_WITHIN_ITERATIONS &&
+                (is_twin(job, first, second) || is_twin(job, second, first)))
+                meeting = MC_AS_TWINS;
             if (meeting > worst.meeting)
                 worst = (struct mc_verdict){meeting, first, second};
         }

@@ -44,21 +44,45 @@ static bool sink_all(struct form *form)
     return has_sunk;
 }
 
+/* The form with the largest grid that can be had. False if only the plain kernel can run. */
+static bool widest_form(const struct form *plain, struct form *form)
+{
+    *form = *plain;
+    form->notes.capacity = 0;
+    if (plain->fits_privately)
+        form_assume(form, plain->fits_privately);
+    form->fits_privately = NULL;
+    if (ir_is_int(form->assumes, false))
+        return false;
+    sink_all(form);
+    /* Recomputing costs work, and pays only by a larger grid. */
+    struct form without_rows = *form;
+    without_rows.notes.capacity = 0;
+    if (recompute_rows(&without_rows) && sink_all(&without_rows))
+        *form = without_rows;
+    return true;
+}
+
+const struct form *in_place_form(const struct form *plain)
+{
+    bool has_twins = false;
+    VEC_EACH (array, plain->loop->arrays)
+        has_twins |= (*array)->twin != NULL;
+    struct form form;
+    if (!has_twins || !widest_form(plain, &form) ||
+        form.grid.levels.count <= plain->grid.levels.count)
+        return NULL;
+    form.footprint = find_footprint(form.accesses, &form.grid);
+    map_levels(&form);
+    return arena_copy(form.arena, &form, sizeof form);
+}
+
 form_list tuned_forms(const struct form *plain)
 {
     form_list forms = {0};
-    struct form form = *plain;
-    if (plain->fits_privately)
-        form_assume(&form, plain->fits_privately);
-    form.fits_privately = NULL;
-    if (ir_is_int(form.assumes, false))
+    struct form form;
+    if (!widest_form(plain, &form))
         return forms;
-    sink_all(&form);
-    /* Recomputing costs work, and pays only by a larger grid. */
-    struct form without_rows = form;
-    without_rows.notes.capacity = 0;
-    if (recompute_rows(&without_rows) && sink_all(&without_rows))
-        form = without_rows;
     /* These suit only some sizes, so the form without them stays too. */
     struct form special = form;
     special.notes.capacity = 0;

@@ -55,13 +55,15 @@ static void describe_launch(const struct plan *plan, struct kernel *kernel)
     kernel->grid = form->has_own_grid ? &form->grid : NULL;
     kernel->footprint = form->footprint;
     kernel->disjoint = plan->disjoint;
+    kernel->allows_twins = plan->allows_twins;
     kernel->lanes = plan->lanes.count;
     /* Inner loops may reuse what neighbours in y read; a stream wants long rows. */
     kernel->widest_x = ir_has_stmt(form->grid.body, IR_FOR) ? WARP_THREADS : 4 * WARP_THREADS;
     kernel->min_blocks_per_100_units = plan->min_blocks_per_100_units;
     kernel->resident_blocks = resident_blocks(plan);
     kernel->needs_mma = plan->stages.count && plan->stages.items[0].product;
-    kernel->strides = form->loop->reductions.count || form->latest.count || plan->blocks_per_unit || form->fits_privately;
+    kernel->strides = form->loop->reductions.count || form->latest.count || plan->blocks_per_unit ||
+                      form->fits_privately;
     kernel->blocks_per_unit = plan->blocks_per_unit;
     kernel->is_tuned = plan->is_tuned;
     VEC_EACH (level, form->grid.levels) {

@@ -130,6 +130,14 @@ plan_list plan_loop(const struct form *plain, const struct kernel_options *optio
     VEC_EACH (form, forms)
         plan_tuned(&planner, *form);
 
+    planner.form = forms.count ? in_place_form(plain) : NULL;
+    if (planner.form) {
+        struct plan in_place = simple_plan(&planner, "in_place");
+        in_place.disjoint = false;
+        in_place.allows_twins = true;
+        VEC_PUSH(planner.arena, planner.plans, in_place);
+    }
+
     planner.form = plain;
     struct plan last = simple_plan(&planner, "plain");
     last.disjoint = false;

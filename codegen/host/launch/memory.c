@@ -72,6 +72,14 @@ static bool may_be_hinted(const struct site *site, const struct ir_array *array)
            (array->is_mapped || (array->place && !array->extent_text));
 }
 
+static bool takes_twins(const struct compiled_loop *compiled)
+{
+    VEC_EACH (kernel, compiled->kernels)
+        if ((*kernel)->allows_twins)
+            return true;
+    return false;
+}
+
 static void print_array(struct site *site, const struct ir_array *array)
 {
     struct arena *arena = site->arena;
@@ -97,6 +105,8 @@ static void print_array(struct site *site, const struct ir_array *array)
         add_number(&fields, "slot_stride", array->slot_stride);
         add_number(&fields, "more_slots", array->more_slots);
     }
+    if (array->twin && takes_twins(site->compiled))
+        add_number(&fields, "twin", 1 + index_of_array(site->compiled->loop, array->twin));
     add_pitch_fields(site, array, &fields);
     add_field(&fields, "indirection", indirection_of(site, array));
     print_fields(&site->tables, "", &fields, ",");

@@ -8,7 +8,7 @@ enum { N = 20 };
 
 static void in_place(double ***from, double ***to)
 {
-    // PROFILE: launches=2 block>=[2,1,1]
+    // PROFILE: launches=2 kernel=in_place_12_in_place
 #pragma omp parallel for
     for (int i = 1; i < N - 1; i++)
         for (int j = 0; j < N; j++)

@@ -1,0 +1,56 @@
+/* Twins: an array that is only read where a statement writes the same element of another, as v is
+ * in r[i][j] = v[i][j] - ... A caller may well pass one array for both. The two then act as that
+ * one array, which keeps to its own elements just as r does, so loops that sink without the overlap
+ * also sink with it. */
+#include "analysis/dependence/subscripts.h"
+#include "kernel/form/form.h"
+
+/* Whether the two would be one place if their outermost pointers were equal. */
+static bool take_same_path(const struct accesses *accesses, const struct access *a,
+                           const struct access *b)
+{
+    if (!a || !b || !a->has_offset || !b->has_offset || a->may_wrap || b->may_wrap ||
+        a->size != b->size || !poly_equal(a->offset, b->offset) || !a->row != !b->row)
+        return false;
+    return !a->row || take_same_path(accesses, slot_of(accesses, a), slot_of(accesses, b));
+}
+
+/* The array whose element the read's statement assigns, if that is at the same place. */
+static const struct ir_array *written_alike(const struct accesses *accesses,
+                                            const struct access *read)
+{
+    VEC_EACH (write, accesses->list)
+        if (write->stmt == read->stmt && write->writes && !write->is_atomic &&
+            take_same_path(accesses, read, write))
+            return write->array;
+    return NULL;
+}
+
+static const struct ir_array *twin_of(const struct accesses *accesses, const struct ir_array *array)
+{
+    const struct ir_array *twin = NULL;
+    VEC_EACH (access, accesses->list) {
+        if (access->array != array)
+            continue;
+        const struct ir_array *written = access->writes ? NULL : written_alike(accesses, access);
+        if (!written || (twin && twin != written))
+            return NULL;
+        twin = written;
+    }
+    return twin;
+}
+
+/* Two variables never overlap. */
+static bool is_declared(const struct ir_array *array)
+{
+    return array->extent_text && !array->is_mapped;
+}
+
+void find_twins(const struct accesses *accesses)
+{
+    VEC_EACH (array, accesses->loop->arrays) {
+        const struct ir_array *twin = twin_of(accesses, *array);
+        if (twin && !(is_declared(twin) && is_declared(*array)))
+            (*array)->twin = twin;
+    }
+}
