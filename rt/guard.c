@@ -35,6 +35,11 @@ static __thread struct {
 int mc_foreign_code_ran, mc_pointers_stray;
 __thread int mc_caller_is_known;
 
+int *mc_caller_is_known_address(void)
+{
+    return &mc_caller_is_known;
+}
+
 static const struct clearing *known_clear(enum mc_use use, struct mc_span span, bool for_objects)
 {
     if (memory.gains != atomic_load_explicit(&mc_gains, memory_order_acquire))

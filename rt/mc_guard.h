@@ -13,6 +13,17 @@
 #define MC_INLINE static __inline__ __attribute__((__always_inline__, __artificial__, __unused__))
 #define MC_IS_SET(flag) __builtin_expect(__atomic_load_n(&(flag), __ATOMIC_ACQUIRE), 0)
 
+/* gcc refuses a thread-local variable in any function that a `target` region of OpenMP may call. So
+ * a file that keeps such a region reaches each through a function of libmc's. */
+#define MC_THREAD_LOCAL(type, name) \
+    extern __thread type name;      \
+    __typeof__(type) *name##_address(void)
+#ifdef MC_KEEPS_TARGET
+#define MC_OWN(name) (*name##_address())
+#else
+#define MC_OWN(name) name
+#endif
+
 /* ---- Guards */
 
 enum mc_use {
@@ -64,7 +75,7 @@ MC_INLINE int mc_needs_guard(enum mc_use use)
 
 /* For the profile: one of these letters, and then the file:line of the guard that is calling libmc.
  * A guard that has nothing to do never sets it. */
-extern __thread const char *mc_blamed;
+MC_THREAD_LOCAL(const char *, mc_blamed);
 #define MC_BY_ACCESS "a"
 #define MC_BY_ANYTHING "e"
 #define MC_BY_RETURN "r"
@@ -77,7 +88,7 @@ extern __thread const char *mc_blamed;
 
 MC_INLINE void mc_blame(const char *mc_where)
 {
-    mc_blamed = mc_where;
+    MC_OWN(mc_blamed) = mc_where;
 }
 
 /* The arguments of these are evaluated only while a device holds something. */
@@ -129,11 +140,15 @@ MC_INLINE void mc_blame(const char *mc_where)
 #define MC_STORE_OFTEN(...) MC_PLACE(mc_write_often, __VA_ARGS__)
 #define mc_read_often(start, size) MC_GUARD_OFTEN(MC_HOST_READS, start, size)
 #define mc_write_often(start, size) MC_GUARD_OFTEN(MC_HOST_WRITES, start, size)
+#ifdef MC_KEEPS_TARGET
+#define MC_GUARD_OFTEN(use, start, size) MC_GUARD(use, mc_guard_span, start, size)
+#else
 #define MC_GUARD_OFTEN(use, start, size)                                                \
     static __thread struct mc_clearing mc_clearing;                                     \
     (mc_needs_guard(use)                                                                \
          ? mc_guard_unless_clear(use, start, size, &mc_clearing, MC_HERE(MC_BY_ACCESS)) \
          : (void)0)
+#endif
 
 struct mc_clearing {
     unsigned long start, size;
@@ -350,13 +365,14 @@ mc_function mc_find_entry(mc_function function, int forbidden);
 
 /* Set for a function that launches, by its second entry or by a caller in its own file, and
  * cleared at once by the function. */
-extern __thread int mc_caller_is_known;
-#define MC_CALL_HERE(f) (mc_caller_is_known = 1, f)
+MC_THREAD_LOCAL(int, mc_caller_is_known);
+#define MC_CALLER_IS_KNOWN MC_OWN(mc_caller_is_known)
+#define MC_CALL_HERE(f) (MC_CALLER_IS_KNOWN = 1, f)
 
 MC_INLINE int mc_take_caller(void)
 {
-    int is_known = mc_caller_is_known;
-    mc_caller_is_known = 0;
+    int is_known = MC_CALLER_IS_KNOWN;
+    MC_CALLER_IS_KNOWN = 0;
     if (!is_known)
         mc_note_foreign_code();
     return is_known;

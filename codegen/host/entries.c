@@ -27,7 +27,7 @@ static string_list entry_steps(const struct host_program *program,
     struct arena *arena = program->unit->arena;
     string_list steps = {0};
     if (asks_for_its_caller(function)) {
-        VEC_PUSH(arena, steps, "mc_caller_is_known = 1");
+        VEC_PUSH(arena, steps, "MC_CALLER_IS_KNOWN = 1");
     } else if (!function->guards_itself) {
         struct effects effects = body_effects(program, function->symbol);
         steps = guard_calls(arena, &effects, false);

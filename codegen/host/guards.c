@@ -313,7 +313,7 @@ static void call_as_known(struct placer *placer, const struct expr *call, struct
     bool operands_call = operands_reach(placer, call) & (REACH_LAUNCH | REACH_UNKNOWN);
     string_list calls = {0};
     if (callee.symbol->is_called_undeclared) /* Its name may only stand before a parenthesis. */
-        VEC_PUSH(placer->arena, calls, "mc_caller_is_known = 1");
+        VEC_PUSH(placer->arena, calls, "MC_CALLER_IS_KNOWN = 1");
     else
         rewrite_replace(placer->rewrite, call->call.callee->tokens,
                         arena_format(placer->arena, "%s(%s)",

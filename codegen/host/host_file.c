@@ -9,6 +9,7 @@
 #include "codegen/host/mpi_wrappers.h"
 #include "codegen/host/objects.h"
 #include "codegen/host/rewrite.h"
+#include "parser/openmp.h"
 #include "support/table.h"
 
 #include <string.h>
@@ -64,6 +65,14 @@ static void print_accessors(struct text *out, compiled_loop_list loops, bool def
     }
 }
 
+static bool keeps_target_region(const struct unit *unit)
+{
+    VEC_EACH (construct, unit->constructs)
+        if ((*construct)->openmp && (*construct)->openmp->parts & OMP_TARGET)
+            return true;
+    return false;
+}
+
 /* All that comes before the user's first line, out of the reach of options like -Dsize=100. */
 static void print_prologue(struct text *out, const struct unit *unit, compiled_loop_list loops,
                            struct device_files files)
@@ -73,6 +82,8 @@ static void print_prologue(struct text *out, const struct unit *unit, compiled_l
               c_comment_text(unit->arena, unit->tokens.main->name));
     VEC_EACH (name, defined)
         text_line(out, "#pragma push_macro(\"%s\")\n#undef %s", *name, *name);
+    if (keeps_target_region(unit))
+        text_line(out, "#define MC_KEEPS_TARGET");
     text_line(out, "#include \"mc_rt.h\"");
     print_module(out, loops, files);
     print_accessors(out, loops, false);

@@ -28,6 +28,11 @@ struct account {
 
 __thread const char *mc_blamed;
 
+const char **mc_blamed_address(void)
+{
+    return &mc_blamed;
+}
+
 static struct mc_node *histories;
 static MC_LIST(struct account) accounts;
 static long explained[2]; /* Bytes of this launch that mirrors have copied, by direction. */

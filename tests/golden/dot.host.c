@@ -141,7 +141,8 @@ double dot(int n, const double *x, const double *y)
 
 double mc_entry_dot(int n, const double *x, const double *y)
 {
-    mc_caller_is_known = 1;
+#line 9
+    MC_CALLER_IS_KNOWN = 1;
     return (dot)(n, x, y);
 }
 MC_MANNER(dot, MC_MAY_LAUNCH);

@@ -235,7 +235,8 @@ void multiply(int n, const float *a, const float *b, float *c)
 
 void mc_entry_multiply(int n, const float *a, const float *b, float *c)
 {
-    mc_caller_is_known = 1;
+#line 12
+    MC_CALLER_IS_KNOWN = 1;
     (multiply)(n, a, b, c);
 }
 MC_MANNER(multiply, MC_MAY_LAUNCH);

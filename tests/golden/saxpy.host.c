@@ -120,7 +120,8 @@ float saxpy(int n, float a, const float *x, float *y)
 
 float mc_entry_saxpy(int n, float a, const float *x, float *y)
 {
-    mc_caller_is_known = 1;
+#line 8
+    MC_CALLER_IS_KNOWN = 1;
     return (saxpy)(n, a, x, y);
 }
 MC_MANNER(saxpy, MC_MAY_LAUNCH);

@@ -26,7 +26,7 @@ void add_own_share(int n, long *values);
 
 static void add_index(void)
 {
-    // PROFILE: launches=9
+    // PROFILE: launches=10
 #pragma omp for
     for (int i = 0; i < N; i++)
         a[i] += i;
@@ -39,6 +39,15 @@ static void shuffle(long *row)
         row[a[i] % N] = i;
         a[i] += row[a[i] % N];
     }
+}
+
+static long double_first(long *values)
+{
+    values[0] *= 2;
+#pragma omp simd
+    for (int i = 1; i < N; i++)
+        values[i] += values[0] % 5;
+    return values[0];
 }
 
 /* Prints the array's sum, and then leaves it changed on the device. */
@@ -117,6 +126,11 @@ int main(void)
         long row[N];
         shuffle(row);
     }
+    show(0);
+
+#pragma omp target parallel num_threads(2)
+    if (omp_get_thread_num() == 0)
+        sum = double_first(a);
     show(0);
 
     team_size = 2;
