@@ -83,7 +83,6 @@ enum size_use find_size_use(const struct unit *unit, const struct stmt *region,
         note_use(&search, SIZE_HANDED_ON);
     VEC_EACH (function, unit->functions)
         walk_stmt(&visitor, (*function)->body);
-    /* The region may call the function that hands a static variable on. */
-    bool may_reach_region = !region || search.variable->storage != STORAGE_AUTOMATIC;
-    return search.use == SIZE_HANDED_ON && may_reach_region ? SIZE_COMPUTED_WITH : search.use;
+    /* A called function cannot know what size its caller's team would have had. */
+    return search.use == SIZE_HANDED_ON && !region ? SIZE_COMPUTED_WITH : search.use;
 }
