@@ -12,6 +12,7 @@ enum { FEWEST_ROUNDS = 7, MOST_ROUNDS = 15 };
  * chance alone, that is less than one in a hundred. */
 static const double CLEAR_GAIN = 0.98, TOLERATED_LOSSES = 0.14;
 static const double ENOUGH_SECONDS = 1;
+static const double LONG_LAUNCH_SECONDS = 0.25; /* Such a time has little luck in it. */
 
 struct finalist {
     struct trial *trial;
@@ -45,7 +46,8 @@ static void enter(struct final *final, struct trial *trial)
 static void choose_finalists(struct final *final)
 {
     const struct entry *entry = final->hunt->entry;
-    for (int place = 0; place < FASTEST_FINALISTS; place++) {
+    const int places = entry->default_seconds > LONG_LAUNCH_SECONDS ? 1 : FASTEST_FINALISTS;
+    for (int place = 0; place < places; place++) {
         struct trial *best = NULL;
         VEC_EACH (trial, entry->trials)
             if (trial->seconds < (best ? best->seconds : entry->default_seconds) &&

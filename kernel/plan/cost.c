@@ -77,11 +77,6 @@ bool is_scattered(const struct form *form, const struct access *access)
            !poly_is_constant(stride, &bytes) || llabs(bytes) > SECTOR_BYTES;
 }
 
-double cached_read_cost(double abreast)
-{
-    return CACHED_READ + (SCATTERED_READ - CACHED_READ) / abreast;
-}
-
 const ir_block *stage_body(const struct form *form, const struct stage *stage)
 {
     return stage->loop ? &stage->loop->body : form->grid.body;

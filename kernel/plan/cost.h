@@ -13,8 +13,6 @@ double access_frequency(const struct form *form, const struct access *access,
                         const struct ir_stmt *scope);
 /* Whether a warp's threads make the access in many cache lines. */
 bool is_scattered(const struct form *form, const struct access *access);
-/* Of an unstaged access, which that many threads of a warp make side by side. */
-double cached_read_cost(double abreast);
 
 /* For one iteration of the grid and of the stage's loop. */
 double stage_cost(const struct plan *plan, const struct stage *stage);

@@ -5,12 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Of one method: all that are kept; and those kept even if another method looks far better. */
-enum { MOST_KEPT = 400, FEWEST_KEPT = 4 };
+/* The best are kept up to the first number. So are the second of each method, in any case. */
+enum { MOST_KEPT = 300, FEWEST_KEPT = 8 };
 
-/* The estimates are rough, so only a setting that looks this many times worse cannot win: than its
- * method's best, and than the best of all. */
-static const double HOPELESS_IN_METHOD = 2, HOPELESS = 4;
+/* The estimates are rough, so only a setting that looks this many times as slow as the best cannot
+ * win. */
+static const double HOPELESS = 2.5;
 
 enum { FULL_UNIT_THREADS = 2048, FEWEST_ABREAST = 8, DEEPEST_BLOCK = 4 };
 
@@ -176,15 +176,9 @@ static setting_list ranked(struct arena *arena, const setting_list *found, bool 
 
     setting_list kept = {0};
     int counts[METHODS] = {0};
-    double best[METHODS];
     for (int at = 0; at < found->count; at++) {
-        const enum method method = order[at]->setting.method;
-        const double estimate = order[at]->estimate;
-        const int rank = counts[method]++;
-        best[method] = rank ? best[method] : estimate;
-        const bool may_win = rank < MOST_KEPT && estimate <= HOPELESS_IN_METHOD * best[method] &&
-                             estimate <= HOPELESS * order[0]->estimate;
-        if (!prunes || may_win || rank < FEWEST_KEPT)
+        const bool may_win = at < MOST_KEPT && order[at]->estimate <= HOPELESS * order[0]->estimate;
+        if (counts[order[at]->setting.method]++ < FEWEST_KEPT || may_win || !prunes)
             VEC_PUSH(arena, kept, *order[at]);
     }
     return kept;
