@@ -20,6 +20,7 @@ enum { COMBINE_BLOCKS_PER_UNIT = 16, ALIGNMENT = 16 };
 struct mc_loaded_kernel {
     enum { UNTRIED, READY, UNAVAILABLE } state;
     struct mc_function main, combine;
+    struct mc_last_shape last_shape;
     bool arguments_fit; /* That has been checked. */
 };
 
@@ -93,8 +94,8 @@ bool mc_try_kernel(struct mc_run *run, int index)
            !(run->arrays_overlap && loop->kernels[index].flags & MC_KERNEL_DISJOINT) &&
            (run->job->only_twins_overlap || !(loop->kernels[index].flags & MC_KERNEL_TWINS)) &&
            load(device, loop, index, run->loaded) &&
-           mc_shape_kernel(&run->shape, launch, index, &device->limits,
-                           run->loaded->main.max_threads);
+           mc_reshape_kernel(&run->loaded->last_shape, &run->shape, launch, index, &device->limits,
+                             run->loaded->main.max_threads);
 }
 
 /* ---- Its workspace */

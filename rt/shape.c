@@ -1,5 +1,7 @@
 #include "rt/shape.h"
 
+#include <string.h>
+
 #include "rt/box.h"
 #include "rt/capacity.h"
 
@@ -160,13 +162,19 @@ bool mc_fills_device(const struct mc_shape *shape, const struct mc_limits *limit
     return wanted == 0 || mc_product(mc_count_blocks(shape), 100) >= wanted;
 }
 
+static void aim(struct mc_shape *shape, const struct mc_launch *launch, int index)
+{
+    shape->kernel = &launch->loop->kernels[index];
+    shape->choice = &launch->choices[index];
+    shape->levels = mc_levels_of(launch, index);
+    shape->level_count = shape->choice->levels ? shape->choice->level_count : launch->level_count;
+}
+
 bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int index,
                      const struct mc_limits *limits, int max_threads)
 {
-    const struct mc_kernel *kernel = shape->kernel = &launch->loop->kernels[index];
-    const struct mc_choice *choice = shape->choice = &launch->choices[index];
-    shape->levels = mc_levels_of(launch, index);
-    shape->level_count = choice->levels ? choice->level_count : launch->level_count;
+    aim(shape, launch, index);
+    const struct mc_kernel *kernel = shape->kernel;
     if (mc_iterations(shape->levels, shape->level_count) == 0)
         return false;
 
@@ -195,6 +203,26 @@ bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int
         shape->most_blocks = mc_max(mc_min(useful, scratch_budget() / scratch), 1);
     }
     return index == launch->loop->kernel_count - 1 || mc_fills_device(shape, limits);
+}
+
+bool mc_reshape_kernel(struct mc_last_shape *last, struct mc_shape *shape,
+                       const struct mc_launch *launch, int index, const struct mc_limits *limits,
+                       int max_threads)
+{
+    *shape = last->shape;
+    aim(shape, launch, index);
+    if (shape->level_count > 3 || shape->choice->scratch_count > 0)
+        return mc_shape_kernel(shape, launch, index, limits, max_threads);
+    struct mc_shape_key key = {.iterations = mc_iterations(launch->levels, launch->level_count),
+                               .inner_count = shape->choice->inner_count};
+    memcpy(key.clause, launch->block, sizeof key.clause);
+    for (int l = 0; l < shape->level_count; l++)
+        key.counts[l] = shape->levels[l].count;
+    if (memcmp(&key, &last->key, sizeof key) != 0) {
+        bool fits = mc_shape_kernel(shape, launch, index, limits, max_threads);
+        *last = (struct mc_last_shape){key, *shape, fits};
+    }
+    return last->fits;
 }
 
 /* The threads along an axis are kept within an int too. */

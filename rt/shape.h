@@ -23,6 +23,20 @@ struct mc_shape {
 bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int kernel,
                      const struct mc_limits *limits, int max_threads);
 
+/* One kernel's last shape on one device, and all that it depended on. It starts zeroed. */
+struct mc_last_shape {
+    struct mc_shape_key {
+        long counts[3], iterations, inner_count, clause[3];
+    } key;
+    struct mc_shape shape;
+    bool fits;
+};
+
+/* As mc_shape_kernel, but a loop that repeats with the same sizes is shaped only once. */
+bool mc_reshape_kernel(struct mc_last_shape *last, struct mc_shape *shape,
+                       const struct mc_launch *launch, int kernel, const struct mc_limits *limits,
+                       int max_threads);
+
 static inline const struct mc_level *mc_levels_of(const struct mc_launch *launch, int kernel)
 {
     return launch->choices[kernel].levels ? launch->choices[kernel].levels : launch->levels;

@@ -29,7 +29,8 @@ static void add_array(struct mc_task *task, const struct mc_region *region)
     } else if (region->mirror) {
         struct mc_history *history = &region->mirror->buffer->history;
         long shift = mc_device_offset(region->mirror, 0);
-        add_use(task, history, mc_shift(region->span, shift), false);
+        if (!mc_same_span(region->span, region->written))
+            add_use(task, history, mc_shift(region->span, shift), false);
         add_use(task, history, mc_shift(region->written, shift), true);
     }
 }

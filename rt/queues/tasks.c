@@ -31,7 +31,8 @@ static void find_needs(const struct mc_task *task, struct mc_event needs[MC_QUEU
     for (int queue = 0; queue < MC_QUEUES; queue++)
         needs[queue] = (struct mc_event){queue, 0};
     for (const struct mc_task_use *use = task->uses; use < task->uses + task->use_count; use++)
-        for (int queue = 0; queue < MC_QUEUES; queue++) {
+        for (unsigned rest = use->of->queues; rest; rest &= rest - 1) {
+            int queue = __builtin_ctz(rest);
             add_need(&needs[queue], &use->of->writes[queue], use->span);
             if (use->writes)
                 add_need(&needs[queue], &use->of->reads[queue], use->span);
@@ -74,7 +75,7 @@ int mc_begin_task(struct mc_task *task)
     if (task->is_long)
         mc_fix_lazy_marks(task->device, task->queue);
     for (int queue = 0; queue < MC_QUEUES; queue++)
-        if (needs[queue].serial)
+        if (needs[queue].serial && queue != task->queue)
             mc_follow(task->device, task->queue, needs[queue]);
     return task->queue;
 }
@@ -91,5 +92,6 @@ void mc_end_task(const struct mc_task *task)
             past->span = (struct mc_span){0};
         past->span = mc_hull(past->span, words_of(use->span));
         past->serial = end.serial;
+        use->of->queues |= 1U << task->queue;
     }
 }

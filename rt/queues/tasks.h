@@ -17,6 +17,7 @@ struct mc_history {
         struct mc_span span;
         long serial;
     } reads[MC_QUEUES], writes[MC_QUEUES];
+    unsigned queues; /* A bit for each that has ever used the buffer. */
 };
 
 struct mc_task_use {
