@@ -155,7 +155,10 @@ static const char *read_root(struct arena *arena, json_t *root, entry_list *entr
 bool read_entries(struct arena *arena, struct diag *diag, const char *path, entry_list *entries)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    const struct source *file = read_file(arena, diag, path);
+    const char *obstacle = why_unreadable(path);
+    if (obstacle)
+        diag_error(diag, (struct loc){0}, "cannot read the tuning file '%s': %s", path, obstacle);
+    const struct source *file = obstacle ? NULL : read_file(arena, diag, path);
     if (!file)
         return false;
     const size_t mark = strlen(byte_order_mark);

@@ -39,7 +39,7 @@ void clear_progress(void)
 
 const char *describe_entry(struct arena *arena, const struct entry *entry)
 {
-    struct text out = {.arena = arena, .indent = 0};
+    struct text out = {.arena = arena};
     int counts[OUTCOMES] = {0};
     VEC_EACH (trial, entry->trials)
         counts[trial->outcome]++;

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from harness.sandbox import Sandbox, expect, expect_equal, expect_text
+from harness.sandbox import Sandbox, Skip, expect, expect_equal, expect_text
 
 # A file of version 1, with every word of that format, for PROGRAM. It must never be renewed.
 VERSION_1 = Path(__file__).with_name("tuning_version_1.json")
@@ -128,6 +128,8 @@ def test_an_interrupted_search_is_resumed(box: Sandbox) -> None:
 
 
 def test_a_faulty_candidate_is_recorded_and_not_chosen(box: Sandbox) -> None:
+    if "opencl" not in box.settings.devices:
+        raise Skip("it edits OpenCL source")
     box.write("prog.mc", PROGRAM)
     box.write("sabotage.c", SABOTAGE)
     faults = {
