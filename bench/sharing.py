@@ -7,11 +7,13 @@ from report import Figures, Tables
 
 # The name of each row, with the loop of sharing/steps.mc, its elements and its steps.
 LOOPS = {
-    "stencil": ("stencil", 1 << 25, 150),
-    "normalised": ("normalised", 1 << 24, 150),
+    "stencil": ("stencil", 1 << 25, 600),
+    "normalised": ("normalised", 1 << 24, 600),
     "normalised, small": ("normalised", 1 << 12, 30000),
     "written out": ("written_out", 1 << 24, 90),
-    "round trip": ("round_trip", 1 << 24, 90),
+    "edited": ("edited", 1 << 24, 120),
+    "round trip": ("round_trip", 1 << 24, 120),
+    "narrow": ("narrow", 1 << 23, 120),
 }
 
 

@@ -40,6 +40,13 @@ static void written_out(void)
     fwrite(now, sizeof *now, n, sink);
 }
 
+// The host changes all of each result.
+static void edited(void)
+{
+    waves();
+    memmove(now, now + 1, (n - 1) * sizeof *now);
+}
+
 static int compare(const void *a, const void *b)
 {
     return *(const int *)a - *(const int *)b;
@@ -50,6 +57,16 @@ static void round_trip(void)
 {
     waves();
     qsort((int[]){2, 1}, 2, sizeof(int), compare);
+}
+
+// Blocks of one thread keep the GPU near the CPU's rate. Nothing moves.
+static void narrow(void)
+{
+    float *values = now;
+    const long count = n;
+#pragma mc parallel for block(1)
+    for (long i = 0; i < count; i++)
+        values[i] = 0.5F + 0.4F * sinf(values[i] + (float)(i & 1023) / 512);
 }
 
 // The host needs one number from each step.
@@ -75,6 +92,10 @@ static void step(const char *name)
         written_out();
     else if (strcmp(name, "round_trip") == 0)
         round_trip();
+    else if (strcmp(name, "edited") == 0)
+        edited();
+    else if (strcmp(name, "narrow") == 0)
+        narrow();
     else
         normalised();
 }

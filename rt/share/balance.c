@@ -1,22 +1,27 @@
 #include "rt/share/balance.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "rt/share/members.h"
 
 #define LEAST_SHARE 0.02  /* A smaller one cannot earn what it costs. */
 #define CLOSE_SHARES 0.02 /* A cut that would move less is good. */
-#define LEAD 1.03         /* By which a later trial must beat an earlier. */
+#define LEAD 1.03         /* By which a mix must win. */
 #define HOPELESS 1.3      /* A trial that stays this far behind is given up. */
+#define CONTENDER 2.5     /* A device that seemed no slower than this in the mix may win alone. */
+#define STEADY 1.05       /* Laps that agree so well are enough. */
 #define SHORT_PART_SECONDS 2e-4
 #define LONG_WAIT_SECONDS 0.1
 
 enum {
     /* The first two laps after a change move data: a program may swap two arrays at each step. */
-    ROUND_LAPS = 3,
-    MOST_ROUNDS = 4,
+    WARM_UP_LAPS = 2,
+    ROUND_LAPS = 4,
+    MOST_ROUNDS = 3,
     FAR_BEHIND = 4,
     REST_PER_LESSON = 64, /* So learning takes this small a part of the time. */
+    PATIENCE_IF_CLEAR = 4, /* Where all but one device fell out, little can change the outcome. */
     MOST_PATIENCE = 20,
     NOBODY = -1
 };
@@ -76,7 +81,7 @@ static int trial_after(const struct mc_balance *balance, int trial)
         return leader;
     for (int m = trial == leader ? 0 : trial + 1; m < balance->members; m++) {
         const struct mc_rate *rate = &balance->rates[m];
-        if (m != leader && (rate->is_unsure || rate->alone < FAR_BEHIND * balance->best_cost))
+        if (m != leader && (rate->is_unsure || rate->alone < CONTENDER * balance->best_cost))
             return m;
     }
     return NOBODY;
@@ -93,20 +98,33 @@ static void next_trial(struct mc_balance *balance)
     double now = balance->laps.started_at;
     take_shares_of(balance, balance->best);
     balance->stage = MC_SETTLED;
+    if (count_sharers(balance) == 1)
+        balance->patience = (int)mc_max(balance->patience, PATIENCE_IF_CLEAR);
     balance->settled_until =
         now + (now - balance->began_at) * (double)((long)REST_PER_LESSON << balance->patience);
 }
 
-static double median_of_three(const double *values)
+static int by_cost(const void *left, const void *right)
 {
-    double low = values[0] < values[1] ? values[0] : values[1];
-    double high = values[0] < values[1] ? values[1] : values[0];
-    return values[2] < low ? low : values[2] > high ? high : values[2];
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The median of the trial's warm laps; or 0 if they differ so much that more are needed. */
+static double cost_of_trial(struct mc_balance *balance)
+{
+    int count = balance->lap - WARM_UP_LAPS;
+    double *costs = balance->costs + WARM_UP_LAPS;
+    if (count < 3)
+        return 0;
+    qsort(costs, count, sizeof *costs, by_cost);
+    bool is_steady = costs[count - 1 - count / 4] < costs[count / 4] * STEADY;
+    return is_steady || balance->lap == MC_TRIAL_LAPS ? costs[count / 2] : 0;
 }
 
 static bool is_hopeless(const struct mc_balance *balance)
 {
-    double margin = balance->lap < ROUND_LAPS ? FAR_BEHIND * FAR_BEHIND : HOPELESS;
+    double margin = balance->lap <= WARM_UP_LAPS ? FAR_BEHIND * FAR_BEHIND : HOPELESS;
     for (int lap = 0; lap < balance->lap; lap++)
         if (balance->costs[lap] < balance->best_cost * margin)
             return false;
@@ -116,16 +134,12 @@ static bool is_hopeless(const struct mc_balance *balance)
 static void end_trial_lap(struct mc_balance *balance)
 {
     balance->costs[balance->lap++] = balance->laps.last.seconds / balance->laps.last.iterations;
-    if (balance->lap == MC_TRIAL_LAPS) {
-        double cost = median_of_three(balance->costs + MC_TRIAL_LAPS - 3);
-        if (balance->trial == balance->members)
-            cost *= LEAD;
-        if (balance->best == NOBODY || cost < balance->best_cost) {
-            balance->best = balance->trial;
-            balance->best_cost = cost;
-        }
+    double cost = cost_of_trial(balance) * (balance->trial == balance->members ? LEAD : 1);
+    if (cost > 0 && (balance->best == NOBODY || cost < balance->best_cost)) {
+        balance->best = balance->trial;
+        balance->best_cost = cost;
     }
-    if (balance->lap == MC_TRIAL_LAPS || is_hopeless(balance))
+    if (cost > 0 || is_hopeless(balance))
         next_trial(balance);
 }
 
@@ -134,15 +148,18 @@ static void end_trial_lap(struct mc_balance *balance)
 /* Sets the mix by the rates of this round. Returns whether another round might improve it. */
 static bool follow_rates(struct mc_balance *balance)
 {
-    double wanted[MC_MAX_DEVICES] = {0};
+    double wanted[MC_MAX_DEVICES] = {0}, at_best[MC_MAX_DEVICES] = {0};
     for (int m = 0; m < balance->members; m++) {
         if (balance->mix[m] > 0 && balance->rates[m].least == 0)
             return false; /* The loops could not be shared, or were too short to give it a part. */
-        wanted[m] = balance->mix[m] > 0 ? 1 / balance->rates[m].least : 0;
+        at_best[m] = balance->mix[m] > 0 ? 1 / balance->rates[m].least : 0;
     }
-    mc_normalise_shares(wanted, balance->members);
-    for (int m = 0; m < balance->members; m++)
-        wanted[m] = wanted[m] < LEAST_SHARE ? 0 : wanted[m];
+    mc_normalise_shares(at_best, balance->members);
+    for (int m = 0; m < balance->members; m++) {
+        const struct mc_rate *rate = &balance->rates[m];
+        if (at_best[m] >= LEAST_SHARE)
+            wanted[m] = rate->warm_laps ? rate->warm_laps / rate->warm : 1 / rate->least;
+    }
     mc_normalise_shares(wanted, balance->members);
     bool has_moved = false;
     for (int m = 0; m < balance->members; m++)
@@ -156,7 +173,7 @@ static void end_round(struct mc_balance *balance)
     bool goes_on = follow_rates(balance);
     for (struct mc_rate *rate = balance->rates; rate < balance->rates + balance->members; rate++) {
         rate->alone = rate->least > 0 ? rate->least : rate->alone;
-        rate->least = 0;
+        rate->least = rate->warm = rate->warm_laps = 0;
     }
     copy_shares(balance, balance->shares, balance->mix);
     balance->lap = 0;
@@ -186,6 +203,10 @@ static void end_balancing_lap(struct mc_balance *balance, const struct mc_lap *l
         if (rate->parts > 0 && (rate->least == 0 || cost < rate->least)) {
             rate->least = cost;
             rate->is_unsure = rate->busy < SHORT_PART_SECONDS * (double)rate->parts;
+        }
+        if (rate->parts > 0 && balance->lap >= WARM_UP_LAPS) {
+            rate->warm += cost;
+            rate->warm_laps++;
         }
     }
     if (++balance->lap == ROUND_LAPS || is_cpu_far_behind(balance))

@@ -10,7 +10,7 @@
 #include "rt/session.h"
 #include "rt/share/laps.h"
 
-enum { MC_TRIAL_LAPS = 5 };
+enum { MC_TRIAL_LAPS = 13 }; /* At most. */
 
 /* Start one zeroed, but for the fields up to `guess`, and the two functions of `laps`. */
 struct mc_balance {
@@ -23,17 +23,19 @@ struct mc_balance {
     double shares[MC_MAX_DEVICES];
     double began_at, settled_until;
     int lessons;  /* How many times it has begun, */
-    int patience; /* and how many of those in a row only because time had passed. */
+    int patience; /* and how often its rest has been doubled since the program changed. */
     int lap;      /* In this round or trial. */
 
     long rounds, first_round;
     struct mc_rate {
-        double in_lap;  /* The seconds that this lap's loops would have taken it alone, */
-        double busy;    /* those that its parts took, */
-        long parts;     /* and how many they were. */
-        double least;   /* In this round: the least `in_lap` for each iteration, or 0. */
-        double alone;   /* The same from the last round that gave it a share, */
-        bool is_unsure; /* unless its parts were too short to tell. */
+        /* In this lap: how long its loops would have taken alone, and how long its parts took. */
+        double in_lap, busy;
+        long parts;
+        /* In this round, of `in_lap` for each iteration: the least or 0, and the sum when warm. */
+        double least, warm;
+        int warm_laps;
+        double alone;   /* The least from the last round that gave it a share, */
+        bool is_unsure; /* which may have been too short to tell. */
     } rates[MC_MAX_DEVICES];
     double mix[MC_MAX_DEVICES];
 

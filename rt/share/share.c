@@ -19,8 +19,10 @@
 
 enum {
     SIZES = 32, /* Launches within a factor of 4 in iterations are of one kind. */
-    /* The CPU's part leaves the deputy one core, or one in this many if it has much to copy. */
-    CORES_PER_COPIER = 4,
+    /* The CPU's part leaves the deputy one core; or, if it has much to copy, so many eighths of
+     * them. A core copies at a tenth of the link's rate, and more than a few add less. */
+    COPYING_EIGHTHS = 3,
+    MOST_COPIERS = 8,
     MUCH_TO_COPY = 4 << 20
 };
 
@@ -152,7 +154,7 @@ static void start(struct mc_shared *shared)
     }
     mc_prepare_division(division);
     is_under_way = true;
-    shared->spared_cores = omp_get_max_threads() / CORES_PER_COPIER;
+    shared->spared_cores = (int)mc_min(omp_get_max_threads() * COPYING_EIGHTHS / 8, MOST_COPIERS);
     if (!shared->runs->past->copies_much)
         shared->spared_cores = shared->spared_cores > 0;
     if (shared->has_deputy)
