@@ -107,12 +107,29 @@ static bool is_counted(const struct stretch *stretch, const struct stmt *stmt,
     return !check.changes_index && !(check.may_end_early && type_size(loop->bound->type) > 4);
 }
 
-/* The index inside the body, or null if the bounds vary. */
+/* The greatest value that it takes as the loops around it run, or with `sign` -1 the least. */
+static struct affine extreme_of(struct arena *arena, struct affine form, int64_t sign)
+{
+    for (; form.term_count > 0; form.term_count--) {
+        const struct term term = form.terms[form.term_count - 1];
+        const struct amount last = amount_subtract(arena, *term.count, amount_of(1));
+        if (term.stride.text)
+            return (struct affine){0};
+        if ((term.stride.constant > 0) == (sign > 0))
+            form.start = amount_add(arena, form.start, amount_multiply(arena, term.stride, last));
+    }
+    return form;
+}
+
+/* The index inside the body, or null if it cannot be bounded. That of a triangular loop is taken to
+ * run over all that it ever does. */
 static const struct value *index_value(struct stretch *stretch, const struct counted_loop *loop)
 {
     struct arena *arena = stretch->arena;
     struct affine first = evaluate(stretch, loop->first).number;
-    struct affine bound = evaluate(stretch, loop->bound).number;
+    struct affine bound = extreme_of(arena, evaluate(stretch, loop->bound).number, loop->step);
+    if (loop->step == 1 || loop->step == -1)
+        first = extreme_of(arena, first, -loop->step);
     if (!affine_is_fixed(&first) || !affine_is_fixed(&bound))
         return NULL;
     int64_t stride = loop->step > 0 ? loop->step : -loop->step;
