@@ -295,3 +295,12 @@ struct dependence worst_dependence(const struct accesses *accesses, const struct
     }
     return worst;
 }
+
+const struct ir_expr *when_independent(const struct accesses *accesses, const struct ir_stmt *loop,
+                                       const struct ir_array *array)
+{
+    const enum dependence_kind kind = find_dependence(accesses, loop, array, false).kind;
+    if (kind == DEPENDS_NEVER)
+        return ir_int(accesses->arena, &ir_bool, true);
+    return kind == DEPENDS_IF_ROWS_OVERLAP ? rows_stay_apart(accesses, array) : NULL;
+}

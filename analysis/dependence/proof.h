@@ -32,6 +32,10 @@ struct dependence find_dependence(const struct accesses *accesses, const struct 
 struct dependence worst_dependence(const struct accesses *accesses, const struct ir_stmt *loop,
                                    bool is_declared);
 
+/* An invariant ir_bool under which the loop carries no dependence through the array, or null. */
+const struct ir_expr *when_independent(const struct accesses *accesses, const struct ir_stmt *loop,
+                                       const struct ir_array *array);
+
 /* The common case, which needs no isl: the two share a subscript that follows the index. */
 bool keep_to_own_slice(struct pair pair);
 

@@ -4,6 +4,8 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
+#include <stdlib.h>
+
 /* A stride is a product of invariants. The empty product comes first. */
 typedef VEC(ir_expr_list) stride_list;
 
@@ -116,6 +118,32 @@ bool has_variable_stride(struct arena *arena, const struct access *access)
     return strides.count > 1;
 }
 
+static int by_length(const void *a, const void *b)
+{
+    return ((const ir_expr_list *)a)->count - ((const ir_expr_list *)b)->count;
+}
+
+/* All that the array's accesses have at one stride, in bytes for each unit of that stride. */
+struct subscript {
+    struct range range;
+    int64_t unit; /* It divides every value. */
+};
+
+static bool widen_subscript(const struct accesses *accesses, struct subscript *subscript,
+                            struct poly value, int64_t size)
+{
+    struct arena *arena = accesses->arena;
+    struct range range, *all = &subscript->range;
+    if (!poly_range(accesses, value, &range))
+        return false;
+    range.high = ir_binary_int(arena, IR_ADD, range.high, size - 1);
+    all->low = all->low ? ir_binary(arena, IR_MIN, all->low, range.low) : range.low;
+    all->high = all->high ? ir_binary(arena, IR_MAX, all->high, range.high) : range.high;
+    VEC_EACH (term, value.terms)
+        subscript->unit = common_divisor(subscript->unit, term->coefficient);
+    return true;
+}
+
 const struct ir_expr *rows_stay_apart(const struct accesses *accesses, const struct ir_array *array)
 {
     struct arena *arena = accesses->arena;
@@ -124,24 +152,24 @@ const struct ir_expr *rows_stay_apart(const struct accesses *accesses, const str
     VEC_EACH (access, accesses->list)
         if (access->array == array)
             add_strides(arena, &strides, access->offset);
-    if (strides.count != 2)
-        return NULL;
-    const struct ir_expr *low = NULL, *high = NULL;
-    int64_t unit = 0; /* It divides every row's number. */
+    qsort(strides.items, (size_t)strides.count, sizeof *strides.items, by_length);
+    struct subscript *subscripts = NEW_ARRAY(arena, struct subscript, strides.count);
     VEC_EACH (access, accesses->list) {
-        if (access->array != array)
-            continue;
-        const struct poly *subscripts = split(arena, strides, access->offset);
-        struct range columns;
-        if (!poly_range(accesses, subscripts[0], &columns))
-            return NULL;
-        columns.high = ir_binary_int(arena, IR_ADD, columns.high, access->size);
-        low = low ? ir_binary(arena, IR_MIN, low, columns.low) : columns.low;
-        high = high ? ir_binary(arena, IR_MAX, high, columns.high) : columns.high;
-        VEC_EACH (term, subscripts[1].terms)
-            unit = common_divisor(unit, term->coefficient);
+        const struct poly *values = split(arena, strides, access->offset);
+        for (int at = 0; access->array == array && at < strides.count; at++)
+            if (!widen_subscript(accesses, &subscripts[at], values[at], at ? 1 : access->size))
+                return NULL;
     }
-    const struct poly row = poly_of_term(arena, (struct poly_term){unit, strides.items[1]});
-    return ir_binary(arena, IR_LE, ir_binary(arena, IR_SUB, high, low),
-                     poly_expr(arena, row, &ir_i64));
+    /* Each subscript must span less than the least step of the next. */
+    const struct ir_expr *holds = ir_int(arena, &ir_bool, true);
+    for (int at = 1; at < strides.count; at++) {
+        struct poly_term step = {.coefficient = subscripts[at].unit};
+        if (!divide(arena, strides.items[at], strides.items[at - 1], &step.atoms))
+            return NULL;
+        const struct range *row = &subscripts[at - 1].range;
+        holds = ir_binary(arena, IR_AND, holds,
+                          ir_binary(arena, IR_LT, ir_binary(arena, IR_SUB, row->high, row->low),
+                                    poly_expr(arena, poly_of_term(arena, step), &ir_i64)));
+    }
+    return holds;
 }

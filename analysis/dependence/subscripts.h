@@ -15,9 +15,7 @@ const struct access *slot_of(const struct accesses *accesses, const struct acces
 /* Whether unequal subscripts may yet give equal offsets, as in a[i * n + j] with j past n. */
 bool has_variable_stride(struct arena *arena, const struct access *access);
 
-/* An invariant ir_bool under which they cannot, for all accesses of an array with one such stride:
- * its columns span no more than a row. Null if none is known. */
-const struct ir_expr *rows_stay_apart(const struct accesses *accesses,
-                                      const struct ir_array *array);
+/* An invariant ir_bool under which that is not so of any two accesses to the array, or null. */
+const struct ir_expr *rows_stay_apart(const struct accesses *accesses, const struct ir_array *array);
 
 #endif

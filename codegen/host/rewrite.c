@@ -75,6 +75,10 @@ void rewrite_before_statement(struct rewrite *rewrite, int token, const char *te
 
 void rewrite_replace(struct rewrite *rewrite, struct token_range range, const char *text)
 {
+    if (range.last < range.first) {
+        rewrite_before(rewrite, range.first, text);
+        return;
+    }
     struct edit *first = &rewrite->edits[range.first], *last = &rewrite->edits[range.last];
     const char *after = last->after;
     for (struct edit *edit = first + 1; edit <= last; edit++)

@@ -30,7 +30,8 @@ void rewrite_before_statement(struct rewrite *rewrite, int token, const char *te
 
 /* Drops the tokens and the earlier edits between them. What was put before the first and after
  * the last stays. Preprocessor lines among them (`#if`, `#define`) stay too, after the new text.
- * A `#pragma mc` line that no edit touches stays, and means nothing to the C compiler. */
+ * A `#pragma mc` line that no edit touches stays, and means nothing to the C compiler.
+ * The range may be empty, as that of a pragma which is only implied. */
 void rewrite_replace(struct rewrite *rewrite, struct token_range range, const char *text);
 
 /* The tokens with the edits among them, macros expanded, as one line unless an edit has more.

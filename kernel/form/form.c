@@ -84,8 +84,10 @@ form_list tuned_forms(const struct form *plain)
     if (!widest_form(plain, &form))
         return forms;
     /* These suit only some sizes, so the form without them stays too. */
-    struct form special = form;
-    special.notes.capacity = 0;
+    form.notes.capacity = 0;
+    struct form absorbed = form, special = form;
+    if (absorb_stores(&absorbed) && sink_all(&absorbed))
+        VEC_PUSH(form.arena, forms, polished(absorbed));
     if (unflatten_grid(&special) || gather_sections(&special) || jam_serial_loop(&special))
         VEC_PUSH(form.arena, forms, polished(special));
     VEC_PUSH(form.arena, forms, polished(form));

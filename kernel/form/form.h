@@ -65,6 +65,8 @@ void round_products(struct form *form);
 bool sink_inner_loop(struct form *form);
 /* Replaces private rows by the expressions that fill them. */
 bool recompute_rows(struct form *form);
+/* Makes the stores beside the one inner loop further passes of it. Only sinking may follow. */
+bool absorb_stores(struct form *form);
 /* Splits a loop over t, whose subscripts take t / n and t % n, into two levels. */
 bool unflatten_grid(struct form *form);
 /* Gives each element of the reduced sections to one iteration of a smaller grid. */

@@ -5,7 +5,8 @@
  *
  * That fuses and interchanges at once. It is sound when the sunk loops have one range, hold all
  * that changes anything, and keep each index value to its own window of every written array: what
- * one value does then keeps its order, and different values never meet. */
+ * one value does then keeps its order, and different values never meet. Where windows
+ * do not show that, isl may. */
 #include "analysis/dependence/proof.h"
 #include "analysis/dependence/subscripts.h"
 #include "analysis/range.h"
@@ -305,41 +306,6 @@ static bool is_row_and_column(struct sinking *sinking, const struct ir_array *ar
     return false;
 }
 
-/* One loop directly inside the grid may also interleave its elements with its neighbours'. Returns
- * the condition under which its iterations are proved apart, or null. */
-static const struct ir_expr *proved_apart(const struct sinking *sinking,
-                                          const struct ir_array *array)
-{
-    const struct form *form = sinking->form;
-    VEC_EACH (access, form->accesses->list)
-        if (access->array == array && (access->row || access->may_wrap ||
-                                       sunk_depth(sinking, access) != form->grid.levels.count))
-            return NULL;
-    if (sinking->loops.count > 1)
-        return NULL;
-    const enum dependence_kind kind =
-        find_dependence(form->accesses, sinking->loops.items[0], array, false).kind;
-    if (kind == DEPENDS_IF_ROWS_OVERLAP)
-        return rows_stay_apart(form->accesses, array);
-    return kind == DEPENDS_NEVER ? ir_int(form->arena, &ir_bool, true) : NULL;
-}
-
-/* Windows may assume more than a proof does, so either will do. */
-static bool keeps_apart(struct sinking *sinking, const struct ir_array *array)
-{
-    struct arena *arena = sinking->form->arena;
-    const struct ir_expr *earlier = sinking->assumes;
-    sinking->assumes = ir_int(arena, &ir_bool, true);
-    if (!is_row_and_column(sinking, array) && !keeps_to_windows(sinking, array))
-        sinking->assumes = ir_int(arena, &ir_bool, false);
-    const struct ir_expr *proved =
-        ir_is_int(sinking->assumes, true) ? NULL : proved_apart(sinking, array);
-    if (proved && !ir_equal(proved, sinking->assumes))
-        sinking->assumes = ir_binary(arena, IR_OR, proved, sinking->assumes);
-    sinking->assumes = ir_binary(arena, IR_AND, earlier, sinking->assumes);
-    return !ir_is_int(sinking->assumes, false);
-}
-
 static bool replace_by_body(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)
 {
     const struct sinking *sinking = rewrite->context;
@@ -351,15 +317,48 @@ static bool replace_by_body(struct ir_rewrite *rewrite, const struct ir_stmt *st
     return true;
 }
 
+/* The condition under which isl shows it, or null. `sunk` is the form that sinking would give. */
+static const struct ir_expr *prove_apart(const struct sinking *sinking, const struct form *sunk,
+                                         const struct ir_array *array)
+{
+    const struct form *form = sinking->form;
+    const int depth = form->grid.levels.count;
+    bool is_direct = sinking->loops.count == 1;
+    VEC_EACH (access, form->accesses->list) {
+        if (access->array == array && access->may_wrap)
+            return NULL;
+        is_direct &= access->array != array || sunk_depth(sinking, access) == depth;
+    }
+    if (array->parent || is_reduced(form, array) || depth >= sunk->grid.levels.count)
+        return NULL;
+    /* Where the loop stands now, what was loaded before it is still fixed. */
+    return is_direct
+               ? when_independent(form->accesses, sinking->loops.items[0], array)
+               : when_independent(sunk->accesses, sunk->grid.levels.items[depth].loop, array);
+}
+
+/* Windows may assume more than a proof does, so either will do. */
+static bool keeps_apart(struct sinking *sinking, const struct form *sunk, const struct ir_array *array)
+{
+    struct arena *arena = sinking->form->arena;
+    const struct ir_expr *earlier = sinking->assumes;
+    sinking->assumes = ir_int(arena, &ir_bool, true);
+    if (!is_row_and_column(sinking, array) && !keeps_to_windows(sinking, array))
+        sinking->assumes = ir_int(arena, &ir_bool, false);
+    const struct ir_expr *proved =
+        ir_is_int(sinking->assumes, true) ? NULL : prove_apart(sinking, sunk, array);
+    if (proved && !ir_equal(proved, sinking->assumes))
+        sinking->assumes = ir_binary(arena, IR_OR, proved, sinking->assumes);
+    sinking->assumes = ir_binary(arena, IR_AND, earlier, sinking->assumes);
+    return !ir_is_int(sinking->assumes, false);
+}
+
 bool sink_inner_loop(struct form *form)
 {
     struct arena *arena = form->arena;
     struct sinking sinking = {.form = form, .assumes = form->assumes};
     if (form->latest.count || !choose_loops(&sinking) || !may_repeat(&sinking, form->grid.body))
         return false;
-    VEC_EACH (array, form->loop->arrays)
-        if (array_is_written(form->accesses, *array) && !keeps_apart(&sinking, *array))
-            return false;
 
     struct ir_stmt level = *sinking.loops.items[0];
     level.value = see_through(form->accesses, level.value);
@@ -372,8 +371,13 @@ bool sink_inner_loop(struct form *form)
     ir_rewrite_block(&rewrite, form->grid.body, &level.body);
     ir_block body = {0};
     ir_add(arena, &body, level);
+    struct form sunk = *form;
+    form_set_body(&sunk, body);
+    VEC_EACH (array, form->loop->arrays)
+        if (array_is_written(form->accesses, *array) && !keeps_apart(&sinking, &sunk, *array))
+            return false;
+    *form = sunk;
     form->assumes = sinking.assumes;
-    form_set_body(form, body);
     form_note(form, "sink", "the inner loop over '%s' is parallel too, and joins the grid",
               level.var->name);
     return true;

@@ -72,11 +72,6 @@ static void judge_loop(struct trial *trial, struct candidate *candidate, const s
                             array_name(found.write->array)));
 }
 
-static bool same_loc(struct loc a, struct loc b)
-{
-    return a.file == b.file && a.line == b.line && a.column == b.column;
-}
-
 /* The loops that one macro makes share their place, and so their fate. */
 static bool judge_inner_loop(struct ir_stmt *stmt, void *context)
 {
@@ -116,7 +111,8 @@ void try_candidate(struct vetting *vetting, struct candidate *candidate)
     ir_any_stmt(&outermost->body, judge_inner_loop, &trial);
     if (vetting->rejections == rejections) {
         check_dependences(&trial.unit, nest, loop, trial.accesses);
-        has_passed(&trial, candidate, nest);
+        if (has_passed(&trial, candidate, nest))
+            make_scatters_atomic(vetting->unit, candidate->directive, trial.accesses);
     } else if (candidate->is_attached) {
         try_candidate(vetting, candidate); /* With fewer levels, variables may have other roles. */
     }

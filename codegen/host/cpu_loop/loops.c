@@ -292,11 +292,7 @@ void write_cpu_loop(struct rewrite *rewrite, const struct unit *unit, const stru
         shield_from_macros(unit->arena, rewrite_macros(rewrite), text_string(&opening));
     const char *after =
         shield_from_macros(unit->arena, rewrite_macros(rewrite), text_string(&closing));
-    const struct token_range pragma = nest->directive->tokens;
-    if (pragma.first <= pragma.last)
-        rewrite_replace(rewrite, pragma, before);
-    else
-        rewrite_before(rewrite, pragma.first, before);
+    rewrite_replace(rewrite, nest->directive->tokens, before);
     rewrite_after(rewrite, nest->directive->stmt->tokens.last,
                   arena_format(unit->arena, "\n%.*s", (int)strlen(after) - 1, after));
 }
