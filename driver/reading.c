@@ -1,15 +1,29 @@
 #include "driver/reading.h"
 
+#include "codegen/openacc.h"
 #include "codegen/openmp/lowering.h"
 #include "codegen/openmp/report.h"
 
 #include <string.h>
+
+/* Without `patched` text, the unit stays as it is. */
+static struct unit *parse_again(const struct job *job, struct unit *unit, const char *patched)
+{
+    if (!patched)
+        return unit;
+    unit = parse_unit(job->arena, unit->diag, patched, strlen(patched), job->options->standards);
+    if (unit)
+        unit->tokens.is_patched = true;
+    return unit;
+}
 
 static struct reading parse_and_lower(const struct job *job, struct diag *diag,
                                       const struct source *text)
 {
     const struct options *options = job->options;
     struct unit *unit = parse_unit(job->arena, diag, text->text, text->length, options->standards);
+    if (unit)
+        unit = parse_again(job, unit, declare_private_sections(unit));
     struct reading reading = {unit, .explanation = "", .epilogue = ""};
     if (!unit || !(options->standards & STANDARD_OPENMP))
         return reading;
@@ -21,11 +35,7 @@ static struct reading parse_and_lower(const struct job *job, struct diag *diag,
     reading.epilogue = team_needs_text(unit, &teams);
     VEC_EACH (function, teams.functions)
         reading.affects_regions |= function->use.need.what != NULL;
-    const char *lowered = lower_openmp(unit, &teams);
-    if (lowered)
-        reading.unit = parse_unit(job->arena, diag, lowered, strlen(lowered), options->standards);
-    if (lowered && reading.unit)
-        reading.unit->tokens.is_patched = true;
+    reading.unit = parse_again(job, unit, lower_openmp(unit, &teams));
     return reading;
 }
 

@@ -4,6 +4,7 @@
 #define PARSER_DIRECTIVE_H
 
 #include "parser/ast.h"
+#include "support/diag.h"
 
 enum directive_kind {
     DIRECTIVE_PARALLEL_FOR,
@@ -74,6 +75,7 @@ struct directive {
     const struct omp_construct *openmp; /* Of a `#pragma omp`; else null. */
     /* Of its own loop, and of the loops inside that say nothing themselves. */
     enum claim claim, inner_claim;
+    const struct diag_message *fault; /* Or null: where another standard's pragma is unreadable. */
     bool keeps_rounding; /* It lies in a loop that was wrongly declared independent. */
 
     /* parallel for. A variable is in one reduction or private list at most,
@@ -82,6 +84,7 @@ struct directive {
     struct loc collapse_loc;
     VEC(struct reduction_clause) reductions;
     clause_items privates, firstprivates, lastprivates;
+    clause_items private_sections; /* OpenACC's, of pointers. */
     VEC(struct map_clause) maps;
     struct expr *block[3]; /* Integers, maybe not constant; positive where they are. */
     int block_count;

@@ -73,15 +73,21 @@ static void read_extents(struct parser *parser, struct directive *directive,
             VEC_PUSH(parser->arena, directive->maps, (struct map_clause){MAP_TOFROM, *item});
 }
 
-/* A section stands for its whole array. */
-static void read_copies(struct parser *parser, clause_items *copies, struct token_range list)
+/* A section of an array stands for all of it. */
+static void read_copies(struct parser *parser, struct directive *directive, clause_items *copies,
+                        struct token_range list)
 {
     const clause_items items = read_items(parser, list);
-    VEC_EACH (item, items)
-        if (item->symbol && (!item->length || item->symbol->type->kind == TYPE_ARRAY)) {
+    VEC_EACH (item, items) {
+        if (!item->symbol)
+            continue;
+        if (!item->length || item->symbol->type->kind == TYPE_ARRAY) {
             item->lower = item->length = NULL;
             VEC_PUSH(parser->arena, *copies, *item);
+        } else if (copies == &directive->privates && type_is_arithmetic(item->symbol->type->base)) {
+            VEC_PUSH(parser->arena, directive->private_sections, *item);
         }
+    }
 }
 
 static void read_if(struct parser *parser, struct directive *directive, struct token_range inside)
@@ -119,9 +125,9 @@ static void read_acc_clause(struct parser *parser, struct directive *directive, 
     else if (token_is(parser, name, "reduction"))
         read_reduction(parser, directive, inside);
     else if (token_is(parser, name, "private"))
-        read_copies(parser, &directive->privates, inside);
+        read_copies(parser, directive, &directive->privates, inside);
     else if (token_is(parser, name, "firstprivate"))
-        read_copies(parser, &directive->firstprivates, inside);
+        read_copies(parser, directive, &directive->firstprivates, inside);
     else if (token_is(parser, name, "if"))
         read_if(parser, directive, inside);
     else if (directive->kind == DIRECTIVE_ATOMIC && token_is(parser, name, "capture"))
@@ -192,12 +198,6 @@ void read_openacc(struct parser *parser, struct directive *directive)
     parser->diag = diag;
     if (!parser->function)
         directive->kind = DIRECTIVE_ALONE;
-    if (!trial.error_count)
-        return;
-    const bool is_loop = directive->kind == DIRECTIVE_PARALLEL_FOR;
-    diag_warning(diag, fault.loc, "%s: %s",
-                 is_loop ? "this loop runs serially" : "the rest of this pragma is ignored",
-                 fault.text);
-    if (is_loop)
-        directive->claim = CLAIM_SERIAL;
+    if (trial.error_count)
+        directive->fault = arena_copy(parser->arena, &fault, sizeof fault);
 }

@@ -135,6 +135,16 @@ bool always_meet(isl_ctx *isl, struct pair pair)
     return covers(model, with_enough_iterations(&question.sides[1], values), early);
 }
 
+bool sometimes_meet(isl_ctx *isl, struct pair pair)
+{
+    struct question question;
+    pose(&question, isl, pair);
+    isl_set *points = meetings(&question, 0);
+    const bool is_shown = isl_set_is_empty(points) == isl_bool_false;
+    isl_set_free(points);
+    return is_shown;
+}
+
 bool may_meet(isl_ctx *isl, struct pair pair)
 {
     if (has_variable_stride(pair.accesses->arena, pair.write) ||

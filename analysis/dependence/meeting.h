@@ -30,6 +30,9 @@ bool covers(const struct model *model, isl_set *values, isl_set *points);
 /* They meet for all values of the parameters, once the loop has a handful of iterations. */
 bool always_meet(isl_ctx *isl, struct pair pair);
 
+/* They are shown to meet for some values of the parameters. */
+bool sometimes_meet(isl_ctx *isl, struct pair pair);
+
 /* It is not shown that they stay apart for all values of the parameters. */
 bool may_meet(isl_ctx *isl, struct pair pair);
 

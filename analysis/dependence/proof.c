@@ -270,7 +270,9 @@ struct dependence find_dependence(const struct accesses *accesses, const struct 
                 continue;
             enum dependence_kind kind =
                 questions++ < MAX_QUESTIONS ? judge_pair(isl, pair) : DEPENDS_PERHAPS;
-            if (kind == DEPENDS_PERHAPS && is_declared)
+            /* a[i / m] is affine for i below m, which may be enough to refute a pragma. */
+            if (kind == DEPENDS_PERHAPS && is_declared &&
+                (questions > MAX_QUESTIONS || !sometimes_meet(isl, pair)))
                 continue;
             /* The launch cannot tell which rows of a table an iteration touches. */
             if (kind == DEPENDS_FOR_SOME_VALUES && a->row)

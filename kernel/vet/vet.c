@@ -77,7 +77,11 @@ static void gather_candidates(struct vetting *vetting)
         else if (!directive->claim)
             directive->claim = around ? around : CLAIM_INDEPENDENT;
         split_collapse(unit, directive);
-        candidate->is_attached = directive->claim == CLAIM_INDEPENDENT;
+        if (directive->fault) {
+            candidate->fault = directive->fault->text;
+            candidate->fault_loc = directive->fault->loc;
+        }
+        candidate->is_attached = directive->claim == CLAIM_INDEPENDENT && !candidate->fault;
         if (!candidate->is_attached) {
             detach_directive(unit, directive);
             at--;
@@ -196,7 +200,7 @@ static bool report_fault(struct stmt *stmt, void *context)
         return true;
     struct unit *unit = vetting->unit;
     const struct directive *directive = candidate->directive;
-    if (directive->claim == CLAIM_INDEPENDENT) {
+    if (directive->claim == CLAIM_INDEPENDENT || directive->fault) {
         diag_warning(unit->diag, directive->loc, "the loop of line %d runs serially: %s",
                      stmt->loc.line, candidate->fault);
         diag_note(unit->diag, candidate->fault_loc, "that shows here");
@@ -210,6 +214,10 @@ static bool report_fault(struct stmt *stmt, void *context)
 void vet_loops(struct unit *unit)
 {
     struct vetting vetting = {.unit = unit};
+    VEC_EACH (construct, unit->constructs)
+        if ((*construct)->fault)
+            diag_warning(unit->diag, (*construct)->fault->loc,
+                         "the rest of this pragma is ignored: %s", (*construct)->fault->text);
     gather_candidates(&vetting);
     /* What a variable is to one loop depends on which others are parallel. */
     for (int settled = -1; settled < vetting.rejections;) {

@@ -38,6 +38,7 @@ def check_streamed(cap: int, profile: Profile, usual: Profile) -> int:
     for loop in profile["loops"]:
         reason = loop.get("reason", "")
         stayed = loop["device"] != "cpu" or (loop["file"], loop["line"]) in on_host
+        stayed |= "inside another parallel loop" in reason  # That one answers for it.
         expect(stayed or UNCUT in reason, f"with MC_DEVICE_MEM={cap}, a loop fell back: {reason}")
     return max((loop.get("pieces", 0) - loop["launches"] for loop in profile["loops"]), default=0)
 

@@ -67,6 +67,12 @@ int main(int argc, char **argv)
             }
         else
             total = -1;
+#pragma acc parallel loop private(b[0:n])
+        for (i = 0; i < n; i++) {
+            for (j = 0; j < n; j++)
+                b[j] = grid[i][j];
+            a[i] += b[order[i]];
+        }
 #pragma acc host_data use_device(a)
         a[1]++;
         // PROFILE: launches=1

@@ -65,6 +65,14 @@ int main(int argc, char **argv)
         for (j = 1; j < n; j++)
             state[j] = (state[j] + state[j - 1]) % 97;
     }
+#pragma acc parallel loop // WARNING: may depend on each other through 'a'
+    for (i = 0; i < n * n; i++)
+        a[i / n] += i;
+    // No atomic is asked for, but the data make iterations meet.
+    // PROFILE: launches=1
+#pragma acc parallel loop
+    for (i = 0; i < 5000 * n; i++)
+        state[a[i % n] & 1] += 3;
     add_later(n, n);
     add_later(n, 3);
 #pragma acc parallel loop // WARNING: 'break' cannot leave
