@@ -90,7 +90,12 @@ form_list tuned_forms(const struct form *plain)
         VEC_PUSH(form.arena, forms, polished(absorbed));
     if (unflatten_grid(&special) || gather_sections(&special) || jam_serial_loop(&special))
         VEC_PUSH(form.arena, forms, polished(special));
-    VEC_PUSH(form.arena, forms, polished(form));
+    const struct form *usual = polished(form);
+    struct form even = *usual;
+    even.notes.capacity = 0;
+    if (even_inner_loops(&even))
+        VEC_PUSH(form.arena, forms, arena_copy(form.arena, &even, sizeof even));
+    VEC_PUSH(form.arena, forms, usual);
     return forms;
 }
 

@@ -4,6 +4,7 @@
 #define KERNEL_FORM_FORM_H
 
 #include "analysis/footprint.h"
+#include "analysis/range.h"
 #include "ir/walk.h"
 
 enum { X, Y, Z, AXES };
@@ -21,6 +22,7 @@ struct form {
     const struct accesses *accesses;
     struct grid grid; /* Its body is left only by its end. */
     bool has_own_grid;
+    bool is_only_for_tiles; /* It does idle work, which nothing else makes up for. */
     const struct footprint *footprint; /* Or null: the loop's own serves for this grid too. */
     int axis_level[AXES];              /* Or -1. */
     /* Or null. The x level starts early, to align it; iterations exist only where this holds. */
@@ -75,6 +77,8 @@ bool gather_sections(struct form *form);
 bool jam_serial_loop(struct form *form);
 /* Replaces the grid's ragged levels by their bounding box, and a test. */
 void square_grid(struct form *form);
+/* Gives all threads one range for an inner loop whose bounds follow the grid. */
+bool even_inner_loops(struct form *form);
 /* Leaves out of the body what matters only near the grid's border. */
 void settle_interior(struct form *form);
 /* Keeps in a register an element that an inner loop updates again and again. */
@@ -92,6 +96,9 @@ void align_first_index(struct form *form);
 void form_set_body(struct form *form, ir_block body);
 void form_set_levels(struct form *form, const loop_list *levels, ir_block body);
 void form_assume(struct form *form, const struct ir_expr *condition);
+/* Assumes that the longest of a loop's ranges fills half of their `box`, which fits its index. */
+void assume_mostly_full(struct form *form, struct range box, const struct ir_expr *longest,
+                        int64_t least_index);
 void form_note(struct form *form, const char *pass, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* A loop's body in which each `continue` has become an `if` or a goto to its end. */

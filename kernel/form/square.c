@@ -21,6 +21,17 @@ static void add_edge(struct form *form, const struct ir_expr *low, const struct 
                  poly_sub(form->arena, room, poly_constant(form->arena, gap)));
 }
 
+void assume_mostly_full(struct form *form, struct range box, const struct ir_expr *longest,
+                        int64_t least_index)
+{
+    struct arena *arena = form->arena;
+    /* A narrow band would leave nearly all of its box idle. */
+    form_assume(form, ir_binary(arena, IR_LT, ir_binary(arena, IR_SUB, box.high, box.low),
+                                ir_binary_int(arena, IR_MUL, longest, 2)));
+    form_assume(form, ir_binary_int(arena, IR_GE, box.low, least_index));
+    form_assume(form, ir_binary_int(arena, IR_LT, box.high, INT32_MAX));
+}
+
 /* Returns the box's loop, and adds to `inside` the test that its index needs. */
 static const struct ir_stmt *square_level(struct form *form, const struct grid_level *level,
                                           const struct ir_expr **inside)
@@ -44,11 +55,7 @@ static const struct ir_stmt *square_level(struct form *form, const struct grid_l
             ir_binary(arena, IR_AND, *inside, ir_binary(arena, loop->compare, index, loop->limit));
         add_edge(form, index, loop->limit, loop->compare == IR_LT);
     }
-    /* A narrow band would leave nearly all of its box idle. */
-    form_assume(form, ir_binary(arena, IR_LT, ir_binary(arena, IR_SUB, box.high, box.low),
-                                ir_binary_int(arena, IR_MUL, level->count, 2)));
-    form_assume(form, ir_binary_int(arena, IR_GE, box.low, index->type->is_signed ? INT32_MIN : 0));
-    form_assume(form, ir_binary_int(arena, IR_LT, box.high, INT32_MAX));
+    assume_mostly_full(form, box, level->count, index->type->is_signed ? INT32_MIN : 0);
     return square;
 }
 

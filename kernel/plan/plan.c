@@ -88,9 +88,14 @@ bool has_section(const struct form *form)
 static void plan_tuned(struct planner *planner, const struct form *tuned)
 {
     planner->form = tuned;
+    const int earlier_plans = planner->plans.count;
+    plan_staged(planner);
+    if (tuned->is_only_for_tiles && planner->plans.count == earlier_plans)
+        return;
     VEC_EACH (note, tuned->notes)
         plan_remark(planner, "%s", *note);
-    plan_staged(planner);
+    if (tuned->is_only_for_tiles)
+        return;
     plan_spread(planner);
     plan_coarsened(planner);
     /* Knowing that arrays are disjoint lets the device keep loads in registers and read-only

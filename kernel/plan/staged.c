@@ -110,8 +110,10 @@ static void explain_unstaged(struct planner *planner, const struct search *searc
         const bool is_reused = is_staged_anywhere(&search->sites[0], *array) ||
                                is_staged_anywhere(&search->sites[1], *array);
         const char *why = NULL;
-        if (is_reduced(form, *array) ||
-            (!why_none && is_staged_anywhere(&search->best.stages, *array)))
+        bool is_staged = !why_none && is_staged_anywhere(&search->best.stages, *array);
+        VEC_EACH (plan, planner->plans) /* Perhaps of a better form. */
+            is_staged |= is_staged_anywhere(&plan->stages, *array);
+        if (is_reduced(form, *array) || is_staged)
             continue;
         VEC_EACH (access, form->accesses->list) {
             if (access->array != *array || why)

@@ -86,9 +86,9 @@ static void check_scratch_budget(void)
     e.kernels->blocks_per_unit = 2;
     CHECK(shapes(&e, 1024) && e.shape.most_blocks == 200);
     *e.choices = (struct mc_choice){.scratch = &scratch, .scratch_count = 1};
-    CHECK(shapes(&e, 1024) && e.shape.most_blocks == 4 && e.shape.block[0] == 1024);
+    CHECK(shapes(&e, 1024) && e.shape.most_blocks == 128 && e.shape.block[0] == 32);
     scratch.bytes_per_thread = 1 << 20;
-    CHECK(shapes(&e, 1024) && e.shape.most_blocks == 1 && e.shape.block[0] == 256);
+    CHECK(shapes(&e, 1024) && e.shape.most_blocks == 8 && e.shape.block[0] == 32);
 }
 
 static void check_random_grid(void)
