@@ -1,5 +1,5 @@
-/* OpenACC's `private(p[0:n])` gives each iteration its own memory behind a pointer. That is an array
- * declared in the loop's body, which hides the pointer, so the text is patched to say so. */
+/* OpenACC's `private(p[0:n])` gives each iteration its own memory behind a pointer. That is an
+ * array declared in the loop's body, which hides the pointer, so the text is patched to say so. */
 #ifndef CODEGEN_OPENACC_H
 #define CODEGEN_OPENACC_H
 

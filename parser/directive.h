@@ -76,7 +76,7 @@ struct directive {
     /* Of its own loop, and of the loops inside that say nothing themselves. */
     enum claim claim, inner_claim;
     const struct diag_message *fault; /* Or null: where another standard's pragma is unreadable. */
-    bool keeps_rounding; /* It lies in a loop that was wrongly declared independent. */
+    bool keeps_rounding;              /* It lies in a loop that was wrongly declared independent. */
 
     /* parallel for. A variable is in one reduction or private list at most,
      * except that it may be both firstprivate and lastprivate. */

@@ -150,7 +150,8 @@ static bool clip_touch(const struct mc_job *job, int index)
         return touch->has_box || mc_length(touch->span) < MC_FAR;
 
     /* A box is evidence against a map clause that is too short; an object is against any. */
-    bool trusts_extent = has_extent(job, index) && !(array->flags & MC_ARRAY_MAPPED && touch->has_box);
+    bool trusts_extent =
+        has_extent(job, index) && !(array->flags & MC_ARRAY_MAPPED && touch->has_box);
     if (!mc_is_empty(object))
         limit = trusts_extent ? mc_clip(limit, object) : object;
     if (access->flags & MC_MAY_WRAP && !mc_covers(limit, touch->span))
@@ -235,8 +236,9 @@ bool mc_bound_regions(struct mc_job *job)
     for (int i = 0; i < launch->access_count; i++) {
         const struct mc_array *array = &launch->arrays[launch->accesses[i].array];
         const struct mc_region *region = &job->regions[launch->accesses[i].array];
-        if (!mc_is_empty(region->object.span) || has_extent(job, i) || array->flags & MC_ARRAY_LINKED ||
-            mc_is_certain(&launch->accesses[i]) || mc_is_empty(job->touches[i].span))
+        if (!mc_is_empty(region->object.span) || has_extent(job, i) ||
+            array->flags & MC_ARRAY_LINKED || mc_is_certain(&launch->accesses[i]) ||
+            mc_is_empty(job->touches[i].span))
             continue;
         if (region->is_boundless || !clip_to_readable(job, i))
             return mc_refuse(

@@ -16,6 +16,7 @@ const struct access *slot_of(const struct accesses *accesses, const struct acces
 bool has_variable_stride(struct arena *arena, const struct access *access);
 
 /* An invariant ir_bool under which that is not so of any two accesses to the array, or null. */
-const struct ir_expr *rows_stay_apart(const struct accesses *accesses, const struct ir_array *array);
+const struct ir_expr *rows_stay_apart(const struct accesses *accesses,
+                                      const struct ir_array *array);
 
 #endif

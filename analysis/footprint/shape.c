@@ -173,7 +173,8 @@ static const struct ir_expr *fence_post(struct builder *builder, struct extreme 
 static void add_fence(struct builder *builder)
 {
     const struct access *access = builder->access;
-    if ((access->array->extent_text && !access->array->is_mapped) || (!builder->is_ragged && access->guards.count == 0))
+    if ((access->array->extent_text && !access->array->is_mapped) ||
+        (!builder->is_ragged && access->guards.count == 0))
         return;
     struct poly end =
         poly_add(builder->arena, access->offset, poly_constant(builder->arena, access->size));

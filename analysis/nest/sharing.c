@@ -178,7 +178,7 @@ static bool judge_exposed_read(struct checker *checker, struct path_query query,
     }
     /* Where nothing gave it a value before the loop, nothing was meant to be carried. */
     if (!needs_proof(checker) && starts_undefined(checker, read->symbol) &&
- may_cover(read, query.writes))
+        may_cover(read, query.writes))
         return true;
     const char *name = read->symbol->name;
     run_serially(checker, read->expr->loc,

@@ -68,7 +68,8 @@ bool absorb_stores(struct form *form)
     if (parts.after.count) {
         loop->limit = ir_binary_int(arena, IR_ADD, old->limit, 1);
         ir_if(arena, &loop->body, ir_binary(arena, IR_GE, index, old->limit))->body = parts.after;
-        own->value = ir_binary(arena, IR_AND, own->value, ir_binary(arena, IR_LT, index, old->limit));
+        own->value =
+            ir_binary(arena, IR_AND, own->value, ir_binary(arena, IR_LT, index, old->limit));
     }
     form_set_body(form, body);
     form_note(form, "absorb", "the stores beside the loop over '%s' are further passes of it",

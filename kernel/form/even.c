@@ -37,7 +37,8 @@ static bool even_out(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_
     if (!is_invariant(see_through(form->accesses, stmt->limit))) {
         loop->limit = ir_cast(arena, &ir_i32, ir_binary_int(arena, IR_ADD, box.high, 1));
         loop->compare = IR_LT;
-        inside = ir_binary(arena, IR_AND, inside, ir_binary(arena, stmt->compare, index, stmt->limit));
+        inside =
+            ir_binary(arena, IR_AND, inside, ir_binary(arena, stmt->compare, index, stmt->limit));
     }
     loop->body = (ir_block){0};
     ir_if(arena, &loop->body, inside)->body = stmt->body;
@@ -58,6 +59,7 @@ bool even_inner_loops(struct form *form)
         return false;
     form_set_body(form, body);
     form->is_only_for_tiles = true;
-    form_note(form, "even", "for tiles, all threads run the inner loop over one range, with a test");
+    form_note(form, "even",
+              "for tiles, all threads run the inner loop over one range, with a test");
     return true;
 }

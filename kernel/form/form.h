@@ -22,7 +22,7 @@ struct form {
     const struct accesses *accesses;
     struct grid grid; /* Its body is left only by its end. */
     bool has_own_grid;
-    bool is_only_for_tiles; /* It does idle work, which nothing else makes up for. */
+    bool is_only_for_tiles;            /* It does idle work, which nothing else makes up for. */
     const struct footprint *footprint; /* Or null: the loop's own serves for this grid too. */
     int axis_level[AXES];              /* Or -1. */
     /* Or null. The x level starts early, to align it; iterations exist only where this holds. */

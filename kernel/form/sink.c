@@ -332,9 +332,8 @@ static const struct ir_expr *prove_apart(const struct sinking *sinking, const st
     if (array->parent || is_reduced(form, array) || depth >= sunk->grid.levels.count)
         return NULL;
     /* Where the loop stands now, what was loaded before it is still fixed. */
-    return is_direct
-               ? when_independent(form->accesses, sinking->loops.items[0], array)
-               : when_independent(sunk->accesses, sunk->grid.levels.items[depth].loop, array);
+    return is_direct ? when_independent(form->accesses, sinking->loops.items[0], array)
+                     : when_independent(sunk->accesses, sunk->grid.levels.items[depth].loop, array);
 }
 
 /* Windows may assume more than a proof does, so either will do. */

@@ -56,11 +56,13 @@ static const struct ir_expr *use_workspace(struct ir_rewrite *rewrite, const str
         return NULL;
     if (is_element)
         return ir_index(builder->arena, workspace->own,
-                        apply(builder, as_long(builder, ir_rewrite_expr(rewrite, expr->operands[1])),
-                              IR_MUL, workspace->pitch));
-    return ir_index(builder->arena,
-                    ir_cast(builder->arena, ir_pointer_to(builder->arena, expr->type), workspace->own),
-                    number(builder, 0));
+                        apply(builder,
+                              as_long(builder, ir_rewrite_expr(rewrite, expr->operands[1])), IR_MUL,
+                              workspace->pitch));
+    return ir_index(
+        builder->arena,
+        ir_cast(builder->arena, ir_pointer_to(builder->arena, expr->type), workspace->own),
+        number(builder, 0));
 }
 
 static bool drop_declaration(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)

@@ -83,10 +83,10 @@ static bool add_accumulator(const struct form *form, struct spread_loop *spread,
     for (int at = 0; at < COUNT_OF(operators) && ir_is_number(var->type) && var->type->size >= 4;
          at++) {
         /* Only sums may be reordered where that changes the rounding. */
-        const bool may_reorder = var->type->kind != IR_FLOAT ||
+        const bool may_reorder =
+            var->type->kind != IR_FLOAT ||
             (operators[at] != IR_MUL && (operators[at] != IR_ADD || !form->loop->keeps_rounding));
-        if (may_reorder &&
-            only_accumulates(&spread->loop->body, var, operators[at])) {
+        if (may_reorder && only_accumulates(&spread->loop->body, var, operators[at])) {
             VEC_PUSH(form->arena, spread->accumulators, (struct accumulator){var, operators[at]});
             return true;
         }

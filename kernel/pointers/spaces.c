@@ -29,8 +29,8 @@ struct separator {
 static enum ir_space space_of(const struct ir_var *target)
 {
     return target->storage == IR_BUFFER || target->is_workspace ? SPACE_GLOBAL
-           : target->storage == IR_CONSTANT ? SPACE_CONSTANT
-                                            : SPACE_PRIVATE;
+           : target->storage == IR_CONSTANT                     ? SPACE_CONSTANT
+                                                                : SPACE_PRIVATE;
 }
 
 /* One bit for each space. */

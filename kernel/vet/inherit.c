@@ -1,5 +1,5 @@
-/* A clause on a construct holds for the loops inside. Each launch evaluates it anew, so it is handed
- * on only if it would still give the value that it had. */
+/* A clause on a construct holds for the loops inside. Each launch evaluates it anew, so it is
+ * handed on only if it would still give the value that it had. */
 #include "kernel/vet/candidate.h"
 
 #include "analysis/nest/syntax.h"
@@ -81,8 +81,7 @@ void inherit_clauses(struct arena *arena, struct directive *loop, const struct d
             keeps_section(&reduction->item, from, scope))
             VEC_PUSH(arena, loop->reductions, *reduction);
     VEC_EACH (map, from->maps)
-        if (!is_mapped(loop, map->item.base) &&
-            keeps_section(&map->item, from, scope))
+        if (!is_mapped(loop, map->item.base) && keeps_section(&map->item, from, scope))
             VEC_PUSH(arena, loop->maps, *map);
 }
 
@@ -93,7 +92,8 @@ void inherit_from_regions(const struct unit *unit, struct directive *loop)
         /* `enter data` and `declare` hold for the rest of their block. */
         const struct stmt *scope =
             construct->kind == DIRECTIVE_REGION ? construct->stmt : construct->stmt->parent;
-        if (scope && construct->tokens.last < loop->tokens.first && stmt_contains(scope, loop->body))
+        if (scope && construct->tokens.last < loop->tokens.first &&
+            stmt_contains(scope, loop->body))
             inherit_clauses(unit->arena, loop, construct, scope);
     }
 }

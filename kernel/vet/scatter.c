@@ -49,15 +49,16 @@ static bool mark_update(struct stmt *stmt, void *context)
     const struct marking *marking = context;
     if (stmt->kind == STMT_DIRECTIVE)
         return stmt->directive->kind != DIRECTIVE_ATOMIC;
-    if (stmt->kind != STMT_EXPR || (stmt->parent->kind == STMT_FOR && stmt->parent->loop.init == stmt))
+    if (stmt->kind != STMT_EXPR ||
+        (stmt->parent->kind == STMT_FOR && stmt->parent->loop.init == stmt))
         return true;
     struct directive trial = {.kind = DIRECTIVE_ATOMIC, .body = stmt};
     struct atomic atomic;
     if (read_atomic(marking->unit->arena, &trial, &atomic) &&
         same_loc(atomic.target->loc, marking->target) &&
         !(atomic.target->kind == EXPR_MEMBER && atomic.target->member.member->is_bit_field)) {
-        struct directive *directive = imply_directive(marking->unit->arena, stmt,
-                                                      marking->function, marking->standard);
+        struct directive *directive =
+            imply_directive(marking->unit->arena, stmt, marking->function, marking->standard);
         directive->kind = DIRECTIVE_ATOMIC;
         attach_directive(marking->unit, directive);
     }
@@ -73,9 +74,9 @@ void make_scatters_atomic(struct unit *unit, const struct directive *loop,
             !is_scattered_by_data(accesses, write) || follows_level(accesses, write))
             continue;
         VEC_EACH (function, unit->functions) {
-            struct marking marking = {unit, *function, loop->standard,
-                                      write->place->loc};
-            walk_stmt(&(struct visitor){.stmt = mark_update, .context = &marking}, (*function)->body);
+            struct marking marking = {unit, *function, loop->standard, write->place->loc};
+            walk_stmt(&(struct visitor){.stmt = mark_update, .context = &marking},
+                      (*function)->body);
         }
     }
 }

@@ -205,9 +205,10 @@ static bool report_fault(struct stmt *stmt, void *context)
                      stmt->loc.line, candidate->fault);
         diag_note(unit->diag, candidate->fault_loc, "that shows here");
     }
-    VEC_PUSH(unit->arena, unit->serial_loops,
-             (struct serial_loop){directive->claim == CLAIM_INDEPENDENT ? directive->loc : stmt->loc,
-                                  candidate->fault});
+    VEC_PUSH(
+        unit->arena, unit->serial_loops,
+        (struct serial_loop){directive->claim == CLAIM_INDEPENDENT ? directive->loc : stmt->loc,
+                             candidate->fault});
     return true;
 }
 
