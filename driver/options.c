@@ -303,6 +303,7 @@ struct options read_options(struct arena *arena, struct diag *diag, int argc, ch
         if (has_word(reader.options.flags, "-fopenacc"))
             read_cc_option(&reader, "-fno-openacc");
         read_cc_option(&reader, "-D_OPENACC=201711");
+        PUSH_WORDS(arena, &reader.options.flags, "-Wno-unknown-pragmas");
     }
     if (reader.options.emit_folder)
         stop_at(&reader, GOAL_EMIT);

@@ -27,10 +27,8 @@ static enum claim claim_around(const struct vetting *vetting, const struct stmt 
         const struct candidate *loop = table_get(&vetting->by_loop, stmt);
         if (loop && loop->directive->inner_claim)
             return loop->directive->inner_claim;
-        if (stmt->kind == STMT_BLOCK)
-            VEC_EACH (construct, vetting->unit->constructs)
-                if ((*construct)->stmt == stmt && (*construct)->inner_claim)
-                    return (*construct)->inner_claim;
+        if (stmt->construct && stmt->construct->inner_claim)
+            return stmt->construct->inner_claim;
     }
     return CLAIM_UNSAID;
 }
