@@ -337,7 +337,8 @@ static const struct ir_expr *prove_apart(const struct sinking *sinking, const st
 }
 
 /* Windows may assume more than a proof does, so either will do. */
-static bool keeps_apart(struct sinking *sinking, const struct form *sunk, const struct ir_array *array)
+static bool keeps_apart(struct sinking *sinking, const struct form *sunk,
+                        const struct ir_array *array)
 {
     struct arena *arena = sinking->form->arena;
     const struct ir_expr *earlier = sinking->assumes;
