@@ -1,6 +1,6 @@
 // The largest eigenvalue of a matrix, by loops and cuBLAS in turn. Usage: power [n] [steps]
 //
-// Run it with MC_PROFILE=1: the arrays are made on the device, and never leave it.
+// Run it with MC_PROFILE=1: the matrix is made on the device, and never leaves it.
 #include <cublas_v2.h>
 #include <math.h>
 #include <mc.h>

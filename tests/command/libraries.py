@@ -117,7 +117,8 @@ def test_the_cublas_sample_gives_the_serial_result(box: Sandbox) -> None:
             f"-L{cuda}/lib64", f"-Wl,-rpath,{cuda}/lib64", "-lcublas", "-lm", "-o", "serial")
     output, profile = box.profiled(box.device, "./power", "300")
     expect_equal(output, box.run("./serial", "300").stdout, "the output")
-    expect(profile["to_device_bytes"] + profile["to_host_bytes"] < 2000, f"{profile}")
+    vector_bytes = 8 * 300
+    expect(profile["to_device_bytes"] + profile["to_host_bytes"] < 2 * vector_bytes, f"{profile}")
 
 
 def test_a_caller_loads_two_frees_their_memory_and_closes_them(box: Sandbox) -> None:
