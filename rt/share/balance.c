@@ -20,7 +20,7 @@ enum {
     ROUND_LAPS = 4,
     MOST_ROUNDS = 3,
     FAR_BEHIND = 4,
-    REST_PER_LESSON = 64, /* So learning takes this small a part of the time. */
+    REST_PER_LESSON = 64,  /* So learning takes this small a part of the time. */
     PATIENCE_IF_CLEAR = 4, /* Where all but one device fell out, little can change the outcome. */
     MOST_PATIENCE = 20,
     NOBODY = -1
@@ -71,20 +71,18 @@ static int count_sharers(const struct mc_balance *balance)
     return count;
 }
 
-/* The mix, then the member with most of it, then the others in order. */
+/* The member with most of the mix, then the others, then the mix. */
 static int trial_after(const struct mc_balance *balance, int trial)
 {
     int leader = mc_largest_share(balance->mix, balance->members);
-    if (trial == NOBODY && count_sharers(balance) > 1)
-        return balance->members;
-    if (trial == NOBODY || trial == balance->members)
+    if (trial == NOBODY)
         return leader;
     for (int m = trial == leader ? 0 : trial + 1; m < balance->members; m++) {
         const struct mc_rate *rate = &balance->rates[m];
         if (m != leader && (rate->is_unsure || rate->alone < CONTENDER * balance->best_cost))
             return m;
     }
-    return NOBODY;
+    return trial < balance->members && count_sharers(balance) > 1 ? balance->members : NOBODY;
 }
 
 static void next_trial(struct mc_balance *balance)

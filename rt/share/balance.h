@@ -1,9 +1,9 @@
 /* Chooses the shares. All loops get the same, so those that use the same arrays cut them alike.
  *
  * First it balances: it times each device's part, copies included, and moves the cut until they
- * end together. But sharing has costs that no part shows, so next it times whole laps of that mix,
- * and of each device alone that might beat it. Then it settles on the fastest, measures nothing and
- * moves no cut, until the program does something new or a long time has passed. */
+ * end together. But sharing has costs that no part shows, so next it times whole laps of each
+ * device alone that might win, and of that mix. Then it settles on the fastest, measures nothing
+ * and moves no cut, until the program does something new or a long time has passed. */
 #ifndef RT_SHARE_BALANCE_H
 #define RT_SHARE_BALANCE_H
 
