@@ -69,11 +69,11 @@ static bool stamp_access(struct mc_machine *machine, const struct access *access
     const bool is_atomic = sharing == MC_COMMUTES || sharing == MC_ORDERED;
     if (!zone->stamps || (sharing != MC_ALONE && !(is_atomic && access->writes)))
         return true;
-    if (is_sought(machine, access))
-        return stop(machine, access, MC_FOUND);
+    if (machine->sought.iteration)
+        return !is_sought(machine, access) || stop(machine, access, MC_FOUND);
     const bool changes =
-        access->writes &&
-        (is_atomic || memcmp(mc_byte_in(zone, zone->work, access->address), bytes, access->size));
+        access->writes && (is_atomic || memcmp(mc_byte_in(zone, zone->work, access->address), bytes,
+                                               access->size) != 0);
     for (long done = 0; done < access->size; done += 1L << zone->grain_shift) {
         struct mc_stamp *stamp = &zone->stamps[mc_grain_at(zone, access->address + done)];
         struct mc_visit other =

@@ -47,6 +47,11 @@ static void describe_stray(struct mc_words *words, const struct mc_machine *mach
     mc_say(words, "this loop %s ", verb_of(sighting));
     if (!origin) {
         mc_say(words, "through a pointer that is null, or leads to no array");
+    } else if (machine->survey->replay->variables[origin->variable].flags & MC_IS_SINGLE) {
+        const long size = mc_length(origin->limits);
+        mc_say(words, "byte %ld of ", mc_minus(sighting->address, origin->base));
+        mc_find_leaf(machine->survey, origin, origin->base, size, words);
+        mc_say(words, ", outside the variable or the member that its subscripts belong to");
     } else {
         const long address = mc_max(mc_min(sighting->address, MC_FAR), -MC_FAR);
         mc_find_leaf(machine->survey, origin, address, sighting->size, words);
@@ -64,7 +69,14 @@ static void describe_race(struct mc_words *words, const struct mc_machine *machi
 {
     struct mc_machine again = {machine->survey, .finds_races = true, .sought = machine->other};
     mc_run_machine(&again);
-    const struct mc_sighting *first = &again.sighting, *second = &machine->sighting;
+    /* An update reads first, but its write says more. */
+    struct mc_machine update = {machine->survey, .finds_races = true,
+                                .sought = {machine->iteration, machine->other.address, true}};
+    if (!machine->sighting.writes)
+        mc_run_machine(&update);
+    const struct mc_sighting *first = &again.sighting;
+    const struct mc_sighting *second =
+        update.outcome == MC_FOUND ? &update.sighting : &machine->sighting;
     const struct mc_sighting *narrower = first->size < second->size ? first : second;
     const bool both_write = first->writes && second->writes;
     mc_say(words, both_write ? "a race: two iterations of this loop write "

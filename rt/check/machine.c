@@ -270,7 +270,8 @@ static void run_steps(struct mc_machine *machine, const struct mc_intrinsic **fu
                 next = &replay->steps[step->c];
             break;
         case MC_OP_ITERATE:
-            machine->iteration++;
+            if (++machine->iteration > machine->sought.iteration && machine->sought.iteration)
+                return;
             if (machine->only && !is_wanted(machine))
                 next = &replay->steps[step->c];
             break;

@@ -2,7 +2,7 @@
  * and rounded, and its argument's error is carried over by trying both ends of its range. */
 #include "rt/check/rounding.h"
 
-#include <stdlib.h>
+#include <assert.h>
 
 static double real_of_integer(enum mc_replay_type to, enum mc_replay_type from, long integer)
 {
@@ -147,6 +147,7 @@ const struct mc_intrinsic *mc_find_intrinsic(const char *name)
 
 static double evaluate(const struct mc_intrinsic *function, double x, double y)
 {
+    assert(function->of_one || function->of_two);
     return function->of_one ? function->of_one(x) : function->of_two(x, y);
 }
 

@@ -1,4 +1,5 @@
 /* MC_PROFILE=1. */
+#include <math.h>
 #include <string.h>
 
 #include "rt/profile/bandwidth.h"
@@ -82,17 +83,18 @@ static void add_bandwidth(struct sheet *sheet, const struct mc_record *record)
 {
     const char *bound = record->may_touch_less ? "<" : "";
     const double bandwidth = mc_bandwidth_of(record);
+    const double least = record->may_touch_less ? 1 : 0; /* A bound never rounds to nothing. */
     const double peak = mc_peak_of(record->accelerator).bytes_per_second;
     if (record->touches_unknown)
         ADD_CELL(sheet, "?");
     else
         add_bytes(sheet, bound, record->touched_bytes);
     if (bandwidth > 0)
-        add_tenths(sheet, bound, bandwidth / 1e9, "");
+        add_tenths(sheet, bound, fmax(bandwidth / 1e9, least / 10), "");
     else
         ADD_CELL(sheet, "?");
     if (bandwidth > 0 && peak > 0)
-        ADD_CELL(sheet, "%s%.0f%% of %.0f", bound, 100 * bandwidth / peak, peak / 1e9);
+        ADD_CELL(sheet, "%s%.0f%% of %.0f", bound, fmax(100 * bandwidth / peak, least), peak / 1e9);
     else
         ADD_CELL(sheet, "?");
 }

@@ -139,17 +139,18 @@ def test_races_and_stray_accesses_are_named(box: Sandbox) -> None:
 
     alarms = {
         "s 7": [
-            at("structs") + "error: a race: two iterations of this loop write bodies[7].where.at[1]",
+            at("structs") + "error: a race",
+            "two iterations of this loop write bodies[7].where.at[1]",
             at("put") + "note: the iteration i = 7 writes it",
             at("put") + "note: the iteration i = 300 writes it",
         ],
         "s 123456789": ["writes bodies[123456789].where.at[1], outside its allocation", at("put")],
         "r 350": ["writes a[350], which another reads", "i = 300 reads", "i = 350 writes"],
         "r -1": ["reads a[-1], outside its allocation, which holds a[0] to a[399]"],
-        "g 9": [at("grid"), "grid[9][0]", "i = 9, j = 0 writes", "i = 300, j = 0 reads"],
+        "g 9": [at("grid"), "grid[9][0]", "i = 9, j = 0 writes", "i = 300, j = 0 writes"],
         "t 5": [at("table"), "writes rows[300][5], outside", at("row")],
         "m 350": [at("map"), "reads a[350], outside its map clause", at("gather")],
-        "e 300": [at("end"), "writes b[400], outside", at("too far") + "note: the iteration i = 400"],
+        "e 300": [at("end"), "writes b[400], outside", at("too far"), "i = 400 writes"],
         "c 4": [at("section"), "counts[4], outside its reduction clause"],
         "h 300": [at("hashed"), "a race", "counts[0]"],
     }
