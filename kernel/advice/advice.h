@@ -25,6 +25,7 @@ struct adviser {
     const struct plan *plan;
     const struct form *form; /* The plan's. */
     advice_list list;
+    bool wants_collapse; /* Advice on strides would contradict that, which changes the grid. */
 };
 
 /* Leaves out a finding that has been made before. */

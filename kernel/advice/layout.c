@@ -95,7 +95,10 @@ static void advise_on_stride(struct adviser *adviser, const struct access *acces
         walker && walker != x
             ? arena_format(arena, "Store '%s' the other way round, as [%s][%s].", name,
                            walker->var->name, index)
-            : arena_format(arena, "Store '%s' so that '%s' is its last subscript.", name, index));
+            : arena_format(
+                  arena,
+                  "Unless other loops suffer by it, store '%s' so that '%s' is its last subscript.",
+                  name, index));
 }
 
 static void advise_on_access(struct adviser *adviser, const struct access *access)
@@ -107,10 +110,10 @@ static void advise_on_access(struct adviser *adviser, const struct access *acces
         is_reduced(adviser->form, access->array) ||
         !stride_along(adviser->form, access, loop_along_x(adviser->form), &stride))
         return;
+    if (adviser->wants_collapse)
+        return;
     if (!poly_is_constant(stride, &bytes)) {
-        /* A stride that is a variable may well be small, unless an inner loop fills it. */
-        if (loop_along_memory(adviser->form, access))
-            advise_on_stride(adviser, access);
+        advise_on_stride(adviser, access);
         return;
     }
     bytes = llabs(bytes);

@@ -73,11 +73,10 @@ static void advise_on_grid(struct adviser *adviser)
     const bool is_few = threads >= 0 && threads * adviser->plan->lanes.count < FEW_THREADS;
     if ((threads >= 0 && !is_few) || !ir_has_stmt(adviser->form->grid.body, IR_FOR))
         return;
-    bool has_remedy = false;
     VEC_EACH (stmt, *adviser->form->grid.body)
         if ((*stmt)->kind == IR_FOR && adviser->form->grid.levels.count == 1)
-            has_remedy |= advise_on_inner_loop(adviser, *stmt);
-    if (is_few && !has_remedy && adviser->plan->lanes.count == 1)
+            adviser->wants_collapse |= advise_on_inner_loop(adviser, *stmt);
+    if (is_few && !adviser->wants_collapse && adviser->plan->lanes.count == 1)
         add_advice(adviser, adviser->compiled->loop->loc,
                    arena_format(adviser->arena,
                                 "Only %" PRId64 " iterations run in parallel, and a GPU needs tens "

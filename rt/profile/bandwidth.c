@@ -68,13 +68,13 @@ void mc_add_footprint(struct mc_record *record, const struct mc_job *job)
 
 /* ---- Peaks */
 
-enum { GPU_PROBE_BYTES = 256 << 20, CPU_PROBE_BYTES = 64 << 20, PROBES = 4 };
+enum { GPU_PROBE_BYTES = 256 << 20, CPU_PROBE_BYTES = 64 << 20, PROBES = 3 };
 
 static struct mc_peak measured[MC_MAX_DEVICES], measured_on_cpu;
 
-static void note_probe(struct mc_peak *peak, long bytes, double start)
+static void note_probe(struct mc_peak *peak, long bytes, int copies, double start)
 {
-    const double rate = 2.0 * (double)bytes / (mc_clock() - start);
+    const double rate = 2.0 * copies * (double)bytes / (mc_clock() - start);
     if (rate > peak->bytes_per_second)
         *peak = (struct mc_peak){rate, bytes};
 }
@@ -89,24 +89,33 @@ static void measure_cpu(void)
 #pragma omp parallel for
         for (long done = 0; done < CPU_PROBE_BYTES; done += PIECE)
             memcpy(to + done, from + done, PIECE);
-        note_probe(&measured_on_cpu, CPU_PROBE_BYTES, start);
+        note_probe(&measured_on_cpu, CPU_PROBE_BYTES, 1, start);
     }
     mc_free(from);
+}
+
+/* Copies go back and forth without a wait between them, which a GPU would spend idle. */
+static bool copy_often(struct mc_device *device, void *memory, long bytes, int copies)
+{
+    for (int copy = 0; copy < copies; copy++) {
+        const long from = copy % 2 * bytes;
+        if (device->ops->copy(device, 0, memory, bytes - from, memory, from, bytes) != MC_OK)
+            return false;
+    }
+    return device->ops->wait(device) == MC_OK;
 }
 
 static void measure_device(struct mc_device *device)
 {
     const long bytes = device->model.is_gpu ? GPU_PROBE_BYTES : CPU_PROBE_BYTES;
+    const int copies = device->model.is_gpu ? 8 : 2;
     void *memory;
     if (mc_memory_cap() < MC_FAR || device->ops->allocate(device, 2 * bytes, &memory) != MC_OK)
         return;
     for (int probe = 0; probe < PROBES; probe++) {
-        const long from = probe % 2 * bytes;
         const double start = mc_clock();
-        if (device->ops->copy(device, 0, memory, bytes - from, memory, from, bytes) != MC_OK ||
-            device->ops->wait(device) != MC_OK)
-            break;
-        note_probe(&measured[mc_device_number(device)], bytes, start);
+        if (copy_often(device, memory, bytes, copies))
+            note_probe(&measured[mc_device_number(device)], bytes, copies, start);
     }
     MC_DEVICE_DO(device, release, memory, 2 * bytes);
 }

@@ -194,6 +194,6 @@ void mc_print_profile_table(FILE *file)
         print_peak(file, mc_name_of(device), device);
     print_peak(file, mc_cpu_ops.name, NULL);
     if (has_passed_peak())
-        fputs("a loop can pass the peak where its data stays in a cache\n", file);
+        fputs("a loop can pass a measured peak, and any peak if its data stays in a cache\n", file);
     print_copies(file);
 }
