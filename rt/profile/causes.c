@@ -62,8 +62,10 @@ void mc_name_objects(const struct mc_job *job, struct mc_record *record)
 {
     for (int a = 0; a < job->launch->array_count; a++) {
         const struct mc_region *region = &job->regions[a];
-        if (region->mirror)
-            name_object(job, a, region->mirror->node.span.low, record);
+        const struct mc_span span =
+            mc_is_empty(region->object.span) ? region->span : region->object.span;
+        if (!region->table && !mc_is_empty(span))
+            name_object(job, a, span.low, record);
         for (long r = 0; region->table && r < region->table->rows.count; r++)
             name_object(job, a, region->table->rows.items[r].object.span.low, record);
     }
