@@ -37,7 +37,7 @@ def run(box: Sandbox, command: str, shown: str) -> str:
     if not box.settings.renew:
         status = f"{command} exits {result.returncode}:\n{excerpt(output)}"
         expect(result.returncode == ("error:" in shown), status)
-        for words in re.findall(r"smoke\.mc:\d+: \w+|advice for \S+|MC_CHECK: .*passed", shown):
+        for words in re.findall(r"smoke\.mc:\d+: [a-z]+|advice for \S+|MC_CHECK: .*passed", shown):
             expect_text(output, words)
     return output
 
