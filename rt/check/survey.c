@@ -36,7 +36,8 @@ static void add_origin(struct mc_survey *survey, struct mc_origin origin, struct
     MC_PUSH(survey->origins, origin);
 }
 
-static void add_array(struct mc_survey *survey, const struct mc_job *job, int a)
+/* For an array that is not linked. */
+static struct mc_origin origin_of(const struct mc_job *job, int a)
 {
     const struct mc_array *array = &job->launch->arrays[a];
     const struct mc_region *region = &job->regions[a];
@@ -52,7 +53,17 @@ static void add_array(struct mc_survey *survey, const struct mc_job *job, int a)
         limit_to(&origin, (struct mc_span){start, start + bytes},
                  array->flags & MC_ARRAY_MAPPED ? "its map clause" : "its array");
     }
-    add_origin(survey, origin, region->span, region->written);
+    return origin;
+}
+
+/* The runtime reads a table's pointers wherever the loop would, which may be past its end. */
+static void keep_to_limits(struct mc_job *job)
+{
+    for (int i = 0; i < job->launch->access_count; i++) {
+        const int a = job->launch->accesses[i].array;
+        if (!mc_array_is(job, a, MC_ARRAY_LINKED))
+            job->touches[i].span = mc_clip(job->touches[i].span, origin_of(job, a).limits);
+    }
 }
 
 static int by_slot(const void *first, const void *second)
@@ -101,7 +112,7 @@ static void find_origins(struct mc_survey *survey, const struct mc_job *job)
         else if (job->regions[v].table)
             add_rows(survey, &job->regions[v], v);
         else
-            add_array(survey, job, v);
+            add_origin(survey, origin_of(job, v), job->regions[v].span, job->regions[v].written);
         survey->first_origin[v + 1] = survey->origins.count;
     }
 }
@@ -243,7 +254,9 @@ bool mc_make_survey(struct mc_survey *survey, const struct mc_launch *launch, ch
     mc_now++;
     job.device = mc_has_accelerator() ? mc_devices : NULL;
     mc_find_regions(&job);
-    const bool is_bounded = mc_bound_regions(&job) && mc_find_tables(&job);
+    bool is_bounded = mc_bound_regions(&job);
+    keep_to_limits(&job);
+    is_bounded = is_bounded && mc_find_tables(&job);
     if (is_bounded) {
         find_origins(survey, &job);
         judge_order(survey, &job);

@@ -45,6 +45,11 @@ int main(int argc, char **argv)
         for (int i = 0; i < n; i++)
             rows[i][next[i] == i ? 0 : next[i]] = i; // row
         break;
+    case 'o':
+#pragma mc parallel for
+        for (int i = 0; i < 1000 * n; i++)
+            rows[i][0] = i;
+        break;
     case 'm':
 #pragma mc parallel for map(to: a[0:n - 50]) // map
         for (int i = 0; i < n - 50; i++)
@@ -149,6 +154,7 @@ def test_races_and_stray_accesses_are_named(box: Sandbox) -> None:
         "r -1": ["reads a[-1], outside its allocation, which holds a[0] to a[399]"],
         "g 9": [at("grid"), "grid[9][0]", "i = 9, j = 0 writes", "i = 300, j = 0 writes"],
         "t 5": [at("table"), "writes rows[300][5], outside", at("row")],
+        "o 300": ["reads rows[400], outside its allocation"],
         "m 350": [at("map"), "reads a[350], outside its map clause", at("gather")],
         "e 300": [at("end"), "writes b[400], outside", at("too far"), "i = 400 writes"],
         "c 4": [at("section"), "counts[4], outside its reduction clause"],
