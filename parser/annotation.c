@@ -61,7 +61,7 @@ static bool set_outer(struct stmt *stmt, void *outer)
     return stmt->directive->kind != DIRECTIVE_PARALLEL_FOR;
 }
 
-static struct directive *parallel_loop_around(const struct stmt *stmt)
+struct directive *parallel_loop_around(const struct stmt *stmt)
 {
     while ((stmt = stmt->parent))
         if (stmt->kind == STMT_DIRECTIVE && stmt->directive->kind == DIRECTIVE_PARALLEL_FOR)

@@ -9,6 +9,9 @@
 struct directive *imply_directive(struct arena *arena, struct stmt *loop, struct symbol *function,
                                   enum standard standard);
 
+/* The nearest, or null. */
+struct directive *parallel_loop_around(const struct stmt *stmt);
+
 void attach_directive(struct unit *unit, struct directive *directive);
 
 /* Its body takes its place, and means what it would without the pragma. */

@@ -10,6 +10,7 @@
 struct serial_loop {
     struct loc loc;
     const char *reason;
+    const struct stmt *profiled; /* The loop, if it has a pragma and the host runs it; or null. */
 };
 
 struct unit {

@@ -283,6 +283,9 @@ struct mc_launch {
 int mc_launch(struct mc_launch *launch);
 int mc_host_finished(struct mc_launch *launch);
 
+/* For the profile: the host starts a loop whose annotation was wrong, as plain code. */
+void mc_count_serial(struct mc_loop *loop);
+
 /* Copies the current value of `size` bytes, for a launch site that reads a value before the loop
  * would. Gives zeros where `source` is null or a small distance from null. */
 void mc_host_load(void *destination, const volatile void *source, unsigned long size);

@@ -184,3 +184,14 @@ void mc_write_profile(void)
     }
     mc_unlock();
 }
+
+void mc_count_serial(struct mc_loop *loop)
+{
+    if (!is_profiling)
+        return;
+    mc_lock();
+    struct mc_record *record = loop->state;
+    loop->state = mc_count_launch(&record, loop, mc_cpu_ops.name, loop->host_reason);
+    record->grid[0] = 1;
+    mc_unlock();
+}

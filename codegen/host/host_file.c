@@ -9,6 +9,7 @@
 #include "codegen/host/mpi_wrappers.h"
 #include "codegen/host/objects.h"
 #include "codegen/host/rewrite.h"
+#include "codegen/host/serial_loops.h"
 #include "parser/openmp.h"
 #include "support/table.h"
 
@@ -89,6 +90,7 @@ static void print_prologue(struct text *out, const struct unit *unit, compiled_l
     print_accessors(out, loops, false);
     VEC_EACH (loop, loops)
         print_loop_tables(out, *loop);
+    print_serial_loops(out, unit);
     VEC_EACH (name, defined)
         text_line(out, "#pragma pop_macro(\"%s\")", *name);
     text_print(out, "\n");
@@ -101,6 +103,7 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
     VEC_EACH (loop, loops)
         write_launch(rewrite, unit, *loop);
     write_cpu_atomics(rewrite, unit);
+    write_serial_counts(rewrite, unit);
 
     const struct host_program *program = analyse_host_program(unit);
     struct text data_movement = {.arena = unit->arena};

@@ -198,15 +198,17 @@ static bool report_fault(struct stmt *stmt, void *context)
         return true;
     struct unit *unit = vetting->unit;
     const struct directive *directive = candidate->directive;
+    struct serial_loop serial = {stmt->loc, candidate->fault, NULL};
     if (directive->claim == CLAIM_INDEPENDENT || directive->fault) {
         diag_warning(unit->diag, directive->loc, "the loop of line %d runs serially: %s",
                      stmt->loc.line, candidate->fault);
         diag_note(unit->diag, candidate->fault_loc, "that shows here");
+        serial.loc = directive->loc;
+        if (!parallel_loop_around(stmt) && !has_host_pragma(&unit->tokens, stmt) &&
+            directive->tokens.first < stmt->tokens.first)
+            serial.profiled = stmt;
     }
-    VEC_PUSH(
-        unit->arena, unit->serial_loops,
-        (struct serial_loop){directive->claim == CLAIM_INDEPENDENT ? directive->loc : stmt->loc,
-                             candidate->fault});
+    VEC_PUSH(unit->arena, unit->serial_loops, serial);
     return true;
 }
 

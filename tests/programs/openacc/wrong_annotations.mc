@@ -9,6 +9,7 @@ static int a[2 * N], grid[N][N], state[N];
 
 static void eliminate(int n)
 {
+    // PROFILE: launches=1 device=cpu
 #pragma acc parallel loop // WARNING: its iterations depend on each other through 'm'
     for (int k = 0; k < n; k++)
         for (int i = k + 1; i < n; i++)
