@@ -15,6 +15,7 @@ struct ir_value {
      * and arrays. The loop may never have read it. */
     const struct ir_expr *place;
     const struct ir_expr *known; /* Or null. The integer that it always is, for proving races. */
+    bool is_some_index; /* Likewise: it is always one of the outermost loop's own indices. */
 };
 
 /* Memory that the loop reaches through `var`, an IR_BUFFER. A variable of the user's that is an

@@ -176,6 +176,19 @@ static isl_set *with_long_loops(const struct side *side)
         if (trip_count(model->accesses, loop)->kind != IR_INT)
             domain = narrowed(domain, may_hold(side, has_made(side, loop, DEEP - 1)));
     }
+    struct arena *arena = model->accesses->arena;
+    const struct ir_stmt *outermost = side->access->loops.items[0];
+    VEC_EACH (value, model->accesses->loop->values) {
+        if (!(*value)->is_some_index)
+            continue;
+        const struct ir_expr *index =
+            ir_cast(arena, outermost->var->type, ir_use(arena, (*value)->var));
+        const struct ir_expr *is_inside = ir_binary(
+            arena, IR_AND,
+            ir_binary(arena, counts_up(outermost) ? IR_GE : IR_LE, index, outermost->value),
+            ir_binary(arena, outermost->compare, index, outermost->limit));
+        domain = narrowed(domain, may_hold(side, is_inside));
+    }
     return domain;
 }
 

@@ -5,11 +5,14 @@
 #include "analysis/dependence/maps.h"
 #include "analysis/dependence/proof.h"
 #include "analysis/footprint.h"
+#include "analysis/nest/syntax.h"
 #include "ir/walk.h"
 #include "kernel/lower/lower.h"
 #include "kernel/pointers/pointers.h"
 #include "kernel/vet/vet.h"
 #include "parser/annotation.h"
+
+#include <string.h>
 
 struct trial {
     struct vetting *vetting;
@@ -86,6 +89,22 @@ static bool judge_inner_loop(struct ir_stmt *stmt, void *context)
     return false;
 }
 
+/* A host loop around the nest may run over the same range, as k does in Floyd-Warshall. */
+static void note_pivots(const struct nest *nest, const struct ir_loop *loop)
+{
+    const struct counted_loop *own = &nest->levels.items[0];
+    for (const struct stmt *stmt = own->stmt->parent; stmt; stmt = stmt->parent) {
+        struct counted_loop outer;
+        if (stmt->kind != STMT_FOR || !find_counted_loop(stmt, &outer) || outer.step || own->step ||
+            outer.compare != own->compare || !same_expr(outer.first, own->first) ||
+            !same_expr(outer.limit, own->limit))
+            continue;
+        VEC_EACH (value, loop->values)
+            if ((*value)->host_text && strcmp((*value)->host_text, outer.index->name) == 0)
+                (*value)->is_some_index = true;
+    }
+}
+
 void try_candidate(struct vetting *vetting, struct candidate *candidate)
 {
     try_inner_nests(vetting, candidate->directive);
@@ -101,6 +120,7 @@ void try_candidate(struct vetting *vetting, struct candidate *candidate)
                arena_format(trial.unit.arena, "it has %s", loop->obstacle));
         return;
     }
+    note_pivots(nest, loop);
     trial.accesses = find_accesses(trial.unit.arena, loop);
     const struct ir_stmt *outermost = loop->nest.items[0];
     judge_loop(&trial, candidate, outermost);

@@ -74,6 +74,10 @@ int main(int argc, char **argv)
 #pragma acc parallel loop
     for (i = 0; i < 5000 * n; i++)
         state[a[i % n] & 1] += 3;
+    for (int k = 0; k < n; k++)
+#pragma acc parallel loop // WARNING: depend on each other through 'grid'
+        for (i = 0; i < n; i++)
+            grid[i][0] = (grid[i][0] + grid[k][0]) % 50;
     add_later(n, n);
     add_later(n, 3);
 #pragma acc parallel loop // WARNING: 'break' cannot leave
