@@ -6,7 +6,10 @@
 
 #include <inttypes.h>
 
-enum { SHORTEST_ROW = 256 }; /* In bytes. A shorter one is not worth cutting. */
+enum {
+    SHORTEST_ROW = 256, /* In bytes. A shorter one is not worth cutting. */
+    NEAREST_PLANE = 256 /* In strides. */
+};
 
 /* An access, in elements. */
 struct cell {
@@ -98,6 +101,38 @@ static struct poly rows_in(struct arena *arena, struct poly_term term, const str
     return poly_of_term(arena, term);
 }
 
+/* Planes that only their distance tells apart, as in a[i] + a[n + i], are rows too. A distance of a
+ * few strides, or a short one, is a stencil's. */
+static void consider_planes(struct arena *arena, struct matrix *matrix)
+{
+    const struct poly stride = matrix->stride;
+    bool has_planes = false;
+    VEC_EACH (cell, matrix->cells) {
+        struct poly distance = poly_sub(arena, cell->column, matrix->cells.items[0].column);
+        if (!distance.terms.count || !poly_is_invariant(distance) || !stride.terms.count)
+            continue;
+        struct poly_term lead = *leading_term(distance);
+        lead.coefficient = imaxabs(lead.coefficient);
+        const struct poly rows = rows_in(arena, lead, leading_term(stride));
+        int64_t count;
+        const bool is_near = rows.terms.count
+                                 ? poly_is_constant(rows, &count) && count < NEAREST_PLANE
+                                 : outranks(leading_term(stride), &lead);
+        if (!is_near && (!has_planes || outranks(leading_term(matrix->stride), &lead))) {
+            matrix->stride = poly_of_term(arena, lead);
+            has_planes = true;
+        }
+    }
+}
+
+/* Whether its columns lie within one pitch, an ir_i64, of each other. */
+static const struct ir_expr *columns_fit(struct arena *arena, const struct matrix *matrix,
+                                         const struct ir_expr *pitch)
+{
+    return ir_binary(arena, IR_LT,
+                     ir_binary(arena, IR_SUB, matrix->columns.high, matrix->columns.low), pitch);
+}
+
 static bool split_cell(const struct accesses *accesses, struct matrix *matrix, struct cell *cell)
 {
     struct arena *arena = accesses->arena;
@@ -126,14 +161,16 @@ static bool find_matrix(const struct accesses *accesses, struct matrix *matrix)
         consider_strides(accesses->arena, cell.column, matrix);
         VEC_PUSH(accesses->arena, matrix->cells, cell);
     }
+    consider_planes(accesses->arena, matrix);
     int64_t elements;
-    if (poly_is_constant(matrix->stride, &elements) &&
-        elements < (SHORTEST_ROW - 1) / (matrix->cells.count ? matrix->element_size : 1) + 1)
+    if (!matrix->cells.count || (poly_is_constant(matrix->stride, &elements) &&
+                                 elements <= (SHORTEST_ROW - 1) / matrix->element_size))
         return false;
     VEC_EACH (cell, matrix->cells)
         if (!split_cell(accesses, matrix, cell))
             return false;
-    return true;
+    const struct ir_expr *stride = poly_expr(accesses->arena, matrix->stride, &ir_i64);
+    return !ir_is_int(columns_fit(accesses->arena, matrix, stride), false);
 }
 
 /* ---- Which matrices need a pitch */
@@ -216,10 +253,8 @@ static struct pitch add_pitch(struct ir_loop *loop, const struct accesses *acces
     VEC_EACH (cell, matrix->cells)
         table_put(arena, places, cell->access->place,
                   pitched_place(accesses, cell, cell->access->place, pitch));
-    const struct ir_expr *reach =
-        ir_binary(arena, IR_SUB, matrix->columns.high, matrix->columns.low);
     return (struct pitch){matrix->array, loop->values.count - 1,
-                          ir_select(arena, ir_binary(arena, IR_LT, reach, wide),
+                          ir_select(arena, columns_fit(arena, matrix, wide),
                                     ir_binary_int(arena, IR_MUL, wide, matrix->element_size),
                                     ir_int(arena, &ir_i64, 0)),
                           ir_binary_int(arena, IR_MUL, matrix->columns.low, matrix->element_size)};

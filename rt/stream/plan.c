@@ -204,11 +204,16 @@ static void evaluate(const struct search *search, bool is_estimate)
 
 /* ---- The search */
 
+static long least_count(const struct mc_plan *plan)
+{
+    return plan->is_plain ? 1 : MC_SLICE_UNIT;
+}
+
 /* The next smaller count, which cuts the level evenly, and into whole blocks where it can; or 0. */
 static long smaller_count(const struct mc_plan *plan, struct mc_cut cut)
 {
     long total = plan->shape->levels[cut.level].count, block = mc_span_of(plan->shape, cut.level);
-    long least = plan->is_plain ? 1 : MC_SLICE_UNIT;
+    long least = least_count(plan);
     for (long parts = mc_divide_up(total, cut.count) + 1; cut.count > least;
          parts += parts / 4 + 1) {
         long count = mc_divide_up(total, parts + parts / 4);
@@ -236,17 +241,30 @@ static double try_cuts(struct search *search)
     return plan->cost;
 }
 
+/* Whether the smallest pieces that this cut and any inside it can make are small enough. */
+static bool may_fit(struct search *search, int which)
+{
+    struct mc_plan *plan = search->plan;
+    for (int c = which; c < MC_CUTS; c++)
+        plan->cuts[c].count = least_count(plan);
+    evaluate(search, true);
+    if (plan->need.bytes > search->budget)
+        search->least = mc_lesser_need(search->least, plan->need);
+    return plan->need.bytes <= search->budget;
+}
+
 /* Makes one cut ever finer, until that has made a plan that fits dearer twice. */
 static double refine(struct search *search, int which)
 {
     struct mc_plan *plan = search->plan;
     struct mc_cut *cut = &plan->cuts[which];
     double best = INFINITY;
-    int setbacks = 0;
+    if (!may_fit(search, which))
+        return best;
     cut->count = plan->shape->levels[cut->level].count;
-    while (setbacks < 2 && (cut->count = smaller_count(plan, *cut)) > 0 &&
-           mc_pieces_along(plan, which) <= MOST_PIECES) {
-        if (which == MC_INNER && mc_count_pieces(plan) > MOST_PIECES)
+    for (int setbacks = 0; setbacks < 2 && (cut->count = smaller_count(plan, *cut)) > 0;) {
+        if ((which == MC_OUTER ? mc_pieces_along(plan, which) : mc_count_pieces(plan)) >
+            MOST_PIECES)
             break;
         double cost = which == MC_OUTER ? refine(search, MC_INNER) : try_cuts(search);
         setbacks += cost > best;

@@ -13,6 +13,16 @@ static void add(int n, int *out, const int *a, const int *b)
         out[i] = a[i] + b[i];
 }
 
+static void butterflies(int n, int *a)
+{
+#pragma mc parallel for
+    for (int i = 0; i < n; i++) {
+        int low = a[i], high = a[n + i];
+        a[i] = low + high;
+        a[n + i] = low - high;
+    }
+}
+
 int main(void)
 {
     int *a = numbers(2 * N, 1), *b = numbers(N + 8, 2);
@@ -39,6 +49,9 @@ int main(void)
             b[i + k] += a[i] * k;
         }
     show("atomics", b, N + 8);
+
+    butterflies(N, a);
+    show("planes", a, 2 * N);
 
     int(*grid)[COLUMNS] = (void *)numbers(ROWS * COLUMNS, 3);
     int(*next)[COLUMNS] = (void *)numbers(ROWS * COLUMNS, 4);
