@@ -25,14 +25,4 @@ struct footprint {
 
 struct footprint *find_footprint(const struct accesses *accesses, const struct grid *grid);
 
-/* An mc_indirection. Its expressions are as a box's. */
-struct indirection {
-    const struct ir_array *from, *to;
-    const struct ir_expr *stride, *low, *high;
-};
-
-/* False unless it describes every access to the array. */
-bool find_indirection(const struct accesses *accesses, const struct ir_array *array,
-                      struct indirection *all);
-
 #endif

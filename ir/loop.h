@@ -99,4 +99,12 @@ struct ir_loop {
     struct loc obstacle_loc;
 };
 
+static inline int index_of_array(const struct ir_loop *loop, const struct ir_array *array)
+{
+    int index = 0;
+    while (loop->arrays.items[index] != array)
+        index++;
+    return index;
+}
+
 #endif

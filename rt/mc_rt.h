@@ -129,14 +129,30 @@ enum {
     MC_ARRAY_HINTED = 64   /* Any extent is from another standard's clause, and may be too short. */
 };
 
-/* The accesses of an array that the loop walks between two bounds, which it reads from arrays of
- * integers. Some iterations touch only [stride * least + low, stride * greatest + high), given the
- * least element that they read of `from` and the greatest of `to`, if the stride is positive. */
-struct mc_indirection {
-    struct mc_bound {
-        int array, size, is_signed;
-    } from, to;
-    long stride, low, high;
+/* A step of a formula for the bytes that iterations touch, from their array's pointer. It replaces
+ * its operands, on a stack, by its result; each stands for all the values that it may take. */
+struct mc_step {
+    enum mc_operation {
+        MC_NUMBER, /* `value`. */
+        MC_INDEX,  /* The index of level `value`. */
+        MC_INT_AT, /* These two: that element of array `value`, which the loop does not write. */
+        MC_LONG_AT,
+        MC_AS_SIGNED, /* These two: the operand, unless it wraps in a type whose greatest is
+                       * `value`.
+                       */
+        MC_AS_UNSIGNED,
+        MC_SIZED, /* `value` bytes from the operand on. */
+        MC_PLUS,
+        MC_TIMES,
+        MC_OVER,
+        MC_LEAST,
+        MC_GREATEST,
+        MC_LESS,
+        MC_UP_TO, /* Anything from the first operand to the second. */
+        MC_BOTH,
+        MC_EITHER /* The second operand if the first is 1, else the third. */
+    } operation;
+    long value;
 };
 
 /* How an array is put together again when several devices have each updated a copy. From
@@ -192,7 +208,8 @@ struct mc_array {
      * that index, and a smaller one, equal modulo 16 bytes, packs part of each row. */
     long pitch, first_column;
     int pitch_value;
-    const struct mc_indirection *indirection; /* Or null. */
+    const struct mc_step *formula; /* Or null. It may say more than the array's boxes do. */
+    int step_count;
     struct mc_merge merge;
 };
 

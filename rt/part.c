@@ -200,7 +200,8 @@ struct mc_job *mc_regrid(const struct mc_job *whole, int kernel)
         struct mc_level level = mc_levels_of(whole->launch, kernel)[l];
         part->levels[l] =
             (struct mc_level){mc_plus(level.first, mc_times(level.step, level.lead)), level.step,
-                              level.count - level.lead, .index_size = level.index_size};
+                              level.count - level.lead, .index_size = level.index_size,
+                              .follows = choice->levels ? level.follows : l + 1};
         if (choice->levels) {
             own[l] = level;
             own[l].follows = l + 1;

@@ -20,7 +20,8 @@ long mc_aligned_cut(const struct mc_launch *launch, int level, long counter);
 struct mc_job *mc_part_of(const struct mc_job *whole, const struct mc_span *box);
 
 /* All of a job, with its tables, as a part whose levels and accesses are those of one kernel's own
- * grid, so that it can be cut along any of those. No other kernel suits it. */
+ * grid, so that it can be cut along any of those. They say which of the job's they follow. No other
+ * kernel suits it. */
 struct mc_job *mc_regrid(const struct mc_job *whole, int kernel);
 
 void mc_free_part(struct mc_job *part);

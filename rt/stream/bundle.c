@@ -1,12 +1,11 @@
 #include "rt/stream/bundle.h"
 
-#include <limits.h>
-#include <string.h>
-
-#include "rt/box.h"
+#include "rt/capacity.h"
 #include "rt/loans.h"
-#include "rt/mirror.h"
+#include "rt/stream/reach.h"
 #include "rt/table.h"
+
+enum { SMALL_SHARE = 8 };
 
 static bool is_plain(const struct mc_job *job, int array)
 {
@@ -51,23 +50,13 @@ static void pin_rows(const struct mc_job *job, int array, bool arrays_overlap,
             bundles[array].is_pinned = bundles[bundles[a].leader].is_pinned = true;
 }
 
-static bool has_boxes(const struct mc_job *job, int array)
+/* A formula that reads memory takes time, which only a large array is worth. */
+static bool is_worth_following(const struct mc_job *job, int array, bool arrays_overlap)
 {
-    for (int i = 0; i < job->launch->access_count; i++)
-        if (job->launch->accesses[i].array == array && !job->touches[i].has_box)
-            return false;
-    return true;
-}
-
-static bool can_follow(const struct mc_job *job, const struct mc_indirection *walk)
-{
-    if (!walk || walk->stride <= 0 || !has_boxes(job, walk->from.array) ||
-        !has_boxes(job, walk->to.array))
-        return false;
-    mc_claim(MC_HOST_READS, job->regions[walk->from.array].span);
-    mc_claim(MC_HOST_READS, job->regions[walk->to.array].span);
-    mc_flush_transfers(MC_TO_HOST);
-    return true;
+    const struct mc_array *described = &job->launch->arrays[array];
+    return described->formula && (!mc_formula_loads(described) ||
+                                  (!arrays_overlap && mc_length(job->regions[array].span) >
+                                                          mc_capacity(job->device) / SMALL_SHARE));
 }
 
 static bool may_have_foreign_gaps(const struct mc_region *region, bool has_rivals)
@@ -92,7 +81,9 @@ void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_riv
         bundle->is_pinned |= mc_array_is(job, a, MC_ARRAY_WATCHED);
         bundle->spares_gaps |=
             is_plain(job, a) && may_have_foreign_gaps(&job->regions[a], has_rivals);
-        bundles[a].has_index = !arrays_overlap && can_follow(job, launch->arrays[a].indirection);
+        bundles[a].has_formula = is_worth_following(job, a, arrays_overlap);
+        if (bundles[a].has_formula)
+            mc_prepare_formula(job, a);
         if (job->regions[a].table)
             pin_rows(job, a, arrays_overlap, bundles);
     }
@@ -123,74 +114,8 @@ bool mc_bundle_moves(const struct mc_job *job, const struct mc_bundle *bundles, 
             continue;
         if (array_moves(job, a, level) ||
             (array->flags & MC_ARRAY_LINKED && array_moves(job, array->parent, level)) ||
-            (bundles[a].has_index && (array_moves(job, array->indirection->from.array, level) ||
-                                      array_moves(job, array->indirection->to.array, level))))
+            (bundles[a].has_formula && mc_formula_follows(job, a, level)))
             return true;
     }
     return false;
-}
-
-/* ---- Indirections */
-
-static long integer_at(long address, struct mc_bound bound)
-{
-    int narrow;
-    long wide;
-    if (bound.size == sizeof narrow) {
-        memcpy(&narrow, mc_pointer(address), sizeof narrow);
-        return bound.is_signed ? (long)narrow : (long)(unsigned)narrow;
-    }
-    memcpy(&wide, mc_pointer(address), sizeof wide);
-    return wide < 0 && !bound.is_signed ? LONG_MAX : wide;
-}
-
-/* The elements that a part may read of one array of bounds. Several arrays often share them. */
-struct scan {
-    int array;
-    long least, greatest;
-};
-
-static const struct scan *scan_bounds(const struct mc_job *part, struct mc_bound bound,
-                                      bool is_estimate, struct scan *scan)
-{
-    if (scan->array == bound.array)
-        return scan;
-    const struct mc_region *region = &part->regions[bound.array];
-    long first = region->pointer + mc_round_up(region->span.low - region->pointer, bound.size);
-    long last = first + (mc_divide_down(region->span.high - first, bound.size) - 1) * bound.size;
-    long step = is_estimate ? mc_max(last - first, 1) : bound.size;
-    long least = LONG_MAX, greatest = LONG_MIN;
-    for (long at = first; at <= last; at += step) {
-        long value = integer_at(at, bound);
-        least = mc_min(least, value);
-        greatest = mc_max(greatest, value);
-    }
-    *scan = (struct scan){bound.array, least, greatest};
-    return scan;
-}
-
-static long address_of(long pointer, long stride, long element, long offset)
-{
-    __int128 address = (__int128)stride * element + pointer + offset;
-    return address < -MC_FAR ? -MC_FAR : address > MC_FAR ? MC_FAR : (long)address;
-}
-
-void mc_follow_indirections(struct mc_job *part, const struct mc_bundle *bundles, bool is_estimate)
-{
-    struct scan scan = {.array = -1};
-    for (int i = 0; i < part->launch->access_count; i++) {
-        int array = part->launch->accesses[i].array;
-        if (!bundles[array].has_index)
-            continue;
-        const struct mc_indirection *walk = part->launch->arrays[array].indirection;
-        long pointer = part->regions[array].pointer;
-        long least = scan_bounds(part, walk->from, is_estimate, &scan)->least;
-        long greatest = scan_bounds(part, walk->to, is_estimate, &scan)->greatest;
-        struct mc_span reach = {address_of(pointer, walk->stride, least, walk->low),
-                                address_of(pointer, walk->stride, greatest, walk->high)};
-        struct mc_touch *touch = &part->touches[i];
-        touch->span =
-            mc_meet(touch->span, reach) ? mc_clip(touch->span, reach) : (struct mc_span){0};
-    }
-    mc_sum_up_regions(part);
 }

@@ -5,17 +5,17 @@
 
 #include "rt/job.h"
 
-/* There is one for each array. Only a leader's says more than who leads it. */
+/* There is one for each array. But for the first member and the last, only a leader's counts. */
 struct mc_bundle {
     int leader;     /* The first of its arrays. */
     bool is_shared; /* It has more than one. */
     bool is_pinned; /* It cannot be cut. */
     bool is_written;
     bool spares_gaps; /* Bytes that the loop does not write may be someone else's. */
-    bool has_index;   /* Its indirection can be followed. */
+    bool has_formula; /* This array has one that is worth following. */
 };
 
-/* Rivals may be writing in the gaps of its spans. It also brings home the arrays that indirections
+/* Rivals may be writing in the gaps of its spans. It also brings home the arrays that formulas
  * read. */
 void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_rivals,
                      struct mc_bundle *bundles);
@@ -23,8 +23,5 @@ void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_riv
 /* Whether pieces that differ along that level need different parts of the bundle. */
 bool mc_bundle_moves(const struct mc_job *job, const struct mc_bundle *bundles, int leader,
                      int level);
-
-/* Narrows a part's arrays by their indirections. An estimate takes bounds to be in order. */
-void mc_follow_indirections(struct mc_job *part, const struct mc_bundle *bundles, bool is_estimate);
 
 #endif

@@ -8,6 +8,7 @@
 
 #include "rt/box.h"
 #include "rt/part.h"
+#include "rt/stream/reach.h"
 #include "rt/stream/rows.h"
 #include "rt/stream/window.h"
 
@@ -17,6 +18,7 @@ enum {
     STEPS_PER_BYTE = 500, /* Of an inner loop, while the link moves one byte. */
     MOST_PIECES = 1 << 22,
     SAMPLES = 3,
+    MOST_SEARCHES = 6,
     MIRROR_SLACK = 16 + 4, /* For its alignment, and its last word. */
     MIRROR_UNIT = 256
 };
@@ -39,6 +41,21 @@ long mc_count_pieces(const struct mc_plan *plan)
     return mc_product(mc_pieces_along(plan, MC_OUTER), mc_pieces_along(plan, MC_INNER));
 }
 
+static void narrow_by_formulas(const struct mc_plan *plan, struct mc_job *piece, bool is_estimate)
+{
+    for (int a = 0; a < piece->launch->array_count; a++) {
+        if (!plan->bundles[a].has_formula)
+            continue;
+        struct mc_span reach = mc_reach_of(piece, a, is_estimate);
+        for (int i = 0; i < piece->launch->access_count; i++) {
+            struct mc_span *span = &piece->touches[i].span;
+            if (piece->launch->accesses[i].array == a)
+                *span = mc_meet(*span, reach) ? mc_clip(*span, reach) : (struct mc_span){0};
+        }
+    }
+    mc_sum_up_regions(piece);
+}
+
 struct mc_job *mc_piece_at(const struct mc_plan *plan, long index, bool is_estimate)
 {
     const struct mc_launch *launch = plan->whole->launch;
@@ -55,7 +72,7 @@ struct mc_job *mc_piece_at(const struct mc_plan *plan, long index, bool is_estim
     struct mc_job *piece = mc_part_of(plan->whole, box);
     for (int a = 0; a < launch->array_count; a++)
         piece->regions[a].table = plan->whole->regions[a].table;
-    mc_follow_indirections(piece, plan->bundles, is_estimate);
+    narrow_by_formulas(plan, piece, is_estimate);
     return piece;
 }
 
@@ -336,17 +353,18 @@ bool mc_find_plan(struct mc_plan *plan, long budget, int units)
                             .least = {MC_FAR, -1}};
     measure_wholes(&search);
     /* Some piece may need more than the few that the search looks at. It then aims lower. */
-    for (struct mc_need proven = search.least;; search.budget -= mc_max(search.budget / 4, 1)) {
+    struct mc_need proven = search.least;
+    for (int left = MOST_SEARCHES; left > 0; left--, search.budget /= 2) {
         search.best_cost = INFINITY;
         try_levels(&search);
-        if (search.best_cost == INFINITY) {
-            plan->need = proven.bytes < MC_FAR ? proven : search.least;
-            return false;
-        }
+        if (search.best_cost == INFINITY)
+            break;
         memcpy(plan->cuts, search.best, sizeof plan->cuts);
         evaluate(&search, false);
         if (plan->need.bytes <= budget)
             return true;
         proven = mc_lesser_need(proven, plan->need);
     }
+    plan->need = proven.bytes < MC_FAR ? proven : search.least;
+    return false;
 }

@@ -1,20 +1,13 @@
 /* What a launch says of memory: its arrays, what the host has read for it, and its footprint. */
 #include "analysis/dependence.h"
 #include "analysis/footprint.h"
+#include "analysis/formula.h"
 #include "analysis/nest.h"
 #include "codegen/host/launch/site.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
 #include <string.h>
-
-int index_of_array(const struct ir_loop *loop, const struct ir_array *array)
-{
-    int index = 0;
-    while (loop->arrays.items[index] != array)
-        index++;
-    return index;
-}
 
 static void add_pitch_fields(struct site *site, const struct ir_array *array, struct fields *fields)
 {
@@ -27,22 +20,23 @@ static void add_pitch_fields(struct site *site, const struct ir_array *array, st
     }
 }
 
-static const char *bound_text(const struct site *site, const struct ir_array *array)
+static void add_formula(struct site *site, const struct ir_array *array, struct fields *fields)
 {
-    const struct ir_type *type = array->var->type->element;
-    return arena_format(site->arena, "{%d, %d, %d}", index_of_array(site->compiled->loop, array),
-                        (int)type->size, type->is_signed);
-}
-
-static const char *indirection_of(struct site *site, const struct ir_array *array)
-{
-    struct indirection walk;
-    if (!find_indirection(site->compiled->accesses, array, &walk))
-        return NULL;
-    const char *stride = host_expr(site, walk.stride), *low = host_expr(site, walk.low);
-    return arena_format(site->arena, "&(const struct mc_indirection){%s, %s, %s, %s, %s}",
-                        bound_text(site, walk.from), bound_text(site, walk.to), stride, low,
-                        host_expr(site, walk.high));
+    const struct compiled_loop *compiled = site->compiled;
+    const formula steps = find_formula(compiled->accesses, &compiled->grid, array);
+    if (!steps.count || !compiled->kernels.count)
+        return;
+    struct fields rows = {.arena = site->arena};
+    VEC_EACH (step, steps)
+        VEC_PUSH(site->arena, rows.list,
+                 arena_format(site->arena, "{%s, %s}", step->operation,
+                              step->value ? host_expr(site, step->value) : "0"));
+    const char *name =
+        arena_format(site->arena, "mc_formula_%d", index_of_array(compiled->loop, array));
+    text_line(&site->operands, "const struct mc_step %s[] =", name);
+    print_fields(&site->operands, "    ", &rows, ";");
+    add_field(fields, "formula", name);
+    add_number(fields, "step_count", steps.count);
 }
 
 /* The IR flattens a variable-length array, but a message should give all its subscripts. */
@@ -108,7 +102,7 @@ static void print_array(struct site *site, const struct ir_array *array)
     if (array->twin && takes_twins(site->compiled))
         add_number(&fields, "twin", 1 + index_of_array(site->compiled->loop, array->twin));
     add_pitch_fields(site, array, &fields);
-    add_field(&fields, "indirection", indirection_of(site, array));
+    add_formula(site, array, &fields);
     print_fields(&site->tables, "", &fields, ",");
 }
 

@@ -38,7 +38,6 @@ const char *host_var(struct site *site, const struct ir_var *var);
 
 /* ---- memory.c */
 
-int index_of_array(const struct ir_loop *loop, const struct ir_array *array);
 /* Prints the arrays and their accesses. The loop must have a footprint. */
 void describe_memory(struct site *site);
 void print_footprint(struct site *site, const struct footprint *footprint); /* A table's rows. */

@@ -1,4 +1,4 @@
-// Halos, gaps, conditional writes, aliases, and atomics that neighbouring pieces share.
+// Halos, clamps, gaps, conditional writes, aliases, and atomics that neighbouring pieces share.
 // MEMORY: 3500
 // OCLGRIND
 // SANITIZE
@@ -21,6 +21,11 @@ static void butterflies(int n, int *a)
         a[i] = low + high;
         a[n + i] = low - high;
     }
+}
+
+static int clamp(int at, int count)
+{
+    return at < 0 ? 0 : at >= count ? count - 1 : at;
 }
 
 int main(void)
@@ -60,4 +65,17 @@ int main(void)
         for (int j = 1; j < COLUMNS - 1; j++)
             next[i][j] = grid[i - 1][j] + grid[i + 1][j] - grid[i][j - 1] + grid[i][j + 1];
     show("interior", next[0], ROWS * COLUMNS);
+
+#pragma mc parallel for collapse(2)
+    for (int i = 0; i < ROWS; i++)
+        for (int j = 0; j < COLUMNS; j++)
+            for (int near = -2; near <= 2; near++) {
+                int row = i + near;
+                if (row < 0)
+                    row = 0;
+                else if (row >= ROWS)
+                    row = ROWS - 1;
+                grid[i][j] += next[row][j] - next[clamp(i - near, ROWS)][clamp(j - near, COLUMNS)];
+            }
+    show("clamped", grid[0], ROWS * COLUMNS);
 }

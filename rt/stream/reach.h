@@ -1,0 +1,19 @@
+/* What a part reaches of the arrays that have formulas (rt/mc_rt.h), by interval arithmetic. */
+#ifndef RT_STREAM_REACH_H
+#define RT_STREAM_REACH_H
+
+#include "rt/job.h"
+
+/* Brings home the arrays that the array's formula reads. */
+void mc_prepare_formula(const struct mc_job *job, int array);
+
+/* Whether it reads any. */
+bool mc_formula_loads(const struct mc_array *array);
+
+/* These take a part by a kernel's grid (mc_regrid). */
+bool mc_formula_follows(const struct mc_job *part, int array, int level);
+
+/* MC_EVERYWHERE where the formula cannot tell. An estimate reads only samples of other arrays. */
+struct mc_span mc_reach_of(const struct mc_job *part, int array, bool is_estimate);
+
+#endif
