@@ -1,11 +1,8 @@
 #include "rt/stream/bundle.h"
 
-#include "rt/capacity.h"
 #include "rt/loans.h"
 #include "rt/stream/reach.h"
 #include "rt/table.h"
-
-enum { SMALL_SHARE = 8 };
 
 static bool is_plain(const struct mc_job *job, int array)
 {
@@ -50,15 +47,6 @@ static void pin_rows(const struct mc_job *job, int array, bool arrays_overlap,
             bundles[array].is_pinned = bundles[bundles[a].leader].is_pinned = true;
 }
 
-/* A formula that reads memory takes time, which only a large array is worth. */
-static bool is_worth_following(const struct mc_job *job, int array, bool arrays_overlap)
-{
-    const struct mc_array *described = &job->launch->arrays[array];
-    return described->formula && (!mc_formula_loads(described) ||
-                                  (!arrays_overlap && mc_length(job->regions[array].span) >
-                                                          mc_capacity(job->device) / SMALL_SHARE));
-}
-
 static bool may_have_foreign_gaps(const struct mc_region *region, bool has_rivals)
 {
     return has_rivals || mc_is_empty(region->object.span) ||
@@ -81,9 +69,7 @@ void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_riv
         bundle->is_pinned |= mc_array_is(job, a, MC_ARRAY_WATCHED);
         bundle->spares_gaps |=
             is_plain(job, a) && may_have_foreign_gaps(&job->regions[a], has_rivals);
-        bundles[a].has_formula = is_worth_following(job, a, arrays_overlap);
-        if (bundles[a].has_formula)
-            mc_prepare_formula(job, a);
+        bundles[a].has_formula = mc_adopt_formula(job, a, arrays_overlap);
         if (job->regions[a].table)
             pin_rows(job, a, arrays_overlap, bundles);
     }

@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "rt/capacity.h"
 #include "rt/mirror.h"
+#include "rt/part.h"
 
-enum { SAMPLES = 32 };
+enum { SAMPLES = 32, STRIPES = 64, SMALL_SHARE = 8 };
 
 /* The values that an expression may take are a span. It is empty where nothing evaluates it. */
 struct evaluation {
@@ -16,27 +18,6 @@ struct evaluation {
 #define EACH_STEP(step, array)                          \
     for (const struct mc_step *step = (array)->formula; \
          step < (array)->formula + (array)->step_count; step++)
-
-static bool is_load(const struct mc_step *step)
-{
-    return step->operation == MC_INT_AT || step->operation == MC_LONG_AT;
-}
-
-void mc_prepare_formula(const struct mc_job *job, int array)
-{
-    EACH_STEP(step, &job->launch->arrays[array])
-    if (is_load(step))
-        mc_claim(MC_HOST_READS, job->regions[step->value].span);
-    mc_flush_transfers(MC_TO_HOST);
-}
-
-bool mc_formula_loads(const struct mc_array *array)
-{
-    EACH_STEP(step, array)
-    if (is_load(step))
-        return true;
-    return false;
-}
 
 bool mc_formula_follows(const struct mc_job *part, int array, int level)
 {
@@ -184,4 +165,40 @@ struct mc_span mc_reach_of(const struct mc_job *part, int array, bool is_estimat
     EACH_STEP(step, described)
     top = take_step(&evaluation, step, top);
     return evaluation.is_lost ? MC_EVERYWHERE : mc_shift(*top, part->regions[array].pointer);
+}
+
+/* Whether neighbours along that level touch neighbouring parts of the array. A random gather could
+ * be cut too, but only into pieces of one iteration. */
+static bool is_coherent(const struct mc_job *whole, int array, int level)
+{
+    struct mc_span box[whole->launch->level_count], all = whole->regions[array].span;
+    mc_whole_box(whole->launch, box);
+    long count = box[level].high, width = mc_divide_up(count, STRIPES), widest = 0;
+    for (long start = 0; start < count; start += width) {
+        box[level] = (struct mc_span){start, mc_min(start + width, count)};
+        struct mc_job *stripe = mc_part_of(whole, box);
+        widest = mc_max(widest, mc_length(mc_clip(mc_reach_of(stripe, array, true), all)));
+        mc_free_part(stripe);
+    }
+    return widest <= mc_length(all) / 4 * 3;
+}
+
+/* Reading other arrays takes time, which only a large array is worth. */
+bool mc_adopt_formula(const struct mc_job *part, int array, bool arrays_overlap)
+{
+    const struct mc_array *described = &part->launch->arrays[array];
+    bool is_large = mc_length(part->regions[array].span) > mc_capacity(part->device) / SMALL_SHARE;
+    EACH_STEP(step, described)
+    {
+        if (step->operation != MC_INT_AT && step->operation != MC_LONG_AT)
+            continue;
+        if (arrays_overlap || !is_large)
+            return false;
+        mc_claim(MC_HOST_READS, part->regions[step->value].span);
+        mc_flush_transfers(MC_TO_HOST);
+    }
+    for (int level = 0; level < part->launch->level_count; level++)
+        if (mc_formula_follows(part, array, level) && is_coherent(part, array, level))
+            return true;
+    return false;
 }

@@ -4,13 +4,11 @@
 
 #include "rt/job.h"
 
-/* Brings home the arrays that the array's formula reads. */
-void mc_prepare_formula(const struct mc_job *job, int array);
+/* All of these take a part by a kernel's grid (mc_regrid). */
 
-/* Whether it reads any. */
-bool mc_formula_loads(const struct mc_array *array);
+/* Whether the array has a formula that is worth following. If so, what that reads is now home. */
+bool mc_adopt_formula(const struct mc_job *part, int array, bool arrays_overlap);
 
-/* These take a part by a kernel's grid (mc_regrid). */
 bool mc_formula_follows(const struct mc_job *part, int array, int level);
 
 /* MC_EVERYWHERE where the formula cannot tell. An estimate reads only samples of other arrays. */

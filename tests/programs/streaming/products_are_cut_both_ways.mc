@@ -1,9 +1,9 @@
 // Panels of columns are packed, however the product is spelled.
-// MEMORY: 6K
+// MEMORY: 4K
 // OCLGRIND
 #include "common.h"
 
-enum { M = 35, N = 83, K = 18 };
+enum { M = 20, N = 67, K = 14 };
 
 static int a[M][K], b[K][N], c[M][N];
 
