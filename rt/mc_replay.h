@@ -68,7 +68,10 @@ enum mc_replay_operation {
     MC_OP_ENTER,   /* The loop of level number a starts. */
     MC_OP_NEXT,    /* So does one of its iterations. */
     MC_OP_ITERATE, /* The innermost body starts, and ends before step number c. */
-    MC_OP_LEAVE,   /* The last iteration has ended. */
+    MC_OP_FORK,   /* An annotated loop inside the body starts, with the index a, named by site c. */
+    MC_OP_BRANCH, /* So does one of its iterations. */
+    MC_OP_JOIN,   /* It has ended. */
+    MC_OP_LEAVE,  /* The last iteration has ended. */
     MC_OP_CAPTURE, /* An atomic access has given its old value. The number a: it may be a lock. */
     MC_OP_END
 };
@@ -87,7 +90,7 @@ enum mc_sharing {
     MC_PEEKS     /* A plain read of what atomic statements change. */
 };
 
-/* An access, or a call of the function `text`. */
+/* An access; or a function or an index, whose name is `text`. */
 struct mc_replay_site {
     const char *text; /* Of an access: its file, or null for the loop's. */
     int line;

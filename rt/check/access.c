@@ -16,47 +16,66 @@ static enum mc_sharing sharing_of(const struct mc_machine *machine, const struct
     return machine->survey->replay->sites[access->site].sharing;
 }
 
+static void say_index(struct mc_machine *machine, struct mc_replay_index index)
+{
+    struct mc_words *words = &machine->sighting.iteration;
+    mc_say(words, index.type == MC_U64 ? "%s%s = %lu" : "%s%s = %ld", *words->text ? ", " : "",
+           index.name, machine->registers[index.held_in].integer);
+}
+
 static bool stop(struct mc_machine *machine, const struct access *access, enum mc_outcome outcome)
 {
     const struct mc_replay *replay = machine->survey->replay;
-    struct mc_sighting *sighting = &machine->sighting;
     machine->outcome = outcome;
-    *sighting = (struct mc_sighting){access->origin, access->address, access->size, access->site,
-                                     .writes = access->writes};
-    for (int l = 0; l < replay->index_count; l++) {
-        const struct mc_replay_index *index = &replay->indices[l];
-        mc_say(&sighting->iteration, index->type == MC_U64 ? "%s%s = %lu" : "%s%s = %ld",
-               l ? ", " : "", index->name, machine->registers[index->held_in].integer);
+    machine->sighting = (struct mc_sighting){access->origin, access->address, access->size,
+                                             access->site, .writes = access->writes};
+    for (int l = 0; l < replay->index_count; l++)
+        say_index(machine, replay->indices[l]);
+    for (long f = 0; f < machine->forks.count; f++) {
+        const struct mc_replay_step *fork = machine->forks.items[f].step;
+        say_index(machine,
+                  (struct mc_replay_index){replay->sites[fork->c].text, fork->a, fork->type});
     }
     return false;
 }
 
 /* ---- Races */
 
-/* Records the visit, and returns an earlier one that it conflicts with, if there is one. */
-static struct mc_visit stamp_grain(struct mc_stamp *stamp, long now, bool writes, bool changes,
-                                   bool is_atomic)
+/* Whether that time lay in another iteration of a loop that is still running. */
+static bool is_concurrent(const struct mc_machine *machine, long time)
 {
-    const bool has_other_writer = stamp->writer && stamp->writer != now;
+    for (long f = 0; f < machine->forks.count; f++)
+        if (time >= machine->forks.items[f].start && time < machine->forks.items[f].branch)
+            return true;
+    return time > 0 && time < machine->began;
+}
+
+/* Records the visit, and returns an earlier one that it conflicts with, if there is one. */
+static struct mc_visit stamp_grain(const struct mc_machine *machine, struct mc_stamp *stamp,
+                                   bool writes, bool changes, bool is_atomic)
+{
+    const struct mc_stamp old = *stamp;
+    const bool has_other_writer = is_concurrent(machine, old.writer);
+    const bool has_other_reader = is_concurrent(machine, old.reader);
     if (changes) {
-        const struct mc_stamp old = *stamp;
-        *stamp = (struct mc_stamp){now, is_atomic, old.reader};
+        *stamp = (struct mc_stamp){machine->now, is_atomic, old.reader};
         if (has_other_writer && !(is_atomic && old.was_atomic))
             return (struct mc_visit){old.writer, .writes = true};
-        return (struct mc_visit){.iteration = old.reader == now ? 0 : old.reader};
+        return (struct mc_visit){.time = has_other_reader ? old.reader : 0};
     }
-    if (has_other_writer && !writes && stamp->reader != now)
-        return (struct mc_visit){stamp->writer, .writes = true};
     /* Once it has stored the same value itself, an iteration may read it. */
-    if (!stamp->reader || has_other_writer)
-        stamp->reader = now;
+    const bool has_stored = old.reader > old.writer && !has_other_reader;
+    if (has_other_writer && !writes && !has_stored)
+        return (struct mc_visit){old.writer, .writes = true};
+    if (!has_other_reader || has_other_writer)
+        stamp->reader = machine->now;
     return (struct mc_visit){0};
 }
 
 static bool is_sought(const struct mc_machine *machine, const struct access *access)
 {
     const struct mc_visit *sought = &machine->sought;
-    return sought->iteration == machine->iteration && access->writes >= sought->writes &&
+    return sought->time == machine->now && access->writes >= sought->writes &&
            mc_holds((struct mc_span){access->address, access->address + access->size},
                     sought->address);
 }
@@ -69,16 +88,15 @@ static bool stamp_access(struct mc_machine *machine, const struct access *access
     const bool is_atomic = sharing == MC_COMMUTES || sharing == MC_ORDERED;
     if (!zone->stamps || (sharing != MC_ALONE && !(is_atomic && access->writes)))
         return true;
-    if (machine->sought.iteration)
+    if (machine->sought.time)
         return !is_sought(machine, access) || stop(machine, access, MC_FOUND);
     const bool changes =
         access->writes && (is_atomic || memcmp(mc_byte_in(zone, zone->work, access->address), bytes,
                                                access->size) != 0);
     for (long done = 0; done < access->size; done += 1L << zone->grain_shift) {
         struct mc_stamp *stamp = &zone->stamps[mc_grain_at(zone, access->address + done)];
-        struct mc_visit other =
-            stamp_grain(stamp, machine->iteration, access->writes, changes, is_atomic);
-        if (other.iteration && !machine->may_hold_lock) {
+        struct mc_visit other = stamp_grain(machine, stamp, access->writes, changes, is_atomic);
+        if (other.time && !machine->may_hold_lock) {
             other.address = access->address + done;
             machine->other = other;
             return stop(machine, access, MC_MET);

@@ -174,7 +174,7 @@ static bool is_near_total(struct mc_audit *audit, const struct difference *doubt
     const struct mc_zone *zone = doubt->origin->zone;
     const long address = doubt->leaf.span.low;
     const double total = mc_decode(MC_F32, mc_byte_in(zone, zone->work, address)).real;
-    const long turns = mc_divide_up(audit->machine.iteration, mc_max(audit->fewest_threads, 1));
+    const long turns = mc_divide_up(audit->machine.iterations, mc_max(audit->fewest_threads, 1));
     const double depth = UNEVENNESS * (double)turns * (double)audit->machine.most_terms +
                          TREE_DEPTH + (double)audit->teams;
     const double error =

@@ -71,7 +71,7 @@ static void describe_race(struct mc_words *words, const struct mc_machine *machi
     mc_run_machine(&again);
     /* An update reads first, but its write says more. */
     struct mc_machine update = {machine->survey, .finds_races = true,
-                                .sought = {machine->iteration, machine->other.address, true}};
+                                .sought = {machine->now, machine->other.address, true}};
     if (!machine->sighting.writes)
         mc_run_machine(&update);
     const struct mc_sighting *first = &again.sighting;

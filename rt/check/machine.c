@@ -176,6 +176,15 @@ static void do_rare_step(struct mc_machine *machine, const struct mc_replay_step
         machine->counters[step->a] =
             step->operation == MC_OP_NEXT ? machine->counters[step->a] + 1 : -1;
         break;
+    case MC_OP_FORK:
+        MC_PUSH(machine->forks, (struct mc_fork){step, machine->now + 1, machine->now + 1});
+        break;
+    case MC_OP_BRANCH:
+        machine->forks.items[machine->forks.count - 1].branch = ++machine->now;
+        break;
+    case MC_OP_JOIN:
+        machine->forks.count--;
+        break;
     case MC_OP_LEAVE:
         end_iteration(machine);
         break;
@@ -270,7 +279,9 @@ static void run_steps(struct mc_machine *machine, const struct mc_intrinsic **fu
                 next = &replay->steps[step->c];
             break;
         case MC_OP_ITERATE:
-            if (++machine->iteration > machine->sought.iteration && machine->sought.iteration)
+            machine->iterations++;
+            machine->began = ++machine->now;
+            if (machine->sought.time && machine->now > machine->sought.time)
                 return;
             if (machine->only && !is_wanted(machine))
                 next = &replay->steps[step->c];
@@ -305,4 +316,5 @@ void mc_free_machine(struct mc_machine *machine)
     mc_free(machine->excused);
     mc_free(machine->registers);
     mc_free(machine->counters);
+    mc_free(machine->forks.items);
 }

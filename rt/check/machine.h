@@ -25,9 +25,15 @@ enum mc_outcome {
     MC_FOUND, /* The access is the one that was sought. */
 };
 
-/* An iteration's use of one grain. */
+/* An annotated loop inside the body, while it runs. */
+struct mc_fork {
+    const struct mc_replay_step *step;
+    long start, branch; /* The times at which its first iteration began, and its current one. */
+};
+
+/* A use of one grain. */
 struct mc_visit {
-    long iteration, address;
+    long time, address;
     bool writes;
 };
 
@@ -48,7 +54,9 @@ struct mc_machine {
     /* Its state. */
     struct mc_datum *registers;
     long *counters; /* One for each parallel loop. */
-    long iteration, terms;
+    long iterations, terms;
+    long now, began; /* Time moves on with each iteration of any annotated loop. It starts at 1. */
+    MC_LIST(struct mc_fork) forks;
     bool is_unsettled;
     bool may_hold_lock; /* The iteration may be ordered after others by an atomic access. */
 };

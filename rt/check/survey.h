@@ -24,7 +24,7 @@ struct mc_mark {
     };
 };
 
-/* The iterations, numbered from 1, that have used a grain of memory. */
+/* When a grain of memory was used, by the interpreter's time; 0 for never. */
 struct mc_stamp {
     long writer : 63;
     bool was_atomic : 1;

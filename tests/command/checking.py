@@ -50,6 +50,16 @@ int main(int argc, char **argv)
         for (int i = 0; i < 1000 * n; i++)
             rows[i][0] = i;
         break;
+    case 'i':
+#pragma mc parallel for
+        for (int j = 0; j < m; j++) {
+            b[j] = j + 1;
+#pragma mc parallel for
+            for (int i = 0; i < n; i++)
+                grid[next[i]][j] = b[j] + i;
+            b[j] = grid[0][j];
+        }
+        break;
     case 'm':
 #pragma mc parallel for map(to: a[0:n - 50]) // map
         for (int i = 0; i < n - 50; i++)
@@ -155,6 +165,7 @@ def test_races_and_stray_accesses_are_named(box: Sandbox) -> None:
         "g 9": [at("grid"), "grid[9][0]", "i = 9, j = 0 writes", "i = 300, j = 0 writes"],
         "t 5": [at("table"), "writes rows[300][5], outside", at("row")],
         "o 300": ["reads rows[400], outside its allocation"],
+        "i 9": ["write grid[9][0]", "j = 0, i = 9 writes", "j = 0, i = 300 writes"],
         "m 350": [at("map"), "reads a[350], outside its map clause", at("gather")],
         "e 300": [at("end"), "writes b[400], outside", at("too far"), "i = 400 writes"],
         "c 4": [at("section"), "counts[4], outside its reduction clause"],
@@ -163,7 +174,7 @@ def test_races_and_stray_accesses_are_named(box: Sandbox) -> None:
     for device in box.settings.devices:
         for words, texts in alarms.items():
             expect_alarm(checked(box, device, "./a.out", *words.split()), *texts)
-        for words in ("s 300", "m 349", "p 7"):
+        for words in ("s 300", "i 300", "m 349", "p 7"):
             result = checked(box, device, "./a.out", *words.split())
             expect_equal(result.stderr, "MC_CHECK: 1 launch passed\n", "the report")
             expect_equal(result.stdout, "once\n" if words == "p 7" else "", "the output")

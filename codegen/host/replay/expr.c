@@ -278,7 +278,7 @@ static int record_call(struct recorder *recorder, const struct ir_expr *call)
         add_step(recorder, (struct step){"MOVE", .to = first + at, .a = argument});
     }
     return add_result(recorder, (struct step){"APPLY", call->type, .a = first,
-                                              .c = add_call_site(recorder, call->text)});
+                                              .c = add_named_site(recorder, call->text)});
 }
 
 int record_expr(struct recorder *recorder, const struct ir_expr *expr)

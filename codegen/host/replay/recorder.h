@@ -61,7 +61,7 @@ void add_jump_unless(struct recorder *recorder, int condition, const int *label)
 
 /* These return the site's number. */
 int add_access_site(struct recorder *recorder, struct loc loc, enum sharing sharing);
-int add_call_site(struct recorder *recorder, const char *function);
+int add_named_site(struct recorder *recorder, const char *name);
 
 const char *replay_type_name(const struct ir_type *type);
 

@@ -75,9 +75,9 @@ int add_access_site(struct recorder *recorder, struct loc loc, enum sharing shar
     return add_site(recorder, is_elsewhere ? loc.file->name : NULL, loc.line, sharing);
 }
 
-int add_call_site(struct recorder *recorder, const char *function)
+int add_named_site(struct recorder *recorder, const char *name)
 {
-    return add_site(recorder, function, 0, SHARING_ALONE);
+    return add_site(recorder, name, 0, SHARING_ALONE);
 }
 
 const char *replay_type_name(const struct ir_type *type)

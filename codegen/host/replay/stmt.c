@@ -85,14 +85,21 @@ static void record_repetition(struct recorder *recorder, const struct ir_stmt *l
     recorder->on_continue = next;
     if (index)
         record_assignment(recorder, index, loop->value);
+    const bool forks = level == NO_LEVEL && loop->parallel;
     if (level != NO_LEVEL)
         add_step(recorder, (struct step){"ENTER", .a = level});
+    else if (forks)
+        add_step(recorder,
+                 (struct step){"FORK", loop->var->type, .a = register_of(recorder, loop->var),
+                               .c = add_named_site(recorder, loop->var->name)});
     place_step_label(recorder, test);
     const struct ir_expr *condition =
         index ? ir_binary(arena, loop->compare, index, loop->limit) : loop->value;
     add_jump_unless(recorder, record_expr(recorder, condition), end);
     if (level != NO_LEVEL)
         add_step(recorder, (struct step){"NEXT", .a = level});
+    else if (forks)
+        add_step(recorder, (struct step){.operation = "BRANCH"});
     if (level != NO_LEVEL && has_inner_level(recorder, loop, level)) {
         record_repetition(recorder, loop->body.items[0], level + 1);
     } else {
@@ -105,6 +112,8 @@ static void record_repetition(struct recorder *recorder, const struct ir_stmt *l
         record_assignment(recorder, index, ir_binary(arena, IR_ADD, index, loop->step));
     add_jump(recorder, test);
     place_step_label(recorder, end);
+    if (forks)
+        add_step(recorder, (struct step){.operation = "JOIN"});
     recorder->on_break = outer_break;
     recorder->on_continue = outer_continue;
 }
