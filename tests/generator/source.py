@@ -54,6 +54,8 @@ def options_for(dice: Dice) -> list[str]:
     options += ["--stage=always"] if dice.chance(60) else []
     if dice.chance(35):
         options.append(f"--shared-mem={dice.choice([0, 64, 256, 1024, 4096, 4096, 16384])}")
+    if dice.chance(25):
+        options.append(f"--random-plans={dice.randrange(1000)}")
     return options
 
 
@@ -100,8 +102,8 @@ def trial_of(seed: int, scale: float) -> Trial:
         nest_case(f"idiom_{seed}", work, True),
         story_case(f"story_{seed}", work),
     ]
-    memory = round(dice.choice([8, 20, 60, 200]) * 1024 * scale) if dice.chance(0) else None
-    return Trial(cases, options_for(dice), memory, dice.chance(0))
+    memory = round(dice.choice([8, 20, 60, 200]) * 1024 * scale) if dice.chance(25) else None
+    return Trial(cases, options_for(dice), memory, dice.chance(15))
 
 
 def program_text(trial: Trial) -> str:
