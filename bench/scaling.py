@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Shows how time and memory grow when a program has ten times the loops, lines or allocations.
 
-The compiler is measured alone, by --emit, less what an empty program takes. Allocations are measured
-in the running program.
+The compiler is measured alone, by --emit, and allocations in the running program. The growth in
+time leaves out what a program of one item takes.
 """
 
 import argparse
@@ -48,7 +48,8 @@ def function(name: str, body: str) -> str:
 
 
 def in_loop(body: str) -> str:
-    return f"#pragma mc parallel for\nfor (int i = 0; i < n; i++) {{\nfloat x = a[i];\n{body}b[i] = x;\n}}\n"
+    head = "#pragma mc parallel for\nfor (int i = 0; i < n; i++)"
+    return f"{head} {{\nfloat x = a[i];\n{body}b[i] = x;\n}}\n"
 
 
 def each(count: int, text: Callable[[int], str]) -> str:
@@ -73,7 +74,7 @@ SOURCES: list[tuple[str, int, Callable[[int], str]]] = [
     ),
     (
         "lines in one loop",
-        300,
+        180,
         lambda n: function("f", in_loop(each(n, lambda k: f"x = x * {k} + a[i + {k % 9}];\n"))),
     ),
 ]

@@ -15,6 +15,7 @@ struct checker {
     directive_list deeper; /* Those in the innermost level's body. */
     const struct flow *flow;
     const struct flow *function_flow; /* Made when liveness first needs it. */
+    struct arena *scratch;            /* Holds that, which each of a function's loops makes anew. */
 };
 
 /* Fills in the levels and the body, and sorts the directives. False after an error. */

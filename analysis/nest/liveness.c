@@ -9,9 +9,9 @@
 static const struct flow *flow_of(struct checker *checker, const struct symbol *function)
 {
     if (function != checker->nest->function)
-        return function_flow(checker->arena, function);
+        return function_flow(checker->scratch, function);
     if (!checker->function_flow)
-        checker->function_flow = function_flow(checker->arena, function);
+        checker->function_flow = function_flow(checker->scratch, function);
     return checker->function_flow;
 }
 

@@ -103,6 +103,7 @@ struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
     if (!is_short_enough(unit, directive) || !find_levels(&checker))
         return NULL;
 
+    checker.scratch = arena_new();
     symbol_list pointers = {0};
     VEC_EACH (merged, checker.merged)
         pointers = section_pointers(&checker, pointers, *merged);
@@ -112,6 +113,7 @@ struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
         check_foreign_body(&checker);
     assign_roles(&checker);
     nest->needs_one_thread = needs_one_thread(&checker);
+    arena_free(checker.scratch);
 
     /* Each of the next annotated loops down is a nest to check; it checks those inside it. */
     VEC_EACH (deeper, checker.deeper)

@@ -269,7 +269,7 @@ class Body:
         reduces = dice.chance(25 if self.locals or not lines else 5)
         if reduces:
             lines += self.guarded(self.reduction([]), [])
-        if self.odd():
+        if self.odd(2):
             lines += self.live_private()
         if not lines or (self.locals and not (reduces and dice.chance(50))):
             target = self.output(self.grid).at()

@@ -1,0 +1,50 @@
+"""Past each limit of docs/limits.md mesicc refuses, or compiles more plainly, within caps on its
+memory and its processor time."""
+
+from collections.abc import Callable
+
+from harness.sandbox import Result, Sandbox, expect_equal, expect_text
+
+CAPS = ["prlimit", f"--as={2 << 30}", "--cpu=60"]
+
+
+def each(count: int, text: Callable[[int], str]) -> str:
+    return "".join(map(text, range(count)))
+
+
+def capped(box: Sandbox, body: str, before: str = "") -> Result:
+    head = "void f(int n, float *a, float *b) {\n#pragma mc parallel for\n"
+    loop = f"for (int i = 0; i < n; i++) {{\nfloat x = a[i];\n{body}\nb[i] = x;\n}}"
+    box.write("large.mc", f"{before}\n{head}{loop}\n}}\n")
+    options = ["--target=opencl", "--explain", "--emit=out"]
+    return box.attempt(*CAPS, box.settings.mesicc, *options, "large.mc")
+
+
+def test_too_much_is_refused_at_its_place(box: Sandbox) -> None:
+    doubling = each(30, lambda k: f"#define M{k + 1} M{k} + M{k}\n")
+    for body, before, message in [
+        ("x = " + " + ".join(["x"] * 5000) + ";", "", "nested too deeply"),
+        ("{" * 5000 + "}" * 5000, "", "nested too deeply"),
+        ("float " + "*" * 300 + "p;", "", "type is nested too deeply"),
+        ("x += 1;\n" * 26000, "", "over 100000 tokens"),
+        ("#pragma mc parallel for if(M30)\nfor (int j = 0; j < n; j++);", doubling, "expand"),
+    ]:
+        result = capped(box, body, before)
+        expect_equal(result.returncode, 1, f"the status after '{message}'")
+        expect_text(result.stderr, "large.mc:")
+        expect_text(result.stderr, message)
+
+
+def test_too_many_accesses_get_the_plain_kernel(box: Sandbox) -> None:
+    result = capped(box, each(2100, lambda k: f"x += a[i + {k}];\n"))
+    expect_equal(result.returncode, 0, "the status")
+    expect_text(result.stdout, "over 2000 accesses")
+
+
+def test_calls_that_multiply_stay_on_the_cpu(box: Sandbox) -> None:
+    helpers = "static float h0(float x) { return x + 1; }\n" + each(
+        40, lambda k: f"static float h{k + 1}(float x) {{ return h{k}(x) + h{k}(x + 1); }}\n"
+    )
+    result = capped(box, "x = h40(x);", helpers)
+    expect_equal(result.returncode, 0, "the status")
+    expect_text(result.stderr, "too much code to inline")
