@@ -12,7 +12,7 @@ from report import Figures, Tables
 SAMPLES = BENCH.parent / "samples"
 TEXT_BYTES = {"100 MB": 10**8, "10 GB": 10**10}
 IMAGE_SIDES = [512, 4096]
-LONG_RUN_SECONDS = 1.5
+LONG_RUN_SECONDS = 4
 
 Command = tuple[list[str | Path], dict[str, str]]
 
@@ -27,7 +27,7 @@ def write_text(path: Path, size: int) -> None:
 
 
 def time_command(command: Command) -> tuple[float, str]:
-    """The best of three runs, or one long one, and what it prints."""
+    """The best of three runs, or of fewer long ones, and what it prints."""
     times: list[float] = []
     while len(times) < 3 and sum(times) < LONG_RUN_SECONDS:
         start = time.perf_counter()

@@ -18,6 +18,7 @@ class Timing:
     """Of one launch, copies included."""
 
     seconds: float
+    first_seconds: float  # On arrays that are new to the runtime.
     checksum: float
     moved: list[float]  # Bytes to the device, and to the host.
     peak: int
@@ -26,13 +27,13 @@ class Timing:
 def time_loop(bench: Bench, binary: Path, args: list[str], env: dict[str, str]) -> Timing:
     path = bench.folder / "-".join([*args, *env.values(), "profile"])
     env = env | {"MC_PROFILE": str(path), "BENCH_LOCK": str(bench.folder / "lock")}
-    seconds, checksum = map(float, output_of(binary, *args, env=env).split())
+    seconds, first, checksum = map(float, output_of(binary, *args, env=env).split())
     profile = json.loads(path.read_text())
     (loop,) = profile["loops"]
     if loop["device"] == "cpu":
         raise BenchError(f"{args[0]} ran on the host: {loop.get('reason')}")
     moved = [profile[key] / loop["launches"] for key in ("to_device_bytes", "to_host_bytes")]
-    return Timing(seconds, checksum, moved, profile["peak_device_bytes"])
+    return Timing(seconds, first, checksum, moved, profile["peak_device_bytes"])
 
 
 def measure_loop(bench: Bench, binary: Path, name: str, device: str, link: list[float]) -> Figures:
@@ -40,7 +41,7 @@ def measure_loop(bench: Bench, binary: Path, name: str, device: str, link: list[
     arrays, part = LOOPS[name]
     cap = arrays * 4 * side * side // part
     capped = {"MC_DEVICE_MEM": str(cap)}
-    settings = [{}, capped | {"MC_PIPELINE": "0"}, capped]
+    settings: list[dict[str, str]] = [{}, capped | {"MC_PIPELINE": "0"}, capped]
     # They fill their input side by side, and then take turns.
     with ThreadPoolExecutor() as pool:
         args = [name, str(side)]
@@ -51,6 +52,7 @@ def measure_loop(bench: Bench, binary: Path, name: str, device: str, link: list[
             raise BenchError(f"{name} on {device}: {run}, with {cap} bytes; with all, {fits}")
     figures = {
         "fits": 1e3 * fits.seconds,
+        "first pass": 1e3 * streamed.first_seconds,
         "one queue": 1e3 * serial.seconds,
         "streamed": 1e3 * streamed.seconds,
         "streamed / fits": streamed.seconds / fits.seconds,
@@ -71,7 +73,8 @@ def measure(bench: Bench) -> Tables:
         probe = pool.submit(bench.nvcc, BENCH / "streaming/link.cu") if has_link else None
         binary = bench.mesicc(BENCH / "streaming/loops.mc", "loops")
     link = [float(rate) for rate in output_of(probe.result()).split()] if probe else []
-    rates = dict(zip(["to the device", "to the host"], (rate / 1e9 for rate in link)))
+    ways = ["to the device", "to the host", "each, both at once"]
+    rates = {way: rate / 1e9 for way, rate in zip(ways, link)}
     tables = {"the link, GB a second": [("pinned", rates)]} if link else {}
     for device in bench.devices:
         lines = [(name, measure_loop(bench, binary, name, device, link)) for name in LOOPS]

@@ -24,6 +24,6 @@ struct mc_job *mc_part_of(const struct mc_job *whole, const struct mc_span *box)
  * kernel suits it. */
 struct mc_job *mc_regrid(const struct mc_job *whole, int kernel);
 
-void mc_free_part(struct mc_job *part);
+void mc_free_part(struct mc_job *job);
 
 #endif

@@ -1,10 +1,11 @@
 // Times a loop from data on the host to results on the host. Usage: loops NAME n
-// Its arrays each have the bytes of n x n floats. It prints the median seconds, and a checksum.
+// Its arrays each have the bytes of n x n floats. It prints the median seconds, then those of a
+// launch on arrays that no loop has seen, and a checksum.
 #include "../workload.h"
 
 #include <string.h>
 
-enum { LAUNCHES = 6 }; // The first is not timed: it starts the device and touches new pages.
+enum { UNTIMED = 2, TIMED = 5 }; // The first two start the device, touch new pages, and pin them.
 
 static void saxpy(int n, const float *x, float *y)
 {
@@ -46,6 +47,11 @@ static void sgemm(int n, const float *a, const float *b, float *c)
 // mesicc cannot see what a call through this does, so all data comes home and must go up again.
 static double (*volatile read_clock)(void) = seconds_now;
 
+static void *copy_of(const void *values, size_t bytes)
+{
+    return memcpy(malloc(bytes), values, bytes);
+}
+
 static int by_value(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -56,12 +62,17 @@ int main(int argc, char **argv)
     const char *name = argc > 1 ? argv[1] : "saxpy";
     int n = argument(argc, argv, 2, 16384), is_dot = !strcmp(name, "dot");
     size_t count = (size_t)n * n;
-    void *a = is_dot ? (void *)random_doubles(count / 2) : random_floats(count);
-    void *b = is_dot ? (void *)random_doubles(count / 2) : random_floats(count);
+    void *a = is_dot ? (void *)random_doubles((count + 1) / 2) : random_floats(count);
+    void *b = is_dot ? (void *)random_doubles((count + 1) / 2) : random_floats(count);
     float *c = calloc(count, sizeof *c);
-    double seconds[LAUNCHES], checksum = 0;
+    double seconds[UNTIMED + TIMED + 1], checksum = 0;
     start_timing();
-    for (int r = 0; r < LAUNCHES; r++) {
+    for (int r = 0; r <= UNTIMED + TIMED; r++) {
+        if (r == UNTIMED + TIMED) {
+            a = copy_of(a, count * sizeof *c);
+            b = copy_of(b, count * sizeof *c);
+            c = copy_of(c, count * sizeof *c);
+        }
         double start = read_clock();
         if (is_dot)
             checksum = dot(n, a, b);
@@ -76,6 +87,6 @@ int main(int argc, char **argv)
     const float *result = strcmp(name, "sgemm") ? b : c;
     for (size_t at = 0; at < count && !is_dot; at++)
         checksum += result[at] * (double)(at % 251);
-    qsort(seconds + 1, LAUNCHES - 1, sizeof *seconds, by_value);
-    printf("%.9f %.12e\n", seconds[LAUNCHES / 2], checksum);
+    qsort(seconds + UNTIMED, TIMED, sizeof *seconds, by_value);
+    printf("%.9f %.9f %.12e\n", seconds[UNTIMED + TIMED / 2], seconds[UNTIMED + TIMED], checksum);
 }

@@ -255,7 +255,8 @@ static void run_pieces(struct pipeline *pipeline)
 {
     long count = mc_count_pieces(pipeline->plan);
     pipeline->kernel_queues = count_kernel_queues(pipeline);
-    EACH_STREAMED(a, pipeline) {
+    EACH_STREAMED(a, pipeline)
+    {
         const struct mc_region *region = &pipeline->plan->whole->regions[a];
         mc_expect_streaming(pipeline->device, region->object, region->span);
     }

@@ -69,7 +69,7 @@ long mc_rows_bytes(const struct mc_job *part, int array, bool is_estimate)
     struct mc_span span;
     for (long r = 0; r < count; r += step, seen++)
         place_row(&walk, walk.first + r, &span);
-    return step == 1 ? walk.filled : links + mc_divide_up(walk.filled - links, seen) * count;
+    return step == 1 ? walk.filled : links + ((walk.filled - links) / mc_max(seen, 1) + 1) * count;
 }
 
 struct mc_berth mc_send_rows(const struct mc_job *part, int array, struct mc_gathered *gathered,
