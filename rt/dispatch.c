@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "rt/arguments.h"
 #include "rt/capacity.h"
 #include "rt/check/check.h"
 #include "rt/mirror.h"
@@ -11,11 +12,11 @@
 #include "rt/residency.h"
 #include "rt/session.h"
 #include "rt/stream/stream.h"
-#include "rt/table.h"
 #include "rt/trace.h"
 #include "rt/tune/choice.h"
+#include "rt/workspace.h"
 
-enum { COMBINE_BLOCKS_PER_UNIT = 16, ALIGNMENT = 16 };
+enum { COMBINE_BLOCKS_PER_UNIT = 16 };
 
 struct mc_loaded_kernel {
     enum { UNTRIED, READY, UNAVAILABLE } state;
@@ -23,32 +24,6 @@ struct mc_loaded_kernel {
     struct mc_last_shape last_shape;
     bool arguments_fit; /* That has been checked. */
 };
-
-/* The numbers that a slice's arguments point to. */
-struct level_values {
-    long wide_first;
-    int narrow_first, count;
-};
-
-/* All of a device's launches use the same, so those that need it run in order. */
-struct workspace {
-    struct mc_buffer *scratches[MC_MAX_SCRATCH], *failure;
-    struct mc_buffer *nothing; /* Stands for an array that is not null, but is not touched. */
-};
-
-struct arguments {
-    struct mc_argument *items;
-    int count;
-    struct level_values *levels;
-    struct mc_span *bounds; /* For each array. */
-};
-
-static struct workspace workspaces[MC_MAX_DEVICES];
-
-static struct workspace *workspace_of(const struct mc_run *run)
-{
-    return &workspaces[mc_device_number(run->job->device)];
-}
 
 /* ---- The kernel */
 
@@ -98,168 +73,9 @@ bool mc_try_kernel(struct mc_run *run, int index)
                              run->loaded->main.max_threads);
 }
 
-/* ---- Its workspace */
-
-/* The first slice is the largest. */
-static long scratch_bytes(const struct mc_run *run, int index)
-{
-    const struct mc_shape *shape = &run->shape;
-    long counts[shape->level_count], grid[3];
-    mc_slice_counts(shape, &run->job->device->limits, counts);
-    mc_slice_grid(shape, &run->job->device->limits, counts, grid);
-    return mc_scratch_bytes(&shape->choice->scratch[index], mc_volume(grid),
-                            mc_volume(shape->block));
-}
-
-long mc_workspace_bytes(const struct mc_run *run)
-{
-    long bytes =
-        ALIGNMENT + (run->job->launch->loop->asserts ? (long)sizeof(struct mc_failure) : 0);
-    for (int i = 0; i < run->shape.choice->scratch_count; i++)
-        bytes = mc_min(bytes + mc_round_up(scratch_bytes(run, i), ALIGNMENT), MC_FAR);
-    return bytes;
-}
-
-static bool reserve(const struct mc_run *run, struct mc_buffer **buffer, long bytes)
-{
-    if (*buffer && (*buffer)->bytes >= bytes)
-        return true;
-    mc_buffer_release(*buffer);
-    *buffer = mc_make_room(run->job->device, bytes);
-    return *buffer;
-}
-
-static bool reserve_workspace(const struct mc_run *run)
-{
-    struct workspace *workspace = workspace_of(run);
-    for (int i = 0; i < run->shape.choice->scratch_count; i++)
-        if (!reserve(run, &workspace->scratches[i], scratch_bytes(run, i)))
-            return false;
-    for (int a = 0; a < run->job->launch->array_count; a++) {
-        const struct mc_region *region = &run->job->regions[a];
-        bool may_be_untouched = region->table || mc_is_empty(region->span);
-        if (may_be_untouched && !reserve(run, &workspace->nothing, ALIGNMENT))
-            return false;
-    }
-    return !run->job->launch->loop->asserts ||
-           reserve(run, &workspace->failure, sizeof(struct mc_failure));
-}
-
-void mc_release_workspace(const struct mc_device *device)
-{
-    struct workspace *workspace = &workspaces[mc_device_number(device)];
-    for (int i = 0; i < MC_MAX_SCRATCH; i++)
-        mc_buffer_release(workspace->scratches[i]);
-    mc_buffer_release(workspace->failure);
-    mc_buffer_release(workspace->nothing);
-    *workspace = (struct workspace){0};
-}
-
-/* ---- Its arguments, in the order that rt/mc_rt.h gives */
-
-static void add_value(struct arguments *list, const void *bytes, long size)
-{
-    list->items[list->count++] = (struct mc_argument){MC_ARGUMENT_VALUE, bytes, size};
-}
-
-static void add_buffer(struct arguments *list, const struct mc_buffer *buffer)
-{
-    list->items[list->count++] = (struct mc_argument){MC_ARGUMENT_BUFFER, buffer->memory, 0};
-}
-
-static void add_pointer(struct arguments *list, const struct mc_buffer *buffer, long offset)
-{
-    list->items[list->count++] =
-        (struct mc_argument){MC_ARGUMENT_POINTER, buffer ? buffer->memory : NULL, offset};
-}
-
-static void add_array(struct arguments *list, const struct mc_run *run, int array)
-{
-    const struct mc_region *region = &run->job->regions[array];
-    const struct mc_buffer *nothing = workspace_of(run)->nothing;
-    const struct mc_table *table = region->table;
-    if (region->berth) {
-        add_pointer(list, region->berth->buffer, region->berth->offset);
-        if (mc_array_is(run->job, array, MC_ARRAY_LINKED))
-            add_pointer(list, region->berth->buffer, region->berth->links_offset);
-    } else if (table) {
-        add_pointer(list, table->pool ? table->pool : nothing, table->pool_offset);
-        add_pointer(list, table->links, table->links_offset);
-    } else if (region->mirror) {
-        add_pointer(list, region->mirror->buffer,
-                    mc_device_offset(region->mirror, region->pointer));
-    } else {
-        add_pointer(list, region->pointer ? nothing : NULL, region->pointer & (ALIGNMENT - 1));
-    }
-}
-
-static struct mc_span bounds_of(const struct mc_region *region)
-{
-    if (region->berth)
-        return region->berth->bounds;
-    return region->mirror
-               ? mc_shift(mc_clip(region->mirror->window, region->span), -region->pointer)
-               : (struct mc_span){0};
-}
-
-static int most_arguments(const struct mc_run *run)
-{
-    const struct mc_launch *launch = run->job->launch;
-    return 2 * run->shape.level_count + 4 * launch->array_count + launch->value_count +
-           run->shape.choice->table_count + MC_MAX_SCRATCH + 3;
-}
-
-static void add_arguments(struct arguments *list, const struct mc_run *run)
-{
-    const struct mc_launch *launch = run->job->launch;
-    const struct mc_shape *shape = &run->shape;
-    for (int l = 0; l < shape->level_count; l++) {
-        if (shape->levels[l].index_size == sizeof(int))
-            add_value(list, &list->levels[l].narrow_first, sizeof(int));
-        else
-            add_value(list, &list->levels[l].wide_first, sizeof(long));
-        add_value(list, &list->levels[l].count, sizeof(int));
-    }
-    for (int a = 0; a < launch->array_count; a++)
-        if (!mc_array_is(run->job, a, MC_ARRAY_WATCHED))
-            add_array(list, run, a);
-    for (int v = 0; v < launch->value_count; v++)
-        add_value(list, launch->values[v].bytes, (long)launch->values[v].size);
-    for (int i = 0; i < shape->choice->scratch_count; i++)
-        add_buffer(list, workspace_of(run)->scratches[i]);
-    for (unsigned long rest = shape->kernel->bounded_arrays; rest; rest &= rest - 1) {
-        int a = __builtin_ctzl(rest);
-        list->bounds[a] = bounds_of(&run->job->regions[a]);
-        add_value(list, &list->bounds[a].low, sizeof(long));
-        add_value(list, &list->bounds[a].high, sizeof(long));
-    }
-    for (int t = 0; t < shape->choice->table_count; t++)
-        add_value(list, shape->choice->tables[t].bytes, (long)shape->choice->tables[t].size);
-    if (launch->loop->asserts)
-        add_buffer(list, workspace_of(run)->failure);
-}
-
-static bool arguments_fit(const struct mc_run *run)
-{
-    struct level_values levels[run->shape.level_count];
-    struct mc_span bounds[run->job->launch->array_count + 1];
-    struct mc_argument items[most_arguments(run)];
-    struct arguments list = {items, 0, levels, bounds};
-    add_arguments(&list, run);
-    long bytes = run->shape.kernel->combine ? 2 * sizeof(int) : 0;
-    for (const struct mc_argument *argument = items; argument < items + list.count; argument++) {
-        long size = argument->kind == MC_ARGUMENT_VALUE     ? argument->size
-                    : argument->kind == MC_ARGUMENT_POINTER ? run->job->device->limits.pointer_bytes
-                                                            : (long)sizeof(void *);
-        long alignment = mc_max(mc_min(size & -size, sizeof(long)), 1);
-        bytes = ((bytes + alignment - 1) & -alignment) + size;
-    }
-    return bytes <= run->job->device->limits.parameter_bytes;
-}
-
 /* ---- Its slices */
 
-static void combine(const struct mc_run *run, const struct arguments *list,
+static void combine(const struct mc_run *run, const struct mc_arguments *list,
                     const struct mc_call *slice)
 {
     const struct mc_function *function = &run->loaded->combine;
@@ -281,7 +97,7 @@ static void combine(const struct mc_run *run, const struct arguments *list,
                                    .queue = run->queue});
 }
 
-static void run_slice(const struct mc_run *run, const struct arguments *list, const long *counts)
+static void run_slice(const struct mc_run *run, const struct mc_arguments *list, const long *counts)
 {
     const long *block = run->shape.block;
     struct mc_call call = {.function = &run->loaded->main,
@@ -303,7 +119,7 @@ static void run_slice(const struct mc_run *run, const struct arguments *list, co
 }
 
 /* In the order of their iterations, so that the last slice holds the last. */
-static void run_slices(const struct mc_run *run, const struct arguments *list, const long *most,
+static void run_slices(const struct mc_run *run, const struct mc_arguments *list, const long *most,
                        long *counts, int level)
 {
     if (level == run->shape.level_count) {
@@ -314,7 +130,7 @@ static void run_slices(const struct mc_run *run, const struct arguments *list, c
     for (long done = 0; done < loop->count; done += counts[level]) {
         unsigned long first = (unsigned long)loop->first + (unsigned long)loop->step * done;
         counts[level] = mc_min(most[level], loop->count - done);
-        list->levels[level] = (struct level_values){(long)first, (int)first, (int)counts[level]};
+        list->levels[level] = (struct mc_level_values){(long)first, (int)first, (int)counts[level]};
         run_slices(run, list, most, counts, level + 1);
     }
 }
@@ -323,11 +139,11 @@ void mc_start_slices(const struct mc_run *run)
 {
     int level_count = run->shape.level_count;
     long most[level_count], counts[level_count];
-    struct level_values levels[level_count];
+    struct mc_level_values levels[level_count];
     struct mc_span bounds[run->job->launch->array_count + 1];
-    struct mc_argument items[most_arguments(run)];
-    struct arguments list = {items, 0, levels, bounds};
-    add_arguments(&list, run);
+    struct mc_argument items[mc_most_arguments(run)];
+    struct mc_arguments list = {items, 0, levels, bounds};
+    mc_add_arguments(&list, run);
     mc_slice_counts(&run->shape, &run->job->device->limits, most);
     struct mc_device *device = run->job->device;
     struct mc_interval *interval =
@@ -346,9 +162,9 @@ static void run_as_task(struct mc_run *run)
     struct mc_task_use uses[MC_USES_OF_LAUNCH(launch)];
     struct mc_task task = mc_task_of_job(run->job, uses);
     for (int i = 0; i < run->shape.choice->scratch_count; i++)
-        mc_task_uses_all(&task, workspace_of(run)->scratches[i], true);
+        mc_task_uses_all(&task, mc_workspace_of(run)->scratches[i], true);
     if (launch->loop->asserts)
-        mc_task_uses_all(&task, workspace_of(run)->failure, true);
+        mc_task_uses_all(&task, mc_workspace_of(run)->failure, true);
     run->queue = mc_begin_task(&task);
     mc_start_slices(run);
     mc_end_task(&task);
@@ -359,7 +175,7 @@ static void run_as_task(struct mc_run *run)
 static void transfer_failure(const struct mc_run *run, enum mc_direction direction,
                              struct mc_failure *report)
 {
-    mc_transfer(direction, (struct mc_piece){workspace_of(run)->failure, .bytes = sizeof *report,
+    mc_transfer(direction, (struct mc_piece){mc_workspace_of(run)->failure, .bytes = sizeof *report,
                                              .host = (char *)report});
 }
 
@@ -391,11 +207,11 @@ enum mc_status mc_begin_run(struct mc_run *run, struct mc_job *job, struct mc_re
     const struct mc_loop *loop = job->launch->loop;
     const struct mc_job *whole = run->job;
     run->job = job;
-    if (!reserve_workspace(run) || !mc_place_job(job)) {
+    if (!mc_reserve_workspace(run) || !mc_place_job(job)) {
         mc_drop_visitors();
         return MC_MISSING;
     }
-    if (!(run->loaded->arguments_fit = run->loaded->arguments_fit || arguments_fit(run))) {
+    if (!(run->loaded->arguments_fit = run->loaded->arguments_fit || mc_arguments_fit(run))) {
         mc_drop_visitors();
         mc_refuse(job, "its kernel's parameters pass the device's limit of %ld bytes",
                   job->device->limits.parameter_bytes);

@@ -32,10 +32,6 @@ struct mc_run {
 /* Makes that kernel the run's, and shapes it. False if it does not suit the job or the device. */
 bool mc_try_kernel(struct mc_run *run, int index);
 
-/* The device memory that the kernel needs besides the job's data. */
-long mc_workspace_bytes(const struct mc_run *run);
-void mc_release_workspace(const struct mc_device *device);
-
 /* Gives `job`, which is all or part of the run's and takes its place, room on the device, and sends
  * what is missing. MC_MISSING if there is no room, and MC_FAILED, with the job's reason, if nothing
  * can help. */

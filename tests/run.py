@@ -18,8 +18,8 @@ to 1e-4. Comment lines in it say more:
   // UNCHECKED: why         It is not also run under MC_CHECK.
   // FAILS: text            On every device but cpu, the run must fail and say this.
   // MEMORY: 40K 6K         With each as MC_DEVICE_MEM, loops must be cut and stay on the device.
-                            Without this line the largest run is repeated with a quarter of the memory
-                            that it used, and only a workload must be cut.
+                            Without this line the largest run is repeated with a quarter of the
+                            memory that it used, and only a workload must be cut.
   // OCLGRIND               Also runs on Oclgrind, which must find no race or bad access.
   // OCLGRIND: --direct     The same, and once more with these options added.
   // SANITIZE               Also runs with the runtime under ASan and UBSan.

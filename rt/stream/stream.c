@@ -8,6 +8,7 @@
 #include "rt/stream/pipeline.h"
 #include "rt/table.h"
 #include "rt/threads.h"
+#include "rt/workspace.h"
 
 enum { ATTEMPTS = 4 };
 
