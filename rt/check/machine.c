@@ -201,19 +201,21 @@ static void do_rare_step(struct mc_machine *machine, const struct mc_replay_step
     }
 }
 
-/* A load from memory that the loop does not write needs neither stamps nor marks. */
+/* A load from memory that the loop does not write needs neither stamps nor marks. A copy of a whole
+ * datum that has just been built in parts would stall the processor. */
 static bool get(struct mc_machine *machine, const struct mc_replay_step *step)
 {
     const struct mc_origin *origin = machine->registers[step->a].origin;
     const long address = mc_element_address(machine->registers, step);
     if (!mc_may_reach(origin, address, mc_size_of(step->type)) || origin->zone)
         return mc_do_get(machine, step);
-    machine->registers[step->to] = mc_decode(step->type, mc_pointer(address));
+    machine->registers[step->to].integer = mc_decode(step->type, mc_pointer(address)).integer;
+    machine->registers[step->to].rounding = (struct mc_rounding){0};
     return true;
 }
 
-static inline void calculate(struct mc_machine *machine, const struct mc_replay_step *step,
-                             enum mc_replay_operation operation)
+MC_INLINE void calculate(struct mc_machine *machine, const struct mc_replay_step *step,
+                         enum mc_replay_operation operation)
 {
     const enum mc_replay_type type = step->type;
     struct mc_datum *to = &machine->registers[step->to];
@@ -239,7 +241,8 @@ static void run_steps(struct mc_machine *machine, const struct mc_intrinsic **fu
         const struct mc_replay_step *step = next++;
         switch (step->operation) {
         case MC_OP_MOVE:
-            registers[step->to] = registers[step->a];
+            registers[step->to].integer = registers[step->a].integer;
+            registers[step->to].rounding = registers[step->a].rounding;
             break;
         case MC_OP_OFFSET:
             registers[step->to].origin = registers[step->a].origin;

@@ -46,7 +46,7 @@ static inline long mc_size_of(enum mc_replay_type type)
     return 1L << (type & 3);
 }
 
-static inline long mc_wrap(enum mc_replay_type type, unsigned long bits)
+MC_INLINE long mc_wrap(enum mc_replay_type type, unsigned long bits)
 {
     switch (type) {
     case MC_U8:
@@ -68,7 +68,7 @@ static inline long mc_wrap(enum mc_replay_type type, unsigned long bits)
 
 #define MC_LOADED(type, bytes) (*(const type *)memcpy(&(type){0}, bytes, sizeof(type)))
 
-static inline struct mc_datum mc_decode(enum mc_replay_type type, const void *bytes)
+MC_INLINE struct mc_datum mc_decode(enum mc_replay_type type, const void *bytes)
 {
     switch (type) {
     case MC_F32:
@@ -101,14 +101,14 @@ static inline double mc_rounded(enum mc_replay_type type, double real)
 }
 
 /* The result of one operation, whose operands' errors move it by `inherited`. */
-static inline struct mc_datum mc_result(enum mc_replay_type type, double real, double inherited)
+MC_INLINE struct mc_datum mc_result(enum mc_replay_type type, double real, double inherited)
 {
     return (struct mc_datum){.real = mc_rounded(type, real),
                              .rounding = {inherited + mc_unit(type, fabs(real)), 0}};
 }
 
-static inline struct mc_datum mc_real_sum(enum mc_replay_type type, const struct mc_datum *a,
-                                          const struct mc_datum *b, double sign)
+MC_INLINE struct mc_datum mc_real_sum(enum mc_replay_type type, const struct mc_datum *a,
+                                      const struct mc_datum *b, double sign)
 {
     const double sum = a->real + sign * b->real;
     const double inherited = a->rounding.error + b->rounding.error;
@@ -128,8 +128,8 @@ static inline void mc_gather(struct mc_datum *total, struct mc_datum *term)
     *term = (struct mc_datum){0};
 }
 
-static inline struct mc_datum mc_real_product(enum mc_replay_type type, const struct mc_datum *a,
-                                              const struct mc_datum *b)
+MC_INLINE struct mc_datum mc_real_product(enum mc_replay_type type, const struct mc_datum *a,
+                                          const struct mc_datum *b)
 {
     const double of_a = a->rounding.error, of_b = b->rounding.error;
     return mc_result(type, a->real * b->real, of_a * (fabs(b->real) + of_b) + of_b * fabs(a->real));
