@@ -14,4 +14,8 @@ struct range {
 bool poly_range(const struct accesses *accesses, struct poly value, struct range *range);
 bool expr_range(const struct accesses *accesses, const struct ir_expr *value, struct range *range);
 
+/* The same where one access runs, which its tests and triangular loops may narrow. */
+bool range_at_access(const struct accesses *accesses, const struct access *access,
+                     struct poly value, struct range *range);
+
 #endif

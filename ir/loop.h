@@ -30,7 +30,9 @@ struct ir_array {
     /* C expressions for the start and the bytes of its declaration or map clause, or null. */
     const char *extent_text, *extent_bytes_text;
     bool is_mapped;
-    bool is_doubted;  /* Each launch must show that its iterations do not meet in it. */
+    /* Or null. An ir_bool, in terms of values, under which the launch must show that iterations do
+     * not meet in it. */
+    const struct ir_expr *doubt;
     bool is_variable; /* It comes home as the launch ends, since host code reads it unguarded. */
     const struct ir_array *twin; /* Or null. See kernel/form/twins.c. */
     /* For a linked array (rt/mc_rt.h), whose `var` is the pool. */

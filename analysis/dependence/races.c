@@ -267,7 +267,7 @@ static bool may_keep_value(const struct accesses *accesses, const struct access 
 
 bool array_is_unproven(const struct accesses *accesses, const struct ir_array *array)
 {
-    if (array->is_doubted)
+    if (array->doubt)
         return true;
     const struct access *first = NULL;
     bool is_filled = true; /* With one value, and never read. */

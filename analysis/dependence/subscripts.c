@@ -129,12 +129,12 @@ struct subscript {
     int64_t unit; /* It divides every value. */
 };
 
-static bool widen_subscript(const struct accesses *accesses, struct subscript *subscript,
-                            struct poly value, int64_t size)
+static bool widen_subscript(const struct accesses *accesses, const struct access *access,
+                            struct subscript *subscript, struct poly value, int64_t size)
 {
     struct arena *arena = accesses->arena;
     struct range range, *all = &subscript->range;
-    if (!poly_range(accesses, value, &range))
+    if (!range_at_access(accesses, access, value, &range))
         return false;
     range.high = ir_binary_int(arena, IR_ADD, range.high, size - 1);
     all->low = all->low ? ir_binary(arena, IR_MIN, all->low, range.low) : range.low;
@@ -157,7 +157,8 @@ const struct ir_expr *rows_stay_apart(const struct accesses *accesses, const str
     VEC_EACH (access, accesses->list) {
         const struct poly *values = split(arena, strides, access->offset);
         for (int at = 0; access->array == array && at < strides.count; at++)
-            if (!widen_subscript(accesses, &subscripts[at], values[at], at ? 1 : access->size))
+            if (!widen_subscript(accesses, access, &subscripts[at], values[at],
+                                 at ? 1 : access->size))
                 return NULL;
     }
     /* Each subscript must span less than the least step of the next. */
@@ -172,4 +173,22 @@ const struct ir_expr *rows_stay_apart(const struct accesses *accesses, const str
                                     poly_expr(arena, poly_of_term(arena, step), &ir_i64)));
     }
     return holds;
+}
+
+bool has_padded_stride(struct arena *arena, const struct access *access)
+{
+    stride_list strides = {0};
+    VEC_PUSH(arena, strides, (ir_expr_list){0});
+    add_strides(arena, &strides, access->offset);
+    const struct poly *subscripts = split(arena, strides, access->offset);
+    VEC_EACH (loop, access->loops) {
+        int mentions = 0;
+        struct poly stride, rest;
+        for (int at = 0; at < strides.count; at++)
+            mentions += poly_split(arena, subscripts[at], (*loop)->var, &stride, &rest) &&
+                        stride.terms.count;
+        if (mentions > 1)
+            return true;
+    }
+    return false;
 }

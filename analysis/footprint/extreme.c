@@ -224,3 +224,23 @@ struct extreme find_extreme(const struct accesses *accesses, const struct access
     search.found.value = bound;
     return search.found;
 }
+
+static const struct ir_expr *bound_of(const struct accesses *accesses, const struct access *access,
+                                      struct poly value, enum side side)
+{
+    struct extreme extreme = find_extreme(accesses, access, value, side);
+    struct range range;
+    if (extreme.value && ir_is_int(extreme.assumes, true))
+        return extreme.value;
+    if (!poly_range(accesses, value, &range))
+        return NULL;
+    return side == LEAST ? range.low : range.high;
+}
+
+bool range_at_access(const struct accesses *accesses, const struct access *access,
+                     struct poly value, struct range *range)
+{
+    range->low = bound_of(accesses, access, value, LEAST);
+    range->high = bound_of(accesses, access, value, GREATEST);
+    return range->low && range->high;
+}

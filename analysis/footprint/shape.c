@@ -124,17 +124,6 @@ static void add_loop(struct builder *builder, const struct grid *grid, int depth
 
 /* ---- What loops do not account for */
 
-static const struct ir_expr *bound_of(struct builder *builder, struct poly value, enum side side)
-{
-    struct extreme extreme = find_extreme(builder->accesses, builder->access, value, side);
-    struct range range;
-    if (extreme.value && ir_is_int(extreme.assumes, true))
-        return extreme.value;
-    if (!poly_range(builder->accesses, value, &range))
-        return NULL;
-    return side == LEAST ? range.low : range.high;
-}
-
 static bool add_varying_terms(struct builder *builder)
 {
     struct arena *arena = builder->arena;
@@ -142,10 +131,10 @@ static bool add_varying_terms(struct builder *builder)
     VEC_EACH (term, builder->offset.terms) {
         split_invariant(arena, term, &factor, &varying);
         if (!poly_is_constant(varying, NULL)) {
-            const struct ir_expr *low = bound_of(builder, varying, LEAST);
-            const struct ir_expr *high = bound_of(builder, varying, GREATEST);
-            if (!low || !high)
+            struct range range;
+            if (!range_at_access(builder->accesses, builder->access, varying, &range))
                 return false;
+            const struct ir_expr *low = range.low, *high = range.high;
             builder->shape.is_exact = false;
             add_dimension(builder, factor,
                           ir_binary_int(arena, IR_ADD, ir_binary(arena, IR_SUB, high, low), 1));

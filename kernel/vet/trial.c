@@ -4,8 +4,10 @@
 #include "analysis/dependence.h"
 #include "analysis/dependence/maps.h"
 #include "analysis/dependence/proof.h"
+#include "analysis/dependence/subscripts.h"
 #include "analysis/footprint.h"
 #include "analysis/nest/syntax.h"
+#include "ir/build.h"
 #include "ir/walk.h"
 #include "kernel/lower/lower.h"
 #include "kernel/pointers/pointers.h"
@@ -149,7 +151,11 @@ static bool has_one_box(const struct footprint *footprint, const struct ir_array
         if (box->array != array)
             continue;
         first = first ? first : box;
-        if (!box->offset || !ir_equal(box->offset, first->offset))
+        bool is_alike = box->offset && ir_equal(box->offset, first->offset) &&
+                        box->level_strides.count == first->level_strides.count;
+        for (int at = 0; is_alike && at < box->level_strides.count; at++)
+            is_alike = ir_equal(box->level_strides.items[at], first->level_strides.items[at]);
+        if (!is_alike)
             return false;
     }
     return true;
@@ -162,16 +168,33 @@ static bool withdraw_promise(struct ir_stmt *stmt, void *accesses)
     return false;
 }
 
+static const struct ir_expr *doubt_about(const struct compiled_loop *compiled,
+                                         const struct ir_array *array)
+{
+    const struct accesses *accesses = compiled->accesses;
+    enum dependence_kind worst = DEPENDS_NEVER;
+    VEC_EACH (level, compiled->grid.levels) {
+        const enum dependence_kind kind = find_dependence(accesses, level->loop, array, true).kind;
+        worst = kind > worst ? kind : worst;
+    }
+    const struct ir_expr *always = ir_int(accesses->arena, &ir_bool, true);
+    if (worst != DEPENDS_IF_ROWS_OVERLAP)
+        return worst == DEPENDS_NEVER ? NULL : always;
+    const struct ir_expr *are_apart = rows_stay_apart(accesses, array);
+    VEC_EACH (access, accesses->list)
+        if (access->array == array && has_padded_stride(accesses->arena, access))
+            are_apart = NULL;
+    if (!are_apart)
+        return compiled->nest->directive->claim != CLAIM_INDEPENDENT ||
+                       has_one_box(compiled->footprint, array)
+                   ? always
+                   : NULL;
+    return ir_is_int(are_apart, true) ? NULL : ir_unary(accesses->arena, IR_NOT, are_apart);
+}
+
 void leave_doubts_to_launch(const struct compiled_loop *compiled)
 {
-    const bool is_declared = compiled->nest->directive->claim == CLAIM_INDEPENDENT;
-    VEC_EACH (each, compiled->loop->arrays) {
-        struct ir_array *array = *each;
-        const bool checks_rows = !is_declared || has_one_box(compiled->footprint, array);
-        VEC_EACH (level, compiled->grid.levels)
-            array->is_doubted |=
-                find_dependence(compiled->accesses, level->loop, array, true).kind >=
-                (checks_rows ? DEPENDS_IF_ROWS_OVERLAP : DEPENDS_FOR_SOME_VALUES);
-    }
+    VEC_EACH (array, compiled->loop->arrays)
+        (*array)->doubt = doubt_about(compiled, *array);
     ir_any_stmt(compiled->grid.body, withdraw_promise, (void *)compiled->accesses);
 }

@@ -81,7 +81,9 @@ static void print_array(struct site *site, const struct ir_array *array)
     struct fields fields = {.arena = arena};
     const char *flags = with_flag(arena, "", array->is_variable, "MC_ARRAY_VARIABLE");
     flags = with_flag(arena, flags, array_is_unproven(accesses, array), "MC_ARRAY_UNPROVEN");
-    flags = with_flag(arena, flags, array->is_doubted, "MC_ARRAY_DOUBTED");
+    if (array->doubt)
+        flags = arena_format(arena, "%s | ((%s) ? MC_ARRAY_DOUBTED : 0)", flags,
+                             host_expr(site, array->doubt));
     flags = with_flag(arena, flags, array->is_mapped, "MC_ARRAY_MAPPED");
     flags = with_flag(arena, flags, may_be_hinted(site, array), "MC_ARRAY_HINTED");
     flags = with_flag(arena, flags, array->parent != NULL, "MC_ARRAY_LINKED");

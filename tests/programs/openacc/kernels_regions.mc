@@ -64,6 +64,11 @@ int main(int argc, char **argv)
             flat[i] = last;
         }
     }
+    // PROFILE: launches=1 to_device_bytes>=1
+#pragma acc kernels loop
+    for (i = 0; i < n; i++)
+        for (j = i; j < n; j++)
+            flat[j * n + i] += flat[i * n + j] + j;
     fill_triangle(flat, n, n);
     fill_triangle(flat, n, 3);
     shift(flat, seen, n, n);
