@@ -192,6 +192,30 @@ static isl_set *with_long_loops(const struct side *side)
     return domain;
 }
 
+static bool is_loaded(const struct ir_expr *expr, void *context)
+{
+    const struct accesses *accesses = context;
+    return expr->kind == IR_VAR ? table_get(&accesses->loaded, expr->var) != NULL
+                                : ir_is_place(expr);
+}
+
+/* Whether data say how far an inner loop takes the access, as in a[64 * box + k] for k below
+ * count[box]. Leaving that bound out can prove independence, but never a dependence. */
+static bool has_loaded_length(struct pair pair, const struct access *access)
+{
+    const struct accesses *accesses = pair.accesses;
+    const struct ir_var *index = access->loops.items[pair.depth]->var;
+    for (int depth = pair.depth + 1; depth < access->loops.count; depth++) {
+        const struct ir_stmt *loop = access->loops.items[depth];
+        const bool has_own_start = poly_mentions(access->offset, index) ||
+                                   ir_mentions(see_through(accesses, loop->value), index);
+        if (has_own_start && poly_mentions(access->offset, loop->var) &&
+            ir_any_expr(see_through(accesses, loop->limit), is_loaded, (void *)accesses))
+            return true;
+    }
+    return false;
+}
+
 /* DEPENDS_PERHAPS means that it is not affine. */
 static enum dependence_kind judge_pair(isl_ctx *isl, struct pair pair)
 {
@@ -209,6 +233,10 @@ static enum dependence_kind judge_pair(isl_ctx *isl, struct pair pair)
                        has_variable_stride(pair.accesses->arena, pair.other)
                    ? DEPENDS_IF_ROWS_OVERLAP
                    : DEPENDS_NEVER;
+    }
+    if (has_loaded_length(pair, pair.write) || has_loaded_length(pair, pair.other)) {
+        isl_set_free(meet);
+        return always_meet(isl, pair) ? DEPENDS_ALWAYS : DEPENDS_PERHAPS;
     }
     isl_set *values = has_short_rows(pair.write) || has_short_rows(pair.other)
                           ? whole_space(a->model)

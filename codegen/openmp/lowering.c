@@ -1,6 +1,7 @@
 #include "codegen/openmp/lowering.h"
 
 #include "analysis/nest/counted.h"
+#include "analysis/nest/syntax.h"
 #include "analysis/openmp/sharing.h"
 #include "codegen/openmp/patch.h"
 #include "parser/walk.h"
@@ -229,6 +230,25 @@ static void lower_choice(struct lowerer *lowerer, const struct team_choice *choi
             take_construct(lowerer, *inner, choice->fate != FATE_PLAIN);
 }
 
+/* The target is the host, and a block whose life libmc sees may stay on the device. */
+static bool lower_allocation(struct expr *call, void *context)
+{
+    struct lowerer *lowerer = context;
+    const char *name = library_callee(call);
+    if (!is_one_of(name, "omp_target_alloc omp_target_free") || call->call.arguments.count != 2)
+        return true;
+    const struct expr *device = call->call.arguments.items[1];
+    if (expr_has_side_effects(device) && !*library_callee(device))
+        return true;
+    patch_replace(&lowerer->patch, call->call.callee->tokens,
+                  is_one_of(name, "omp_target_free") ? "__builtin_free" : "__builtin_malloc");
+    patch_replace(
+        &lowerer->patch,
+        (struct token_range){call->call.arguments.items[0]->tokens.last + 1, device->tokens.last},
+        "");
+    return true;
+}
+
 static bool asks_other_files(const struct team_choice *choice)
 {
     return choice->fate == FATE_BOTH && choice->use.external.count > 0;
@@ -244,6 +264,9 @@ const char *lower_openmp(const struct unit *unit, const struct teams *teams)
         if (asks_other_files(choice))
             text_line(&declarations, "static int %s;", team_flag(unit->arena, choice));
     }
+    VEC_EACH (function, unit->functions)
+        walk_stmt(&(struct visitor){.expr = lower_allocation, .context = &lowerer},
+                  (*function)->body);
     return lowerer.patch.has_edits ? patch_print(&lowerer.patch, text_string(&declarations)) : NULL;
 }
 
