@@ -34,7 +34,7 @@ struct ir_array {
      * not meet in it. */
     const struct ir_expr *doubt;
     bool is_variable; /* It comes home as the launch ends, since host code reads it unguarded. */
-    const struct ir_array *twin; /* Or null. See kernel/form/twins.c. */
+    const struct ir_array *overwriter; /* Or null. See kernel/form/in_place.c. */
     /* For a linked array (rt/mc_rt.h), whose `var` is the pool. */
     const struct ir_array *parent;
     struct ir_var *links;

@@ -90,7 +90,7 @@ static struct compiled_loop *compile_loop(struct unit *unit, struct lowered_unit
                                             (device == DEVICE_UNSPECIFIED && options->require_gpu)};
     compiled->uses_fast_math = options->fast_math;
     compiled->accesses = accesses = separate_panels(loop, accesses);
-    find_twins(accesses);
+    find_overwriters(accesses);
     compiled->grid = find_grid(accesses);
     compiled->footprint = find_footprint(accesses, &compiled->grid);
     if (nest->directive->standard != STANDARD_MC)

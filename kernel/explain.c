@@ -53,9 +53,8 @@ const char *summarise_plan(const struct plan *plan)
                    plan->stages.items[0].product ? ", on the matrix unit" : "");
     if (plan->widens)
         text_print(&out, ", with wide accesses");
-    text_print(&out, plan->disjoint || plan->allows_twins
-                         ? "."
-                         : "; it assumes nothing about its arrays.");
+    text_print(
+        &out, plan->disjoint || plan->is_in_place ? "." : "; it assumes nothing about its arrays.");
     return text_string(&out);
 }
 
@@ -87,7 +86,7 @@ static const char *describe_block(const struct plan *plan, const struct kernel *
 
 static const char *describe_conditions(const struct plan *plan, const struct kernel *kernel)
 {
-    if (plan->allows_twins)
+    if (plan->is_in_place)
         return "when an array is updated in place, element by element, under two names";
     if (!plan->disjoint)
         return "when no kernel above suits";

@@ -49,7 +49,7 @@ struct kernel {
      * pointers cast to integers, or null. */
     const struct ir_expr *suits;
     bool disjoint; /* So its pointers are `restrict`. */
-    bool allows_twins;
+    bool is_in_place;
     bool strides;
     bool needs_mma;
     bool is_tuned;    /* It runs only where one of its loop's tunings names it, */

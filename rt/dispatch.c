@@ -67,7 +67,7 @@ bool mc_try_kernel(struct mc_run *run, int index)
     return mc_is_eligible(device, loop, index) && launch->choices[index].suits &&
            tables_are_home(&launch->choices[index]) &&
            !(run->arrays_overlap && loop->kernels[index].flags & MC_KERNEL_DISJOINT) &&
-           (run->job->only_twins_overlap || !(loop->kernels[index].flags & MC_KERNEL_TWINS)) &&
+           (run->job->is_in_place || !(loop->kernels[index].flags & MC_KERNEL_IN_PLACE)) &&
            load(device, loop, index, run->loaded) &&
            mc_reshape_kernel(&run->loaded->last_shape, &run->shape, launch, index, &device->limits,
                              run->loaded->main.max_threads);

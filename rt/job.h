@@ -35,8 +35,8 @@ struct mc_job {
     struct mc_device *device;  /* The accelerator that it is meant for, or null. */
     struct mc_region *regions; /* One for each array. */
     struct mc_touch *touches;  /* One for each access. */
-    bool only_twins_overlap;
-    char reason[320]; /* Why it cannot go on as planned. */
+    bool is_in_place;          /* Its arrays overlap, but only as MC_KERNEL_IN_PLACE allows. */
+    char reason[320];          /* Why it cannot go on as planned. */
 };
 
 /* Sets the reason and returns false. */

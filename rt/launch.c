@@ -247,7 +247,7 @@ static int run_job(struct mc_launch *launch, struct mc_job *job, bool stays)
             note_once(loop, "serially on the CPU", job->reason);
         return run_serially(launch, job, job->reason);
     }
-    job->only_twins_overlap = verdict.meeting == MC_AS_TWINS;
+    job->is_in_place = verdict.meeting == MC_IN_PLACE;
     if (tries_device && is_bounded)
         return run_on_devices(launch, job, verdict.meeting != MC_APART);
     mc_claim_job(job);
@@ -281,7 +281,7 @@ static int start(struct mc_launch *launch)
     memset(regions, 0, sizeof regions);
     struct mc_job job;
     job.launch = launch;
-    job.only_twins_overlap = false;
+    job.is_in_place = false;
     job.regions = regions;
     job.touches = touches;
 

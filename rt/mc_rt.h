@@ -28,7 +28,7 @@ enum {
     MC_KERNEL_STRIDES = 2,  /* Strides over its grid, so any number of blocks does all the work. */
     MC_KERNEL_CUDA_MMA = 4, /* Exists only on CUDA, from compute capability 8.0. */
     MC_KERNEL_TUNED = 8,    /* Runs only where a tuning names it, and overrides the block rule. */
-    MC_KERNEL_TWINS = 16    /* Allows no overlap but that of an array with its twin. */
+    MC_KERNEL_IN_PLACE = 16 /* Allows no overlap but that of an array with its overwriter. */
 };
 
 /* One way to run a loop. Its parameters, in order:
@@ -200,7 +200,7 @@ struct mc_array {
     long slot_offset, slot_stride, more_slots;
     /* Or 0. One more than the index of an array that is written wherever this one is read, so that
      * the two may have the same pointer. */
-    int twin;
+    int overwriter;
     /* For messages about a variable-length array: the sizes of a[0], a[0][0] and so on, then 0. */
     const long *row_bytes;
     /* Unless `pitch` is 0, kernels find each byte at row * pitch + column, with the column in

@@ -8,7 +8,7 @@
 /* From the mildest. */
 enum mc_meeting {
     MC_APART,
-    MC_AS_TWINS, /* Only whole arrays do: see struct mc_array. */
+    MC_IN_PLACE, /* Only whole arrays do: see struct mc_array. */
     MC_WITHIN_ITERATIONS,
     MC_UNDECIDED,
     MC_ACROSS_ITERATIONS

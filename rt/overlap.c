@@ -100,10 +100,10 @@ static enum mc_meeting compare_arrays(const struct mc_job *job, int first, int s
     return worst;
 }
 
-static bool is_twin(const struct mc_job *job, int reader, int writer)
+static bool is_in_place(const struct mc_job *job, int reader, int writer)
 {
     const struct mc_array *arrays = job->launch->arrays;
-    if (arrays[reader].twin != writer + 1)
+    if (arrays[reader].overwriter != writer + 1)
         return false;
     for (; is_linked(job, reader); reader = arrays[reader].parent)
         writer = arrays[writer].parent;
@@ -119,8 +119,8 @@ static struct mc_verdict judge(const struct mc_job *job)
                 continue;
             enum mc_meeting meeting = compare_arrays(job, first, second);
             if (meeting == MC_WITHIN_ITERATIONS &&
-                (is_twin(job, first, second) || is_twin(job, second, first)))
-                meeting = MC_AS_TWINS;
+                (is_in_place(job, first, second) || is_in_place(job, second, first)))
+                meeting = MC_IN_PLACE;
             if (meeting > worst.meeting)
                 worst = (struct mc_verdict){meeting, first, second};
         }

@@ -6,6 +6,7 @@ main.mc. What it prints must equal what its serial build prints: integers exactl
 to 1e-4. Comment lines in it say more:
 
   // FLAGS: -DN=3 --direct  Options for mesicc. Each such line is one build; it may be empty.
+                            With --from=openmp, the serial build is OpenMP on one thread.
   // ARGS: 67 3             Arguments. Each such line is one run of each build.
   // ENV: NAME=value        Environment of the runs.
   // DEVICES: cuda opencl   Runs only on these.

@@ -65,11 +65,11 @@ static bool widest_form(const struct form *plain, struct form *form)
 
 const struct form *in_place_form(const struct form *plain)
 {
-    bool has_twins = false;
+    bool has_overwriter = false;
     VEC_EACH (array, plain->loop->arrays)
-        has_twins |= (*array)->twin != NULL;
+        has_overwriter |= (*array)->overwriter != NULL;
     struct form form;
-    if (!has_twins || !widest_form(plain, &form) ||
+    if (!has_overwriter || !widest_form(plain, &form) ||
         form.grid.levels.count <= plain->grid.levels.count)
         return NULL;
     form.footprint = find_footprint(form.accesses, &form.grid);

@@ -49,10 +49,11 @@ typedef VEC(const struct form *) form_list;
 /* Faster ones, best first, for arrays that do not overlap. */
 form_list tuned_forms(const struct form *plain);
 
-/* Sets the `twin` of each array that has one. */
-void find_twins(const struct accesses *accesses);
+/* Sets the `overwriter` of each array that has one. */
+void find_overwriters(const struct accesses *accesses);
 
-/* One with a larger grid than the plain form's, for arrays that overlap only as twins; or null. */
+/* One with a larger grid than the plain form's, for arrays that overlap only their overwriters; or
+ * null. */
 const struct form *in_place_form(const struct form *plain);
 
 /* ---- The passes */

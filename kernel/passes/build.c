@@ -55,7 +55,7 @@ static void describe_launch(const struct plan *plan, struct kernel *kernel)
     kernel->grid = form->has_own_grid ? &form->grid : NULL;
     kernel->footprint = form->footprint;
     kernel->disjoint = plan->disjoint;
-    kernel->allows_twins = plan->allows_twins;
+    kernel->is_in_place = plan->is_in_place;
     kernel->lanes = plan->lanes.count;
     /* Inner loops may reuse what neighbours in y read; a stream wants long rows. */
     kernel->widest_x = ir_has_stmt(form->grid.body, IR_FOR) ? WARP_THREADS : 4 * WARP_THREADS;

@@ -139,7 +139,7 @@ plan_list plan_loop(const struct form *plain, const struct kernel_options *optio
     if (planner.form) {
         struct plan in_place = simple_plan(&planner, "in_place");
         in_place.disjoint = false;
-        in_place.allows_twins = true;
+        in_place.is_in_place = true;
         VEC_PUSH(planner.arena, planner.plans, in_place);
     }
 

@@ -44,7 +44,7 @@ struct plan {
     const struct form *form;
     const char *role; /* A word for the kernel's name. */
     bool disjoint;
-    bool allows_twins; /* Not disjoint, yet it allows no other overlap (kernel/form/twins.c). */
+    bool is_in_place; /* Not disjoint, yet it allows no other overlap (kernel/form/in_place.c). */
     const struct ir_expr *assumes; /* An invariant ir_bool: what it needs, or needs to be fast. */
     int min_blocks_per_100_units;
     bool is_tuned;       /* It is a setting's (kernel/plan/settings/). */

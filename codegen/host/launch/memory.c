@@ -66,10 +66,10 @@ static bool may_be_hinted(const struct site *site, const struct ir_array *array)
            (array->is_mapped || (array->place && !array->extent_text));
 }
 
-static bool takes_twins(const struct compiled_loop *compiled)
+static bool has_in_place_kernel(const struct compiled_loop *compiled)
 {
     VEC_EACH (kernel, compiled->kernels)
-        if ((*kernel)->allows_twins)
+        if ((*kernel)->is_in_place)
             return true;
     return false;
 }
@@ -101,8 +101,9 @@ static void print_array(struct site *site, const struct ir_array *array)
         add_number(&fields, "slot_stride", array->slot_stride);
         add_number(&fields, "more_slots", array->more_slots);
     }
-    if (array->twin && takes_twins(site->compiled))
-        add_number(&fields, "twin", 1 + index_of_array(site->compiled->loop, array->twin));
+    if (array->overwriter && has_in_place_kernel(site->compiled))
+        add_number(&fields, "overwriter",
+                   1 + index_of_array(site->compiled->loop, array->overwriter));
     add_pitch_fields(site, array, &fields);
     add_formula(site, array, &fields);
     print_fields(&site->tables, "", &fields, ",");

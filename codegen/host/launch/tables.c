@@ -29,7 +29,7 @@ static void print_kernel(struct text *out, const struct ir_loop *loop, const str
     struct arena *arena = out->arena;
     struct fields fields = {.arena = arena};
     const char *flags = with_flag(arena, "", kernel->disjoint, "MC_KERNEL_DISJOINT");
-    flags = with_flag(arena, flags, kernel->allows_twins, "MC_KERNEL_TWINS");
+    flags = with_flag(arena, flags, kernel->is_in_place, "MC_KERNEL_IN_PLACE");
     flags = with_flag(arena, flags, kernel->strides, "MC_KERNEL_STRIDES");
     flags = with_flag(arena, flags, kernel->needs_mma, "MC_KERNEL_CUDA_MMA");
     flags = with_flag(arena, flags, kernel->is_tuned, "MC_KERNEL_TUNED");

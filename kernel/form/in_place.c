@@ -1,7 +1,7 @@
-/* Twins: an array that is only read where a statement writes the same element of another, as v is
- * in r[i][j] = v[i][j] - ... A caller may well pass one array for both. The two then act as that
- * one array, which keeps to its own elements just as r does, so loops that sink without the overlap
- * also sink with it. */
+/* Updates in place. In r[i][j] = v[i][j] - ..., v is read only where the same statement writes the
+ * same element of r, its overwriter. A caller may well pass one array for both. The two then act as
+ * that one array, which keeps to its own elements just as r does, so loops that sink without the
+ * overlap also sink with it. */
 #include "analysis/dependence/subscripts.h"
 #include "kernel/form/form.h"
 
@@ -26,18 +26,19 @@ static const struct ir_array *written_alike(const struct accesses *accesses,
     return NULL;
 }
 
-static const struct ir_array *twin_of(const struct accesses *accesses, const struct ir_array *array)
+static const struct ir_array *overwriter_of(const struct accesses *accesses,
+                                            const struct ir_array *array)
 {
-    const struct ir_array *twin = NULL;
+    const struct ir_array *overwriter = NULL;
     VEC_EACH (access, accesses->list) {
         if (access->array != array)
             continue;
         const struct ir_array *written = access->writes ? NULL : written_alike(accesses, access);
-        if (!written || (twin && twin != written))
+        if (!written || (overwriter && overwriter != written))
             return NULL;
-        twin = written;
+        overwriter = written;
     }
-    return twin;
+    return overwriter;
 }
 
 /* Two variables never overlap. */
@@ -46,11 +47,11 @@ static bool is_declared(const struct ir_array *array)
     return array->extent_text && !array->is_mapped;
 }
 
-void find_twins(const struct accesses *accesses)
+void find_overwriters(const struct accesses *accesses)
 {
     VEC_EACH (array, accesses->loop->arrays) {
-        const struct ir_array *twin = twin_of(accesses, *array);
-        if (twin && !(is_declared(twin) && is_declared(*array)))
-            (*array)->twin = twin;
+        const struct ir_array *overwriter = overwriter_of(accesses, *array);
+        if (overwriter && !(is_declared(overwriter) && is_declared(*array)))
+            (*array)->overwriter = overwriter;
     }
 }
