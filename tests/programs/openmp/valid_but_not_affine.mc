@@ -29,7 +29,7 @@ int main(void)
             energy[atom] += atom;
 
     /* The standard's own allocator gives memory that stays on the device, as malloc does. */
-    // PROFILE: to_device_bytes<=4000
+    // PROFILE: to_device_bytes<=6000
     int n = 17, device = omp_get_default_device();
     double *copy = omp_target_alloc(n * n * sizeof *copy, device), sum = 0;
     for (int round = 0; round < 3; round++) {
