@@ -1,5 +1,6 @@
 #include "analysis/openmp/teams.h"
 
+#include "analysis/host/program.h"
 #include "analysis/nest/atomic.h"
 #include "analysis/nest/counted.h"
 #include "analysis/nest/syntax.h"
@@ -136,6 +137,16 @@ static void survey_call(const struct survey *survey, struct expr *call)
     }
 }
 
+/* As `threads++` does under `reduction(+: threads)`. */
+static bool counts_threads(const struct survey *survey, const struct expr *expr)
+{
+    const struct expr *target = changed_lvalue(expr);
+    int64_t step;
+    return target && survey->choice &&
+           find_omp_item(survey->choice->directive->openmp->reductions, named_variable(target)) &&
+           (expr->kind == EXPR_INCREMENT || (const_int(expr->assign.value, &step) && step == 1));
+}
+
 static bool survey_expr(struct expr *expr, void *context)
 {
     const struct survey *survey = context;
@@ -143,6 +154,8 @@ static bool survey_expr(struct expr *expr, void *context)
         survey_call(survey, expr);
     if (expr->kind == EXPR_ASSIGN)
         survey_pointer(survey, expr->assign.value);
+    if (counts_threads(survey, expr))
+        note_repeated(survey, (struct team_need){"a count of its threads", expr->loc});
     if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
         expr->symbol->storage == STORAGE_THREAD)
         note_need(&survey->use->need,

@@ -79,7 +79,12 @@ int main(void)
         size = omp_get_num_threads();
         add_index();
     }
-    show(size == 4);
+#pragma omp parallel num_threads(4) reduction(+ : size)
+    {
+        size++;
+        add_index();
+    }
+    show(size == 8);
 
 #pragma omp parallel
     {
