@@ -65,8 +65,6 @@ struct code print_call(struct printer *printer, const struct ir_expr *call)
 {
     const struct intrinsic *intrinsic = find_intrinsic(call->text);
     assert(intrinsic);
-    if (call->type->size == 8 && call->type->kind == IR_FLOAT)
-        use_piece(printer, PIECE_DOUBLES);
     if (!strcmp(call->text, "rsqrtf") && is_never_subnormal(printer, call->operands[0]))
         return call_with_operands(printer, use_piece(printer, PIECE_NORMAL_RSQRT), call);
     if (is_one_of(call->text, "product productf"))

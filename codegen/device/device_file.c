@@ -11,27 +11,26 @@ static bool can_print(const struct dialect *dialect, const struct kernel *kernel
            (kernel_shared_bytes(kernel) <= MC_STATIC_SHARED_BYTES || dialect->has_dynamic_shared);
 }
 
-/* A kernel that is too large for a device must not keep the others from being built. */
+/* A kernel that a device cannot run must not keep the others from being built. */
 static void print_kernel_and_combine(struct printer *printer, const struct ir_loop *loop,
                                      const struct kernel *kernel)
 {
-    struct text *out = &printer->out;
     const int64_t bytes = kernel_shared_bytes(kernel) + kernel_exchange_bytes(kernel);
     const char *limit = bytes ? use_piece(printer, PIECE_LOCAL_LIMIT) : NULL;
-    if (out->length)
-        text_line(out, "%s", "");
-    if (limit)
-        text_line(out, "#if %s >= %" PRId64, limit, bytes);
-    const size_t start = out->length;
+    printer->out = (struct text){.arena = printer->arena};
+    printer->needs = 0;
     note_line(printer, loop->loc);
     print_kernel(printer, loop, kernel, kernel);
     if (kernel->combine) {
-        text_line(out, "%s", "");
+        text_line(&printer->out, "%s", "");
         print_kernel(printer, loop, kernel->combine, kernel);
     }
-    spread_line_marks(printer, start);
-    if (limit)
-        text_line(out, "#endif");
+    spread_line_marks(printer);
+    if (printer->kernels.length)
+        text_line(&printer->kernels, "%s", "");
+    print_if_able(printer, &printer->kernels, printer->needs,
+                  limit ? arena_format(printer->arena, "%s >= %" PRId64, limit, bytes) : NULL,
+                  text_string(&printer->out));
 }
 
 static const char *join_sections(struct printer *printer, const char *source_name)
@@ -50,7 +49,7 @@ static const char *join_sections(struct printer *printer, const char *source_nam
     if (has_scope)
         text_line(&file, "%s\n", dialect->scope_open);
     text_print(&file, "%s%s%s%s", text_string(&printer->definitions), text_string(&printer->tables),
-               text_string(&printer->functions), text_string(&printer->out));
+               text_string(&printer->functions), text_string(&printer->kernels));
     if (has_scope)
         text_line(&file, "\n%s", dialect->scope_close);
     return text_string(&file);
@@ -69,7 +68,7 @@ const char *print_device_file(struct arena *arena, const compiled_loop_list *loo
                               .definitions = empty,
                               .tables = empty,
                               .functions = empty,
-                              .out = empty};
+                              .kernels = empty};
     VEC_EACH (compiled, *loops)
         VEC_EACH (kernel, (*compiled)->kernels)
             if (can_print(dialect, *kernel))

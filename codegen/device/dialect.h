@@ -8,13 +8,15 @@
 /* In a piece, $T stands for a type, $W for that type as one word, $C for its compare-and-swap and
  * $B for what that takes, $S for an address space without underscores, and $N for a number. */
 enum piece_id {
-    PIECE_ADDRESS,      /* The type of a pointer that is kept in memory. */
-    PIECE_ALIASING,     /* $T, as the target of a pointer that may point to another type. */
-    PIECE_WIDE_VECTOR,  /* Four of $T, which has 8 bytes. */
-    PIECE_DOUBLES,      /* Whatever must precede the use of a double. */
-    PIECE_WIDE_ATOMICS, /* Whatever must precede a 64-bit atomic. */
-    PIECE_ODD_VALUES,   /* Whatever must precede code such as `if (0) x /= 0`. */
-    PIECE_LOCAL_LIMIT,  /* A macro for the device's bytes of shared memory. */
+    /* These two are for what a device may lack. Each has the name of a macro that is defined where
+     * the device has it, and whatever must precede its use. */
+    PIECE_DOUBLES,
+    PIECE_WIDE_ATOMICS,
+    PIECE_ADDRESS,     /* The type of a pointer that is kept in memory. */
+    PIECE_ALIASING,    /* $T, as the target of a pointer that may point to another type. */
+    PIECE_WIDE_VECTOR, /* Four of $T, which has 8 bytes. */
+    PIECE_ODD_VALUES,  /* Whatever must precede code such as `if (0) x /= 0`. */
+    PIECE_LOCAL_LIMIT, /* A macro for the device's bytes of shared memory. */
     PIECE_INFINITY,
     PIECE_NAN,
     PIECE_NORMAL_RSQRT, /* float (float), whose argument is not subnormal. */

@@ -225,6 +225,12 @@ static void print_heading(struct printer *printer, const struct kernel *kernel,
             .text);
 }
 
+static bool note_needs(const struct ir_expr *expr, void *needs)
+{
+    *(unsigned *)needs |= needs_of_type(expr->type);
+    return false;
+}
+
 void print_kernel(struct printer *printer, const struct ir_loop *loop, const struct kernel *kernel,
                   const struct kernel *owner)
 {
@@ -234,6 +240,7 @@ void print_kernel(struct printer *printer, const struct ir_loop *loop, const str
     printer->labels = (struct name_set){0};
     printer->label_names = (struct table){0};
     survey_usage(&printer->usage, &body);
+    ir_any_expr_in(&body, note_needs, &printer->needs);
     if (printer->usage.reads_unset)
         use_piece(printer, PIECE_ODD_VALUES);
     VEC_EACH (table, loop->tables)

@@ -34,13 +34,13 @@ struct loc line_of(const struct ir_stmt *stmt, struct loc around)
     return around;
 }
 
-void spread_line_marks(struct printer *printer, size_t start)
+void spread_line_marks(struct printer *printer)
 {
     if (!printer->marks_lines)
         return;
     struct text *out = &printer->out;
-    char *rest = arena_format(printer->arena, "%s", out->bytes + start);
-    out->bytes[out->length = start] = '\0';
+    char *rest = arena_format(printer->arena, "%s", out->bytes);
+    out->bytes[out->length = 0] = '\0';
     const char *mark = "", *named = "";
     while (rest && *rest) {
         const char *line = strsep(&rest, "\n"), *code = line + strspn(line, " ");

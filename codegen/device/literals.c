@@ -169,10 +169,13 @@ void define_table(struct printer *printer, const struct ir_var *table)
         strstr(table->name, "table") ? table->name : arena_format(arena, "%s_table", table->name));
     table_put(arena, &printer->names, table, name);
 
-    struct text value = {.arena = arena};
+    struct text value = {.arena = arena}, definition = {.arena = arena};
     initialise(printer, &value, table->type, table->bytes);
     const bool may_be_widened = table->type->kind == IR_ARRAY && table->type->align < 16;
-    lay_out_fields(&printer->tables, "%s %s%s%s =" HANG "%s;\n", printer->dialect->table_qualifier,
+    lay_out_fields(&definition, "%s %s%s%s =" HANG "%s;", printer->dialect->table_qualifier,
                    may_be_widened ? aligned_to(printer, 16) : "", may_be_widened ? " " : "",
                    declaration(printer, table->type, name), text_string(&value));
+    print_if_able(printer, &printer->tables, needs_of_type(table->type), NULL,
+                  text_string(&definition));
+    text_line(&printer->tables, "%s", "");
 }

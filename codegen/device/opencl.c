@@ -165,6 +165,11 @@ static const char fail[] =
     "            *to++ = *message;\n"
     "}\n";
 
+#define EXTENSION(name)                                                               \
+    {                                                                                 \
+        name, "#ifdef " name "\n#pragma OPENCL EXTENSION " name " : enable\n#endif\n" \
+    }
+
 const struct dialect opencl_dialect = {
     .language = "OpenCL",
     .bool_type = "bool",
@@ -188,9 +193,8 @@ const struct dialect opencl_dialect = {
                                "typedef ulong mc_address; /* A pointer, as memory holds it. */\n"},
             [PIECE_ALIASING] = {"mc_any_$W", "typedef $T __attribute__((may_alias)) mc_any_$W;\n"},
             [PIECE_WIDE_VECTOR] = {"$W4", NULL},
-            [PIECE_DOUBLES] = {NULL, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"},
-            [PIECE_WIDE_ATOMICS] =
-                {NULL, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"},
+            [PIECE_DOUBLES] = EXTENSION("cl_khr_fp64"),
+            [PIECE_WIDE_ATOMICS] = EXTENSION("cl_khr_int64_base_atomics"),
             [PIECE_LOCAL_LIMIT] = {"MC_LOCAL_BYTES", local_limit},
             /* NVIDIA's INFINITY and NAN are calls, which no table may hold. */
             [PIECE_INFINITY] = {"__builtin_inff()", NULL},

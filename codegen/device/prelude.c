@@ -65,13 +65,50 @@ static struct text *section_of(struct printer *printer, enum piece_id id)
     }
 }
 
+unsigned needs_of_type(const struct ir_type *type)
+{
+    if (type->kind == IR_ARRAY || type->kind == IR_VECTOR)
+        return needs_of_type(type->element);
+    unsigned needs = type->kind == IR_FLOAT && type->size == 8 ? NEEDS_DOUBLES : 0;
+    if (type->kind == IR_RECORD)
+        VEC_EACH (field, type->fields)
+            needs |= needs_of_type(field->type);
+    return needs;
+}
+
+void print_if_able(struct printer *printer, struct text *out, unsigned needs, const char *condition,
+                   const char *lines)
+{
+    for (int id = PIECE_WIDE_ATOMICS; id >= PIECE_DOUBLES; id--) {
+        const char *macro = needs & 1U << id ? use_piece(printer, id) : NULL;
+        if (macro)
+            condition = arena_format(printer->arena, "defined %s%s%s", macro,
+                                     condition ? " && " : "", condition ? condition : "");
+    }
+    if (condition)
+        text_line(out, "#if %s", condition);
+    text_append(out, lines, strlen(lines));
+    if (condition)
+        text_line(out, "#endif");
+}
+
+static unsigned needs_of_piece(enum piece_id id, const struct ir_type *type)
+{
+    const bool is_wide_atomic = (id == PIECE_LOAD || id == PIECE_REPLACE) && type->size == 8;
+    return (type ? needs_of_type(type) : 0) | (is_wide_atomic ? NEEDS_WIDE_ATOMICS : 0);
+}
+
 const char *use_piece_for(struct printer *printer, enum piece_id id,
                           struct piece_arguments arguments)
 {
     const struct piece *piece = &printer->dialect->pieces[id];
     const char *text = expand(printer, piece->text, &arguments);
-    if (text && is_first_time(printer, text))
-        text_line(section_of(printer, id), "%s", text);
+    const unsigned needs = needs_of_piece(id, arguments.type);
+    printer->needs |= id <= PIECE_WIDE_ATOMICS ? 1U << id : needs;
+    if (text && is_first_time(printer, text)) {
+        print_if_able(printer, section_of(printer, id), needs, NULL, text);
+        text_line(section_of(printer, id), "%s", "");
+    }
     return expand(printer, piece->name, &arguments);
 }
 

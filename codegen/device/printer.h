@@ -20,16 +20,18 @@ struct printer {
     bool marks_lines;
 
     /* The sections of the file, in order. */
-    struct text directives, undefinitions, definitions, tables, functions, out;
+    struct text directives, undefinitions, definitions, tables, functions, kernels;
     struct table printed; /* For is_first_time. */
     struct table names;   /* Of variables, records and fields. */
     struct name_set variables, tags;
     VEC(const struct ir_var *) defined_tables;
 
     /* Of the kernel in hand. */
+    struct text out;
     const struct ir_loop *loop;
     struct loc line; /* The latest that was noted. */
     struct usage usage;
+    unsigned needs;
     struct name_set labels;
     struct table label_names;
 
@@ -50,6 +52,14 @@ struct piece_arguments {
 const char *use_piece(struct printer *printer, enum piece_id id);
 const char *use_piece_for(struct printer *printer, enum piece_id id,
                           struct piece_arguments arguments);
+
+/* What a device may lack. Code that needs it must not keep the rest of the file from building. */
+enum { NEEDS_DOUBLES = 1 << PIECE_DOUBLES, NEEDS_WIDE_ATOMICS = 1 << PIECE_WIDE_ATOMICS };
+unsigned needs_of_type(const struct ir_type *type);
+/* Prints whole lines under an #if for those needs, and for `condition` unless that is null. */
+void print_if_able(struct printer *printer, struct text *out, unsigned needs, const char *condition,
+                   const char *lines);
+
 /* False if it has been asked about the same text before. */
 bool is_first_time(struct printer *printer, const char *text);
 
@@ -169,8 +179,8 @@ void print_exchange(struct printer *printer, const struct ir_stmt *stmt);
 void note_line(struct printer *printer, struct loc loc);
 /* A statement that a pass made up belongs to the elements that it touches, or else to `around`. */
 struct loc line_of(const struct ir_stmt *stmt, struct loc around);
-/* Ends a kernel that began at the byte `start` of the output. */
-void spread_line_marks(struct printer *printer, size_t start);
+/* Ends the kernel in hand. */
+void spread_line_marks(struct printer *printer);
 
 /* kernel.c */
 void print_kernel(struct printer *printer, const struct ir_loop *loop, const struct kernel *kernel,

@@ -86,8 +86,9 @@ static const char *record_name(struct printer *printer, const struct ir_type *re
     struct text fields = {.arena = printer->arena, .indent = 1};
     print_fields(printer, &fields, record);
     struct text *out = &printer->definitions;
-    text_line(out, "%s %s%s {\n%s};", keyword, record_attributes(printer, record), tag,
-              text_string(&fields));
+    print_if_able(printer, out, needs_of_type(record), NULL,
+                  arena_format(printer->arena, "%s %s%s {\n%s};\n", keyword,
+                               record_attributes(printer, record), tag, text_string(&fields)));
     if (printer->dialect->static_assertion)
         lay_out_fields(out,
                        "%s(" OPEN "sizeof(%s) == %" PRId64 "," GAP "\"as on the host\"" CLOSE ");",
@@ -107,19 +108,17 @@ const char *field_name(struct printer *printer, const struct ir_type *record,
 
 static const char *specifier(struct printer *printer, const struct ir_type *type)
 {
+    printer->needs |= needs_of_type(type);
     switch (type->kind) {
     case IR_BOOL:
         return printer->dialect->bool_type;
     case IR_INTEGER:
         return printer->dialect->integer_types[size_rank(type)][type->is_signed];
     case IR_FLOAT:
-        if (type->size == 8)
-            use_piece(printer, PIECE_DOUBLES);
         return type_word(type);
     case IR_POINTER:
         return use_piece(printer, PIECE_ADDRESS);
     case IR_VECTOR:
-        specifier(printer, type->element);
         if (type->size > 16)
             return use_piece_for(printer, PIECE_WIDE_VECTOR,
                                  (struct piece_arguments){.type = type->element});

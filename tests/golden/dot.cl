@@ -5,9 +5,11 @@
 #define MC_LOCAL_BYTES 49152
 #endif
 
+#ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
 
-#if MC_LOCAL_BYTES >= 8192
+#if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 2 iterations, with wide accesses. */
 /* Passes: coarsen widen reduce */
 __kernel void
@@ -89,7 +91,7 @@ dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum
 }
 #endif
 
-#if MC_LOCAL_BYTES >= 8192
+#if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 4 iterations. */
 /* Passes: coarsen reduce */
 __kernel void
@@ -176,7 +178,7 @@ dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long s
 }
 #endif
 
-#if MC_LOCAL_BYTES >= 8192
+#if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: One thread for each iteration; it assumes nothing about its arrays. */
 /* Passes: reduce */
 __kernel void
