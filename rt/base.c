@@ -77,14 +77,16 @@ void mc_note(const char *format, ...)
     va_end(arguments);
 }
 
+/* Not by fflush(NULL), which would wait for a thread that is reading stdin. */
 void mc_fail(const char *format, ...)
 {
-    fflush(NULL);
+    if (ftrylockfile(stdout) == 0)
+        fflush(stdout);
     va_list arguments;
     va_start(arguments, format);
     report("error", format, arguments);
     va_end(arguments);
-    fflush(stderr);
+    fcloseall();
     _exit(1);
 }
 

@@ -19,7 +19,8 @@
 enum { COMBINE_BLOCKS_PER_UNIT = 16 };
 
 struct mc_loaded_kernel {
-    enum { UNTRIED, READY, UNAVAILABLE } state;
+    bool was_tried;
+    const char *obstacle; /* Or null. Why the device cannot run it. */
     struct mc_function main, combine;
     struct mc_last_shape last_shape;
     bool arguments_fit; /* That has been checked. */
@@ -30,17 +31,20 @@ struct mc_loaded_kernel {
 static bool load(struct mc_device *device, const struct mc_loop *loop, int index,
                  struct mc_loaded_kernel *loaded)
 {
-    if (loaded->state != UNTRIED)
-        return loaded->state == READY;
+    if (loaded->was_tried)
+        return !loaded->obstacle;
+    loaded->was_tried = true;
     const struct mc_kernel *kernel = &loop->kernels[index], combine = {.name = kernel->combine};
-    void *program = kernel == mc_trial.kernel && mc_trial.program
-                        ? mc_trial.program
-                        : mc_program_of(device, loop->module);
-    bool is_ready =
-        MC_DEVICE_DO(device, find, program, kernel, &loaded->main) &&
-        (!combine.name || MC_DEVICE_DO(device, find, program, &combine, &loaded->combine));
-    loaded->state = is_ready ? READY : UNAVAILABLE;
-    return is_ready;
+    struct mc_program program = kernel == mc_trial.kernel && mc_trial.program
+                                    ? (struct mc_program){.handle = mc_trial.program}
+                                    : mc_program_of(device, loop->module);
+    if (program.obstacle)
+        loaded->obstacle = program.obstacle;
+    else if (!MC_DEVICE_DO(device, find, program.handle, kernel, &loaded->main) ||
+             (combine.name &&
+              !MC_DEVICE_DO(device, find, program.handle, &combine, &loaded->combine)))
+        loaded->obstacle = mc_take_error(device);
+    return !loaded->obstacle;
 }
 
 static bool tables_are_home(const struct mc_choice *choice)
@@ -252,7 +256,8 @@ bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *f
     struct mc_run run = {.job = job, .arrays_overlap = arrays_overlap, .functions = functions};
     for (int k = 0; !mc_try_kernel(&run, k); k++)
         if (k == job->launch->loop->kernel_count - 1)
-            return mc_refuse(job, "the device can run none of its kernels");
+            return mc_refuse(job, "the device can run none of its kernels: %s",
+                             run.loaded->obstacle ? run.loaded->obstacle : "none suits the launch");
     enum mc_status status = may_be_too_large(job) ? MC_MISSING : mc_begin_run(&run, job, record);
     if (status == MC_MISSING)
         return mc_stream(run, job, record);

@@ -1,20 +1,80 @@
 #include "rt/report.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
+#include "rt/shield.h"
+
+/* Returns 0, or the number of the error. */
+static int print_and_close(FILE *file, void (*print)(FILE *file))
+{
+    if (!file)
+        return errno;
+    print(file);
+    bool failed = ferror(file);
+    return fclose(file) == 0 && !failed ? 0 : errno;
+}
+
+/* A rename would cut a link, or change the owner or the rights. */
+static bool may_replace(const char *path, int draft)
+{
+    struct stat old;
+    return lstat(path, &old) != 0 ||
+           (S_ISREG(old.st_mode) && old.st_nlink == 1 && access(path, W_OK) == 0 &&
+            fchown(draft, old.st_uid, old.st_gid) == 0 && fchmod(draft, old.st_mode) == 0);
+}
+
+/* By a draft that takes its place when whole. Returns false, having done nothing, if it cannot. */
+static bool write_by_draft(const char *path, void (*print)(FILE *file), int *error)
+{
+    char *draft = mc_format("%s.%d.draft", path, getpid());
+    FILE *file = fopen(draft, "wxe");
+    bool replaces = file && may_replace(path, fileno(file));
+    if (replaces) {
+        *error = print_and_close(file, print);
+        replaces = *error || rename(draft, path) == 0;
+    } else if (file) {
+        fclose(file);
+    }
+    if (file)
+        unlink(draft);
+    mc_free(draft);
+    return replaces;
+}
+
+static int write_file(const char *path, void (*print)(FILE *file))
+{
+    int error = 0;
+    if (write_by_draft(path, print, &error))
+        return error;
+    FILE *file = fopen(path, "we");
+    error = print_and_close(file, print);
+    if (file && error && (file = fopen(path, "we")))
+        fclose(file); /* Empty is better than half. */
+    return error;
+}
+
+/* No signal, not even that for the limit on a file's size, may stop a file half way. */
 void mc_write_report(const char *variable, const struct mc_report_file *report,
                      void (*print)(FILE *file))
 {
     const char *path = mc_report_path(report);
-    FILE *file = fopen(path, "we");
-    if (file) {
-        print(file);
-        bool failed = ferror(file);
-        if (fclose(file) == 0 && !failed)
-            return;
+    struct stat status;
+    int error;
+    sigset_t mask;
+    mc_block_signals(&mask);
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        pthread_sigmask(SIG_SETMASK, &mask, NULL); /* A pipe may keep us waiting. */
+        error = print_and_close(fopen(path, "we"), print);
+    } else {
+        error = write_file(path, print);
     }
-    mc_fail("%s: cannot write %s: %s", variable, path, strerror(errno));
+    if (error)
+        mc_fail("%s: cannot write %s: %s", variable, path, strerror(error));
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
 /* The length of the UTF-8 sequence of several bytes at `text`, or 0 if it is malformed. */

@@ -6,7 +6,8 @@
 
 #include "rt/ranks.h"
 
-/* Stops the program, naming the variable that gave the path, if the file cannot be written. */
+/* Stops the program, naming the variable that gave the path, if the file cannot be written. No half
+ * of a file is left. */
 void mc_write_report(const char *variable, const struct mc_report_file *report,
                      void (*print)(FILE *file));
 

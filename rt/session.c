@@ -246,29 +246,30 @@ void mc_wait_for_devices(void)
         MC_DEVICE_DO(device, wait);
 }
 
-void *mc_program_of(struct mc_device *device, struct mc_module *module)
+struct mc_program mc_program_of(struct mc_device *device, struct mc_module *module)
 {
     if (!module->state)
-        module->state = mc_allocate(MC_MAX_DEVICES * sizeof(void *));
-    void **program = (void **)module->state + mc_device_number(device);
-    if (!*program) {
+        module->state = mc_allocate(MC_MAX_DEVICES * sizeof(struct mc_program));
+    struct mc_program *program = (struct mc_program *)module->state + mc_device_number(device);
+    if (!program->handle && !program->obstacle) {
         double start = mc_clock();
         struct mc_shield shield;
         mc_raise_shield(&shield);
-        MC_DEVICE_DO(device, load, device->ops->code_in(module), program);
+        if (!MC_DEVICE_DO(device, load, device->ops->code_in(module), &program->handle))
+            program->obstacle = mc_take_error(device);
         mc_lower_shield(&shield);
         mc_trace_host_step("load the kernels", start);
     }
     return *program;
 }
 
-bool mc_check(const struct mc_device *device, enum mc_status status)
+bool mc_check(struct mc_device *device, enum mc_status status)
 {
     if (status == MC_FAILED && mc_running_loop && mc_running_loop != mc_current_loop)
         mc_fail(
             "%s\n%s:%d: note: this loop was the last to start on the device, and may be the cause",
-            device->error, mc_running_loop->file, mc_running_loop->line);
+            mc_take_error(device), mc_running_loop->file, mc_running_loop->line);
     if (status == MC_FAILED)
-        mc_fail("%s", device->error);
+        mc_fail("%s", mc_take_error(device));
     return status == MC_OK;
 }

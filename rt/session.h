@@ -49,14 +49,20 @@ int mc_index_of(const struct mc_device *device); /* Among those of its kind. */
 
 void mc_wait_for_devices(void);
 
-/* A module as the device knows it. It is loaded, or built, when first asked for. */
-void *mc_program_of(struct mc_device *device, struct mc_module *module);
+/* A module as a device knows it. */
+struct mc_program {
+    void *handle;
+    const char *obstacle; /* Or null. Why the device cannot run it. */
+};
+
+/* It is loaded, or built, when first asked for. */
+struct mc_program mc_program_of(struct mc_device *device, struct mc_module *module);
 
 /* The last loop whose kernels were started. A device reports their faults at some later call. */
 extern const struct mc_loop *mc_running_loop;
 
 /* Returns false for MC_MISSING, and does not return for MC_FAILED. */
-bool mc_check(const struct mc_device *device, enum mc_status status);
+bool mc_check(struct mc_device *device, enum mc_status status);
 
 #define MC_DEVICE_DO(device, operation, ...) \
     mc_check(device, (device)->ops->operation(device, ##__VA_ARGS__))

@@ -13,7 +13,7 @@ enum { PARAMETER_BYTES = 32764 };
 
 struct cuda {
     void *context;
-    int max_shared_bytes;
+    int max_shared_bytes, max_pitch;
     void *streams[MC_QUEUES];
     void *events[MC_TIMERS][2];
 };
@@ -25,12 +25,16 @@ static struct {
     int (*cuFuncLoad)(void *function); /* Null before CUDA 12.4. */
 } driver;
 
-static enum mc_status failure(struct mc_device *device, const char *call, int result)
+static const char *text_of(int result)
 {
     const char *text = NULL;
-    if (driver.cuGetErrorString(result, &text) != CU_OK || !text)
-        text = "unknown error";
-    return mc_device_error(device, MC_FAILED, "%s failed: %s (CUDA error %d)", call, text, result);
+    return driver.cuGetErrorString(result, &text) == CU_OK && text ? text : "unknown error";
+}
+
+static enum mc_status failure(struct mc_device *device, const char *call, int result)
+{
+    return mc_device_error(device, MC_FAILED, "%s failed: %s (CUDA error %d)", call,
+                           text_of(result), result);
 }
 
 #define TRY(name, ...)                              \
@@ -64,7 +68,11 @@ static enum mc_status start_driver(struct mc_device *device, int *count)
     if (status != MC_OK)
         return status;
     driver.cuFuncLoad = (int (*)(void *))dlsym(library, "cuFuncLoad");
-    TRY(cuInit, 0);
+    int result = driver.cuInit(0);
+    if (result != CU_OK) {
+        failure(device, "cuInit", result);
+        return result == CU_NO_DEVICE || result == CU_STUB_LIBRARY ? MC_MISSING : MC_FAILED;
+    }
     TRY(cuDeviceGetCount, count);
     return MC_OK;
 }
@@ -83,8 +91,9 @@ void mc_warm_cuda(int index)
 static enum mc_status describe(struct mc_device *device, int index)
 {
     int count = 0, handle;
-    if (start_driver(device, &count) != MC_OK)
-        return MC_MISSING;
+    enum mc_status status = start_driver(device, &count);
+    if (status != MC_OK)
+        return status;
     index = mc_max(index, 0);
     if (index >= count)
         return mc_device_error(device, MC_MISSING, "CUDA has %d device%s", count,
@@ -115,6 +124,7 @@ static enum mc_status open_cuda(struct mc_device *device, int index)
     TRY(cuDevicePrimaryCtxRetain, &cuda->context, handle);
     TRY(cuDeviceGetAttribute, &device->limits.units, CU_MULTIPROCESSORS, handle);
     TRY(cuDeviceGetAttribute, &cuda->max_shared_bytes, CU_MAX_SHARED_OPT_IN, handle);
+    TRY(cuDeviceGetAttribute, &cuda->max_pitch, CU_MAX_PITCH, handle);
     device->limits.parameter_bytes = PARAMETER_BYTES;
     device->limits.pointer_bytes = sizeof(cu_address);
     for (int axis = 0; axis < 3; axis++) {
@@ -134,11 +144,31 @@ static const void *code_in(const struct mc_module *module)
     return module->cuda_fatbin;
 }
 
+/* A driver that loads lazily may find only at a kernel that it has no code for it. */
+static enum mc_status status_of_loading(struct mc_device *device, const char *call, int result)
+{
+    switch (result) {
+    case CU_OK:
+        return MC_OK;
+    case CU_INVALID_IMAGE:
+    case CU_NO_BINARY_FOR_GPU:
+    case CU_INVALID_PTX:
+    case CU_NO_JIT_COMPILER:
+    case CU_PTX_TOO_NEW:
+    case CU_JIT_DISABLED:
+        return mc_device_error(device, MC_MISSING,
+                               "%s (CUDA error %d); build it with this GPU's --arch, and an nvcc "
+                               "that is no newer than the driver",
+                               text_of(result), result);
+    default:
+        return failure(device, call, result);
+    }
+}
+
 static enum mc_status load(struct mc_device *device, const void *code, void **program)
 {
     ENTER();
-    TRY(cuModuleLoadData, program, code);
-    return MC_OK;
+    return status_of_loading(device, "cuModuleLoadData", driver.cuModuleLoadData(program, code));
 }
 
 static enum mc_status find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
@@ -149,11 +179,12 @@ static enum mc_status find(struct mc_device *device, void *program, const struct
     int result = driver.cuModuleGetFunction(&function->handle, program, kernel->name);
     if (result == CU_NOT_FOUND)
         return mc_device_error(device, MC_MISSING, "the module has no kernel %s", kernel->name);
-    if (result != CU_OK)
-        return failure(device, "cuModuleGetFunction", result);
+    enum mc_status status = status_of_loading(device, "cuModuleGetFunction", result);
     /* The driver would otherwise load it in the first launch, between that launch's events. */
-    if (driver.cuFuncLoad)
-        TRY(cuFuncLoad, function->handle);
+    if (status == MC_OK && driver.cuFuncLoad)
+        status = status_of_loading(device, "cuFuncLoad", driver.cuFuncLoad(function->handle));
+    if (status != MC_OK)
+        return status;
 
     /* What matters is the architecture that the code was compiled for, which may be older than
      * the device's. */
@@ -214,10 +245,7 @@ static enum mc_status count_free(struct mc_device *device, long *bytes)
 static enum mc_status allocate_pinned(struct mc_device *device, long bytes, void **host)
 {
     ENTER();
-    int result = driver.cuMemHostAlloc(host, bytes, 0);
-    if (result == CU_OUT_OF_MEMORY)
-        return MC_MISSING;
-    return result == CU_OK ? MC_OK : failure(device, "cuMemHostAlloc", result);
+    return driver.cuMemHostAlloc(host, bytes, 0) == CU_OK ? MC_OK : MC_MISSING;
 }
 
 static enum mc_status pin(struct mc_device *device, void *host, long bytes)
@@ -254,13 +282,21 @@ static enum mc_status finish_copy(struct mc_device *device, const struct mc_copy
     return MC_OK;
 }
 
+static bool goes_row_by_row(const struct mc_device *device, const struct mc_copy *copy)
+{
+    const struct cuda *cuda = device->state;
+    return copy->rows == 1 || mc_max(mc_host_pitch(copy), mc_device_pitch(copy)) > cuda->max_pitch;
+}
+
 static enum mc_status upload(struct mc_device *device, const struct mc_copy *copy)
 {
     void *stream = stream_of(device, copy->queue);
     ENTER();
-    if (copy->rows == 1)
-        TRY(cuMemcpyHtoDAsync, address_of(copy->memory, copy->offset), copy->host, copy->bytes,
-            stream);
+    if (goes_row_by_row(device, copy))
+        for (long row = 0; row < copy->rows; row++)
+            TRY(cuMemcpyHtoDAsync,
+                address_of(copy->memory, copy->offset + row * mc_device_pitch(copy)),
+                (char *)copy->host + row * mc_host_pitch(copy), copy->bytes, stream);
     else
         TRY(cuMemcpy2DAsync,
             &(struct cu_copy_2d){host_side(copy), device_side(copy), copy->bytes, copy->rows},
@@ -272,9 +308,11 @@ static enum mc_status download(struct mc_device *device, const struct mc_copy *c
 {
     void *stream = stream_of(device, copy->queue);
     ENTER();
-    if (copy->rows == 1)
-        TRY(cuMemcpyDtoHAsync, copy->host, address_of(copy->memory, copy->offset), copy->bytes,
-            stream);
+    if (goes_row_by_row(device, copy))
+        for (long row = 0; row < copy->rows; row++)
+            TRY(cuMemcpyDtoHAsync, (char *)copy->host + row * mc_host_pitch(copy),
+                address_of(copy->memory, copy->offset + row * mc_device_pitch(copy)), copy->bytes,
+                stream);
     else
         TRY(cuMemcpy2DAsync,
             &(struct cu_copy_2d){device_side(copy), host_side(copy), copy->bytes, copy->rows},

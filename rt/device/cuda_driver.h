@@ -7,7 +7,21 @@
 
 typedef unsigned long long cu_address;
 
-enum { CU_OK = 0, CU_OUT_OF_MEMORY = 2, CU_NOT_FOUND = 500, CU_NOT_READY = 600 };
+/* CUresult. */
+enum {
+    CU_OK = 0,
+    CU_OUT_OF_MEMORY = 2,
+    CU_STUB_LIBRARY = 34,
+    CU_NO_DEVICE = 100,
+    CU_INVALID_IMAGE = 200,
+    CU_NO_BINARY_FOR_GPU = 209,
+    CU_INVALID_PTX = 218,
+    CU_NO_JIT_COMPILER = 221,
+    CU_PTX_TOO_NEW = 222,
+    CU_JIT_DISABLED = 223,
+    CU_NOT_FOUND = 500,
+    CU_NOT_READY = 600
+};
 
 /* Of cuMemHostRegister. */
 enum { CU_FOR_ALL_CONTEXTS = 1 };
@@ -17,7 +31,7 @@ enum { CU_EVENT_UNTIMED = 2 };
 
 /* CUdevice_attribute. The limits for y and z follow those for x. */
 enum { CU_MAX_BLOCK_X = 2, CU_MAX_GRID_X = 5, CU_MULTIPROCESSORS = 16, CU_MAX_SHARED_OPT_IN = 97 };
-enum { CU_MEMORY_CLOCK = 36, CU_MEMORY_BUS_WIDTH = 37 };
+enum { CU_MAX_PITCH = 11, CU_MEMORY_CLOCK = 36, CU_MEMORY_BUS_WIDTH = 37 };
 
 /* CUfunction_attribute. */
 enum { CU_MAX_THREADS = 0, CU_STATIC_SHARED = 1, CU_PTX_VERSION = 5, CU_MAX_DYNAMIC_SHARED = 8 };

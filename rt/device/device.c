@@ -16,6 +16,11 @@ enum mc_status mc_device_error(struct mc_device *device, enum mc_status status, 
     return status;
 }
 
+char *mc_take_error(struct mc_device *device)
+{
+    return __atomic_exchange_n(&device->error, NULL, __ATOMIC_ACQ_REL);
+}
+
 /* A driver would bring a second C library into such a program, and crash in it. */
 static bool is_linked_statically(void)
 {
@@ -38,7 +43,8 @@ enum mc_status mc_open_library(struct mc_device *device, const char *name,
     for (int i = 0; i < count; i++) {
         void *address = dlsym(*library, symbols[i].name);
         if (!address)
-            return mc_device_error(device, MC_MISSING, "%s has no %s", name, symbols[i].name);
+            return mc_device_error(device, MC_FAILED, "%s is too old: it has no %s", name,
+                                   symbols[i].name);
         memcpy(symbols[i].function, &address, sizeof address);
     }
     return MC_OK;

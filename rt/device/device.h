@@ -22,6 +22,8 @@ struct mc_limits {
     long grid[3];         /* The most blocks along each axis. */
     long parameter_bytes; /* The most that a kernel's parameters may take, */
     long pointer_bytes;   /* and what an MC_ARGUMENT_POINTER takes of that. */
+    /* While one queue writes to a buffer, others may use no part of it. */
+    bool owns_whole_buffers;
 };
 
 struct mc_model {
@@ -74,7 +76,7 @@ struct mc_copy {
     long host_pitch;
     int queue;
     /* `host` is pinned, and is in use until the queue has run the copy. Any other
-     * copy is done with the host's memory when its call returns. */
+     * copy has run, and so has all before it in its queue, when its call returns. */
     bool is_pinned;
 };
 
@@ -106,8 +108,8 @@ struct mc_device_ops {
     enum mc_status (*open)(struct mc_device *device, int index);
 
     const void *(*code_in)(const struct mc_module *module); /* Null if it was not built. */
+    /* These two give MC_MISSING, and say why, if this device cannot run the code. */
     enum mc_status (*load)(struct mc_device *device, const void *code, void **program);
-    /* MC_MISSING if this device cannot run the kernel. */
     enum mc_status (*find)(struct mc_device *device, void *program, const struct mc_kernel *kernel,
                            struct mc_function *function);
 
@@ -140,6 +142,9 @@ struct mc_device_ops {
 };
 
 extern const struct mc_device_ops mc_cuda_ops, mc_opencl_ops, mc_cpu_ops;
+
+/* The message is the caller's from now on: a thread that fails later would have freed it. */
+char *mc_take_error(struct mc_device *device);
 
 /* Does the slow part of opening a CUDA device, on any thread, but never while one is being opened.
  * What goes wrong is left for `open` to find again. */

@@ -12,11 +12,28 @@ enum { MAX_QUEUED = 2048 };
 
 struct opencl_loader mc_cl;
 
+/* For the errors that are not libmc's own mistakes. */
+static const char *text_of(cl_int error)
+{
+    switch (error) {
+    case CL_DEVICE_NOT_AVAILABLE:
+        return "the device is not available, ";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_OUT_OF_HOST_MEMORY:
+        return "out of memory, ";
+    case CL_OUT_OF_RESOURCES:
+        return "out of resources, or a kernel has faulted, ";
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+        return "an earlier command has failed, ";
+    default:
+        return "";
+    }
+}
+
 enum mc_status mc_cl_failure(struct mc_device *device, const char *call, cl_int error)
 {
-    bool is_memory = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
-    return mc_device_error(device, MC_FAILED, "%s failed: %sOpenCL error %d", call,
-                           is_memory ? "out of memory, " : "", error);
+    return mc_device_error(device, MC_FAILED, "%s failed: %sOpenCL error %d", call, text_of(error),
+                           error);
 }
 
 #define ASK(what, place) TRY(clGetDeviceInfo, cl->id, what, sizeof(place), &(place), NULL)
@@ -62,8 +79,39 @@ static enum mc_status read_limits(struct mc_device *device)
                                         .block = {(long)block[0], (long)block[1], (long)block[2]},
                                         .grid = {0x7fffffff, 65535, 65535},
                                         .parameter_bytes = (long)parameter_bytes,
-                                        .pointer_bytes = sizeof(cl_mem) + sizeof(cl_long)};
+                                        .pointer_bytes = sizeof(cl_mem) + sizeof(cl_long),
+                                        .owns_whole_buffers = true};
     return MC_OK;
+}
+
+/* Calling what a driver of OpenCL 1.1 lacks would crash in the loader. */
+static enum mc_status read_abilities(struct mc_device *device)
+{
+    struct opencl *cl = device->state;
+    char version[1024], profile[1024];
+    cl_bool is_little_endian, has_compiler;
+    size_t size;
+    ASK(CL_DEVICE_VERSION, version);
+    ASK(CL_DEVICE_PROFILE, profile);
+    ASK(CL_DEVICE_ENDIAN_LITTLE, is_little_endian);
+    ASK(CL_DEVICE_COMPILER_AVAILABLE, has_compiler);
+    TRY(clGetDeviceInfo, cl->id, CL_DEVICE_EXTENSIONS, 0, NULL, &size);
+    char extensions[size + 1];
+    TRY(clGetDeviceInfo, cl->id, CL_DEVICE_EXTENSIONS, sizeof extensions, extensions, NULL);
+    cl->has_doubles = strstr(extensions, "cl_khr_fp64");
+    cl->has_wide_atomics = strstr(extensions, "cl_khr_int64_base_atomics");
+
+    const char *lack = NULL;
+    if (strverscmp(version, "OpenCL 1.2") < 0)
+        lack = "OpenCL 1.2";
+    else if (!has_compiler)
+        lack = "a compiler";
+    else if (strcmp(profile, "FULL_PROFILE") != 0 && !strstr(extensions, "cles_khr_int64"))
+        lack = "64-bit integers";
+    else if (is_little_endian != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__))
+        lack = "the host's byte order";
+    return lack ? mc_device_error(device, MC_FAILED, "%s lacks %s", device->model.name, lack)
+                : MC_OK;
 }
 
 static enum mc_status choose_options(struct mc_device *device)
@@ -93,9 +141,10 @@ static enum mc_status find_device(struct mc_device *device, int index, cl_device
     const struct mc_symbol symbols[] = {CL_FUNCTIONS(LIST)};
 #undef LIST
     void *library;
-    if (mc_open_library(device, "libOpenCL.so.1", symbols, sizeof symbols / sizeof *symbols,
-                        &library) != MC_OK)
-        return MC_MISSING;
+    enum mc_status status =
+        mc_open_library(device, "libOpenCL.so.1", symbols, MC_COUNT(symbols), &library);
+    if (status != MC_OK)
+        return status;
 
     /* PoCL would compile a kernel anew for each block size, and a shrinking loop has hundreds. */
     mc_default_variable("POCL_WORK_GROUP_SPECIALIZATION", "0");
@@ -134,6 +183,8 @@ static enum mc_status open_opencl(struct mc_device *device, int index)
         return status;
     struct opencl *cl = device->state = mc_allocate(sizeof *cl);
     cl->id = id;
+    if (read_abilities(device) != MC_OK)
+        return MC_FAILED;
     cl_platform_id platform;
     ASK(CL_DEVICE_PLATFORM, platform);
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -230,6 +281,9 @@ static enum mc_status upload(struct mc_device *device, const struct mc_copy *cop
         TRY(clEnqueueWriteBuffer, queue_of(device, copy->queue), STRETCH(copy));
     else
         TRY(clEnqueueWriteBufferRect, queue_of(device, copy->queue), RECTANGLE(copy));
+    /* A blocking write promises only to be done with the host's memory, not to have run. */
+    if (!copy->is_pinned)
+        TRY(clFinish, queue_of(device, copy->queue));
     return MC_OK;
 }
 
@@ -299,9 +353,11 @@ static enum mc_status read_timer(struct mc_device *device, int timer, double *se
 /* Another queue may wait for an event only once its own queue has been flushed. */
 static enum mc_status record(struct mc_device *device, int queue, void **event)
 {
-    if (*event)
-        TRY(clReleaseEvent, *event);
-    TRY(clEnqueueMarkerWithWaitList, queue_of(device, queue), 0, NULL, (cl_event *)event);
+    cl_event old = *event, marker;
+    TRY(clEnqueueMarkerWithWaitList, queue_of(device, queue), 0, NULL, &marker);
+    *event = marker;
+    if (old)
+        TRY(clReleaseEvent, old);
     TRY(clFlush, queue_of(device, queue));
     return MC_OK;
 }

@@ -88,6 +88,21 @@ enum mc_status mc_cl_load(struct mc_device *device, const void *code, void **pro
     return status;
 }
 
+/* The source leaves out each kernel that needs what the device lacks. */
+static enum mc_status create_kernel(struct mc_device *device, void *program, const char *name,
+                                    void **kernel)
+{
+    const struct opencl *cl = device->state;
+    cl_int error;
+    *kernel = mc_cl.clCreateKernel(program, name, &error);
+    if (error == CL_INVALID_KERNEL_NAME && !(cl->has_doubles && cl->has_wide_atomics))
+        return mc_device_error(device, MC_MISSING, "it has no %s",
+                               cl->has_doubles        ? "64-bit atomics"
+                               : cl->has_wide_atomics ? "doubles"
+                                                      : "doubles, and no 64-bit atomics");
+    return error == CL_SUCCESS ? MC_OK : mc_cl_failure(device, "clCreateKernel", error);
+}
+
 enum mc_status mc_cl_find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
                           struct mc_function *function)
 {
@@ -97,7 +112,9 @@ enum mc_status mc_cl_find(struct mc_device *device, void *program, const struct 
     cl_ulong local_bytes = (cl_ulong)kernel->shared_bytes + kernel->exchange_bytes;
     if (local_bytes <= cl->local_bytes) {
         size_t threads, required[3];
-        CREATE(function->handle, clCreateKernel, program, kernel->name);
+        enum mc_status status = create_kernel(device, program, kernel->name, &function->handle);
+        if (status != MC_OK)
+            return status;
         TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_WORK_GROUP_SIZE,
             sizeof threads, &threads, NULL);
         TRY(clGetKernelWorkGroupInfo, function->handle, cl->id, CL_KERNEL_LOCAL_MEM_SIZE,

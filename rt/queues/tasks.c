@@ -33,9 +33,11 @@ static void find_needs(const struct mc_task *task, struct mc_event needs[MC_QUEU
     for (const struct mc_task_use *use = task->uses; use < task->uses + task->use_count; use++)
         for (unsigned rest = use->of->queues; rest; rest &= rest - 1) {
             int queue = __builtin_ctz(rest);
-            add_need(&needs[queue], &use->of->writes[queue], use->span);
+            struct mc_span span =
+                task->device->limits.owns_whole_buffers ? MC_EVERYWHERE : use->span;
+            add_need(&needs[queue], &use->of->writes[queue], span);
             if (use->writes)
-                add_need(&needs[queue], &use->of->reads[queue], use->span);
+                add_need(&needs[queue], &use->of->reads[queue], span);
         }
 }
 

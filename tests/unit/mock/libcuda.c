@@ -14,6 +14,7 @@
 #include "tests/unit/mock/libcuda.h"
 
 enum { INVALID_VALUE = 1, DEINITIALIZED = 4, INVALID_CONTEXT = 201 };
+enum { MAX_PITCH = 2 << 20 };
 enum { MOST_BLOCKS = 4096, MOST_STREAMS = 16, MOST_PARAMETERS = 32, MOST_EVENTS = 1 << 16 };
 
 /* A stream, and how many of its commands. */
@@ -231,10 +232,16 @@ int cuDeviceTotalMem_v2(size_t *bytes, int device)
 
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    static const int values[] = {
-        [CU_MAX_BLOCK_X] = 1024,           1024,     64, [CU_MAX_GRID_X] = 0x7fffffff, 65535, 65535,
-        [CU_MULTIPROCESSORS] = 4,          [75] = 9, /* Compute capability 9.0. */
-        [CU_MAX_SHARED_OPT_IN] = 100 << 10};
+    static const int values[] = {[CU_MAX_BLOCK_X] = 1024,
+                                 1024,
+                                 64,
+                                 [CU_MAX_GRID_X] = 0x7fffffff,
+                                 65535,
+                                 65535,
+                                 [CU_MULTIPROCESSORS] = 4,
+                                 [75] = 9, /* Compute capability 9.0. */
+                                 [CU_MAX_SHARED_OPT_IN] = 100 << 10,
+                                 [CU_MAX_PITCH] = MAX_PITCH};
     *value = values[attribute];
     return device < MOCK_DEVICES ? CU_OK : INVALID_VALUE;
 }
@@ -361,7 +368,8 @@ int cuMemHostUnregister(void *host)
 
 static bool is_valid(const struct cu_side *side, const struct cu_copy_2d *copy)
 {
-    if (copy->width == 0 || copy->height == 0 || copy->width > side->pitch)
+    if (copy->width == 0 || copy->height == 0 || copy->width > side->pitch ||
+        (copy->height > 1 && side->pitch > MAX_PITCH))
         return false;
     cu_address end = side->device + (copy->height - 1) * side->pitch + copy->width;
     for (int i = 0; i < current->block_count; i++)
