@@ -1,0 +1,158 @@
+"""Drivers that fail, devices that lack things, and disks that are full.
+
+A program gives the right answer, or a clear error and status 1. FAULT_POINTS says at how many
+calls of each of the driver's functions a fault is tried; a large number tries them all.
+"""
+
+import json
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from command.common import SQUARES, SQUARES_OUTPUT
+from harness.sandbox import ROOT, Env, Result, Sandbox, Skip
+from harness.sandbox import excerpt, expect, expect_equal, expect_text
+
+FAULTS = ROOT / "tests/faults"
+POINTS = int(os.environ.get("FAULT_POINTS", "3"))
+REPORTS = {"MC_PROFILE": "out/profile.json", "MC_TRACE": "out/trace.json"}
+LIBRARY = ["cc", "-shared", "-fPIC", "-O1", "-D_GNU_SOURCE", f"-I{ROOT}"]
+
+# An error that means no room, and one that means that the device is lost.
+ERRORS = {"libcuda": (2, 700), "libOpenCL": (-4, -5)}
+
+
+def stand_in_front(box: Sandbox, library: str, real: Path | None = None) -> Env:
+    """Builds the faulty driver, and gives the variables that make programs load it."""
+    path = real or box.run("cc", f"-print-file-name={library}.so.1").stdout.strip()
+    box.run(*LIBRARY, f'-DREAL="{path}"', FAULTS / f"{library}.c", "-o", f"{library}.so.1")
+    return {"LD_LIBRARY_PATH": str(box.folder)}
+
+
+def build_on_mock(box: Sandbox) -> Env:
+    box.run(*LIBRARY, "-Wl,-Bsymbolic", ROOT / "tests/unit/mock/libcuda.c", "-o", "mock.so")
+    box.mesicc("-O2", "-D_GNU_SOURCE", f"-I{ROOT}", FAULTS / "everything_on_mock.c")
+    return stand_in_front(box, "libcuda", box.folder / "mock.so")
+
+
+def need_opencl(box: Sandbox) -> None:
+    if "opencl" not in box.settings.devices:
+        raise Skip("opencl was not asked for")
+
+
+def spread(count: int, points: int) -> list[int]:
+    """The first, the last and some between."""
+    return sorted({1 + (count - 1) * point // max(points - 1, 1) for point in range(points)})
+
+
+def faults_for(calls: Counter[str], errors: tuple[int, int], points: int) -> Iterator[str]:
+    no_room, lost = errors
+    for name, count in calls.items():
+        for turn, nth in enumerate(spread(count, points)):
+            if turn % 2 == 0 or points >= count:
+                yield f"{name} {nth} {no_room} 0"
+            if turn % 2 == 1 or points >= count > 1:
+                yield f"{name} {nth} {lost} 1"
+
+
+def judge(box: Sandbox, result: Result, wanted: str, what: str) -> bool:
+    """Whether the program went on to its end."""
+    reports = box.files("out")
+    for name in reports:
+        (box.folder / "out" / name).unlink()
+    told = f"{what}, it exits {result.returncode} with {sorted(reports)} and:\n"
+    told += excerpt(result.stdout + result.stderr)
+    if result.returncode == 0:
+        expect(result.stdout == wanted and sorted(reports) == ["profile.json", "trace.json"], told)
+        expect(all(json.loads(text) for text in reports.values()), told)
+        return True
+    is_clear = re.search(r": error: .*(failed: \S|is not available: \S)", result.stderr)
+    expect(result.returncode == 1 and is_clear and wanted.startswith(result.stdout), told)
+    expect(not reports, told)
+    return False
+
+
+def fail_each_call(box: Sandbox, library: str, env: Env, points: int, must_call: str) -> None:
+    wanted = box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout
+    (box.folder / "out").mkdir(exist_ok=True)
+    env = env | REPORTS | {"MC_DEVICE_MEM": "8M", "OMP_WAIT_POLICY": "passive"}
+    result = box.run("./a.out", env=env | {"FAULT_LOG": "calls"})
+    judge(box, result, wanted, "with no fault")
+    expect_equal(result.stderr, "", "what it says with no fault")
+    calls = Counter((box.folder / "calls").read_text().split())
+    for name in must_call.split():
+        expect(name in calls, f"{name} is never called")
+    outcomes = {
+        judge(box, box.attempt("./a.out", env=env | {"FAULT": fault}), wanted, f"with {fault}")
+        for fault in faults_for(calls, ERRORS[library], points)
+    }
+    expect_equal(outcomes, {False, True}, "whether runs survive")
+
+
+def test_each_cuda_call_fails(box: Sandbox) -> None:
+    if "cuda" in box.settings.devices:
+        box.mesicc(FAULTS / "everything.mc")
+        env, points = stand_in_front(box, "libcuda"), 1
+    else:
+        env, points = build_on_mock(box), POINTS
+    must_call = "cuMemHostRegister_v2 cuMemcpy2DAsync_v2 cuStreamWaitEvent cuMemFree_v2"
+    fail_each_call(box, "libcuda", env | {"MC_DEVICE": "cuda"}, points, must_call)
+    shared = {"MC_DEVICE": "cuda+cpu", "MC_SHARES": "1+1,30+1,1+3"}
+    fail_each_call(box, "libcuda", env | shared, points, "cuLaunchKernel")
+
+
+def test_each_opencl_call_fails(box: Sandbox) -> None:
+    need_opencl(box)
+    box.mesicc("--target=opencl", "--direct", FAULTS / "everything.mc")
+    env = stand_in_front(box, "libOpenCL") | {"MC_CACHE": "1", "XDG_CACHE_HOME": str(box.folder)}
+    env |= {"MC_DEVICE": "opencl+cpu", "MC_SHARES": "1+0,1+0,1+1,3+1,1+0,30+1"}
+    must_call = "clBuildProgram clEnqueueMapBuffer clEnqueueBarrierWithWaitList"
+    fail_each_call(box, "libOpenCL", env, POINTS - 1, must_call)
+
+
+def test_a_driver_that_cannot_run_the_program(box: Sandbox) -> None:
+    env = build_on_mock(box)
+    wanted = box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout
+    for fault, note in {
+        "cuInit 1 100 1": None,
+        "cuInit 1 803 1": "note: not using cuda: cuInit failed",
+        "cuModuleLoadData 1 209 0": "(CUDA error 209); build it with this GPU's --arch",
+        "cuModuleGetFunction 2 222 0": "note: this loop runs on the CPU: the device can run none",
+    }.items():
+        result = box.run("./a.out", env=env | {"FAULT": fault})
+        expect_equal(result.stdout, wanted, f"the output with {fault}")
+        expect_equal(result.stderr.count("\n"), 1 if note else 0, f"the notes with {fault}")
+        expect_text(result.stderr, note or "")
+    box.run(*LIBRARY, "-x", "c", os.devnull, "-o", "libcuda.so.1")
+    expect_text(box.run("./a.out", env=env).stderr, "libcuda.so.1 is too old: it has no cuInit")
+
+
+def test_loops_that_a_device_cannot_run_go_to_the_host(box: Sandbox) -> None:
+    need_opencl(box)
+    box.mesicc("--target=opencl", "--direct", "-DPLACEMENT=", FAULTS / "abilities.mc")
+    env = stand_in_front(box, "libOpenCL")
+    wanted = box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout
+    for lack, reason, on_host in [
+        ("room", "", []),
+        ("cl_khr_fp64", "it has no doubles", [1, 2, 4]),
+        ("cl_khr_int64_base_atomics", "it has no 64-bit atomics", [3, 4]),
+    ]:
+        output, profile = box.profiled("opencl", "./a.out", env=env | {"LACKS": lack})
+        expect_equal(output, wanted, f"the output without {lack}")
+        loops = profile["loops"]
+        found = [at for at, loop in enumerate(loops) if loop["device"] == "cpu"]
+        expect_equal(found, on_host, f"the loops on the host without {lack}")
+        for at in on_host:
+            expect_text(loops[at]["reason"], reason)
+
+    box.mesicc("--target=opencl", "--direct", "-DPLACEMENT=device(gpu)", FAULTS / "abilities.mc")
+    for lack, error in {
+        "cl_khr_fp64": "error: this loop cannot run on the GPU: the device can run none",
+        "1.2": "lacks OpenCL 1.2",
+        "compiler": "lacks a compiler",
+    }.items():
+        result = box.attempt("./a.out", env=env | {"MC_DEVICE": "opencl", "LACKS": lack})
+        expect_equal((result.returncode, result.stdout), (1, ""), f"the result without {lack}")
+        expect_text(result.stderr, error)

@@ -1,0 +1,65 @@
+/* A library that stands in front of the driver at the path REAL, and fails when it is told to.
+ *
+ * FAULT="NAME N ERROR LASTS" makes the Nth call of a function fail with that error. If LASTS is 1,
+ * every call fails from then on, as when a device is lost. Each call's name is added to the file
+ * that FAULT_LOG names. Both APIs take only integers and pointers, so one signature serves all. */
+#ifndef TESTS_FAULTS_FAULTY_H
+#define TESTS_FAULTS_FAULTY_H
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EACH_WORD(F) \
+    F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7), F(8), F(9), F(10), F(11), F(12), F(13)
+#define WORD_PARAMETER(n) long word_##n
+#define WORD_NAME(n) word_##n
+#define WORD_ITEM(n) words[n]
+
+/* Defines the function with that symbol, which passes its arguments to `handle`. */
+#define STAND_IN(name, symbol, handle)                               \
+    long stand_in_##name(EACH_WORD(WORD_PARAMETER)) __asm__(symbol); \
+    long stand_in_##name(EACH_WORD(WORD_PARAMETER))                  \
+    {                                                                \
+        return handle(symbol, (long[]){EACH_WORD(WORD_NAME)});       \
+    }
+
+static struct {
+    char name[64];
+    int nth, error, lasts;
+} fault;
+static void *real_library;
+static int log_file = -1;
+
+__attribute__((constructor)) static void read_settings(void)
+{
+    const char *setting = getenv("FAULT"), *log = getenv("FAULT_LOG");
+    real_library = dlopen(REAL, RTLD_NOW);
+    if (!real_library || (setting && sscanf(setting, "%63s %d %d %d", fault.name, &fault.nth,
+                                            &fault.error, &fault.lasts) != 4))
+        abort();
+    if (log)
+        log_file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
+}
+
+/* The error that this call must give, or 0. */
+static int planned_error(const char *name)
+{
+    static atomic_int calls;
+    if (log_file >= 0)
+        dprintf(log_file, "%s\n", name);
+    bool is_due = strcmp(name, fault.name) == 0 && ++calls == fault.nth;
+    return is_due || (fault.lasts && calls >= fault.nth) ? fault.error : 0;
+}
+
+static long call_real(const char *name, const long *words)
+{
+    long (*function)(EACH_WORD(WORD_PARAMETER)) = dlsym(real_library, name);
+    return function(EACH_WORD(WORD_ITEM));
+}
+
+#endif
