@@ -14,11 +14,13 @@
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
+void AnnotateIgnoreReadsBegin(const char *file, int line) __attribute__((weak));
+void AnnotateIgnoreReadsEnd(const char *file, int line) __attribute__((weak));
 
 const struct mc_loop *mc_current_loop;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int saved_errno;
+static int saved_errno, saved_cancel_state;
 
 static __thread volatile sig_atomic_t is_inside, has_postponed;
 static __thread sigset_t postponed;
@@ -28,12 +30,15 @@ void mc_lock(void)
     is_inside = true;
     pthread_mutex_lock(&lock);
     saved_errno = errno;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &saved_cancel_state);
 }
 
 void mc_unlock(void)
 {
+    int cancel_state = saved_cancel_state;
     errno = saved_errno;
     pthread_mutex_unlock(&lock);
+    pthread_setcancelstate(cancel_state, NULL);
     is_inside = false;
     if (!has_postponed)
         return;
@@ -142,6 +147,18 @@ void mc_remove_variable(const char *name)
         if (strncmp(*entry, name, length) != 0 || (*entry)[length] != '=')
             *kept++ = *entry;
     *kept = NULL;
+}
+
+void mc_begin_loose_reads(void)
+{
+    if (AnnotateIgnoreReadsBegin)
+        AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
+}
+
+void mc_end_loose_reads(void)
+{
+    if (AnnotateIgnoreReadsEnd)
+        AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
 }
 
 double mc_clock(void)

@@ -42,7 +42,8 @@ static inline long mc_round_up(long a, long b)
 }
 
 /* One lock covers the device and all that is known about it. It comes before the locks of the
- * object registry. Unlocking restores the errno that locking found. */
+ * object registry. Unlocking restores the errno that locking found. Its holder cannot be
+ * cancelled. */
 void mc_lock(void);
 void mc_unlock(void);
 /* For a signal handler: whether it interrupted this thread between those two. */
@@ -68,6 +69,11 @@ char *mc_format_list(const char *format, va_list arguments);
  * (rt/head_start.h), so libmc uses these. */
 void mc_default_variable(const char *name, const char *value);
 void mc_remove_variable(const char *name);
+
+/* Between these, ThreadSanitizer looks away from this thread. They are for reading a span whose
+ * gaps may be another thread's, where nothing will depend on what the gaps held. */
+void mc_begin_loose_reads(void);
+void mc_end_loose_reads(void);
 
 double mc_clock(void); /* Seconds since some fixed moment. */
 

@@ -76,10 +76,13 @@ static void move_staged(enum mc_direction direction, struct mc_piece *pieces, lo
     for (long i = 0; i < count; i++) {
         struct mc_piece *piece = &pieces[i * period];
         char *staged = staging() + (pitch ? i * first.bytes : piece->offset - first.offset);
-        if (direction == MC_TO_HOST)
+        if (direction == MC_TO_HOST) {
             memcpy(piece->host, staged, piece->bytes);
-        else
+        } else {
+            mc_begin_loose_reads();
             memcpy(staged, piece->host, piece->bytes);
+            mc_end_loose_reads();
+        }
         piece->bytes = 0;
     }
     if (direction == MC_TO_DEVICE)

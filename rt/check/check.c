@@ -106,8 +106,10 @@ void mc_end_check(const struct mc_launch *launch, const char *device)
     if (!audit || audit->survey.launch != launch)
         return;
     const int saved_errno = errno;
+    mc_begin_loose_reads();
     if (!mc_results_agree(audit, LONG_MAX))
         report_difference(launch->loop, device);
+    mc_end_loose_reads();
     checked_launches++;
     excused_values += audit->excused_count;
     mc_close_audit(audit);

@@ -266,8 +266,10 @@ bool mc_make_survey(struct mc_survey *survey, const struct mc_launch *launch, ch
         snprintf(reason, reason_size, "%s", job.reason);
     }
     mc_settle_and_unlock();
+    mc_begin_loose_reads();
     if (is_bounded)
         find_zones(survey);
+    mc_end_loose_reads();
     return is_bounded;
 }
 

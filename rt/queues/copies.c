@@ -33,9 +33,13 @@ struct mc_copy mc_through_pinned(const struct mc_copy *copy, void *pinned)
 
 void mc_copy_rows(const struct mc_copy *to, const struct mc_copy *from)
 {
+    if (to->is_pinned)
+        mc_begin_loose_reads();
     for (long row = 0; row < to->rows; row++)
         memcpy((char *)to->host + row * mc_host_pitch(to),
                (const char *)from->host + row * mc_host_pitch(from), to->bytes);
+    if (to->is_pinned)
+        mc_end_loose_reads();
 }
 
 static long size_of(const struct mc_copy *copy)

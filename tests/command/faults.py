@@ -16,6 +16,7 @@ from harness.sandbox import ROOT, Env, Result, Sandbox, Skip
 from harness.sandbox import excerpt, expect, expect_equal, expect_text
 
 FAULTS = ROOT / "tests/faults"
+MOCK = ROOT / "tests/unit/mock/libcuda.c"
 POINTS = int(os.environ.get("FAULT_POINTS", "3"))
 REPORTS = {"MC_PROFILE": "out/profile.json", "MC_TRACE": "out/trace.json"}
 LIBRARY = ["cc", "-shared", "-fPIC", "-O1", "-D_GNU_SOURCE", f"-I{ROOT}"]
@@ -27,12 +28,14 @@ ERRORS = {"libcuda": (2, 700), "libOpenCL": (-4, -5)}
 def stand_in_front(box: Sandbox, library: str, real: Path | None = None) -> Env:
     """Builds the faulty driver, and gives the variables that make programs load it."""
     path = real or box.run("cc", f"-print-file-name={library}.so.1").stdout.strip()
+    if not Path(path).is_absolute():
+        raise Skip(f"cc cannot find {path}")
     box.run(*LIBRARY, f'-DREAL="{path}"', FAULTS / f"{library}.c", "-o", f"{library}.so.1")
     return {"LD_LIBRARY_PATH": str(box.folder)}
 
 
 def build_on_mock(box: Sandbox) -> Env:
-    box.run(*LIBRARY, "-Wl,-Bsymbolic", ROOT / "tests/unit/mock/libcuda.c", "-o", "mock.so")
+    box.run(*LIBRARY, "-Wl,-Bsymbolic", MOCK, "-o", "mock.so")
     box.mesicc("-O2", "-D_GNU_SOURCE", f"-I{ROOT}", FAULTS / "everything_on_mock.c")
     return stand_in_front(box, "libcuda", box.folder / "mock.so")
 
@@ -156,3 +159,76 @@ def test_loops_that_a_device_cannot_run_go_to_the_host(box: Sandbox) -> None:
         result = box.attempt("./a.out", env=env | {"MC_DEVICE": "opencl", "LACKS": lack})
         expect_equal((result.returncode, result.stdout), (1, ""), f"the result without {lack}")
         expect_text(result.stderr, error)
+
+
+FULL_DISK = """\
+#include <sys/resource.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+/* The kernel cache writes by this, and finds room for 100 bytes. */
+ssize_t writev(int file, const struct iovec *pieces, int count)
+{
+    ssize_t room = 100 - lseek(file, 0, SEEK_CUR), wanted = pieces[count - 1].iov_len;
+    return write(file, pieces->iov_base, wanted < room ? wanted : room);
+}
+
+int __real_main(void);
+
+int __wrap_main(void)
+{
+    return __real_main() || setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100});
+}
+"""
+
+
+def test_a_full_disk_leaves_no_part_of_a_file(box: Sandbox) -> None:
+    need_opencl(box)
+    box.write("prog.mc", SQUARES)
+    box.write("full.c", FULL_DISK)
+    box.mesicc("--target=opencl", "--direct", "prog.mc", "full.c", "-Wl,--wrap=main")
+    env = {"MC_DEVICE": "opencl", "MC_CACHE": "1", "XDG_CACHE_HOME": str(box.folder / "out")}
+    env["POCL_CACHE_DIR"] = str(box.folder / "pocl")
+    box.write("out/old.json", "[]")
+    box.write("out/target.json", "[]")
+    (box.folder / "out/link.json").symlink_to("target.json")
+    for variable, path in [
+        ("MC_PROFILE", "out/new.json"),
+        ("MC_TRACE", "out/old.json"),
+        ("MC_TRACE", "out/link.json"),
+        ("MC_PROFILE", "/dev/full"),
+    ]:
+        result = box.attempt("./a.out", env=env | {variable: path})
+        expect_equal((result.returncode, result.stdout), (1, SQUARES_OUTPUT), f"{path}'s result")
+        expect_text(result.stderr, f"{variable}: cannot write")
+    expect((box.folder / "out/mesicc").is_dir(), "the cache was not tried")
+    left = {"old.json": b"[]", "link.json": b"", "target.json": b""}
+    expect_equal(box.files("out"), left, "the files")
+
+
+def test_other_threads_cannot_hang_a_launch(box: Sandbox) -> None:
+    box.mesicc("--direct", FAULTS / "awkward_threads.mc")
+    result = box.attempt("timeout", "60", "./a.out", env={"MC_DEVICE": box.device})
+    expect_equal((result.returncode, result.stdout), (1, "cancelled 2\n"), "the result")
+    expect_text(result.stderr, "error: the block clause gives -1 threads")
+
+
+def test_the_runtime_is_clean_under_thread_sanitizer(box: Sandbox) -> None:
+    """OpenMP's library is not instrumented, so each CPU loop gets one thread."""
+    wrapped = re.findall(r"^MC_WRAPPED\((\w+)", (ROOT / "rt/wrapped.def").read_text(), re.M)
+    box.run(*LIBRARY, MOCK, "-o", "libcuda.so.1")
+    box.run(
+        *("cc", "-g1", "-fsanitize=thread", "-fopenmp", "-D_GNU_SOURCE", f"-I{ROOT}"),
+        *sorted(ROOT.glob("rt/**/*.c")),
+        *(FAULTS / "many_threads.c", "-lm", *(f"-Wl,--wrap={name}" for name in wrapped)),
+    )
+    (box.folder / "out").mkdir()
+    env = {"MC_DEVICE": "cuda+cpu+cuda:1", "MC_SHARES": "1+1+1,30+1+0", "MC_DEVICE_MEM": "8M"}
+    env |= REPORTS | {"LD_LIBRARY_PATH": str(box.folder), "OMP_NUM_THREADS": "1"}
+    result = box.attempt("./a.out", env=env)
+    if "unexpected memory mapping" in result.stderr:
+        raise Skip("this ThreadSanitizer does not know this kernel's address space")
+    expect(result.returncode == 0 and not result.stderr, excerpt(result.stderr))
+    loops = json.loads((box.folder / REPORTS["MC_PROFILE"]).read_text())["loops"]
+    expect_equal({loop["device"] for loop in loops}, {"cuda", "cuda:1", "cpu"}, "the devices")
+    expect(any("pieces" in loop for loop in loops), "nothing is streamed")
