@@ -51,13 +51,14 @@ def spread(count: int, points: int) -> list[int]:
 
 
 def faults_for(calls: Counter[str], errors: tuple[int, int], points: int) -> Iterator[str]:
+    """The kinds of fault take turns, except at an allocation, which programs may survive."""
     no_room, lost = errors
+    kinds = [f"{no_room} none", f"{lost} all", f"{no_room} same"]
     for name, count in calls.items():
         for turn, nth in enumerate(spread(count, points)):
-            if turn % 2 == 0 or points >= count:
-                yield f"{name} {nth} {no_room} 0"
-            if turn % 2 == 1 or points >= count > 1:
-                yield f"{name} {nth} {lost} 1"
+            allocates = name in ("cuMemAlloc_v2", "clCreateBuffer")
+            for kind in kinds if allocates else [kinds[turn % len(kinds)]]:
+                yield f"{name} {nth} {kind}"
 
 
 def judge(box: Sandbox, result: Result, wanted: str, what: str) -> bool:
@@ -119,10 +120,10 @@ def test_a_driver_that_cannot_run_the_program(box: Sandbox) -> None:
     env = build_on_mock(box)
     wanted = box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout
     for fault, note in {
-        "cuInit 1 100 1": None,
-        "cuInit 1 803 1": "note: not using cuda: cuInit failed",
-        "cuModuleLoadData 1 209 0": "(CUDA error 209); build it with this GPU's --arch",
-        "cuModuleGetFunction 2 222 0": "note: this loop runs on the CPU: the device can run none",
+        "cuInit 1 100 all": None,
+        "cuInit 1 803 all": "note: not using cuda: cuInit failed",
+        "cuModuleLoadData 1 209 none": "(CUDA error 209); build it with this GPU's --arch",
+        "cuModuleGetFunction 2 222 none": "note: this loop runs on the CPU: the device can run",
     }.items():
         result = box.run("./a.out", env=env | {"FAULT": fault})
         expect_equal(result.stdout, wanted, f"the output with {fault}")
@@ -149,6 +150,8 @@ def test_loops_that_a_device_cannot_run_go_to_the_host(box: Sandbox) -> None:
         expect_equal(found, on_host, f"the loops on the host without {lack}")
         for at in on_host:
             expect_text(loops[at]["reason"], reason)
+    mix = {"MC_DEVICE": "opencl+cpu", "MC_SHARES": "1+1", "LACKS": "cl_khr_fp64"}
+    expect_equal(box.run("./a.out", env=env | mix).stdout, wanted, "the output of shared loops")
 
     box.mesicc("--target=opencl", "--direct", "-DPLACEMENT=device(gpu)", FAULTS / "abilities.mc")
     for lack, error in {

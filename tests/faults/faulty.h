@@ -1,8 +1,9 @@
 /* A library that stands in front of the driver at the path REAL, and fails when it is told to.
  *
- * FAULT="NAME N ERROR LASTS" makes the Nth call of a function fail with that error. If LASTS is 1,
- * every call fails from then on, as when a device is lost. Each call's name is added to the file
- * that FAULT_LOG names. Both APIs take only integers and pointers, so one signature serves all. */
+ * FAULT="NAME N ERROR LATER" makes the Nth call of a function fail with that error. LATER says
+ * which calls fail after it: `none`, those of the `same` function, or `all`, as when a device is
+ * lost. Each call's name is added to the file that FAULT_LOG names. Both APIs take only integers
+ * and pointers, so one signature serves all. */
 #ifndef TESTS_FAULTS_FAULTY_H
 #define TESTS_FAULTS_FAULTY_H
 
@@ -29,8 +30,8 @@
     }
 
 static struct {
-    char name[64];
-    int nth, error, lasts;
+    char name[64], later[8];
+    int nth, error;
 } fault;
 static void *real_library;
 static int log_file = -1;
@@ -39,8 +40,8 @@ __attribute__((constructor)) static void read_settings(void)
 {
     const char *setting = getenv("FAULT"), *log = getenv("FAULT_LOG");
     real_library = dlopen(REAL, RTLD_NOW);
-    if (!real_library || (setting && sscanf(setting, "%63s %d %d %d", fault.name, &fault.nth,
-                                            &fault.error, &fault.lasts) != 4))
+    if (!real_library || (setting && sscanf(setting, "%63s %d %d %7s", fault.name, &fault.nth,
+                                            &fault.error, fault.later) != 4))
         abort();
     if (log)
         log_file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
@@ -52,8 +53,11 @@ static int planned_error(const char *name)
     static atomic_int calls;
     if (log_file >= 0)
         dprintf(log_file, "%s\n", name);
-    bool is_due = strcmp(name, fault.name) == 0 && ++calls == fault.nth;
-    return is_due || (fault.lasts && calls >= fault.nth) ? fault.error : 0;
+    bool is_same = strcmp(name, fault.name) == 0;
+    if (is_same && ++calls == fault.nth)
+        return fault.error;
+    bool lasts = strcmp(fault.later, "all") == 0 || (is_same && strcmp(fault.later, "same") == 0);
+    return lasts && calls >= fault.nth ? fault.error : 0;
 }
 
 static long call_real(const char *name, const long *words)
