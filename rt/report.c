@@ -18,63 +18,62 @@ static int print_and_close(FILE *file, void (*print)(FILE *file))
     return fclose(file) == 0 && !failed ? 0 : errno;
 }
 
-/* A rename would cut a link, or change the owner or the rights. */
-static bool may_replace(const char *path, int draft)
-{
-    struct stat old;
-    return lstat(path, &old) != 0 ||
-           (S_ISREG(old.st_mode) && old.st_nlink == 1 && access(path, W_OK) == 0 &&
-            fchown(draft, old.st_uid, old.st_gid) == 0 && fchmod(draft, old.st_mode) == 0);
-}
-
-/* By a draft that takes its place when whole. Returns false, having done nothing, if it cannot. */
+/* By a draft that takes its place when whole. Returns false, having changed nothing, where that
+ * cannot be done, or would cut a link or change the file's owner. */
 static bool write_by_draft(const char *path, void (*print)(FILE *file), int *error)
 {
+    struct stat old;
+    bool is_new = lstat(path, &old) != 0;
+    if (!is_new && (!S_ISREG(old.st_mode) || old.st_nlink > 1 || access(path, W_OK) != 0))
+        return false;
     char *draft = mc_format("%s.%d.draft", path, getpid());
     FILE *file = fopen(draft, "wxe");
-    bool replaces = file && may_replace(path, fileno(file));
-    if (replaces) {
+    bool is_done = false;
+    if (file && (is_new || (fchown(fileno(file), old.st_uid, old.st_gid) == 0 &&
+                            fchmod(fileno(file), old.st_mode) == 0))) {
         *error = print_and_close(file, print);
-        replaces = *error || rename(draft, path) == 0;
+        is_done = *error || rename(draft, path) == 0;
     } else if (file) {
         fclose(file);
     }
     if (file)
         unlink(draft);
     mc_free(draft);
-    return replaces;
+    return is_done;
 }
 
-static int write_file(const char *path, void (*print)(FILE *file))
+static int write_in_place(const char *path, void (*print)(FILE *file))
 {
-    int error = 0;
-    if (write_by_draft(path, print, &error))
-        return error;
-    FILE *file = fopen(path, "we");
-    error = print_and_close(file, print);
-    if (file && error && (file = fopen(path, "we")))
-        fclose(file); /* Empty is better than half. */
+    int error = print_and_close(fopen(path, "we"), print);
+    FILE *emptied = error ? fopen(path, "we") : NULL;
+    if (emptied)
+        fclose(emptied);
     return error;
 }
 
-/* No signal, not even that for the limit on a file's size, may stop a file half way. */
+/* No signal, not even that for the limit on a file's size, may stop it half way. After an error
+ * they stay blocked, until the program has said what went wrong and ended. */
+static int write_file(const char *path, void (*print)(FILE *file))
+{
+    int error = 0;
+    sigset_t mask;
+    mc_block_signals(&mask);
+    if (!write_by_draft(path, print, &error))
+        error = write_in_place(path, print);
+    if (!error)
+        pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    return error;
+}
+
 void mc_write_report(const char *variable, const struct mc_report_file *report,
                      void (*print)(FILE *file))
 {
     const char *path = mc_report_path(report);
     struct stat status;
-    int error;
-    sigset_t mask;
-    mc_block_signals(&mask);
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        pthread_sigmask(SIG_SETMASK, &mask, NULL); /* A pipe may keep us waiting. */
-        error = print_and_close(fopen(path, "we"), print);
-    } else {
-        error = write_file(path, print);
-    }
+    bool is_stream = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    int error = is_stream ? print_and_close(fopen(path, "we"), print) : write_file(path, print);
     if (error)
         mc_fail("%s: cannot write %s: %s", variable, path, strerror(error));
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
 /* The length of the UTF-8 sequence of several bytes at `text`, or 0 if it is malformed. */

@@ -30,8 +30,8 @@ def stand_in_front(box: Sandbox, library: str, real: Path | None = None) -> Env:
     path = real or box.run("cc", f"-print-file-name={library}.so.1").stdout.strip()
     if not Path(path).is_absolute():
         raise Skip(f"cc cannot find {path}")
-    box.run(*LIBRARY, f'-DREAL="{path}"', FAULTS / f"{library}.c", "-o", f"{library}.so.1")
-    return {"LD_LIBRARY_PATH": str(box.folder)}
+    box.run(*LIBRARY, FAULTS / f"{library}.c", "-o", f"{library}.so.1")
+    return {"LD_LIBRARY_PATH": str(box.folder), "REAL_DRIVER": str(path)}
 
 
 def build_on_mock(box: Sandbox) -> Env:

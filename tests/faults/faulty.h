@@ -1,4 +1,4 @@
-/* A library that stands in front of the driver at the path REAL, and fails when it is told to.
+/* A library that stands in front of the driver that REAL_DRIVER names, and fails when told to.
  *
  * FAULT="NAME N ERROR LATER" makes the Nth call of a function fail with that error. LATER says
  * which calls fail after it: `none`, those of the `same` function, or `all`, as when a device is
@@ -30,7 +30,7 @@
     }
 
 static struct {
-    char name[64], later[8];
+    const char *name, *later;
     int nth, error;
 } fault;
 static void *real_library;
@@ -39,9 +39,13 @@ static int log_file = -1;
 __attribute__((constructor)) static void read_settings(void)
 {
     const char *setting = getenv("FAULT"), *log = getenv("FAULT_LOG");
-    real_library = dlopen(REAL, RTLD_NOW);
-    if (!real_library || (setting && sscanf(setting, "%63s %d %d %7s", fault.name, &fault.nth,
-                                            &fault.error, fault.later) != 4))
+    char *rest = strdup(setting ? setting : "nothing 1 0 none");
+    fault.name = strsep(&rest, " ");
+    fault.nth = (int)strtol(rest, &rest, 10);
+    fault.error = (int)strtol(rest, &rest, 10);
+    fault.later = rest + 1;
+    real_library = dlopen(getenv("REAL_DRIVER"), RTLD_NOW);
+    if (!real_library)
         abort();
     if (log)
         log_file = open(log, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND, 0600);
