@@ -139,7 +139,7 @@ def test_loops_that_a_device_cannot_run_go_to_the_host(box: Sandbox) -> None:
     env = stand_in_front(box, "libOpenCL")
     wanted = box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout
     for lack, reason, on_host in [
-        ("room", "", []),
+        ("room", "", list[int]()),
         ("cl_khr_fp64", "it has no doubles", [1, 2, 4]),
         ("cl_khr_int64_base_atomics", "it has no 64-bit atomics", [3, 4]),
     ]:
@@ -220,11 +220,9 @@ def test_the_runtime_is_clean_under_thread_sanitizer(box: Sandbox) -> None:
     """OpenMP's library is not instrumented, so each CPU loop gets one thread."""
     wrapped = re.findall(r"^MC_WRAPPED\((\w+)", (ROOT / "rt/wrapped.def").read_text(), re.M)
     box.run(*LIBRARY, MOCK, "-o", "libcuda.so.1")
-    box.run(
-        *("cc", "-g1", "-fsanitize=thread", "-fopenmp", "-D_GNU_SOURCE", f"-I{ROOT}"),
-        *sorted(ROOT.glob("rt/**/*.c")),
-        *(FAULTS / "many_threads.c", "-lm", *(f"-Wl,--wrap={name}" for name in wrapped)),
-    )
+    flags = ["-g1", "-fsanitize=thread", "-fopenmp", "-D_GNU_SOURCE", f"-I{ROOT}"]
+    flags += [f"-Wl,--wrap={name}" for name in wrapped]
+    box.run("cc", *flags, *sorted(ROOT.glob("rt/**/*.c")), FAULTS / "many_threads.c", "-lm")
     (box.folder / "out").mkdir()
     env = {"MC_DEVICE": "cuda+cpu+cuda:1", "MC_SHARES": "1+1+1,30+1+0", "MC_DEVICE_MEM": "8M"}
     env |= REPORTS | {"LD_LIBRARY_PATH": str(box.folder), "OMP_NUM_THREADS": "1"}
