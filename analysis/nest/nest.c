@@ -100,10 +100,12 @@ struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
     *nest = (struct nest){.directive = directive, .function = directive->function};
     struct checker checker = {.unit = unit, .arena = unit->arena, .diag = unit->diag, .nest = nest};
     int errors = unit->diag->error_count;
-    if (!is_short_enough(unit, directive) || !find_levels(&checker))
-        return NULL;
-
     checker.scratch = arena_new();
+    if (!is_short_enough(unit, directive) || !find_levels(&checker)) {
+        arena_free(checker.scratch);
+        return NULL;
+    }
+
     symbol_list pointers = {0};
     VEC_EACH (merged, checker.merged)
         pointers = section_pointers(&checker, pointers, *merged);
