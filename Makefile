@@ -89,6 +89,7 @@ demo: ready
 
 test: sanitized
 	@scripts/setup test
+	@$(MAKE) -s $(SUBMAKE) replay
 	tests/run.py --mesicc $(MESICC) --sanitized $(BUILD)/sanitized/mesicc $(TESTS)
 
 test-gpu: ready

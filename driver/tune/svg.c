@@ -20,7 +20,7 @@ enum {
     MOST_SIDES = 16 /* Columns, or rows, of a map. */
 };
 
-static const double HIGHEST_RATIO = 3; /* Slower trials are drawn at the top. */
+static const double HIGHEST_RATIO = 1.5; /* Slower trials are drawn at the top. */
 static const char INK[] = "#1d5a96", FAULT[] = "#c0392b", GRID[] = "#e3e3e3", FAINT[] = "#666";
 
 static const char *escaped(struct arena *arena, const char *text)
@@ -90,7 +90,8 @@ static struct frame draw_frame(struct text *out, const struct entry *entry)
         const double y = y_of(&frame, tick * step);
         text_line(out, "<path d='M%d %.1fh%d' stroke='%s'/>", CURVE_LEFT, y, CURVE_WIDTH, GRID);
         label(out, CURVE_LEFT - 6, y + 4, "end", FAINT,
-              arena_format(out->arena, "%g", tick * step));
+              arena_format(out->arena, tick == last && high == HIGHEST_RATIO ? "≥%g" : "%g",
+                           tick * step));
     }
     for (int trial = 0; trial <= frame.trials; trial += (int)fmax(tick_step(frame.trials), 1))
         label(out, x_of(&frame, trial), TOP + HEIGHT + 16, "middle", FAINT,
