@@ -53,7 +53,8 @@ bool even_inner_loops(struct form *form)
     struct ir_rewrite rewrite = {
         .arena = form->arena, .stmt = even_out, .keeps_vars = true, .context = &evening};
     ir_block body = {0};
-    if (form->grid.levels.count > 1)
+    /* In a triangular grid, most of the common range would be idle. */
+    if (form->grid.levels.count > 1 && !form->edges.count)
         ir_rewrite_block(&rewrite, form->grid.body, &body);
     if (!evening.loops)
         return false;

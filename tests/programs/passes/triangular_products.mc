@@ -20,7 +20,7 @@ int main(int argc, char **argv)
                 left[i * n + j] += lower[i * n + k] * full[k * n + j];
 #pragma mc parallel for collapse(2)
     for (int i = 0; i < n; i++)
-        for (int j = 0; j <= i; j++) {
+        for (int j = 0; j < n; j++) {
             float sum = 0;
             for (int k = j; k <= i; k++)
                 sum += lower[i * n + k] * full[k * n + j];
