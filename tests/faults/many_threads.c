@@ -1,6 +1,8 @@
 /* Threads that launch, guard, allocate and stream at once on the mock of the CUDA driver, which
  * starts in the background meanwhile. Then one thread is left, so that loops can be shared. */
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 
 #include "tests/unit/mock_loops.h"
 
@@ -53,29 +55,39 @@ static void use_rows(void)
     free(rows);
 }
 
-/* Each thread has a column, so the span that one sends holds what the others are writing. */
+/* The span that the first thread sends holds the others' columns. Nothing orders that after their
+ * writes, since a relaxed counter does not. */
 static void use_column(long column)
 {
     static unsigned matrix[TINY][THREADS];
+    static atomic_int ready;
     MC_STATIC(matrix, MC_RESIDENT);
     unsigned *out = malloc(TINY * sizeof *out);
     for (unsigned i = 0; i < TINY; i++)
-        MC_STORE(matrix[i][column]) = i;
+        matrix[i][column] = i;
+    atomic_fetch_add_explicit(&ready, 1, memory_order_relaxed);
+    while (atomic_load_explicit(&ready, memory_order_relaxed) < THREADS)
+        sched_yield();
     launch_mix(TINY, out, 1, &matrix[0][column], THREADS, MC_EXACT);
     expect_mixed(out, TINY, 4);
     free(out);
 }
 
-static void *work(void *number)
+static void work(long first_round)
 {
-    for (long round = mc_address(number), end = round + ROUNDS; round < end; round++) {
+    for (long round = first_round, end = round + ROUNDS; round < end; round++) {
         use_block(round % ROUNDS == 5 ? STREAMED : round % 4 == 0 ? RELAYED : TINY);
         use_local();
         use_rows();
-        use_column(mc_address(number));
         if (round % 5 == 0)
             mc_read_all();
     }
+}
+
+static void *run_thread(void *number)
+{
+    use_column(mc_address(number));
+    work(mc_address(number));
     return NULL;
 }
 
@@ -85,8 +97,8 @@ int main(void)
     for (unsigned i = 0; i < STREAMED; i++)
         input[i] = i;
     for (long t = 0; t < THREADS; t++)
-        CHECK(pthread_create(&threads[t], NULL, work, mc_pointer(t)) == 0);
+        CHECK(pthread_create(&threads[t], NULL, run_thread, mc_pointer(t)) == 0);
     for (long t = 0; t < THREADS; t++)
         CHECK(pthread_join(threads[t], NULL) == 0);
-    work(NULL);
+    work(0);
 }
