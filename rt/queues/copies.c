@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "rt/profile.h"
+#include "rt/queues/bypass.h"
 #include "rt/queues/events.h"
 #include "rt/queues/pins.h"
 #include "rt/queues/relay.h"
@@ -31,13 +32,14 @@ struct mc_copy mc_through_pinned(const struct mc_copy *copy, void *pinned)
     return result;
 }
 
-void mc_copy_rows(const struct mc_copy *to, const struct mc_copy *from)
+void mc_copy_rows(const struct mc_copy *to, const struct mc_copy *from, bool skips_caches)
 {
+    __typeof__(memcpy) *copy_row = skips_caches ? mc_copy_past_caches : memcpy;
     if (to->is_pinned)
         mc_begin_loose_reads();
     for (long row = 0; row < to->rows; row++)
-        memcpy((char *)to->host + row * mc_host_pitch(to),
-               (const char *)from->host + row * mc_host_pitch(from), to->bytes);
+        copy_row((char *)to->host + row * mc_host_pitch(to),
+                 (const char *)from->host + row * mc_host_pitch(from), to->bytes);
     if (to->is_pinned)
         mc_end_loose_reads();
 }
@@ -83,7 +85,7 @@ static bool upload_from_tray(struct mc_device *device, const struct mc_copy *cop
     }
     struct mc_copy pinned = mc_through_pinned(copy, (char *)tray->bytes + tray->filled);
     tray->filled += mc_round_up(size_of(copy), TRAY_UNIT);
-    mc_copy_rows(&pinned, copy);
+    mc_copy_rows(&pinned, copy, false);
     copy_directly(device, MC_TO_DEVICE, &pinned);
     tray->last_uses[copy->queue] = mc_mark_lazily(device, copy->queue);
     return true;
@@ -93,11 +95,10 @@ void mc_upload(struct mc_device *device, const struct mc_copy *copy)
 {
     struct mc_relay *relay = relay_for(device, MC_TO_DEVICE, copy);
     mc_count_copy(device, MC_TO_DEVICE, size_of(copy));
-    if (mc_confirm_pin(device, copy) && relay)
-        copy_directly(device, MC_TO_DEVICE, copy);
-    else if (relay)
+    bool is_pinned = mc_confirm_pin(device, copy);
+    if (relay && !is_pinned)
         mc_finish_relay(relay, mc_begin_relay(relay, copy));
-    else if (!upload_from_tray(device, copy))
+    else if (relay || !upload_from_tray(device, copy))
         copy_directly(device, MC_TO_DEVICE, copy);
 }
 

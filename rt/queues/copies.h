@@ -26,6 +26,6 @@ void mc_finish_download(struct mc_device *device, long ticket);
 /* The same place on the device, with packed rows at `pinned` as its other end. */
 struct mc_copy mc_through_pinned(const struct mc_copy *copy, void *pinned);
 /* Between the host's sides of two copies of one shape. */
-void mc_copy_rows(const struct mc_copy *to, const struct mc_copy *from);
+void mc_copy_rows(const struct mc_copy *to, const struct mc_copy *from, bool skips_caches);
 
 #endif

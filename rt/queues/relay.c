@@ -53,7 +53,7 @@ struct mc_relay {
     bool has_failed;
 };
 
-static _Atomic int most_threads;
+static _Atomic int most_threads, downloads_under_way;
 
 #define TRY(operation, ...) (relay->device->ops->operation(relay->device, __VA_ARGS__) == MC_OK)
 
@@ -96,14 +96,15 @@ static bool carry(struct lane *lane, const struct mc_copy *chunk)
     if (relay->direction == MC_TO_DEVICE) {
         if (slot->event && !TRY(await, slot->event))
             return false;
-        mc_copy_rows(&pinned, chunk);
+        /* The link reads faster from the caches, unless a download is filling them too. */
+        mc_copy_rows(&pinned, chunk, downloads_under_way > 0);
         return TRY(upload, &pinned) && TRY(record, chunk->queue, &slot->event);
     }
     if (!TRY(download, &pinned) || !TRY(record, chunk->queue, &slot->event) ||
         !TRY(await, slot->event))
         return false;
     if (!chunk->is_pinned)
-        mc_copy_rows(chunk, &pinned);
+        mc_copy_rows(chunk, &pinned, true);
     return true;
 }
 
@@ -132,6 +133,7 @@ static void carry_next(struct lane *lane, struct batch *batch)
     relay->has_failed |= !is_well;
     if (++batch->done < batch->chunks)
         return;
+    downloads_under_way -= relay->direction == MC_TO_HOST;
     relay->has_failed |= mc_stop_interval(batch->interval) != MC_OK;
     pthread_cond_signal(&relay->has_progress);
 }
@@ -173,18 +175,19 @@ static void *serve(void *own_lane)
 /* ---- Its users */
 
 /* Some cores are left for the other direction. */
-static int count_lanes(void)
+static int count_lanes(enum mc_direction direction)
 {
     cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return MOST_LANES; /* There are more than the set can hold. */
-    return (int)mc_max(mc_min(CPU_COUNT(&cores) * 3 / 4, MOST_LANES), 2);
+    /* It fails where there are more than the set can hold. */
+    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+    int lanes = (int)mc_min(count * 3 / 4, MOST_LANES);
+    return (int)mc_max(direction == MC_TO_HOST ? lanes * 2 / 3 : lanes, 2);
 }
 
 /* If a thread cannot be started, the others do its share. */
 static struct mc_relay *create(struct mc_device *device, enum mc_direction direction)
 {
-    int lanes = count_lanes();
+    int lanes = count_lanes(direction);
     void *pinned;
     if (!MC_DEVICE_DO(device, allocate_pinned, (long)lanes * SLOTS * SLOT_BYTES, &pinned))
         return NULL;
@@ -231,6 +234,7 @@ long mc_begin_relay(struct mc_relay *relay, const struct mc_copy *copy)
     if (relay->direction == MC_TO_HOST) {
         MC_DEVICE_DO(relay->device, record, copy->queue, &batch->gate);
         batch->copy.queue = MC_DOWNLOAD_QUEUE;
+        downloads_under_way++;
     }
     batch->interval = mc_copy_interval(relay->device, relay->direction, &batch->copy);
     cut(batch, relay->lane_count);
