@@ -102,6 +102,18 @@ void mc_upload(struct mc_device *device, const struct mc_copy *copy)
         copy_directly(device, MC_TO_DEVICE, copy);
 }
 
+void mc_begin_upload(struct mc_device *device, const struct mc_copy *copy)
+{
+    struct mc_copy in_place = *copy;
+    in_place.is_pinned = mc_confirm_pin(device, copy);
+    if (!in_place.is_pinned) {
+        mc_upload(device, copy);
+        return;
+    }
+    mc_count_copy(device, MC_TO_DEVICE, size_of(copy));
+    copy_directly(device, MC_TO_DEVICE, &in_place);
+}
+
 long mc_begin_download(struct mc_device *device, const struct mc_copy *copy)
 {
     struct mc_relay *relay = relay_for(device, MC_TO_HOST, copy);

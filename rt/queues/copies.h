@@ -11,6 +11,10 @@ enum mc_direction { MC_TO_DEVICE, MC_TO_HOST };
 /* Is done with the host's memory when it returns. The last bytes may still be on their way. */
 void mc_upload(struct mc_device *device, const struct mc_copy *copy);
 
+/* The same, but it may read the host's memory until the queue has run it, which must be before the
+ * runtime lock is given up. */
+void mc_begin_upload(struct mc_device *device, const struct mc_copy *copy);
+
 /* The bytes are home when it returns. */
 void mc_download(struct mc_device *device, const struct mc_copy *copy);
 

@@ -226,7 +226,7 @@ static void move_rows(struct mover *mover, long address, long bytes, struct mc_e
     } else if (mover->goes_home) {
         mover->ticket = mc_max(mover->ticket, mc_begin_download(mover->buffer->device, &copy));
     } else {
-        mc_upload(mover->buffer->device, &copy);
+        mc_begin_upload(mover->buffer->device, &copy);
     }
 }
 
