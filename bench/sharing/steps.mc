@@ -66,7 +66,7 @@ static void narrow(void)
     const long count = n;
 #pragma mc parallel for block(1)
     for (long i = 0; i < count; i++)
-        values[i] = 0.5F + 0.4F * sinf(values[i] + (float)(i & 1023) / 512);
+        values[i] = sqrtf(values[i] + (float)(i & 1023) / 512) / (2 + values[i]);
 }
 
 // The host needs one number from each step.

@@ -115,6 +115,12 @@ void mc_expect_streaming(struct mc_device *device, struct mc_object object, stru
     }
 }
 
+bool mc_is_pinned(struct mc_span span)
+{
+    const struct block *block = block_meeting(span);
+    return block && block->state == PINNED;
+}
+
 bool mc_confirm_pin(const struct mc_device *device, const struct mc_copy *copy)
 {
     long low = mc_address(copy->host), pitch = mc_host_pitch(copy);

@@ -13,6 +13,8 @@
 /* A launch is about to stream that part of the object. The second to do so pins it, if it can. */
 void mc_expect_streaming(struct mc_device *device, struct mc_object object, struct mc_span part);
 
+bool mc_is_pinned(struct mc_span span); /* As far as is known; a copy must still ask. */
+
 /* Whether the host's side of the copy is pinned. Every copy must ask, since this also ends a pin
  * that has gone bad, which the driver would otherwise use. */
 bool mc_confirm_pin(const struct mc_device *device, const struct mc_copy *copy);

@@ -49,11 +49,10 @@ struct mc_relay {
     pthread_cond_t has_work, has_progress;
     struct batch batches[MOST_BATCHES]; /* By ticket, in a ring. */
     long begun, finished;               /* Tickets. */
-    int helpers;                        /* Threads at work, besides that of the first lane. */
     bool has_failed;
 };
 
-static _Atomic int most_threads, downloads_under_way;
+static _Atomic int downloads_under_way;
 
 #define TRY(operation, ...) (relay->device->ops->operation(relay->device, __VA_ARGS__) == MC_OK)
 
@@ -162,20 +161,16 @@ static void *serve(void *own_lane)
     struct lane *lane = own_lane;
     struct mc_relay *relay = lane->relay;
     pthread_mutex_lock(&relay->lock);
-    for (;;) {
-        int limit = most_threads;
-        bool has_worked = (++relay->helpers < limit || limit == 0) && work(lane, relay->begun);
-        relay->helpers--;
-        if (!has_worked)
+    for (;;)
+        if (!work(lane, relay->begun))
             pthread_cond_wait(&relay->has_work, &relay->lock);
-    }
     return NULL;
 }
 
 /* ---- Its users */
 
 /* Some cores are left for the other direction. */
-static int count_lanes(enum mc_direction direction)
+int mc_count_lanes(enum mc_direction direction)
 {
     cpu_set_t cores;
     /* It fails where there are more than the set can hold. */
@@ -187,7 +182,7 @@ static int count_lanes(enum mc_direction direction)
 /* If a thread cannot be started, the others do its share. */
 static struct mc_relay *create(struct mc_device *device, enum mc_direction direction)
 {
-    int lanes = count_lanes(direction);
+    int lanes = mc_count_lanes(direction);
     void *pinned;
     if (!MC_DEVICE_DO(device, allocate_pinned, (long)lanes * SLOTS * SLOT_BYTES, &pinned))
         return NULL;
@@ -218,11 +213,6 @@ struct mc_relay *mc_relay_of(struct mc_device *device, enum mc_direction directi
         relays[number][direction] = create(device, direction);
     was_tried[number][direction] = true;
     return relays[number][direction];
-}
-
-void mc_limit_relays(int threads)
-{
-    most_threads = threads;
 }
 
 long mc_begin_relay(struct mc_relay *relay, const struct mc_copy *copy)

@@ -13,8 +13,7 @@
 /* Made when it is first asked for. Null if there is no pinned memory to be had. */
 struct mc_relay *mc_relay_of(struct mc_device *device, enum mc_direction direction);
 
-/* While the CPU runs a loop, copies may take only this many threads. 0 lifts the limit. */
-void mc_limit_relays(int threads);
+int mc_count_lanes(enum mc_direction direction); /* The threads that carry one large copy. */
 
 /* Returns a ticket, which is larger than all before it. An upload goes through the copy's queue. A
  * download waits for what is there now, and then goes through MC_DOWNLOAD_QUEUE; if it `is_pinned`,

@@ -7,11 +7,11 @@
 
 #define LEAST_SHARE 0.02  /* A smaller one cannot earn what it costs. */
 #define CLOSE_SHARES 0.02 /* A cut that would move less is good. */
-#define LEAD 1.03         /* By which a mix must win. */
+#define LEAD 1.02         /* By which a mix must win. */
 #define HOPELESS 1.3      /* A trial that stays this far behind is given up. */
 #define CONTENDER 2.5     /* A device that seemed no slower than this in the mix may win alone. */
 #define STEADY 1.05       /* Laps that agree so well are enough. */
-#define SHORT_PART_SECONDS 2e-4
+#define PART_OVERHEAD_SECONDS 1e-4 /* At most. It would not grow with the part. */
 #define LONG_WAIT_SECONDS 0.1
 
 enum {
@@ -77,11 +77,9 @@ static int trial_after(const struct mc_balance *balance, int trial)
     int leader = mc_largest_share(balance->mix, balance->members);
     if (trial == NOBODY)
         return leader;
-    for (int m = trial == leader ? 0 : trial + 1; m < balance->members; m++) {
-        const struct mc_rate *rate = &balance->rates[m];
-        if (m != leader && (rate->is_unsure || rate->alone < CONTENDER * balance->best_cost))
+    for (int m = trial == leader ? 0 : trial + 1; m < balance->members; m++)
+        if (m != leader && balance->rates[m].alone < CONTENDER * balance->best_cost)
             return m;
-    }
     return trial < balance->members && count_sharers(balance) > 1 ? balance->members : NOBODY;
 }
 
@@ -169,10 +167,8 @@ static bool follow_rates(struct mc_balance *balance)
 static void end_round(struct mc_balance *balance)
 {
     bool goes_on = follow_rates(balance);
-    for (struct mc_rate *rate = balance->rates; rate < balance->rates + balance->members; rate++) {
-        rate->alone = rate->least > 0 ? rate->least : rate->alone;
+    for (struct mc_rate *rate = balance->rates; rate < balance->rates + balance->members; rate++)
         rate->least = rate->warm = rate->warm_laps = 0;
-    }
     copy_shares(balance, balance->shares, balance->mix);
     balance->lap = 0;
     if (++balance->rounds - balance->first_round < MOST_ROUNDS && goes_on)
@@ -200,7 +196,8 @@ static void end_balancing_lap(struct mc_balance *balance, const struct mc_lap *l
         double cost = rate->in_lap / lap->iterations;
         if (rate->parts > 0 && (rate->least == 0 || cost < rate->least)) {
             rate->least = cost;
-            rate->is_unsure = rate->busy < SHORT_PART_SECONDS * (double)rate->parts;
+            double work = rate->busy - PART_OVERHEAD_SECONDS * (double)rate->parts;
+            rate->alone = work > 0 ? cost * work / rate->busy : 0;
         }
         if (rate->parts > 0 && balance->lap >= WARM_UP_LAPS) {
             rate->warm += cost;

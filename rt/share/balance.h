@@ -34,8 +34,7 @@ struct mc_balance {
         /* In this round, of `in_lap` for each iteration: the least or 0, and the sum when warm. */
         double least, warm;
         int warm_laps;
-        double alone;   /* The least from the last round that gave it a share, */
-        bool is_unsure; /* which may have been too short to tell. */
+        double alone; /* The same at best, from the last round that gave it a share; or 0. */
     } rates[MC_MAX_DEVICES];
     double mix[MC_MAX_DEVICES];
 

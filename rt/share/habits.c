@@ -1,8 +1,9 @@
 #include "rt/share/habits.h"
 
 #include "rt/mirror.h"
+#include "rt/queues/pins.h"
 
-enum { REMEMBERED = 32, CONVINCING = 2, REMNANT = 8 };
+enum { REMEMBERED = 32, CONVINCING = 2, REMNANT = 8, LARGE_BYTES = 1 << 20, LEAST_PART = 16 };
 
 /* The latest writes, none of which another has followed. */
 static struct result {
@@ -12,14 +13,18 @@ static struct result {
 } results[REMEMBERED];
 static int next_result;
 
+static long count_bytes(const struct mc_ranges *set, struct mc_span within)
+{
+    long bytes = 0;
+    MC_EACH_SPAN (span, set, within)
+        bytes += mc_length(span);
+    return bytes;
+}
+
 static bool was_fetched(const struct result *result)
 {
     const struct mc_mirror *mirror = mc_mirror_on(result->device, result->span);
-    long left = 0;
-    if (mirror)
-        MC_EACH_SPAN (dirty, &mirror->dirty, result->span)
-            left += mc_length(dirty);
-    return left < mc_length(result->span) / REMNANT;
+    return !mirror || count_bytes(&mirror->dirty, result->span) < mc_length(result->span) / REMNANT;
 }
 
 static struct result *place_for(const struct mc_device *device, struct mc_span span)
@@ -59,6 +64,28 @@ void mc_follow_habits(const struct mc_job *part, const struct mc_habit *habits)
         if (mirror)
             mc_mirror_download(mirror, written);
     }
+}
+
+static bool is_mostly_absent(const struct mc_device *device, struct mc_span span)
+{
+    const struct mc_mirror *mirror = mc_mirror_on(device, span);
+    return !mirror || count_bytes(&mirror->on_device, span) < mc_length(span) / 2;
+}
+
+bool mc_pin_travellers(const struct mc_job *part, const struct mc_habit *habits)
+{
+    bool are_pinned = true;
+    for (int a = 0; a < part->launch->array_count; a++) {
+        const struct mc_region *region = &part->regions[a];
+        if (region->table || mc_length(region->span) < LARGE_BYTES ||
+            (habits[a].fetches < CONVINCING && !is_mostly_absent(part->device, region->span)))
+            continue;
+        /* The share will grow once its copies are cheap. */
+        if (mc_length(region->span) >= mc_length(region->object.span) / LEAST_PART)
+            mc_expect_streaming(part->device, region->object, region->object.span);
+        are_pinned &= mc_is_pinned(region->span);
+    }
+    return are_pinned;
 }
 
 void mc_forget_results(void)

@@ -18,6 +18,10 @@ void mc_observe_habits(const struct mc_job *part, struct mc_habit *habits, int l
 /* After it has started: queues the downloads. */
 void mc_follow_habits(const struct mc_job *part, const struct mc_habit *habits);
 
+/* For a part that is busy copying at each launch: pins the arrays that travel, so that their copies
+ * take no cores from the CPU's part. Returns whether all of them are pinned by now. */
+bool mc_pin_travellers(const struct mc_job *part, const struct mc_habit *habits);
+
 /* When the cut moves, results leave a device for another reason. */
 void mc_forget_results(void);
 

@@ -74,12 +74,21 @@ static bool follow_detour(struct mc_laps *laps, bool has_ended, double now)
     return matters;
 }
 
+/* Launches may only have been queued, so a lap that is timed goes by the last one's pace too. */
+static bool is_long_enough(const struct mc_laps *laps, bool is_timed, double now)
+{
+    double pace =
+        is_timed && laps->last.launches ? laps->last.seconds / (double)laps->last.launches : 0;
+    return now - laps->started_at >= shortest_lap(laps) ||
+           pace * (double)laps->current.launches >= shortest_lap(laps);
+}
+
 static enum mc_lap_event classify(struct mc_laps *laps, struct mc_kind *kind, bool is_timed,
                                   double *now)
 {
     long gap = kind->launch ? laps->launches - kind->launch : 0;
     bool is_back = comes_round(laps, kind, gap);
-    bool ends_lap = is_back && *now - laps->started_at >= shortest_lap(laps);
+    bool ends_lap = is_back && is_long_enough(laps, is_timed, *now);
     bool starts_detour = !laps->detour.first && laps->anchor && is_seldom(laps, kind, gap, *now);
     if (starts_detour || (is_back && laps->detour.first) || (ends_lap && is_timed)) {
         laps->wait();

@@ -18,26 +18,26 @@
 #include "rt/threads.h"
 
 enum {
-    SIZES = 32, /* Launches within a factor of 4 in iterations are of one kind. */
-    /* The CPU's part leaves the deputy one core; or, if it has much to copy, so many eighths of
-     * them. A core copies at a tenth of the link's rate, and more than a few add less. */
-    COPYING_EIGHTHS = 3,
-    MOST_COPIERS = 8,
-    MUCH_TO_COPY = 4 << 20
+    SIZES = 32,         /* Launches within a factor of 4 in iterations are of one kind. */
+    MANY_THREADS = 4,   /* From here on, the CPU's part leaves a core to the deputy. */
+    STEADY_LAUNCHES = 3 /* Data that follows a new cut has arrived in fewer. */
 };
+
+/* A launch that copies this much for each second that it lasts is busy copying. */
+#define BUSY_BYTES_PER_SECOND 4e9
 
 struct mc_past {
     struct mc_kind kinds[SIZES];
     char unshared[sizeof((struct mc_job){0}.reason)];
-    bool copies_much; /* At its last shared launch, while the CPU was at work. */
+    int copying_launches; /* The latest shared ones that were busy copying. */
     struct mc_habit habits[];
 };
 
 struct mc_shared {
     struct mc_division division;
     struct mc_runs *runs;
-    bool arrays_overlap, is_timed, has_deputy;
-    int spared_cores;
+    bool arrays_overlap, is_timed, has_deputy, needs_relay;
+    long copied_bytes;            /* By the deputy. */
     bool is_done[MC_MAX_DEVICES]; /* These go by member. */
     double fractions[MC_MAX_DEVICES], seconds[MC_MAX_DEVICES];
     struct mc_portion *on_host; /* The one that the host is running, */
@@ -130,17 +130,15 @@ static void deputise(void *argument)
         for (int a = 0; a < portion->launch.array_count; a++)
             if (portion->job->regions[a].table)
                 portion->job->regions[a].table->last_use = mc_now;
-    mc_limit_relays(shared->spared_cores > 1 ? shared->spared_cores : 2);
     drive_accelerators(shared);
-    mc_limit_relays(0);
     mc_charge_launch();
-    shared->runs->past->copies_much =
-        mc_traffic.to_device_bytes + mc_traffic.to_host_bytes - before >= MUCH_TO_COPY;
+    shared->copied_bytes = mc_traffic.to_device_bytes + mc_traffic.to_host_bytes - before;
 }
 
 static void start(struct mc_shared *shared)
 {
     struct mc_division *division = &shared->division;
+    struct mc_past *past = shared->runs->past;
     shared->has_deputy = !division->portions[division->portion_count - 1].job->device;
     MC_EACH_PORTION (portion, division) {
         shared->fractions[portion->member] =
@@ -149,14 +147,14 @@ static void start(struct mc_shared *shared)
             continue;
         /* A driver that compiles must be shielded, which only the program's own thread can do. */
         mc_program_of(portion->job->device, portion->launch.loop->module);
-        if (shared->has_deputy)
-            mc_observe_habits(portion->job, shared->runs->past->habits, balance.lessons);
+        if (!shared->has_deputy)
+            continue;
+        mc_observe_habits(portion->job, past->habits, balance.lessons);
+        if (past->copying_launches == STEADY_LAUNCHES)
+            shared->needs_relay |= !mc_pin_travellers(portion->job, past->habits);
     }
     mc_prepare_division(division);
     is_under_way = true;
-    shared->spared_cores = (int)mc_min(omp_get_max_threads() * COPYING_EIGHTHS / 8, MOST_COPIERS);
-    if (!shared->runs->past->copies_much)
-        shared->spared_cores = shared->spared_cores > 0;
     if (shared->has_deputy)
         mc_depute(deputise, shared);
     else
@@ -184,6 +182,15 @@ static struct mc_portion *next_undone(struct mc_shared *shared)
     return NULL;
 }
 
+/* The relay runs at the speed of its cores. A core does more for the loop by copying than by
+ * computing, or else the CPU alone will win. */
+static int threads_beside_deputy(const struct mc_shared *shared)
+{
+    int threads = omp_get_max_threads();
+    int spared = shared->needs_relay ? mc_count_lanes(MC_TO_DEVICE) : threads >= MANY_THREADS;
+    return (int)mc_max(threads - spared, 1);
+}
+
 bool mc_next_host_part(struct mc_shared *shared, struct mc_host_part *part)
 {
     if (shared->on_host) {
@@ -205,7 +212,7 @@ bool mc_next_host_part(struct mc_shared *shared, struct mc_host_part *part)
         mc_flush_transfers(MC_TO_HOST);
         mc_oust_from_territory(&portion->territory, NULL);
     } else {
-        part->threads -= shared->spared_cores;
+        part->threads = threads_beside_deputy(shared);
     }
     shared->host_started_at = mc_clock();
     return true;
@@ -214,8 +221,13 @@ bool mc_next_host_part(struct mc_shared *shared, struct mc_host_part *part)
 void mc_host_part_ended(struct mc_shared *shared)
 {
     shared->seconds[shared->on_host->member] = mc_clock() - shared->host_started_at;
-    if (!shared->on_host->job->device)
-        mc_await_deputy();
+    if (shared->on_host->job->device)
+        return;
+    mc_await_deputy();
+    int *streak = &shared->runs->past->copying_launches;
+    double seconds = mc_clock() - shared->host_started_at;
+    bool was_busy = (double)shared->copied_bytes >= BUSY_BYTES_PER_SECOND * seconds;
+    *streak = was_busy ? (int)mc_min(*streak + 1, STEADY_LAUNCHES) : 0;
 }
 
 /* ---- The choice */

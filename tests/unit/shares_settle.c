@@ -8,6 +8,7 @@
 enum { GPU, CPU, MEMBERS, MOST_LOOPS = 8 };
 
 #define MOVE_SECONDS 0.02 /* For all of the data, when the cut moves. */
+#define LAUNCH_SECONDS 5e-6
 #define JOIN_SECONDS 5e-5 /* For a launch that is shared. */
 
 struct program {
@@ -22,7 +23,7 @@ struct outcome {
     int steps_with_moves;
 };
 
-static double now;
+static double now, idle_at; /* The GPU alone runs behind the host. */
 static struct mc_kind kinds[MOST_LOOPS];
 
 static double read_clock(void)
@@ -32,6 +33,7 @@ static double read_clock(void)
 
 static void wait(void)
 {
+    now = now > idle_at ? now : idle_at;
 }
 
 static double jitter(double seconds)
@@ -49,6 +51,12 @@ static bool launch(struct mc_balance *balance, struct mc_kind *kind, const doubl
     *cut = shares[GPU];
     seconds[GPU] = jitter(shares[GPU] * alone[GPU] + moved * MOVE_SECONDS);
     seconds[CPU] = jitter(shares[CPU] * alone[CPU]);
+    if (shares[CPU] == 0 && moved == 0) {
+        now += LAUNCH_SECONDS;
+        idle_at = (now > idle_at ? now : idle_at) + seconds[GPU];
+        return false;
+    }
+    wait();
     now += seconds[GPU] > seconds[CPU] ? seconds[GPU] : seconds[CPU];
     bool is_shared = shares[GPU] > 0 && shares[CPU] > 0;
     now += is_shared * JOIN_SECONDS;
@@ -64,12 +72,16 @@ static struct outcome run(struct mc_balance *balance, struct program program)
     double start = 0;
     for (int step = 0; step < program.steps; step++) {
         bool has_moved = false;
-        start = step == half ? now : start;
+        if (step == half) {
+            wait();
+            start = now;
+        }
         for (int l = 0; l < MOST_LOOPS; l++)
             for (int r = 0; r < program.repeats[l]; r++)
                 has_moved |= launch(balance, &kinds[l], program.seconds[l], &outcome.gpu_share);
         outcome.steps_with_moves += has_moved && step >= half;
     }
+    wait();
     outcome.step_seconds = (now - start) / half;
     return outcome;
 }
@@ -114,7 +126,7 @@ static void check_one_loop(void)
         double slower = cpu_over_gpu[i];
         double ratio = check_alone((struct program){{{0.01, 0.01 * slower}}, {1}, 80});
         CHECK(ratio < 0.8 || slower < 0.3 || slower > 3);
-        check_alone((struct program){{{1e-5, 1e-5 * slower}}, {1}, 30000});
+        check_alone((struct program){{{2e-5, 2e-5 * slower}}, {1}, 200000});
     }
 }
 
