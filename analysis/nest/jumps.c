@@ -58,10 +58,19 @@ static bool check_jump(struct stmt *stmt, void *context)
     return true;
 }
 
+static bool spot_target(struct stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE;
+    return true;
+}
+
 void check_jumps(struct checker *checker)
 {
+    const struct stmt *whole = checker->nest->directive->body;
+    bool can_be_entered = false;
+    walk_stmt(&(struct visitor){.stmt = spot_target, .context = &can_be_entered}, whole);
     walk_stmt(&(struct visitor){.stmt = check_jump, .context = checker},
-              checker->nest->function->body);
+              can_be_entered ? checker->nest->function->body : whole);
 
     /* An iteration that calls setjmp may be the target of its own longjmp. */
     const struct expr *leap = NULL;
