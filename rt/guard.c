@@ -100,6 +100,25 @@ static void claim_span(enum mc_use use, struct mc_span span)
     remember(use, span, false);
 }
 
+/* A host loop that takes one whole row after another, each by a call, must not pay a copy for each.
+ * Once that has gone on for a while, every miss also brings home the next rows, twice as many. */
+static void read_rows_ahead(struct mc_span span)
+{
+    enum { PATIENT_MISSES = 16, MOST_DOUBLINGS = 14 };
+    static long misses, gains;
+    struct mc_mirror *row = mc_first_mirror(span);
+    if (!row || !row->is_row || 2 * mc_length(span) < mc_length(row->node.span) ||
+        mc_is_empty(mc_ranges_first_in(&row->dirty, span)))
+        return;
+    misses = gains == mc_gains ? misses + 1 : 1;
+    gains = mc_gains;
+    long left = misses > PATIENT_MISSES ? 1L << mc_min(misses - PATIENT_MISSES, MOST_DOUBLINGS) : 0;
+    const struct mc_span rest = {span.low, MC_FAR};
+    for (struct mc_mirror *next = row; next && left-- > 0; next = mc_next_mirror(next, rest))
+        if (next->buffer == row->buffer)
+            mc_mirror_download(next, next->window);
+}
+
 static bool is_sparse(const struct mc_box *box)
 {
     long pieces = 1;
@@ -148,6 +167,8 @@ void mc_guard_box(enum mc_use use, const volatile void *start, long size, int di
         return;
 
     mc_lock();
+    if (use != MC_HOST_OVERWRITES && mc_box_is_dense(&box))
+        read_rows_ahead(box.hull);
     if (mc_box_is_dense(&box))
         claim_span(use, box.hull);
     else if (is_sparse(&box) && has_obstacles(use, box.hull) && !has_missed_often(box.hull))

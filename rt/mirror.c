@@ -11,7 +11,7 @@
 enum { FILTER_BITS = 14 };
 
 int mc_device_is_newer, mc_device_has_copy;
-long mc_row_moves, mc_row_losses;
+long mc_row_drops, mc_row_moves, mc_row_losses;
 _Atomic long mc_gains;
 const struct mc_ranges *mc_contested;
 
@@ -119,6 +119,11 @@ struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object
         mc_tree_insert(&tables[mc_device_number(device)], &mirror->node);
         atomic_fetch_add(filter_of(object.span), 1);
     }
+    return mc_mirror_in_use(mirror);
+}
+
+struct mc_mirror *mc_mirror_in_use(struct mc_mirror *mirror)
+{
     if (mirror->buffer)
         mirror->buffer->last_use = mc_now;
     mirror->misses = 0;
@@ -290,6 +295,7 @@ static void drop(struct mc_mirror *mirror)
     mc_ranges_free(&mirror->dirty);
     recount(mirror);
     count_move(mirror);
+    mc_row_drops += mirror->is_row;
     mc_buffer_release(mirror->buffer);
     mc_free(mirror);
 }
@@ -352,6 +358,7 @@ void mc_abandon_mirrors(void)
     memset(tables, 0, sizeof tables);
     visitors.count = with_copies = with_newer_bytes = 0;
     mc_device_is_newer = mc_device_has_copy = 0;
+    mc_row_drops++;
     mc_row_moves++;
 }
 

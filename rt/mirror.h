@@ -32,7 +32,8 @@ struct mc_mirror {
 };
 
 /* These count events, so that what was learnt before one of them can be seen to be old. */
-extern long mc_row_moves;  /* A row was moved or dropped. */
+extern long mc_row_drops;  /* A row was dropped. */
+extern long mc_row_moves;  /* That, or one was moved. */
 extern long mc_row_losses; /* That, or part of a row came home or was distrusted. */
 
 /* The mirrors that meet `span`, by device and then by address. Null if there are no more. */
@@ -50,6 +51,8 @@ struct mc_span mc_between_mirrors(long address);
 
 /* Finds or makes an object's mirror, and keeps it from eviction during this launch. */
 struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object);
+/* Returns it, marked as used by this launch, as mc_mirror_of does. */
+struct mc_mirror *mc_mirror_in_use(struct mc_mirror *mirror);
 /* A mirror of unknown memory, for this launch alone. */
 struct mc_mirror *mc_visitor_of(struct mc_device *device, struct mc_span span);
 

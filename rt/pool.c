@@ -22,11 +22,8 @@ static bool is_placed(const struct mc_table *table)
 static struct mc_mirror *new_mirror_at(const struct mc_table *table, long index)
 {
     const struct mc_row *row = &table->rows.items[index];
-    if (mc_is_empty(row->object.span) || (index && row[-1].object.span.low == row->object.span.low))
-        return NULL;
-    struct mc_mirror *mirror = mc_mirror_of(table->device, row->object);
-    mirror->is_row = true;
-    return mirror;
+    return index && row[-1].object.span.low == row->object.span.low ? NULL
+                                                                    : mc_row_mirror(table, index);
 }
 
 /* Finds the one buffer that holds every row whole; null if there are no rows. */
@@ -133,26 +130,21 @@ static bool gather(const struct mc_job *job, bool only_parents)
     }
 }
 
-/* Where `address` is in the pool, by way of the object that holds `inside`. */
-static long pool_offset_of(const struct mc_table *table, long address, long inside)
+static long row_offset(const struct mc_table *table, long index)
 {
-    return mc_device_offset(mc_mirror_on(table->device, (struct mc_span){inside, inside + 1}),
-                            address);
+    const struct mc_mirror *mirror = mc_row_mirror(table, index);
+    return mirror ? mc_device_offset(mirror, table->rows.items[index].pointer) : 0;
 }
 
-static long row_offset(const struct mc_table *table, const struct mc_row *row)
-{
-    return mc_is_empty(row->object.span)
-               ? 0
-               : pool_offset_of(table, row->pointer, row->object.span.low);
-}
-
-/* A slot's distance from its parent's pointer on the device. */
-static long position_of(const struct mc_region *parent, long slot)
+/* A slot's distance from its parent's pointer on the device. `holder` is the mirror of the slot
+ * that was asked about last, or null. */
+static long position_of(const struct mc_region *parent, long slot, const struct mc_mirror **holder)
 {
     if (!parent->table)
         return slot - parent->pointer;
-    return pool_offset_of(parent->table, slot, slot) - parent->table->pool_offset;
+    if (!*holder || !mc_holds((*holder)->node.span, slot))
+        *holder = mc_mirror_on(parent->table->device, (struct mc_span){slot, slot + 1});
+    return mc_device_offset(*holder, slot) - parent->table->pool_offset;
 }
 
 /* Sizes are rounded, so that a table that is remade a little shorter finds a spare buffer. */
@@ -168,11 +160,12 @@ static bool make_links(struct mc_table *table, const struct mc_region *parent)
 {
     /* The pool's pointer lies before every row, because a distance of 0 means null. */
     struct mc_span positions = {0};
+    const struct mc_mirror *holder = NULL;
     long lowest = 0;
     for (long r = 0; r < table->rows.count; r++) {
-        long position = position_of(parent, table->rows.items[r].slot);
+        long position = position_of(parent, table->rows.items[r].slot, &holder);
         positions = mc_hull(positions, (struct mc_span){position, position + (long)sizeof(long)});
-        lowest = mc_min(lowest, row_offset(table, &table->rows.items[r]));
+        lowest = mc_min(lowest, row_offset(table, r));
     }
     table->pool_offset = mc_round_up(lowest, LONG_ROW_ALIGNMENT) - 2 * LONG_ROW_ALIGNMENT;
     table->links_offset = -positions.low;
@@ -184,8 +177,9 @@ static bool make_links(struct mc_table *table, const struct mc_region *parent)
     char *links = mc_allocate(mc_length(positions));
     for (long r = 0; r < table->rows.count; r++) {
         const struct mc_row *row = &table->rows.items[r];
-        long link = row->pointer ? row_offset(table, row) - table->pool_offset : 0;
-        memcpy(links + table->links_offset + position_of(parent, row->slot), &link, sizeof link);
+        long link = row->pointer ? row_offset(table, r) - table->pool_offset : 0;
+        memcpy(links + table->links_offset + position_of(parent, row->slot, &holder), &link,
+               sizeof link);
     }
     mc_transfer(MC_TO_DEVICE,
                 (struct mc_piece){table->links, .bytes = mc_length(positions), .host = links});

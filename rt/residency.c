@@ -137,11 +137,6 @@ static bool is_lent(const struct mc_mirror *mirror)
     return mirror->is_visitor || mirror->lent_at == mc_now;
 }
 
-static struct mc_mirror *mirror_of_row(const struct mc_table *table, const struct mc_row *row)
-{
-    return mc_is_empty(row->object.span) ? NULL : mc_mirror_of(table->device, row->object);
-}
-
 /* While other threads run, a mirror is only lent if the loop may leave any of its spans alone. */
 static void choose_loans(const struct mc_job *job)
 {
@@ -151,7 +146,7 @@ static void choose_loans(const struct mc_job *job)
     for (int a = 0; a < job->launch->array_count; a++) {
         struct mc_table *table = job->regions[a].table;
         for (long r = 0; table && r < table->rows.count; r++) {
-            struct mc_mirror *mirror = mirror_of_row(table, &table->rows.items[r]);
+            struct mc_mirror *mirror = mc_row_mirror(table, r);
             if (mirror)
                 mirror->lent_at = mc_now;
         }
@@ -189,7 +184,7 @@ static void send_rows(const struct mc_region *region, bool has_rivals)
         return;
     for (long r = 0; r < table->rows.count; r++) {
         const struct mc_row *row = &table->rows.items[r];
-        struct mc_mirror *mirror = mirror_of_row(table, row);
+        struct mc_mirror *mirror = mc_row_mirror(table, r);
         if (!mirror)
             continue;
         struct mc_span written = mc_row_span(region, row, region->written);

@@ -23,6 +23,19 @@ struct mc_span mc_row_span(const struct mc_region *region, const struct mc_row *
     return mc_clip(span, row->object.span);
 }
 
+struct mc_mirror *mc_row_mirror(const struct mc_table *table, long index)
+{
+    struct mc_row *row = &table->rows.items[index];
+    if (mc_is_empty(row->object.span))
+        return NULL;
+    if (row->mirror && row->found_at == mc_row_drops)
+        return mc_mirror_in_use(row->mirror);
+    row->mirror = mc_mirror_of(table->device, row->object);
+    row->mirror->is_row = true;
+    row->found_at = mc_row_drops;
+    return row->mirror;
+}
+
 /* ---- Which slots the loop may read */
 
 /* Whether an access of the parent may read a slot, and not only other members of its elements. */

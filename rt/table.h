@@ -14,6 +14,9 @@ struct mc_slots {
 struct mc_row {
     long slot, pointer;
     struct mc_object object; /* Empty for a null row, and for all if the loop touches none. */
+    struct mc_mirror
+        *mirror; /* See mc_row_mirror. It holds while mc_row_drops equals `found_at`. */
+    long found_at;
 };
 
 struct mc_table {
@@ -44,6 +47,9 @@ struct mc_table {
 bool mc_find_tables(struct mc_job *job);
 
 void mc_forget_idle_tables(void); /* Those that this launch has not found, with their links. */
+
+/* As mc_mirror_of, for the table's device, without a search. Null for a row with no object. */
+struct mc_mirror *mc_row_mirror(const struct mc_table *table, long index);
 
 /* What a span of a linked region means for one of its rows. */
 struct mc_span mc_row_span(const struct mc_region *region, const struct mc_row *row,

@@ -3,12 +3,13 @@
 // HOST: the shifted call has a dependence
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { N = 20 };
 
 static void in_place(double ***from, double ***to)
 {
-    // PROFILE: launches=2 kernel=in_place_12_in_place
+    // PROFILE: launches=3 kernel=in_place_13_in_place
 #pragma omp parallel for
     for (int i = 1; i < N - 1; i++)
         for (int j = 0; j < N; j++)
@@ -35,7 +36,14 @@ int main(void)
     }
     in_place(cube, cube);
     in_place(cube, cube);
+
+    /* Rows are taken one by one, so more and more come home ahead of their turn. */
+    for (int row = N; row < 5 * N; row++) {
+        memmove(cube[row / N][row % N], cube[0][0], (N - 1) * sizeof ***cube);
+        if (row == 4 * N)
+            in_place(cube, cube);
+    }
     shifted(cube, cube + 1);
     for (int i = 0; i < N; i++)
-        printf("%g\n", cube[i][i][3]);
+        printf("%g\n", cube[i][i][3] + cube[i][i][N - 1]);
 }
