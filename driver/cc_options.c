@@ -4,6 +4,7 @@
 
 #include "driver/files.h"
 #include "driver/words.h"
+#include "support/text.h"
 
 #include <limits.h>
 #include <string.h>
@@ -69,7 +70,7 @@ static size_t length_before_value(const char *word)
         FITS(word, "-Xclang", "-mllvm", "-target", "-arch", "-include-pch", "-MJ")) /* clang's. */
         return strlen(word);
     for (int at = 0; at < COUNT_OF(joinable); at++)
-        if (strncmp(word, joinable[at], strlen(joinable[at])) == 0)
+        if (starts_with(word, joinable[at]))
             return strlen(joinable[at]);
     return 0;
 }

@@ -4,6 +4,7 @@
 #include "driver/makefile.h"
 #include "driver/toolchain.h"
 #include "driver/words.h"
+#include "support/text.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -88,7 +89,7 @@ static bool translate_all(struct job *job, translation_list *translations, file_
 static bool may_write(struct job *job, file_list files)
 {
     const char *makefile = source_read(job->arena, in_folder(job, "Makefile"))->text;
-    if (makefile && strncmp(makefile, MAKEFILE_MARK, strlen(MAKEFILE_MARK)) == 0)
+    if (makefile && starts_with(makefile, MAKEFILE_MARK))
         return true;
     VEC_EACH (file, files)
         if (access(in_folder(job, file->name), F_OK) == 0) {

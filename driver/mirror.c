@@ -2,6 +2,7 @@
 
 #include "driver/files.h"
 #include "driver/words.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static void add_path(struct mirror *mirror, string_list *list, const char *path)
 static const char *entered_header(struct arena *arena, const char *line)
 {
     static const char start[] = "# 1 \"";
-    if (strncmp(line, start, strlen(start)) != 0)
+    if (!starts_with(line, start))
         return NULL;
     struct text name = {.arena = arena};
     for (line += strlen(start); *line && *line != '"'; line++) {

@@ -40,11 +40,11 @@ static struct survey find_mentions(struct arena *arena, const char *text)
     for (const char *at = text, *line = text, *end; *at; at = end) {
         end = past_token(at);
         line = *at == '\n' ? end : line;
-        if (strncmp(at, "mc_", 3) != 0 && strncmp(at, "MC_", 3) != 0)
+        if (!starts_with(at, "mc_") && !starts_with(at, "MC_"))
             continue;
         const char *name = arena_strndup(arena, at, end - at);
         VEC_PUSH(arena, survey.mentions, (struct mention){(int)(at - text), name});
-        bool is_in_macro = strncmp(line, "#define ", 8) == 0 || strncmp(line, "#undef ", 7) == 0;
+        bool is_in_macro = starts_with(line, "#define ") || starts_with(line, "#undef ");
         if (!is_in_macro && !has_word(survey.used, name))
             VEC_PUSH(arena, survey.used, name);
         if (end[strspn(end, is_in_macro ? "" : " \t\n")] == '(' && !has_word(survey.called, name))

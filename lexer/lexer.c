@@ -2,6 +2,7 @@
 #include "lexer/lexer.h"
 
 #include "lexer/origin.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -36,11 +37,6 @@ struct lexer {
     unsigned pack;
     VEC(unsigned) saved_packs;
 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static const struct source *unread_source(struct lexer *lexer, const char *name)
 {

@@ -1,5 +1,7 @@
 #include "lexer/standard.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 const char *standard_word(enum standard standard)
@@ -11,7 +13,7 @@ int standard_named(const char *text, unsigned standards)
 {
     for (enum standard standard = STANDARD_MC; standard <= STANDARD_OPENACC; standard++) {
         const char *word = standard_word(standard);
-        if ((standard & standards) == standard && strncmp(text, word, strlen(word)) == 0 &&
+        if ((standard & standards) == standard && starts_with(text, word) &&
             strchr(" \t\r\n\"", text[strlen(word)]))
             return (int)standard;
     }
@@ -21,7 +23,5 @@ int standard_named(const char *text, unsigned standards)
 int standard_of_pragma(const char *line, unsigned standards)
 {
     static const char start[] = "#pragma ";
-    return strncmp(line, start, strlen(start)) == 0
-               ? standard_named(line + strlen(start), standards)
-               : -1;
+    return starts_with(line, start) ? standard_named(line + strlen(start), standards) : -1;
 }

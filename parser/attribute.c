@@ -2,6 +2,7 @@
 
 #include "parser/constant.h"
 #include "parser/feed.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ enum { BIGGEST_ALIGNMENT = 16, LARGEST_POWER = 1 << 28 };
 static bool is_named(const char *text, const char *name)
 {
     size_t length = strlen(name);
-    if (strncmp(text, "__", 2) == 0)
+    if (starts_with(text, "__"))
         return strncmp(text + 2, name, length) == 0 && strcmp(text + 2 + length, "__") == 0;
     return strcmp(text, name) == 0;
 }

@@ -4,6 +4,7 @@
 #include "parser/convert.h"
 #include "parser/expr.h"
 #include "parser/signature.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -50,7 +51,7 @@ void builtin_describe(struct symbol *function)
     static const char *const endings[] = {"unreachable", "trap", "abort", "exit", "_exit", "_Exit"};
     const char *name = function->name;
     for (int i = 0; i < COUNT_OF(prefixes) && !function->is_builtin; i++) {
-        function->is_builtin = strncmp(name, prefixes[i], strlen(prefixes[i])) == 0;
+        function->is_builtin = starts_with(name, prefixes[i]);
         name += function->is_builtin ? strlen(prefixes[i]) : 0;
     }
     for (int i = 0; i < COUNT_OF(endings); i++)

@@ -1,5 +1,7 @@
 #include "parser/constant.h"
 
+#include "support/text.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -223,11 +225,6 @@ static bool evaluate_conditional(const struct expr *expr, struct value *value)
         return evaluate(expr->conditional.otherwise, value);
     return expr->conditional.then ? evaluate(expr->conditional.then, value)
                                   : convert(condition->type, expr->type, value);
-}
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 static bool evaluate_bit_builtin(const char *name, const struct expr *argument, struct value *value)

@@ -1,6 +1,7 @@
 #include "parser/signature.h"
 
 #include "parser/specifier.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -163,7 +164,7 @@ static struct signature find_family(const struct parser *parser, const struct ro
 
 static bool skip_prefix(const char **name, const char *prefix)
 {
-    bool found = strncmp(*name, prefix, strlen(prefix)) == 0;
+    bool found = starts_with(*name, prefix);
     if (found)
         *name += strlen(prefix);
     return found;

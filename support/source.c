@@ -1,5 +1,7 @@
 #include "support/source.h"
 
+#include "support/text.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,7 +30,7 @@ struct source *source_read(struct arena *arena, const char *path)
 
 int source_start(const struct source *source)
 {
-    return source->text && strncmp(source->text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    return source->text && starts_with(source->text, "\xEF\xBB\xBF") ? 3 : 0;
 }
 
 const char *source_line(struct loc loc, int *length)

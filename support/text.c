@@ -75,10 +75,15 @@ const char *c_comment_text(struct arena *arena, const char *words)
     struct text out = {.arena = arena};
     for (const char *at = words; *at; at++) {
         text_append(&out, (unsigned char)*at < ' ' || *at == '\\' ? "_" : at, 1);
-        if (!strncmp(at, "*/", 2) || !strncmp(at, "/*", 2) || !strncmp(at, "??", 2))
+        if (starts_with(at, "*/") || starts_with(at, "/*") || starts_with(at, "??"))
             text_append(&out, " ", 1);
     }
     return text_string(&out);
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 bool is_one_of(const char *word, const char *words)

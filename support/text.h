@@ -29,6 +29,8 @@ const char *c_string_literal(struct arena *arena, const char *bytes, size_t leng
 /* Any text made fit to stand inside a one-line C comment of either kind. */
 const char *c_comment_text(struct arena *arena, const char *words);
 
+bool starts_with(const char *text, const char *prefix);
+
 /* Whether `word` is one of the space-separated `words`. */
 bool is_one_of(const char *word, const char *words);
 

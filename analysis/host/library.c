@@ -1,5 +1,7 @@
 #include "analysis/host/library.h"
 
+#include "support/text.h"
+
 #include <string.h>
 
 /* Each also stands for its float and long double versions. */
@@ -105,7 +107,7 @@ static bool is_listed(const struct library_function *function, const char *name,
 
 static const char *after_prefix(const char *name, const char *prefix)
 {
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+    return starts_with(name, prefix) ? name + strlen(prefix) : NULL;
 }
 
 const struct library_function *find_library_function(const struct symbol *function)

@@ -1,5 +1,7 @@
 #include "analysis/host/mpi.h"
 
+#include "support/text.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -137,7 +139,7 @@ static const struct mpi_function *find_message(struct arena *arena, const char *
 
 const struct mpi_function *find_mpi_function(const struct unit *unit, const struct symbol *function)
 {
-    if (strncmp(function->name, "MPI_", 4) != 0 || function->body ||
+    if (!starts_with(function->name, "MPI_") || function->body ||
         function->linkage != LINKAGE_EXTERNAL || !function->type->has_prototype ||
         !has_whole_library(unit))
         return NULL;

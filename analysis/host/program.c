@@ -5,6 +5,7 @@
 #include "parser/constant.h"
 #include "parser/openmp.h"
 #include "parser/walk.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -74,8 +75,7 @@ static bool is_host_construct(const struct stmt *stmt)
 
 bool is_mc_h_function(const struct host_program *program, const struct symbol *symbol)
 {
-    return program->includes_mc_h && symbol && symbol->is_weak &&
-           strncmp(symbol->name, "mc_", strlen("mc_")) == 0;
+    return program->includes_mc_h && symbol && symbol->is_weak && starts_with(symbol->name, "mc_");
 }
 
 struct callee find_callee(const struct host_program *program, const struct expr *call)

@@ -4,6 +4,7 @@
 #include "analysis/nest/syntax.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -236,8 +237,8 @@ static struct estimate trace_library_call(struct builder *builder, const struct 
                                          "strtol strtoul") ||
                          strstr(name, "_overflow");
     bool fills = is_bulk || fills_scalars || is_one_of(name, "sprintf snprintf strcpy strncpy");
-    bool is_atomic = strncmp(name, "__atomic_", 9) == 0 || strncmp(name, "__sync_", 7) == 0 ||
-                     strncmp(name, "pthread_", 8) == 0 || strncmp(name, "mtx_", 4) == 0;
+    bool is_atomic = starts_with(name, "__atomic_") || starts_with(name, "__sync_") ||
+                     starts_with(name, "pthread_") || starts_with(name, "mtx_");
     if (is_atomic || count == 0)
         all.variation = VARYING;
     for (int i = count - 1; i >= 0; i--) {

@@ -2,8 +2,6 @@
 
 #include "parser/walk.h"
 
-#include <string.h>
-
 struct expr *without_conversions(const struct expr *expr)
 {
     while (expr->kind == EXPR_CAST && expr->cast.kind == CAST_CONVERT)
@@ -174,7 +172,7 @@ const char *library_callee(const struct expr *call)
     const struct symbol *function = call->kind == EXPR_CALL ? expr_called_function(call) : NULL;
     if (!function || function->body || !(function->in_system_header || function->is_builtin))
         return "";
-    bool has_prefix = strncmp(function->name, prefix, sizeof prefix - 1) == 0;
+    bool has_prefix = starts_with(function->name, prefix);
     return function->name + (has_prefix ? sizeof prefix - 1 : 0);
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/openmp/thread_memory.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -94,7 +95,7 @@ static bool asks_about_team(const char *name)
 static bool is_external(const struct symbol *function)
 {
     return !function->in_system_header && !function->is_builtin &&
-           strncmp(function->name, "omp_", strlen("omp_")) != 0;
+           !starts_with(function->name, "omp_");
 }
 
 static void survey_team_size(const struct survey *survey, struct expr *call)

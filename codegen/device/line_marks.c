@@ -4,6 +4,7 @@
 #include "codegen/device/printer.h"
 
 #include "ir/walk.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -44,13 +45,13 @@ void spread_line_marks(struct printer *printer)
     const char *mark = "", *named = "";
     while (rest && *rest) {
         const char *line = strsep(&rest, "\n"), *code = line + strspn(line, " ");
-        if (strncmp(code, "#line ", strlen("#line ")) == 0) {
+        if (starts_with(code, "#line ")) {
             mark = code;
             continue;
         }
         const char *name = strchr(mark, '"');
         bool is_code =
-            *code && *code != '#' && strncmp(code, "/* ", 3) != 0 && strncmp(code, "* ", 2) != 0;
+            *code && *code != '#' && !starts_with(code, "/* ") && !starts_with(code, "* ");
         if (is_code && name) {
             text_line(out, "%.*s", strcmp(name, named) ? (int)strlen(mark) : (int)(name - mark - 1),
                       mark);

@@ -3,6 +3,8 @@
  * A name is legal in every dialect, and hides no other name that the kernel needs. */
 #include "codegen/device/printer.h"
 
+#include "support/text.h"
+
 #include <assert.h>
 #include <ctype.h>
 #include <string.h>
@@ -54,7 +56,7 @@ static bool is_reserved(struct arena *arena, const char *name)
         if (clause_lists(arena, reserved_words[at], name, length))
             return true;
     for (int at = 0; at < COUNT_OF(reserved_prefixes); at++)
-        if (!strncmp(name, reserved_prefixes[at], strlen(reserved_prefixes[at])))
+        if (starts_with(name, reserved_prefixes[at]))
             return true;
     const size_t stem = strcspn(name, "0123456789");
     return stem + strspn(name + stem, "0123456789") == length &&
@@ -75,7 +77,7 @@ static bool hides_function(struct printer *printer, const struct name_set *set, 
 /* Headers that the device's compiler includes by itself define thousands of such names. */
 static bool may_be_macro(const char *name)
 {
-    if (!strncmp(name, "cuda", strlen("cuda")))
+    if (starts_with(name, "cuda"))
         return true;
     const bool has_capitals = isupper((unsigned char)name[0]) && name[1] &&
                               (isupper((unsigned char)name[1]) || name[1] == '_');

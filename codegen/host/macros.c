@@ -1,11 +1,8 @@
 #include "codegen/host/macros.h"
 
-#include <string.h>
+#include "support/text.h"
 
-bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
+#include <string.h>
 
 /* glibc has many definitions like `#define stdin stdin`. */
 static bool is_defined_as_itself(const char *name, size_t length)

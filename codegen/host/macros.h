@@ -20,6 +20,4 @@ bool may_expand_again(const struct macros *macros, const struct tokens *tokens,
 /* Whether `words` stand in the preprocessed text between this token and the one before it. */
 bool precedes_token(const struct tokens *tokens, int token, const char *words);
 
-bool starts_with(const char *text, const char *prefix);
-
 #endif

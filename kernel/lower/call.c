@@ -2,6 +2,7 @@
  * obstacle. */
 #include "ir/intrinsic.h"
 #include "kernel/lower/context.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -64,7 +65,7 @@ static bool is_library_function(const struct symbol *function)
 static bool lower_library_call(struct lowering *l, struct library_call *call)
 {
     static const char prefix[] = "__builtin_";
-    if (strncmp(call->name, prefix, strlen(prefix)) == 0)
+    if (starts_with(call->name, prefix))
         call->name += strlen(prefix);
     return lower_math_call(l, call) || lower_builtin_call(l, call) || lower_complex_call(l, call) ||
            lower_memory_call(l, call) || lower_print_call(l, call) || lower_atomic_call(l, call);

@@ -1,5 +1,7 @@
 #include "kernel/plan/cost.h"
 
+#include "support/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,7 +51,7 @@ static bool branches(const struct ir_expr *expr, void *context)
 {
     (void)context;
     if (expr->kind == IR_CALL)
-        return strcmp(expr->text, "rsqrtf") != 0 && strncmp(expr->text, "fabs", 4) != 0;
+        return strcmp(expr->text, "rsqrtf") != 0 && !starts_with(expr->text, "fabs");
     return expr->kind == IR_BINARY && expr->op == IR_DIV && expr->type->kind == IR_FLOAT;
 }
 
