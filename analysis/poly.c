@@ -2,15 +2,11 @@
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "support/integer.h"
 
 #include <assert.h>
 
 #include <stdlib.h>
-
-static int64_t wrapping_product(int64_t a, int64_t b)
-{
-    return (int64_t)((uint64_t)a * (uint64_t)b);
-}
 
 static int occurrences(const struct poly_term *term, const struct ir_expr *atom)
 {
@@ -92,7 +88,7 @@ struct poly poly_scale(struct arena *arena, struct poly a, int64_t factor)
 {
     struct poly scaled = {0};
     VEC_EACH (term, a.terms) {
-        const int64_t coefficient = wrapping_product(term->coefficient, factor);
+        const int64_t coefficient = wrapping_multiply(term->coefficient, factor);
         if (coefficient)
             VEC_PUSH(arena, scaled.terms, (struct poly_term){coefficient, term->atoms});
     }
@@ -105,7 +101,7 @@ struct poly poly_mul(struct arena *arena, struct poly a, struct poly b)
     VEC_EACH (left, a.terms) {
         VEC_EACH (right, b.terms) {
             struct poly_term term = {.coefficient =
-                                         wrapping_product(left->coefficient, right->coefficient)};
+                                         wrapping_multiply(left->coefficient, right->coefficient)};
             VEC_EACH (atom, left->atoms)
                 VEC_PUSH(arena, term.atoms, *atom);
             VEC_EACH (atom, right->atoms)
@@ -234,7 +230,7 @@ const struct ir_expr *poly_expr(struct arena *arena, struct poly a, const struct
     VEC_EACH (term, a.terms) {
         if (term->atoms.count && term->coefficient < 0) {
             const struct ir_expr *product =
-                term_expr(arena, term, wrapping_product(term->coefficient, -1), type);
+                term_expr(arena, term, wrapping_multiply(term->coefficient, -1), type);
             sum = ir_is_int(sum, 0) ? ir_unary(arena, IR_NEGATE, product)
                                     : ir_binary(arena, IR_SUB, sum, product);
         }

@@ -15,12 +15,6 @@ const char *path_folder(struct arena *arena, const char *path)
     return !slash ? "." : slash == path ? "/" : arena_strndup(arena, path, slash - path);
 }
 
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 const char *path_stem(struct arena *arena, const char *path)
 {
     return path_without_suffix(arena, path_name(path));

@@ -3,10 +3,10 @@
 #define DRIVER_FILES_H
 
 #include "support/diag.h"
+#include "support/source.h"
 
 /* For "src/heat.mc": "src", "heat.mc", "heat" and "src/heat". */
 const char *path_folder(struct arena *arena, const char *path);
-const char *path_name(const char *path);
 const char *path_stem(struct arena *arena, const char *path);
 const char *path_without_suffix(struct arena *arena, const char *path);
 

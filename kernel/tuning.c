@@ -125,12 +125,6 @@ void add_tuned_kernels(struct unit *unit, struct compiled_loop *compiled, const 
 
 /* ---- Loops that have changed */
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool is_in_same_place(const struct loop_identity *a, const struct loop_identity *b)
 {
     return a->ordinal == b->ordinal && !strcmp(a->function, b->function);
@@ -159,7 +153,7 @@ void warn_of_changed_loops(struct unit *unit, compiled_loop_list loops, const st
                          "this loop has changed since '%s' was made, so it gets the default plan; "
                          "'mesicc tune' tunes it again",
                          tuning->path);
-        else if (!strcmp(base_name(old->file), base_name(unit->tokens.main->name)))
+        else if (!strcmp(path_name(old->file), path_name(unit->tokens.main->name)))
             diag_warning(
                 unit->diag, (struct loc){0},
                 "the loop that '%s' tuned at %s:%d has changed or is gone, so its entry is "

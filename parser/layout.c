@@ -1,11 +1,8 @@
 #include "parser/layout.h"
 
-static const int64_t MOST_BITS = INT64_C(1) << 60;
+#include "support/integer.h"
 
-static int64_t round_up(int64_t value, int64_t unit)
-{
-    return (value + unit - 1) / unit * unit;
-}
+static const int64_t MOST_BITS = INT64_C(1) << 60;
 
 static int capped(int align, int pack)
 {

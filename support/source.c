@@ -62,3 +62,9 @@ int source_display_column(struct loc loc)
     }
     return width + 1;
 }
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -20,6 +20,8 @@ struct loc {
     int column; /* In bytes, from after any byte order mark. */
 };
 
+const char *path_name(const char *path); /* What follows the last slash. */
+
 /* Never null: a file that cannot be read gives a source with no text. */
 struct source *source_read(struct arena *arena, const char *path);
 

@@ -1,20 +1,12 @@
 #include "analysis/host/value.h"
 
+#include "support/integer.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 /* A longer formula is not worth evaluating, and each step could double it. */
 enum { LONGEST_TEXT = 400 };
-
-static int64_t wrapping_add(int64_t a, int64_t b)
-{
-    return (int64_t)((uint64_t)a + (uint64_t)b);
-}
-
-static int64_t wrapping_multiply(int64_t a, int64_t b)
-{
-    return (int64_t)((uint64_t)a * (uint64_t)b);
-}
 
 bool same_text(const char *a, const char *b)
 {

@@ -6,16 +6,12 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "rt/mc_rt.h"
+#include "support/integer.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum { MOST_THREADS = 1024, WARP = 32, SHARED_ALIGN = 16 };
-
-static int64_t rounded_up(int64_t bytes, int64_t unit)
-{
-    return (bytes + unit - 1) / unit * unit;
-}
 
 static int most_threads(const struct kernel *kernel)
 {
@@ -31,7 +27,7 @@ static bool note_exchange(struct ir_stmt *stmt, void *context)
 {
     int64_t *widest = context;
     if (stmt->kind == IR_EXCHANGE && stmt->var->type->size > *widest)
-        *widest = rounded_up(stmt->var->type->size, 4);
+        *widest = round_up(stmt->var->type->size, 4);
     return false;
 }
 
@@ -39,7 +35,7 @@ int64_t kernel_exchange_bytes(const struct kernel *kernel)
 {
     int64_t widest = 0;
     ir_any_stmt(&kernel->body, note_exchange, &widest);
-    return widest * rounded_up(most_threads(kernel), WARP);
+    return widest * round_up(most_threads(kernel), WARP);
 }
 
 static bool fails(struct ir_stmt *stmt, void *context)
@@ -178,7 +174,7 @@ static void carve_shared(struct printer *printer, const struct kernel *kernel)
                            pointer_declaration(printer, (*var)->type,
                                                (struct pointee){SPACE_SHARED, false}, ""),
                            offset);
-        offset += rounded_up((*var)->type->size, SHARED_ALIGN);
+        offset += round_up((*var)->type->size, SHARED_ALIGN);
     }
 }
 
@@ -187,7 +183,7 @@ static void declare_shared(struct printer *printer, const struct ir_type *type, 
     /* An atomic update of a narrow element takes the whole word around it. */
     if (type->kind == IR_ARRAY && type->size % 4 && ir_is_number(type->element))
         type = ir_array_of(printer->arena, type->element,
-                           rounded_up(type->size, 4) / type->element->size);
+                           round_up(type->size, 4) / type->element->size);
     lay_out_fields(&printer->out, "%s %s %s;", printer->dialect->shared_qualifier,
                    aligned_to(printer, SHARED_ALIGN), declaration(printer, type, name));
 }

@@ -3,14 +3,10 @@
  */
 #include "ir/build.h"
 #include "kernel/plan/plan.h"
+#include "support/integer.h"
 
 /* OpenCL promises only 1024 bytes for all of a kernel's parameters. */
 enum { MAX_TABLE_BYTES = 512 };
-
-static int64_t rounded_up(int64_t value, int64_t unit)
-{
-    return (value + unit - 1) / unit * unit;
-}
 
 static const struct ir_expr *is_multiple_of(struct arena *arena, struct poly bytes, int unit,
                                             const struct ir_expr *base)
@@ -121,7 +117,7 @@ static void widen_copies(const struct form *form, struct tile *tile)
     if (!aligned || row->extent < width)
         return;
     const int64_t padding = ((lag / tile->type->size + row->low) % width + width) % width;
-    const int64_t extent = rounded_up(row->extent + padding, width);
+    const int64_t extent = round_up(row->extent + padding, width);
     const struct tile_term *along = NULL;
     VEC_EACH (term, tile->terms)
         along = term->dimension == 0 && term->source != UNROLLED ? term : along;
@@ -141,14 +137,14 @@ static int64_t row_pitch(const struct plan *plan, const struct stage *stage,
     const int64_t extent = tile->dimensions[tile->innermost].extent;
     const int64_t width = WIDEST_ACCESS / tile->type->size;
     if (stage->product) /* Four rows of four doubles then fall in different banks. */
-        return rounded_up(rounded_up(extent - 4, 16) + 4, width);
+        return round_up(round_up(extent - 4, 16) + 4, width);
     if (extent < width)
         return extent;
     if (tile->innermost == 0)
-        return rounded_up(extent, width);
+        return round_up(extent, width);
     /* A transposed tile is stored down its columns, which an odd pitch spreads over the banks. */
     const bool reads_vectors = plan->axes[X].run > 1 || plan->axes[Y].run > 1;
-    return reads_vectors ? (rounded_up(extent, width) / width | 1) * width : extent | 1;
+    return reads_vectors ? (round_up(extent, width) / width | 1) * width : extent | 1;
 }
 
 /* Keeps the array's own layout. */
@@ -200,6 +196,6 @@ struct tile sized_tile(const struct plan *plan, const struct stage *stage, const
             sized.volume *= sized.dimensions[at].extent;
         }
     }
-    sized.volume = rounded_up(sized.volume, WIDEST_ACCESS / sized.type->size);
+    sized.volume = round_up(sized.volume, WIDEST_ACCESS / sized.type->size);
     return sized;
 }
