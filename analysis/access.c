@@ -30,14 +30,6 @@ static struct position guarded(struct position at, const struct ir_expr *conditi
     return at;
 }
 
-static const struct ir_array *array_of(const struct accesses *accesses, const struct ir_var *var)
-{
-    VEC_EACH (array, accesses->loop->arrays)
-        if ((*array)->var == var)
-            return *array;
-    return NULL;
-}
-
 /* Adds the place's offset to the access, and returns the pointer or variable that it is from. */
 static const struct ir_expr *locate(const struct accesses *accesses, const struct ir_expr *place,
                                     struct access *access)
@@ -64,7 +56,7 @@ static const struct ir_expr *locate(const struct accesses *accesses, const struc
 
 static void add_access(struct accesses *accesses, struct access access, const struct ir_var *target)
 {
-    access.array = array_of(accesses, target);
+    access.array = array_of_var(accesses->loop, target);
     if (access.array)
         VEC_PUSH(accesses->arena, accesses->list, access);
 }

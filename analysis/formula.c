@@ -29,8 +29,7 @@ static const struct ir_expr *adjusted(struct arena *arena, const ir_block *block
 {
     for (int at = 0; at < block->count && value; at++) {
         const struct ir_stmt *stmt = block->items[at];
-        const bool sets =
-            stmt->kind == IR_ASSIGN && stmt->target->kind == IR_VAR && stmt->target->var == var;
+        const bool sets = stmt->kind == IR_ASSIGN && ir_is_var(stmt->target, var);
         if ((!sets && stmt->kind != IR_IF) || ir_any_expr(stmt->value, reads_memory, NULL))
             return NULL;
         const struct ir_expr *own = ir_substitute(arena, stmt->value, var, value);

@@ -149,11 +149,6 @@ bool poly_mentions(struct poly a, const struct ir_var *var)
     return false;
 }
 
-static bool is_var(const struct ir_expr *atom, const struct ir_var *var)
-{
-    return atom->kind == IR_VAR && atom->var == var;
-}
-
 bool poly_split(struct arena *arena, struct poly a, const struct ir_var *var, struct poly *stride,
                 struct poly *rest)
 {
@@ -162,7 +157,7 @@ bool poly_split(struct arena *arena, struct poly a, const struct ir_var *var, st
         struct poly_term others = {.coefficient = term->coefficient};
         bool found = false;
         VEC_EACH (atom, term->atoms) {
-            if (!found && is_var(*atom, var))
+            if (!found && ir_is_var(*atom, var))
                 found = true;
             else if (ir_mentions(*atom, var))
                 return false;
@@ -183,7 +178,8 @@ struct poly poly_substitute(struct arena *arena, struct poly a, const struct ir_
     VEC_EACH (term, a.terms) {
         struct poly product = poly_constant(arena, term->coefficient);
         VEC_EACH (atom, term->atoms)
-            product = poly_mul(arena, product, is_var(*atom, var) ? with : poly_atom(arena, *atom));
+            product =
+                poly_mul(arena, product, ir_is_var(*atom, var) ? with : poly_atom(arena, *atom));
         sum = poly_add(arena, sum, product);
     }
     return sum;

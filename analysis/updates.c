@@ -11,8 +11,7 @@ const struct ir_expr *without_resizing(const struct ir_expr *expr)
 
 static bool is_old_value(const struct ir_stmt *atomic, const struct ir_expr *expr)
 {
-    expr = without_resizing(expr);
-    return expr->kind == IR_VAR && expr->var == atomic->var;
+    return ir_is_var(without_resizing(expr), atomic->var);
 }
 
 int commuting_operator(const struct ir_stmt *atomic)

@@ -101,12 +101,8 @@ struct ir_loop {
     struct loc obstacle_loc;
 };
 
-static inline int index_of_array(const struct ir_loop *loop, const struct ir_array *array)
-{
-    int index = 0;
-    while (loop->arrays.items[index] != array)
-        index++;
-    return index;
-}
+struct ir_array *array_of_var(const struct ir_loop *loop, const struct ir_var *var); /* Or null. */
+int index_of_array(const struct ir_loop *loop, const struct ir_array *array);
+bool array_is_reduced(const struct ir_loop *loop, const struct ir_array *array);
 
 #endif

@@ -3,11 +3,6 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
-static bool is_old(const struct ir_expr *expr, const struct ir_stmt *atomic)
-{
-    return expr->kind == IR_VAR && expr->var == atomic->var;
-}
-
 bool ir_is_modular(enum ir_op op)
 {
     return op == IR_ADD || op == IR_SUB || op == IR_BIT_AND || op == IR_BIT_OR || op == IR_BIT_XOR;
@@ -57,9 +52,9 @@ struct ir_update ir_update_of(struct arena *arena, const struct ir_stmt *atomic)
     if (value->kind != IR_BINARY)
         return (struct ir_update){0};
     const struct ir_expr *left = value->operands[0], *right = value->operands[1];
-    if (is_old(left, atomic) && !ir_mentions(right, atomic->var))
+    if (ir_is_var(left, atomic->var) && !ir_mentions(right, atomic->var))
         return (struct ir_update){.op = value->op, .operand = right};
-    if (is_old(right, atomic) && !ir_mentions(left, atomic->var) && value->op != IR_SUB)
+    if (ir_is_var(right, atomic->var) && !ir_mentions(left, atomic->var) && value->op != IR_SUB)
         return (struct ir_update){.op = value->op, .operand = left};
     return (struct ir_update){0};
 }

@@ -96,6 +96,11 @@ bool ir_is_int(const struct ir_expr *expr, int64_t value)
     return expr->kind == IR_INT && expr->integer == value;
 }
 
+bool ir_is_var(const struct ir_expr *expr, const struct ir_var *var)
+{
+    return expr->kind == IR_VAR && expr->var == var;
+}
+
 static bool names_var(const struct ir_expr *expr, void *var)
 {
     return (expr->kind == IR_VAR || expr->kind == IR_LINK) && expr->var == var;

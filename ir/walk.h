@@ -17,6 +17,7 @@ bool ir_any_expr_in(const ir_block *block, ir_expr_test *test, void *context);
 bool ir_equal(const struct ir_expr *a, const struct ir_expr *b);
 bool ir_is_place(const struct ir_expr *expr);
 bool ir_is_int(const struct ir_expr *expr, int64_t value);
+bool ir_is_var(const struct ir_expr *expr, const struct ir_var *var);
 bool ir_mentions(const struct ir_expr *expr, const struct ir_var *var);
 bool ir_block_mentions(const ir_block *block, const struct ir_var *var);
 bool ir_declares(const ir_block *block, const struct ir_var *var); /* At any depth. */

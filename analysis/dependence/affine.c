@@ -76,7 +76,7 @@ static isl_pw_aff *within(isl_pw_aff *value, isl_pw_aff *low, isl_pw_aff *high)
 static const struct ir_expr *known_value(const struct model *model, const struct ir_expr *expr)
 {
     VEC_EACH (value, model->accesses->loop->values)
-        if (expr->kind == IR_VAR && expr->var == (*value)->var)
+        if (ir_is_var(expr, (*value)->var))
             return (*value)->known;
     return NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/dependence/subscripts.h"
 #include "ir/build.h"
+#include "ir/walk.h"
 
 #include <isl/options.h>
 
@@ -81,9 +82,9 @@ static int64_t presumed_count(const struct side *side)
     VEC_EACH (term, side->access->offset.terms) {
         const struct ir_expr *atom = term->atoms.count == 1 ? term->atoms.items[0] : NULL;
         if (atom && atom->kind == IR_BINARY && (atom->op == IR_MOD || atom->op == IR_BIT_AND) &&
-            atom->operands[0]->kind == IR_VAR && atom->operands[0]->var == loop->var &&
-            atom->operands[1]->kind == IR_INT && atom->operands[1]->integer <= INT32_MAX &&
-            side->access->writes && loop->value->kind == IR_INT)
+            ir_is_var(atom->operands[0], loop->var) && atom->operands[1]->kind == IR_INT &&
+            atom->operands[1]->integer <= INT32_MAX && side->access->writes &&
+            loop->value->kind == IR_INT)
             return HANDFUL + atom->operands[1]->integer;
     }
     int64_t skipped = loop->value->kind == IR_INT ? loop->value->integer : 0;

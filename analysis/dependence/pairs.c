@@ -2,14 +2,6 @@
 
 #include "ir/walk.h"
 
-bool array_is_reduced(const struct ir_loop *loop, const struct ir_array *array)
-{
-    VEC_EACH (reduction, loop->reductions)
-        if (reduction->array == array)
-            return true;
-    return false;
-}
-
 static bool runs_alike(const struct access *a, const struct access *b)
 {
     bool alike = VEC_LAST(a->loops) == VEC_LAST(b->loops) && a->guards.count == b->guards.count &&

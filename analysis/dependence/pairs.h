@@ -4,7 +4,6 @@
 
 #include "analysis/dependence/meeting.h"
 
-bool array_is_reduced(const struct ir_loop *loop, const struct ir_array *array);
 bool same_place(const struct access *a, const struct access *b);
 
 /* Whether an earlier access does the same to the same place, in the same iterations. */

@@ -148,7 +148,7 @@ static struct ir_stmt *first_assignment(const ir_block *block, int declared)
     const struct ir_var *var = block->items[declared]->var;
     for (int at = declared + 1; at < block->count; at++) {
         struct ir_stmt *stmt = block->items[at];
-        if (stmt->kind == IR_ASSIGN && stmt->target->kind == IR_VAR && stmt->target->var == var)
+        if (stmt->kind == IR_ASSIGN && ir_is_var(stmt->target, var))
             return ir_mentions(stmt->value, var) ? NULL : stmt;
         const ir_block alone = ir_slice(block, at, at + 1);
         if (ir_block_mentions(&alone, var) || has_entry(stmt))

@@ -46,8 +46,9 @@ static void advise_on_trust(struct adviser *adviser)
 {
     const struct accesses *accesses = adviser->compiled->accesses;
     VEC_EACH (access, accesses->list)
-        if (access->writes && !access->is_atomic && !is_reduced(adviser->form, access->array) &&
-            access->has_offset && depends_on_data(accesses, access))
+        if (access->writes && !access->is_atomic &&
+            !array_is_reduced(adviser->form->loop, access->array) && access->has_offset &&
+            depends_on_data(accesses, access))
             add_advice(adviser, access_loc(access),
                        arena_format(adviser->arena,
                                     "Where '%s' is written depends on data, so mesicc cannot tell "

@@ -107,7 +107,7 @@ static void advise_on_access(struct adviser *adviser, const struct access *acces
     struct poly stride;
     int64_t bytes;
     if (is_staged(adviser->plan, access->array) || is_shared_by_neighbours(adviser->plan, access) ||
-        is_reduced(adviser->form, access->array) ||
+        array_is_reduced(adviser->form->loop, access->array) ||
         !stride_along(adviser->form, access, loop_along_x(adviser->form), &stride))
         return;
     if (adviser->wants_collapse)

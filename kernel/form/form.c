@@ -2,6 +2,7 @@
 
 #include "analysis/range.h"
 #include "ir/build.h"
+#include "ir/walk.h"
 
 const char *plain_form(const struct accesses *accesses, struct form *form)
 {
@@ -183,14 +184,6 @@ bool is_running_result(const struct form *form, const struct ir_var *var)
     return false;
 }
 
-bool is_reduced(const struct form *form, const struct ir_array *array)
-{
-    VEC_EACH (reduction, form->loop->reductions)
-        if (reduction->array == array)
-            return true;
-    return false;
-}
-
 bool sets_before_use(const ir_block *block, const struct ir_var *var)
 {
     for (int at = 0; at < block->count; at++) {
@@ -202,8 +195,7 @@ bool sets_before_use(const ir_block *block, const struct ir_var *var)
         if (ir_has_stmt(block, IR_LABEL))
             return false;
         if (stmt->kind == IR_ASSIGN)
-            return stmt->target->kind == IR_VAR && stmt->target->var == var &&
-                   !ir_mentions(stmt->value, var);
+            return ir_is_var(stmt->target, var) && !ir_mentions(stmt->value, var);
         /* Or each pass through one inner block sets it, and nothing else looks at it. */
         return stmt->kind != IR_SWITCH && !ir_mentions(stmt->value, var) &&
                !ir_mentions(stmt->limit, var) && !ir_mentions(stmt->step, var) &&

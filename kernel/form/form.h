@@ -117,7 +117,6 @@ bool may_be_cut(const struct accesses *accesses, const struct ir_stmt *loop);
 bool follows_grid(const struct form *form, const struct ir_expr *expr);
 /* Whether the variable gathers a result over all of a thread's iterations. */
 bool is_running_result(const struct form *form, const struct ir_var *var);
-bool is_reduced(const struct form *form, const struct ir_array *array);
 /* Whether the block assigns the whole variable before anything else in it mentions it. */
 bool sets_before_use(const ir_block *block, const struct ir_var *var);
 /* Whether the access is made by one of the block's statements, or inside one. */

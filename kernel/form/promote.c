@@ -173,7 +173,7 @@ void promote_accumulators(struct form *form)
         const struct ir_array *array = form->loop->arrays.items[at];
         struct promotion promotion = {.form = form};
         ir_block body;
-        if (is_reduced(form, array) || !names_one_element(&promotion, array) ||
+        if (array_is_reduced(form->loop, array) || !names_one_element(&promotion, array) ||
             !promote_in(&promotion, form->grid.body, &body))
             continue;
         form_set_body(form, body);

@@ -7,6 +7,7 @@
  * each read is of an element that the filling loop has just set, from memory that nothing writes.
  */
 #include "ir/build.h"
+#include "ir/walk.h"
 #include "kernel/form/form.h"
 
 enum { MOST_READS = 6 };
@@ -142,7 +143,7 @@ struct mention_count {
 static bool count_mention(const struct ir_expr *expr, void *context)
 {
     struct mention_count *mentions = context;
-    mentions->count += expr->kind == IR_VAR && expr->var == mentions->var;
+    mentions->count += ir_is_var(expr, mentions->var);
     return false;
 }
 

@@ -11,6 +11,7 @@
 #include "analysis/dependence/subscripts.h"
 #include "analysis/range.h"
 #include "ir/build.h"
+#include "ir/walk.h"
 #include "kernel/form/form.h"
 
 /* A loop this short is better unrolled in one thread. */
@@ -91,8 +92,7 @@ static bool sets_fields_before_use(const ir_block *block, const struct ir_var *v
                    !ir_mentions(stmt->step, var) && !ir_block_mentions(&rest, var) &&
                    sets_fields_before_use(&stmt->body, var);
         if (stmt->kind != IR_ASSIGN || stmt->target->kind != IR_MEMBER ||
-            stmt->target->operands[0]->kind != IR_VAR || stmt->target->operands[0]->var != var ||
-            ir_mentions(stmt->value, var))
+            !ir_is_var(stmt->target->operands[0], var) || ir_mentions(stmt->value, var))
             return false;
         unset &= ~((uint64_t)1 << (stmt->target->field - var->type->fields.items));
     }
@@ -329,7 +329,7 @@ static const struct ir_expr *prove_apart(const struct sinking *sinking, const st
             return NULL;
         is_direct &= access->array != array || sunk_depth(sinking, access) == depth;
     }
-    if (array->parent || is_reduced(form, array) || depth >= sunk->grid.levels.count)
+    if (array->parent || array_is_reduced(form->loop, array) || depth >= sunk->grid.levels.count)
         return NULL;
     /* Where the loop stands now, what was loaded before it is still fixed. */
     return is_direct ? when_independent(form->accesses, sinking->loops.items[0], array)

@@ -2,6 +2,7 @@
  * remainder, so that its subscripts are linear. It counts from 0 by 1, and n must divide its count.
  */
 #include "ir/build.h"
+#include "ir/walk.h"
 #include "kernel/form/form.h"
 
 struct unflattening {
@@ -16,7 +17,7 @@ static bool divides_index(const struct unflattening *unflattening, const struct 
     if (expr->kind != IR_BINARY || (expr->op != IR_DIV && expr->op != IR_MOD))
         return false;
     const struct ir_expr *dividend = see_through(unflattening->form->accesses, expr->operands[0]);
-    return dividend->kind == IR_VAR && dividend->var == unflattening->flat->var;
+    return ir_is_var(dividend, unflattening->flat->var);
 }
 
 static bool find_width(const struct ir_expr *expr, void *context)

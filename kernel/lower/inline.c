@@ -2,6 +2,8 @@
  * in the function can change that either, so `*p` after `f(&x)` is plain `x`. */
 #include "kernel/lower/context.h"
 
+#include "ir/walk.h"
+
 static void bind_parameter(struct lowering *l, const struct symbol *function,
                            const struct symbol *parameter, value_ref argument)
 {
@@ -36,7 +38,7 @@ struct mention_count {
 static bool is_second_mention(value_ref expr, void *context)
 {
     struct mention_count *mentions = context;
-    return expr->kind == IR_VAR && expr->var == mentions->var && ++mentions->count > 1;
+    return ir_is_var(expr, mentions->var) && ++mentions->count > 1;
 }
 
 static bool exhausts(value_ref expr, void *nodes_left)
@@ -119,7 +121,7 @@ value_ref inline_call(struct lowering *l, const struct symbol *function, const s
     if (value) {
         /* The whole call happens before or after any other, its last reads too. */
         emit_all(l, &body);
-        bool is_own = value->kind == IR_VAR && declares_variable(&body, value->var);
+        bool is_own = value->kind == IR_VAR && ir_declares(&body, value->var);
         return is_own || is_sheltered(l, value) ? value : define(l, frame.result->var->name, value);
     }
     if (result)

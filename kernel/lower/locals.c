@@ -5,6 +5,8 @@
  * and after it, however the run is left, the run gets a variable of its own. */
 #include "kernel/lower/context.h"
 
+#include "ir/walk.h"
+
 struct tidy {
     struct lowering *l;
     struct table assigned, addressed, mentioned;
@@ -23,12 +25,12 @@ static bool live_before_block(struct flow flow, ir_block *block, bool is_live);
 
 static bool assigns(const struct ir_stmt *stmt, const struct ir_var *var)
 {
-    return stmt->kind == IR_ASSIGN && stmt->target->kind == IR_VAR && stmt->target->var == var;
+    return stmt->kind == IR_ASSIGN && ir_is_var(stmt->target, var);
 }
 
 static bool names(value_ref expr, void *var)
 {
-    return expr->kind == IR_VAR && expr->var == var;
+    return ir_is_var(expr, var);
 }
 
 static bool live_before_loop(struct flow flow, struct ir_stmt *loop, bool is_live)

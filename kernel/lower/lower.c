@@ -115,10 +115,7 @@ static enum ir_op reduction_operator(enum reduction_op op, const struct type *el
 
 static struct ir_array *array_of(const struct lowering *l, value_ref pointer)
 {
-    VEC_EACH (array, l->loop->arrays)
-        if (pointer->kind == IR_VAR && (*array)->var == pointer->var)
-            return *array;
-    return NULL;
+    return pointer->kind == IR_VAR ? array_of_var(l->loop, pointer->var) : NULL;
 }
 
 /* A bound of a section, which the host works out unless it is a constant. */

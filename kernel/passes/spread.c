@@ -55,7 +55,7 @@ static const struct ir_expr *read_held(struct ir_rewrite *rewrite, const struct 
         if (ir_equal(share->streams.items[at].access->place, expr))
             return ir_index(rewrite->arena, share->held[at], share->member);
     VEC_EACH (access, share->builder->form->accesses->list) /* section.c must still know it. */
-        if (access->place == expr && is_reduced(share->builder->form, access->array))
+        if (access->place == expr && array_is_reduced(share->builder->form->loop, access->array))
             return expr;
     return NULL;
 }

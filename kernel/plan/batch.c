@@ -59,7 +59,7 @@ batch_list find_batches(const struct form *form, const ir_block *statements, int
     batch_list batches = {0};
     VEC_EACH (array, form->loop->arrays) {
         struct batched_array batch = {0};
-        if (is_reduced(form, *array) || !gather(form, statements, *array, &batch) ||
+        if (array_is_reduced(form->loop, *array) || !gather(form, statements, *array, &batch) ||
             !poly_mentions(batch.access->offset, form_axis_index(form, axis)))
             continue;
         if (axis == X && run > 1)

@@ -18,18 +18,13 @@ static const struct ir_expr *uncast(const struct ir_expr *expr, const struct ir_
     return expr;
 }
 
-static bool is_var(const struct ir_expr *expr, const struct ir_var *var)
-{
-    return expr->kind == IR_VAR && expr->var == var;
-}
-
 /* Whether the value is var joined by one operator with terms that do not mention it. */
 static bool joins(const struct ir_expr *value, const struct ir_var *var, enum ir_op op)
 {
     if (op != IR_MIN && op != IR_MAX)
         value = uncast(value, var->type);
     if (value->kind != IR_BINARY)
-        return is_var(value, var);
+        return ir_is_var(value, var);
     const bool in_left = ir_mentions(value->operands[0], var),
                in_right = ir_mentions(value->operands[1], var);
     if (in_left == in_right ||
@@ -45,9 +40,9 @@ static bool picks_extreme(const struct ir_expr *condition, const struct ir_expr 
     if (condition->kind != IR_BINARY || condition->op < IR_LT || condition->op > IR_GE ||
         ir_mentions(taken, var))
         return false;
-    const int own = is_var(condition->operands[1], var);
+    const int own = ir_is_var(condition->operands[1], var);
     const bool takes_greater = (condition->op == IR_GT || condition->op == IR_GE) == own;
-    return is_var(condition->operands[own], var) && ir_equal(condition->operands[!own], taken) &&
+    return ir_is_var(condition->operands[own], var) && ir_equal(condition->operands[!own], taken) &&
            op == (takes_greater ? IR_MAX : IR_MIN);
 }
 
@@ -57,13 +52,13 @@ static bool only_accumulates(const ir_block *block, const struct ir_var *var, en
         const struct ir_stmt *stmt = *each,
                              *inner = stmt->body.count == 1 ? stmt->body.items[0] : NULL;
         const struct ir_expr *value = stmt->value;
-        if (stmt->kind == IR_ASSIGN && is_var(stmt->target, var) &&
+        if (stmt->kind == IR_ASSIGN && ir_is_var(stmt->target, var) &&
             (joins(value, var, op) ||
-             (value->kind == IR_SELECT && is_var(value->operands[2], var) &&
+             (value->kind == IR_SELECT && ir_is_var(value->operands[2], var) &&
               picks_extreme(value->operands[0], value->operands[1], var, op))))
             continue;
         if (stmt->kind == IR_IF && inner && !stmt->otherwise.count && inner->kind == IR_ASSIGN &&
-            is_var(inner->target, var) && picks_extreme(value, inner->value, var, op))
+            ir_is_var(inner->target, var) && picks_extreme(value, inner->value, var, op))
             continue;
         struct ir_stmt own = *stmt, *own_item = &own;
         own.body = own.otherwise = (ir_block){0};
@@ -161,7 +156,8 @@ static bool memory_allows(const struct form *form, const struct lanes *lanes)
 {
     const ir_block *body = form->grid.body;
     VEC_EACH (access, form->accesses->list) {
-        if (!array_is_written(form->accesses, access->array) || is_reduced(form, access->array))
+        if (!array_is_written(form->accesses, access->array) ||
+            array_is_reduced(form->loop, access->array))
             continue;
         if (is_spread(lanes, outer_loop_of(form, access))) {
             if (!writes_stay_in_lane(form, lanes, access))
@@ -277,7 +273,7 @@ struct lanes find_lanes(const struct form *form)
     lanes.are_neighbours = runs_along_memory(form, &lanes);
     VEC_EACH (access, form->accesses->list)
         lanes.share_elements |= lanes.loops.count > 1 && access->writes &&
-                                !is_reduced(form, access->array) &&
+                                !array_is_reduced(form->loop, access->array) &&
                                 is_spread(&lanes, outer_loop_of(form, access));
     return lanes;
 }

@@ -113,7 +113,7 @@ static void explain_unstaged(struct planner *planner, const struct search *searc
         bool is_staged = !why_none && is_staged_anywhere(&search->best.stages, *array);
         VEC_EACH (plan, planner->plans) /* Perhaps of a better form. */
             is_staged |= is_staged_anywhere(&plan->stages, *array);
-        if (is_reduced(form, *array) || is_staged)
+        if (array_is_reduced(form->loop, *array) || is_staged)
             continue;
         VEC_EACH (access, form->accesses->list) {
             if (access->array != *array || why)

@@ -7,14 +7,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-struct ir_array *array_of_var(const struct ir_loop *loop, const struct ir_var *var)
-{
-    VEC_EACH (array, loop->arrays)
-        if ((*array)->var == var)
-            return *array;
-    return NULL;
-}
-
 /* ---- Names */
 
 static const char *spell_member(const struct resolver *resolver, const struct ir_expr *member)

@@ -56,7 +56,6 @@ bool pointee_join(struct arena *arena, struct pointee *into, struct pointee from
 /* The table that a pointer in memory is part of, or null if that is not one known array. */
 struct row_table *row_table_of(struct resolver *resolver, const struct ir_expr *slot);
 
-struct ir_array *array_of_var(const struct ir_loop *loop, const struct ir_var *var); /* Or null. */
 /* The value or array that the host computes as `source`, which is made if there is none yet. */
 const struct ir_expr *host_parameter(struct resolver *resolver, const struct ir_expr *source);
 /* A place or a pointer much as the user would write it. */

@@ -32,7 +32,7 @@ static bool follows_level(const struct accesses *accesses, const struct access *
     const struct ir_var *index = write->loops.items[0]->var;
     VEC_EACH (term, write->offset.terms)
         VEC_EACH (atom, term->atoms)
-            if ((*atom)->kind == IR_VAR && (*atom)->var == index)
+            if (ir_is_var(*atom, index))
                 return true;
     return write->row && ir_mentions(see_through(accesses, write->row), index);
 }

@@ -137,7 +137,7 @@ static bool writes_sibling(const struct ir_loop *loop, const struct access *writ
         (write->place->kind == IR_MEMBER && write->place->field == member->field))
         return false;
     const struct ir_expr *record = member->operands[0]->operands[0];
-    return record->kind == IR_VAR && record->var == write->array->var &&
+    return ir_is_var(record, write->array->var) &&
            !ir_any_expr_in(&loop->nest, may_point_to_field, (void *)member->field);
 }
 

@@ -1,7 +1,7 @@
 /* How the copies of an array are merged, when each of several devices has updated its own. */
+#include "analysis/updates.h"
 #include "codegen/host/launch/site.h"
 #include "ir/update.h"
-#include "ir/walk.h"
 #include "kernel/form/form.h"
 
 #include <string.h>
@@ -23,21 +23,11 @@ static const char *fold_text(struct arena *arena, enum ir_op op, const struct ir
     return arena_format(arena, "{MC_MERGE_%s, %d, MC_%s}", folds[op], (int)type->size, kind);
 }
 
-static bool is_old_value(const struct ir_expr *expr, void *atomic)
-{
-    return expr->kind == IR_VAR && expr->var == ((const struct ir_stmt *)atomic)->var;
-}
-
-static bool captures(struct ir_stmt *stmt, void *atomic)
-{
-    return stmt != atomic && ir_any_own_expr(stmt, is_old_value, atomic);
-}
-
 /* An atomic update whose old value nothing else sees is a reduction in all but name. */
 static const char *atomic_fold(const struct site *site, const struct access *access)
 {
     if (!access->is_atomic || is_packed(access) ||
-        ir_any_stmt(&site->compiled->loop->nest, captures, (void *)access->stmt))
+        is_captured(&site->compiled->loop->nest, access->stmt))
         return NULL;
     struct ir_update update = ir_update_of(site->arena, access->stmt);
     return update.operand && !update.stores ? fold_text(site->arena, update.op, access->place->type)

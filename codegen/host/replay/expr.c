@@ -25,10 +25,7 @@ bool is_in_register(const struct recorder *recorder, const struct ir_expr *place
 
 static int number_of_array(const struct ir_loop *loop, const struct ir_var *var)
 {
-    int number = 0;
-    while (loop->arrays.items[number]->var != var)
-        number++;
-    return number;
+    return index_of_array(loop, array_of_var(loop, var));
 }
 
 static int number_of_value(const struct ir_loop *loop, const struct ir_var *var)

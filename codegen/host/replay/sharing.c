@@ -18,14 +18,6 @@ static bool may_meet(const struct access *a, const struct access *b)
            (first == second || !first || !second || a->place->type->kind == IR_RECORD);
 }
 
-static bool is_reduced(const struct ir_loop *loop, const struct ir_array *array)
-{
-    VEC_EACH (reduction, loop->reductions)
-        if (reduction->array == array)
-            return true;
-    return false;
-}
-
 /* The `c` of `flag = c` or `flag |= c`, if that is the same in every iteration; or null. */
 static const struct ir_expr *raised_value(const struct accesses *accesses,
                                           const struct ir_stmt *stmt)
@@ -69,7 +61,7 @@ enum sharing sharing_of_place(const struct recorder *recorder, const struct ir_e
     VEC_EACH (access, accesses->list) {
         if (access->place != place)
             continue;
-        if (is_reduced(accesses->loop, access->array))
+        if (array_is_reduced(accesses->loop, access->array))
             return SHARING_REDUCED;
         VEC_EACH (other, accesses->list)
             if (!writes && other->is_atomic && other->writes && may_meet(access, other))

@@ -163,7 +163,7 @@ static bool is_streamed(const struct form *form, const struct access *access)
     VEC_EACH (loop, access->loops)
         if (!moves_along(form, access, *loop))
             return false;
-    return !is_reduced(form, access->array);
+    return !array_is_reduced(form->loop, access->array);
 }
 
 static struct traffic find_traffic(const struct estimator *estimator)
