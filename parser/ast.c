@@ -85,6 +85,11 @@ bool stmt_contains(const struct stmt *outer, const struct stmt *inner)
     return inner != NULL;
 }
 
+bool stmt_is_loop(const struct stmt *stmt)
+{
+    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
+}
+
 const struct stmt *stmt_without_braces(const struct stmt *stmt)
 {
     while (stmt->kind == STMT_BLOCK && stmt->block.count == 1)

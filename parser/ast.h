@@ -310,6 +310,8 @@ struct symbol *expr_called_function(const struct expr *call);
 /* The variable that an lvalue is, or is a member or an element of, with no pointer between. */
 struct symbol *expr_root_variable(const struct expr *lvalue);
 
+bool stmt_is_loop(const struct stmt *stmt);
+
 /* Whether `inner` is `outer` or lies inside it. */
 bool stmt_contains(const struct stmt *outer, const struct stmt *inner);
 const struct stmt *stmt_without_braces(const struct stmt *stmt);

@@ -103,9 +103,7 @@ static void enter_body(struct surroundings *around, const struct stmt *stmt)
     struct stmt *parent = stmt->parent;
     if (!parent)
         return;
-    bool is_loop =
-        parent->kind == STMT_FOR || parent->kind == STMT_WHILE || parent->kind == STMT_DO;
-    if (is_loop && parent->loop.body == stmt)
+    if (stmt_is_loop(parent) && parent->loop.body == stmt)
         around->loop = around->breakable = parent;
     if (parent->kind == STMT_SWITCH && parent->choice.body == stmt)
         around->choice = around->breakable = parent;

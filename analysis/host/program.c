@@ -51,11 +51,6 @@ bool declares_cleanup(const struct stmt *stmt)
     return false;
 }
 
-bool is_loop_statement(const struct stmt *stmt)
-{
-    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
-}
-
 bool runs_once(const struct stmt *stmt)
 {
     bool repeats;
@@ -334,7 +329,7 @@ bool is_guarded_once(const struct host_program *program, const struct host_funct
         return !holds_parallel_loop(program->unit, stmt);
     if (stmt->kind == STMT_DIRECTIVE)
         return stmt->directive->kind == DIRECTIVE_ATOMIC;
-    return is_loop_statement(stmt) && !is_wrapped_condition(stmt) &&
+    return stmt_is_loop(stmt) && !is_wrapped_condition(stmt) &&
            !(stmt_reach(program, stmt) & REACH_LAUNCH) && !is_jumped_into(function, stmt->tokens);
 }
 

@@ -98,7 +98,6 @@ struct expr *changed_lvalue(const struct expr *expr);
 /* Whether it declares a variable with a cleanup attribute. That function runs as unknown code. */
 bool declares_cleanup(const struct stmt *stmt);
 
-bool is_loop_statement(const struct stmt *stmt);
 bool runs_once(const struct stmt *stmt); /* `do ... while (0)` */
 bool is_parallel_loop(const struct stmt *stmt);
 

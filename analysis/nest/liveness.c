@@ -60,12 +60,6 @@ static bool spot_computed_goto(struct stmt *stmt, void *context)
     return true;
 }
 
-static bool spot_own_call(struct expr *expr, void *context)
-{
-    *(bool *)context |= expr->kind == EXPR_CALL && !*library_callee(expr);
-    return true;
-}
-
 /* Whether control may go where the flow does not show. */
 static bool has_hidden_jumps(const struct flow *flow, const struct symbol *function)
 {
@@ -100,9 +94,7 @@ static bool may_inherit(struct checker *checker, const struct symbol *function,
     VEC_EACH (exit, flow->loop_exits)
         if (exposed_read(&query, *exit))
             return true;
-    bool calls = false;
-    walk_stmt(&(struct visitor){.expr = spot_own_call, .context = &calls}, function->body);
-    return calls;
+    return calls_own_function(function->body);
 }
 
 static bool static_is_read(struct checker *checker, const struct symbol *symbol)

@@ -180,3 +180,29 @@ bool is_setjmp(const struct expr *call)
 {
     return is_one_of(library_callee(call), "setjmp _setjmp sigsetjmp __sigsetjmp");
 }
+
+static bool spot_loop(struct stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt_is_loop(stmt);
+    return true;
+}
+
+bool holds_loop(const struct stmt *stmt)
+{
+    bool found = false;
+    walk_stmt(&(struct visitor){.stmt = spot_loop, .context = &found}, stmt);
+    return found;
+}
+
+static bool spot_own_call(struct expr *expr, void *context)
+{
+    *(bool *)context |= expr->kind == EXPR_CALL && !*library_callee(expr);
+    return true;
+}
+
+bool calls_own_function(const struct stmt *stmt)
+{
+    bool found = false;
+    walk_stmt(&(struct visitor){.expr = spot_own_call, .context = &found}, stmt);
+    return found;
+}

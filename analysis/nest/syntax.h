@@ -35,4 +35,8 @@ const char *library_callee(const struct expr *call);
 
 bool is_setjmp(const struct expr *call);
 
+/* Whether it is or holds a loop; and a call of anything but the C library. */
+bool holds_loop(const struct stmt *stmt);
+bool calls_own_function(const struct stmt *stmt);
+
 #endif

@@ -119,7 +119,7 @@ static bool is_in_tight_code(const struct placer *placer)
 {
     enum { TIGHT_LOOP_TOKENS = 150, TIGHT_FUNCTION_TOKENS = 60 };
     const struct stmt *stmt = placer->stmt;
-    while (stmt->parent && !is_loop_statement(stmt))
+    while (stmt->parent && !stmt_is_loop(stmt))
         stmt = stmt->parent;
     int length = stmt->tokens.last - stmt->tokens.first;
     if (stmt->parent)

@@ -23,17 +23,12 @@ static bool say(struct movement *movement, struct loc loc, const char *format, .
     return true;
 }
 
-static bool is_loop(const struct stmt *stmt)
-{
-    return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
-}
-
 /* The loop that launches, and runs the current statement at every step; or null. */
 static const struct stmt *time_loop(const struct movement *movement)
 {
     const struct stmt *around = movement->stmt ? movement->stmt->parent : NULL;
     for (; around && around->kind != STMT_IF; around = around->parent)
-        if (is_loop(around) && stmt_reach(movement->program, around) & REACH_LAUNCH)
+        if (stmt_is_loop(around) && stmt_reach(movement->program, around) & REACH_LAUNCH)
             return around;
     return NULL;
 }
@@ -97,7 +92,7 @@ void explain_effects(struct movement *movement, struct loc loc, const struct eff
             explain_cause(movement, loc, touch->use,
                           touch->offset.is_known ? "the range of " : "the whole array of ",
                           touch->cause);
-    if (movement->out->length > said_before && movement->stmt && is_loop(movement->stmt) &&
+    if (movement->out->length > said_before && movement->stmt && stmt_is_loop(movement->stmt) &&
         !(effects->reach & REACH_UNKNOWN))
         advise_in_time_loop(movement, "If this loop can be a parallel loop too, its data stays on "
                                       "the device.");

@@ -341,7 +341,7 @@ static const char *wary_then_bare(const struct quiet_loop *loop)
 static bool analyse(struct quiet_loop *loop, const struct host_function *function)
 {
     const struct stmt *stmt = loop->stmt;
-    if (!is_loop_statement(stmt) || is_jumped_into(function, stmt->tokens))
+    if (!stmt_is_loop(stmt) || is_jumped_into(function, stmt->tokens))
         return false;
     loop->program = loop->twins->program;
     loop->arena = loop->program->unit->arena;
@@ -369,7 +369,7 @@ const char *unguarded_copy(struct twins *twins, const struct host_function *func
                            const struct stmt *stmt)
 {
     struct quiet_loop loop = {.twins = twins, .stmt = stmt, .is_copied = true};
-    if (!is_loop_statement(stmt) || !rewrite_can_copy(twins->unguarded, stmt->tokens) ||
+    if (!stmt_is_loop(stmt) || !rewrite_can_copy(twins->unguarded, stmt->tokens) ||
         !analyse(&loop, function) || loop.is_unique)
         return NULL;
     bool is_sparse = loop.effects.calls.count == 0 && loop.effects.trips.is_known &&

@@ -96,12 +96,6 @@ struct search {
     int serial_loops;                 /* From the outermost rejected one inwards. */
 };
 
-static bool spot_loop(struct stmt *stmt, void *found)
-{
-    *(bool *)found |= stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
-    return true;
-}
-
 /* A pragma for the C compiler must keep its loop. */
 static bool has_host_pragma(const struct tokens *tokens, const struct stmt *loop)
 {
@@ -115,11 +109,9 @@ static bool has_host_pragma(const struct tokens *tokens, const struct stmt *loop
 /* Inside a wrong annotation, an innermost loop under two serial ones is not worth its launches. */
 static bool is_worth_trying(const struct search *search, const struct stmt *loop)
 {
-    bool has_loop = false;
-    walk_stmt(&(struct visitor){.stmt = spot_loop, .context = &has_loop}, loop->loop.body);
     return !has_host_pragma(&search->vetting->unit->tokens, loop) &&
            (claim_around(search->vetting, loop) == CLAIM_UNPROVED ||
-            (search->rejected && (has_loop || search->serial_loops < 2)));
+            (search->rejected && (holds_loop(loop->loop.body) || search->serial_loops < 2)));
 }
 
 static struct candidate *imply_candidate(const struct search *search, struct stmt *loop)

@@ -67,23 +67,9 @@ int count_shared_levels(const struct nest *nest)
     return shared;
 }
 
-static bool spot_loop(struct stmt *stmt, void *context)
-{
-    *(bool *)context |= stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
-    return true;
-}
-
-static bool spot_call(struct expr *expr, void *context)
-{
-    *(bool *)context |= expr->kind == EXPR_CALL && !*library_callee(expr);
-    return true;
-}
-
 static bool may_be_uneven(const struct stmt *body)
 {
-    bool found = false;
-    walk_stmt(&(struct visitor){spot_call, spot_loop, &found}, body);
-    return found;
+    return holds_loop(body) || calls_own_function(body);
 }
 
 static void print_share(struct text *out, int depth)
