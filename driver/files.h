@@ -5,7 +5,7 @@
 #include "support/diag.h"
 #include "support/source.h"
 
-/* For "src/heat.mc": "src", "heat.mc", "heat" and "src/heat". */
+/* For "src/heat.mc": "src", "heat" and "src/heat". */
 const char *path_folder(struct arena *arena, const char *path);
 const char *path_stem(struct arena *arena, const char *path);
 const char *path_without_suffix(struct arena *arena, const char *path);

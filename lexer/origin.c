@@ -87,7 +87,7 @@ struct original *original_scan(struct arena *lasting, struct macros *macros,
         const struct lexeme *word = line.first + 1;
         if (!lexeme_starts_directive(line.first) || word == line.limit)
             continue;
-        open_conditions += (starts_with(word->text, "if")) - lexeme_is(word, "endif");
+        open_conditions += starts_with(word->text, "if") - lexeme_is(word, "endif");
         if (lexeme_is(word, "line") || word->kind == TOKEN_NUMBER) {
             original->is_renumbered = true;
             word += word->kind != TOKEN_NUMBER;

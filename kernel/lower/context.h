@@ -112,6 +112,8 @@ value_ref freeze(struct lowering *l, const char *name, value_ref value);
 bool may_disturb(struct lowering *l, const ir_block *block, value_ref value);
 /* False only where two places lie in different variables, one of them the iteration's own. */
 bool may_share_object(const struct lowering *l, value_ref a, value_ref b);
+/* Unlike ir_declares, it leaves out the indices of loops. */
+bool declares_variable(const ir_block *block, const struct ir_var *var);
 /* Whether the block does anything but work out locals of its own. */
 bool has_outward_effects(const ir_block *block);
 /* Replaces the locals that a block defines by their values. False if it does anything else. */

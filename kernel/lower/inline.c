@@ -121,7 +121,7 @@ value_ref inline_call(struct lowering *l, const struct symbol *function, const s
     if (value) {
         /* The whole call happens before or after any other, its last reads too. */
         emit_all(l, &body);
-        bool is_own = value->kind == IR_VAR && ir_declares(&body, value->var);
+        bool is_own = value->kind == IR_VAR && declares_variable(&body, value->var);
         return is_own || is_sheltered(l, value) ? value : define(l, frame.result->var->name, value);
     }
     if (result)
