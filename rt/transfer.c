@@ -10,7 +10,6 @@ enum {
     LARGEST_STAGED = 256 << 10, /* A larger piece is worth a call of its own. */
     WIDEST_GAP = 256,           /* A download carries gaps up to this along. */
     LONGEST_PERIOD = 8,         /* How many interleaved columns are told apart. */
-    WIDEST_PITCH = 1 << 30
 };
 
 static MC_LIST(struct mc_piece) queues[2];
@@ -113,7 +112,7 @@ static long count_rows(const struct mc_piece *pieces, long count, long period)
     for (; rows * period < count && (rows + 1) * pieces->bytes <= STAGING_BYTES; rows++) {
         const struct mc_piece *next = &pieces[rows * period];
         if (next->buffer != pieces->buffer || next->bytes != pieces->bytes ||
-            pitch > WIDEST_PITCH || next->offset != pieces->offset + rows * pitch ||
+            pitch > MC_WIDEST_PITCH || next->offset != pieces->offset + rows * pitch ||
             next->offset + pitch > next->buffer->bytes)
             break;
     }

@@ -66,6 +66,8 @@ struct mc_call {
     int timer, queue;
 };
 
+enum { MC_WIDEST_PITCH = 1 << 30 }; /* Of a copy that a driver is given. */
+
 /* `rows` stretches of `bytes`, which are `pitch` apart on the device and `host_pitch` apart on the
  * host. A pitch of 0 means that they are packed together. Some drivers want a whole pitch after the
  * last row to lie in the buffer. */

@@ -11,7 +11,7 @@
 #include "rt/session.h"
 #include "rt/trace.h"
 
-enum { SMALLEST_PINNED = 4 << 20, WIDEST_PITCH = 1 << 30 };
+enum { SMALLEST_PINNED = 4 << 20 };
 
 struct block {
     struct mc_span span;
@@ -133,5 +133,5 @@ bool mc_confirm_pin(const struct mc_device *device, const struct mc_copy *copy)
         return false;
     }
     return block->state == PINNED && block->device->ops == device->ops &&
-           (copy->rows == 1 || pitch <= WIDEST_PITCH);
+           (copy->rows == 1 || pitch <= MC_WIDEST_PITCH);
 }

@@ -9,8 +9,7 @@ enum {
     WIDE_ROW = 2048,           /* It can afford to start each row on the same place in a line. */
     SHORTEST_RUN = 256,        /* Shorter runs move faster with their gaps, */
     SMALLEST_PLANE = 64 << 10, /* and so do many copies that are smaller than this. */
-    SPARE_BYTES = 4096,
-    WIDEST_PITCH = 1 << 30
+    SPARE_BYTES = 4096
 };
 
 #define EACH_TOUCH(i, part, bundles, of)                                   \
@@ -216,7 +215,7 @@ static void move_rows(struct mover *mover, long address, long bytes, struct mc_e
         copy.host_pitch = rows.stride;
         copy.pitch = offset_of(mover->window, address + rows.stride) - offset;
     }
-    if (rows.count > 1 && rows.stride > WIDEST_PITCH) {
+    if (rows.count > 1 && rows.stride > MC_WIDEST_PITCH) {
         for (long row = 0; row < rows.count; row++)
             move_rows(mover, address + row * rows.stride, bytes, (struct mc_extent){0, 1});
     } else if (offset + rows.count * copy.pitch > mover->buffer->bytes) {
