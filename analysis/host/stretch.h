@@ -68,6 +68,10 @@ struct value evaluate(struct stretch *stretch, const struct expr *expr);
 /* Those variable lengths of the type that are written from this token on, not in a typedef. */
 void evaluate_written_lengths(struct stretch *stretch, const struct type *type, int first_token);
 
+/* ---- counters.c: `for` loops */
+
+void execute_for(struct stretch *stretch, const struct stmt *stmt);
+
 /* ---- effects.c: statements and calls */
 
 void execute(struct stretch *stretch, const struct stmt *stmt);
