@@ -1,3 +1,4 @@
+/* Copies of IR with changes: `struct ir_rewrite` of walk.h. */
 #include "ir/build.h"
 #include "ir/walk.h"
 

@@ -1,3 +1,4 @@
+/* What a loop on CPU threads calls (mc_cpu.h). */
 #include "rt/mc_cpu.h"
 
 #include "rt/base.h"

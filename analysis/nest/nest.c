@@ -1,3 +1,4 @@
+/* Finds each nest of annotated loops, and runs the checks of check.h on it. */
 #include "analysis/nest/check.h"
 
 #include "analysis/nest/paths.h"

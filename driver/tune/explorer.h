@@ -10,7 +10,7 @@
 
 #include "kernel/tuning.h"
 
-enum strategy { STRATEGY_GUIDED, STRATEGY_RANDOM, STRATEGY_EXHAUSTIVE, STRATEGIES };
+enum strategy { STRATEGY_GUIDED, STRATEGY_RANDOM, STRATEGY_EXHAUSTIVE };
 
 /* A guided search picks four settings before it needs their times, and is to do with a tenth. */
 enum { GUIDED_WAVE = 4, GUIDED_SHARE = 10 };
