@@ -81,17 +81,17 @@ struct callee find_callee(const struct host_program *program, const struct expr 
         return (struct callee){.kind = CALLEE_POINTER};
     /* The linker may bind these names to other bodies. */
     bool is_rebound = symbol->is_weak || symbol->is_alias || symbol->link_name;
+    /* The host file cannot name an undeclared function before the call does. */
+    bool may_have_entry = !is_rebound && !symbol->is_called_undeclared &&
+                          !symbol->in_system_header && !symbol->is_builtin;
+    bool is_of_mc_h = is_mc_h_function(program, symbol);
     if ((callee.library = table_get(&program->library, symbol)))
         callee.kind = CALLEE_LIBRARY;
     else if ((callee.mpi = table_get(&program->mpi, symbol)))
         callee.kind = CALLEE_MPI;
-    else if (is_mc_h_function(program, symbol))
-        callee.kind = CALLEE_EXTERNAL;
-    else if (!is_rebound && (callee.function = host_function(program, symbol)))
+    else if (!is_of_mc_h && !is_rebound && (callee.function = host_function(program, symbol)))
         callee.kind = CALLEE_DEFINED;
-    /* The host file cannot name an undeclared function before the call does. */
-    else if (!is_rebound && !symbol->is_called_undeclared && !symbol->in_system_header &&
-             !symbol->is_builtin)
+    else if (is_of_mc_h || may_have_entry)
         callee.kind = CALLEE_EXTERNAL;
     return callee;
 }

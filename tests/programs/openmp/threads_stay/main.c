@@ -19,7 +19,7 @@
 enum { N = 600 };
 static long a[N], mine[2];
 #pragma omp threadprivate(mine)
-#pragma omp declare reduction(larger : long : omp_out = omp_in > omp_out ? omp_in : omp_out)
+#pragma omp declare reduction(larger:long : omp_out = omp_in > omp_out ? omp_in : omp_out)
 
 int team_size;
 void add_own_share(int n, long *values);
