@@ -12,8 +12,7 @@
 static const char help[] =
     "Usage: mesicc [options] file...\n"
     "       mesicc tune [options] file... [-- arguments]\n"
-    "                           Searches for faster plans, and writes NAME.tune.json, .csv and "
-    ".svg.\n"
+    "                           Searches for faster plans, and writes NAME.tune.json.\n"
     "       mesicc devices      Lists this machine's devices, and why a back end is unavailable.\n"
     "Builds C whose loops are marked '#pragma mc parallel for' for CUDA, OpenCL and CPU threads.\n"
     "Files are .mc and .c sources, objects and libraries.\n"
@@ -22,7 +21,7 @@ static const char help[] =
     "  --target=LIST        Any of cuda, opencl and cpu, with commas. Default: all that can be\n"
     "                       built here; cuda needs nvcc.\n"
     "  --arch=sm_NN         The CUDA architecture. Default: the GPU present, else any GPU.\n"
-    "  --from=openmp|openacc  That standard's loop directives count as annotations too.\n"
+    "  --from=LIST          openmp, openacc or both: their loop directives count as annotations.\n"
     "  --explain            Says how each loop runs, what is staged, and where data moves.\n"
     "  --emit=DIR           Writes NAME.host.c, NAME.cu, NAME.cl and a Makefile there, and stops.\n"
     "  --shared-mem=BYTES   The most shared memory that a block may use. 0 turns staging off.\n"
@@ -42,7 +41,11 @@ static const char help[] =
     "  --budget=SECONDS     When to stop. Default: 120, and none for an exhaustive search.\n"
     "  --strategy=guided|random|exhaustive  --seed=NUMBER\n"
     "\n"
-    "A built program reads MC_DEVICE (cuda, opencl or cpu) and MC_PROFILE (1, or a JSON file).\n";
+    "A built program reads these, and more that 'man mesicc' lists:\n"
+    "  MC_DEVICE=cuda       Or opencl or cpu. With cuda+cpu, both share each loop.\n"
+    "  MC_DEVICE_MEM=512M   The most device memory to use. Larger data is streamed.\n"
+    "  MC_PROFILE=1         Prints times and bytes at exit. A path writes them as JSON.\n"
+    "  MC_CHECK=1           Checks each loop for races, and against a serial run.\n";
 
 /* Trees are walked by recursion, and generated C has very long expressions. */
 static void deepen_stack(void)
