@@ -12,8 +12,7 @@ static const char *with_bytes_of(struct job *job, const char *assembly, const ch
 {
     if (!assembly || !path)
         return assembly;
-    const char *directive =
-        arena_format(job->arena, ".incbin %s", c_string_literal(job->arena, path, strlen(path)));
+    const char *directive = arena_format(job->arena, ".incbin %s", quoted(job->arena, path));
     const char *place = strstr(assembly, directive);
     if (!place)
         return assembly;

@@ -70,6 +70,11 @@ const char *c_string_literal(struct arena *arena, const char *bytes, size_t leng
     return text_string(&out);
 }
 
+const char *quoted(struct arena *arena, const char *text)
+{
+    return text ? c_string_literal(arena, text, strlen(text)) : NULL;
+}
+
 const char *c_comment_text(struct arena *arena, const char *words)
 {
     struct text out = {.arena = arena};

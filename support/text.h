@@ -25,6 +25,7 @@ const char *text_string(const struct text *text);
 
 /* Any bytes as a C string literal, quotes included. */
 const char *c_string_literal(struct arena *arena, const char *bytes, size_t length);
+const char *quoted(struct arena *arena, const char *text); /* The same, or null for null. */
 
 /* Any text made fit to stand inside a one-line C comment of either kind. */
 const char *c_comment_text(struct arena *arena, const char *words);

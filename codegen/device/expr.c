@@ -8,7 +8,6 @@
 #include "ir/walk.h"
 
 #include <assert.h>
-#include <string.h>
 
 static const struct {
     const char *text;
@@ -307,8 +306,7 @@ static struct code print_cast(struct printer *printer, const struct ir_expr *exp
 struct code print_expr(struct printer *printer, const struct ir_expr *expr)
 {
     if (expr->kind == IR_STRING)
-        return (struct code){c_string_literal(printer->arena, expr->text, strlen(expr->text)),
-                             PREC_POSTFIX};
+        return (struct code){quoted(printer->arena, expr->text), PREC_POSTFIX};
     if (expr->type->kind == IR_POINTER)
         return print_pointer(printer, expr);
     switch (expr->kind) {

@@ -16,8 +16,7 @@ void note_line(struct printer *printer, struct loc loc)
     char *name = arena_format(printer->arena, "%s", loc.file->name);
     for (char *quote = name; (quote = strchr(quote, '"'));)
         *quote = '\''; /* ptxas cannot read one in a file's name. */
-    text_line(&printer->out, "#line %d %s", loc.line,
-              c_string_literal(printer->arena, name, strlen(name)));
+    text_line(&printer->out, "#line %d %s", loc.line, quoted(printer->arena, name));
 }
 
 static bool finds_place(const struct ir_expr *expr, void *place)

@@ -15,11 +15,6 @@
 
 #include <string.h>
 
-static const char *quoted(struct arena *arena, const char *text)
-{
-    return c_string_literal(arena, text, strlen(text));
-}
-
 /* The file's bytes and then a zero. Its name is a string of the assembler's within one of C's. */
 static void print_embedded(struct text *out, const char *symbol, const char *path)
 {

@@ -37,7 +37,7 @@ static void print_mark(struct splice *splice)
     finish_line(splice->out);
     text_print(splice->out, "#line %d", splice->place.line);
     if (splice->named != splice->place.file)
-        text_print(splice->out, " %s", c_string_literal(splice->out->arena, name, strlen(name)));
+        text_print(splice->out, " %s", quoted(splice->out->arena, name));
     text_print(splice->out, "\n");
     splice->named = splice->place.file;
     splice->is_adrift = false;

@@ -20,11 +20,6 @@ const char *with_flag(struct arena *arena, const char *flags, bool is_set, const
     return is_set ? arena_format(arena, "%s%s%s", flags, *flags ? " | " : "", name) : flags;
 }
 
-const char *quoted(struct arena *arena, const char *text)
-{
-    return text ? c_string_literal(arena, text, strlen(text)) : NULL;
-}
-
 const char *braced(struct arena *arena, string_list items)
 {
     struct text out = {.arena = arena};

@@ -20,9 +20,6 @@ void add_number(struct fields *fields, const char *name, long value);
 /* `flags | name` if is_set, else `flags`. No flags are "". */
 const char *with_flag(struct arena *arena, const char *flags, bool is_set, const char *name);
 
-/* A string literal, or null for null. */
-const char *quoted(struct arena *arena, const char *text);
-
 /* `{a, b}`, or the same as a compound literal that is an array of `type`: null if it is empty. */
 const char *braced(struct arena *arena, string_list items);
 const char *array_literal(struct arena *arena, const char *type, string_list items);
