@@ -123,72 +123,119 @@ static int by_length(const void *a, const void *b)
     return ((const ir_expr_list *)a)->count - ((const ir_expr_list *)b)->count;
 }
 
-/* All that the array's accesses have at one stride, in bytes for each unit of that stride. */
+/* An array's accesses: each offset is the sum of its subscripts times the pitches. */
+struct layout {
+    VEC(const struct access *) accesses;
+    VEC(struct poly *) subscripts; /* For each access, one at each pitch. */
+    VEC(struct poly) pitches;      /* From the shortest, which is 1. */
+};
+
+static struct layout find_layout(const struct accesses *accesses, const struct ir_array *array)
+{
+    struct arena *arena = accesses->arena;
+    struct layout layout = {0};
+    stride_list strides = {0};
+    VEC_PUSH(arena, strides, (ir_expr_list){0});
+    VEC_EACH (access, accesses->list)
+        if (access->array == array) {
+            VEC_PUSH(arena, layout.accesses, access);
+            add_strides(arena, &strides, access->offset);
+        }
+    qsort(strides.items, (size_t)strides.count, sizeof *strides.items, by_length);
+    VEC_EACH (access, layout.accesses)
+        VEC_PUSH(arena, layout.subscripts, split(arena, strides, (*access)->offset));
+    VEC_EACH (stride, strides)
+        VEC_PUSH(arena, layout.pitches,
+                 poly_of_term(arena, (struct poly_term){.coefficient = 1, .atoms = *stride}));
+    return layout;
+}
+
+static int64_t coefficient_in(struct arena *arena, struct poly poly, ir_expr_list atoms)
+{
+    ir_expr_list rest;
+    VEC_EACH (term, poly.terms)
+        if (divide(arena, term->atoms, atoms, &rest) && rest.count == 0)
+            return term->coefficient;
+    return 0;
+}
+
+/* How many times every index of one subscript recurs in another: 2 in a[i * n + 2 * i + j]. */
+static int64_t padding(struct arena *arena, const struct layout *layout, int row, int column)
+{
+    int64_t times = 0;
+    VEC_EACH (subscripts, layout->subscripts)
+        VEC_EACH (term, (*subscripts)[row].terms) {
+            if (poly_is_invariant(poly_of_term(arena, *term)))
+                continue;
+            const int64_t there = coefficient_in(arena, (*subscripts)[column], term->atoms);
+            if (!there || there % term->coefficient ||
+                (times && times != there / term->coefficient))
+                return 0;
+            times = there / term->coefficient;
+        }
+    return times;
+}
+
+/* Turns i * n + (2 * i + j) into i * (n + 2) + j. Accesses that had equal subscripts still have,
+ * and no others do. */
+static void pad_pitches(struct arena *arena, struct layout *layout)
+{
+    struct poly *pitches = layout->pitches.items;
+    for (int row = layout->pitches.count - 1; row > 0; row--)
+        for (int column = 0; column < row; column++) {
+            const int64_t times = padding(arena, layout, row, column);
+            pitches[row] = poly_add(arena, pitches[row], poly_scale(arena, pitches[column], times));
+            VEC_EACH (subscripts, layout->subscripts)
+                (*subscripts)[column] = poly_sub(arena, (*subscripts)[column],
+                                                 poly_scale(arena, (*subscripts)[row], times));
+        }
+}
+
+/* All that the array's accesses have at one pitch, in bytes for each unit of that pitch. */
 struct subscript {
     struct range range;
     int64_t unit; /* It divides every value. */
 };
 
-static bool widen_subscript(const struct accesses *accesses, const struct access *access,
-                            struct subscript *subscript, struct poly value, int64_t size)
+static bool find_subscript(const struct accesses *accesses, const struct layout *layout, int level,
+                           struct subscript *subscript)
 {
     struct arena *arena = accesses->arena;
-    struct range range, *all = &subscript->range;
-    if (!range_at_access(accesses, access, value, &range))
-        return false;
-    range.high = ir_binary_int(arena, IR_ADD, range.high, size - 1);
-    all->low = all->low ? ir_binary(arena, IR_MIN, all->low, range.low) : range.low;
-    all->high = all->high ? ir_binary(arena, IR_MAX, all->high, range.high) : range.high;
-    VEC_EACH (term, value.terms)
-        subscript->unit = common_divisor(subscript->unit, term->coefficient);
+    for (int at = 0; at < layout->accesses.count; at++) {
+        const struct access *access = layout->accesses.items[at];
+        const struct poly value = layout->subscripts.items[at][level];
+        struct range range, *all = &subscript->range;
+        if (!range_at_access(accesses, access, value, &range))
+            return false;
+        range.high = ir_binary_int(arena, IR_ADD, range.high, level ? 0 : access->size - 1);
+        all->low = all->low ? ir_binary(arena, IR_MIN, all->low, range.low) : range.low;
+        all->high = all->high ? ir_binary(arena, IR_MAX, all->high, range.high) : range.high;
+        VEC_EACH (term, value.terms)
+            subscript->unit = common_divisor(subscript->unit, term->coefficient);
+    }
     return true;
 }
 
 const struct ir_expr *rows_stay_apart(const struct accesses *accesses, const struct ir_array *array)
 {
     struct arena *arena = accesses->arena;
-    stride_list strides = {0};
-    VEC_PUSH(arena, strides, (ir_expr_list){0});
-    VEC_EACH (access, accesses->list)
-        if (access->array == array)
-            add_strides(arena, &strides, access->offset);
-    qsort(strides.items, (size_t)strides.count, sizeof *strides.items, by_length);
-    struct subscript *subscripts = NEW_ARRAY(arena, struct subscript, strides.count);
-    VEC_EACH (access, accesses->list) {
-        const struct poly *values = split(arena, strides, access->offset);
-        for (int at = 0; access->array == array && at < strides.count; at++)
-            if (!widen_subscript(accesses, access, &subscripts[at], values[at],
-                                 at ? 1 : access->size))
-                return NULL;
-    }
-    /* Each subscript must span less than the least step of the next. */
-    const struct ir_expr *holds = ir_int(arena, &ir_bool, true);
-    for (int at = 1; at < strides.count; at++) {
-        struct poly_term step = {.coefficient = subscripts[at].unit};
-        if (!divide(arena, strides.items[at], strides.items[at - 1], &step.atoms))
+    struct layout layout = find_layout(accesses, array);
+    pad_pitches(arena, &layout);
+    /* The subscripts so far must together reach less far than the least step of the next. */
+    const struct ir_expr *holds = ir_int(arena, &ir_bool, true), *reach = ir_int(arena, &ir_i64, 0);
+    for (int level = 0; level < layout.pitches.count; level++) {
+        struct subscript subscript = {0};
+        if (!find_subscript(accesses, &layout, level, &subscript))
             return NULL;
-        const struct range *row = &subscripts[at - 1].range;
-        holds = ir_binary(arena, IR_AND, holds,
-                          ir_binary(arena, IR_LT, ir_binary(arena, IR_SUB, row->high, row->low),
-                                    poly_expr(arena, poly_of_term(arena, step), &ir_i64)));
+        if (ir_equal(subscript.range.low, subscript.range.high))
+            continue;
+        const struct ir_expr *pitch = poly_expr(arena, layout.pitches.items[level], &ir_i64);
+        const struct ir_expr *step = ir_binary_int(arena, IR_MUL, pitch, subscript.unit);
+        if (level > 0)
+            holds = ir_binary(arena, IR_AND, holds, ir_binary(arena, IR_LT, reach, step));
+        const struct ir_expr *span =
+            ir_binary(arena, IR_SUB, subscript.range.high, subscript.range.low);
+        reach = ir_binary(arena, IR_ADD, reach, ir_binary(arena, IR_MUL, span, pitch));
     }
     return holds;
-}
-
-bool has_padded_stride(struct arena *arena, const struct access *access)
-{
-    stride_list strides = {0};
-    VEC_PUSH(arena, strides, (ir_expr_list){0});
-    add_strides(arena, &strides, access->offset);
-    const struct poly *subscripts = split(arena, strides, access->offset);
-    VEC_EACH (loop, access->loops) {
-        int mentions = 0;
-        struct poly stride, rest;
-        for (int at = 0; at < strides.count; at++)
-            mentions += poly_split(arena, subscripts[at], (*loop)->var, &stride, &rest) &&
-                        stride.terms.count;
-        if (mentions > 1)
-            return true;
-    }
-    return false;
 }

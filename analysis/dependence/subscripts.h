@@ -19,7 +19,4 @@ bool has_variable_stride(struct arena *arena, const struct access *access);
 const struct ir_expr *rows_stay_apart(const struct accesses *accesses,
                                       const struct ir_array *array);
 
-/* Whether an index moves two subscripts, as in a[i * (n + 2) + j], whose rows are not n long. */
-bool has_padded_stride(struct arena *arena, const struct access *access);
-
 #endif

@@ -142,22 +142,12 @@ void try_candidate(struct vetting *vetting, struct candidate *candidate)
 
 /* ---- What is left to the launch */
 
-/* The launch compares boxes, which hold more than is touched. That raises no false alarm about rows
- * if there is one box. */
-static bool has_one_box(const struct footprint *footprint, const struct ir_array *array)
+/* An access that has no box goes where data say, and a pragma is believed about that. */
+static bool has_boxes(const struct footprint *footprint, const struct ir_array *array)
 {
-    const struct box *first = NULL;
-    VEC_EACH (box, footprint->boxes) {
-        if (box->array != array)
-            continue;
-        first = first ? first : box;
-        bool is_alike = box->offset && ir_equal(box->offset, first->offset) &&
-                        box->level_strides.count == first->level_strides.count;
-        for (int at = 0; is_alike && at < box->level_strides.count; at++)
-            is_alike = ir_equal(box->level_strides.items[at], first->level_strides.items[at]);
-        if (!is_alike)
+    VEC_EACH (box, footprint->boxes)
+        if (box->array == array && !box->offset)
             return false;
-    }
     return true;
 }
 
@@ -181,12 +171,9 @@ static const struct ir_expr *doubt_about(const struct compiled_loop *compiled,
     if (worst != DEPENDS_IF_ROWS_OVERLAP)
         return worst == DEPENDS_NEVER ? NULL : always;
     const struct ir_expr *are_apart = rows_stay_apart(accesses, array);
-    VEC_EACH (access, accesses->list)
-        if (access->array == array && has_padded_stride(accesses->arena, access))
-            are_apart = NULL;
     if (!are_apart)
         return compiled->nest->directive->claim != CLAIM_INDEPENDENT ||
-                       has_one_box(compiled->footprint, array)
+                       has_boxes(compiled->footprint, array)
                    ? always
                    : NULL;
     return ir_is_int(are_apart, true) ? NULL : ir_unary(accesses->arena, IR_NOT, are_apart);
