@@ -39,6 +39,8 @@ MC_ACC(size_t, acc_get_property, (int mc_number, acc_device_t mc_type, acc_devic
 MC_ACC(const char *, acc_get_property_string, (int mc_number, acc_device_t mc_type, acc_device_property_t mc_what), return "mesicc")
 MC_ACC(void, acc_init, (acc_device_t mc_type), return)
 MC_ACC(void, acc_shutdown, (acc_device_t mc_type), return)
+#define acc_init_device acc_set_device_num
+#define acc_shutdown_device acc_set_device_num
 
 /* A macro, so that a loop that asks can still run on a device. */
 #define acc_on_device(type) ((type) == acc_device_host)
@@ -51,6 +53,7 @@ MC_ACC(void, acc_wait, (int mc_queue), return)
 MC_ACC(void, acc_wait_async, (int mc_queue, int mc_waiter), return)
 MC_ACC(void, acc_wait_all, (void), return)
 MC_ACC(void, acc_wait_all_async, (int mc_waiter), return)
+MC_ACC(int, acc_wait_any, (int mc_count, int *mc_queues), while (mc_count-- > 0 && mc_queues[mc_count] == acc_async_sync) {} return mc_count)
 #define acc_async_wait acc_wait
 #define acc_async_wait_all acc_wait_all
 
@@ -61,13 +64,22 @@ MC_ACC(int, acc_is_present, (const void *mc_data, size_t mc_bytes), return 1)
 MC_ACC(void *, acc_copyin, (const void *mc_data, size_t mc_bytes), return (void *)mc_data)
 MC_ACC(void, acc_copyout, (const void *mc_data, size_t mc_bytes), return)
 MC_ACC(void, acc_copyout_async, (const void *mc_data, size_t mc_bytes, int mc_queue), return)
-MC_ACC(void, acc_attach, (void **mc_pointer), return)
+MC_ACC(void, acc_attach, (void *mc_pointer), return)
+MC_ACC(void, acc_attach_async, (void *mc_pointer, int mc_queue), return)
+MC_ACC(void, acc_memcpy_d2d, (void *mc_to, const void *mc_from, size_t mc_bytes, int mc_to_device, int mc_from_device), __builtin_memmove(mc_to, mc_from, mc_bytes))
+MC_ACC(void, acc_memcpy_d2d_async, (void *mc_to, const void *mc_from, size_t mc_bytes, int mc_to_device, int mc_from_device, int mc_queue), __builtin_memmove(mc_to, mc_from, mc_bytes))
 MC_ACC(void, acc_memcpy_device, (void *mc_to, const void *mc_from, size_t mc_bytes), __builtin_memmove(mc_to, mc_from, mc_bytes))
 MC_ACC(void, acc_memcpy_device_async, (void *mc_to, const void *mc_from, size_t mc_bytes, int mc_queue), __builtin_memmove(mc_to, mc_from, mc_bytes))
 /* clang-format on */
 #undef MC_ACC
 
+/* A second address for the same data cannot be had in shared memory. */
+__attribute__((__error__("mesicc places device copies itself: remove this call, and use the host's "
+                         "address throughout"))) void
+acc_map_data(void *mc_data, void *mc_copy, size_t mc_bytes);
+
 #define acc_hostptr acc_deviceptr
+#define acc_unmap_data acc_deviceptr
 #define acc_create acc_copyin
 #define acc_pcopyin acc_copyin
 #define acc_pcreate acc_copyin
@@ -87,6 +99,8 @@ MC_ACC(void, acc_memcpy_device_async, (void *mc_to, const void *mc_from, size_t 
 #define acc_update_self_async acc_copyout_async
 #define acc_detach acc_attach
 #define acc_detach_finalize acc_attach
+#define acc_detach_async acc_attach_async
+#define acc_detach_finalize_async acc_attach_async
 #define acc_memcpy_to_device acc_memcpy_device
 #define acc_memcpy_from_device acc_memcpy_device
 #define acc_memcpy_to_device_async acc_memcpy_device_async

@@ -10,6 +10,8 @@
 #define acc_free free
 #define acc_memcpy_to_device memcpy
 #define acc_init(type)
+#define acc_init_device(number, type)
+#define acc_memcpy_d2d(to, from, bytes, to_device, from_device) memcpy(to, from, bytes)
 #define acc_update_self(data, bytes)
 #endif
 
@@ -33,9 +35,11 @@ int main(int argc, char **argv)
     int n = N, i, j, total = 0, best = 0, next = 0, work[N];
     int *a = malloc(n * sizeof *a), *b = acc_malloc(n * sizeof *b), *order = malloc(n * sizeof *a);
     acc_init(acc_device_default);
+    acc_init_device(0, acc_device_default);
     for (i = 0; i < n; i++)
         order[i] = i * 7 % n;
-    acc_memcpy_to_device(b, order, n * sizeof *b);
+    acc_memcpy_to_device(a, order, n * sizeof *a);
+    acc_memcpy_d2d(b, a, n * sizeof *b, 0, 0);
 #pragma acc enter data create(a[:n]) async(1)
 #pragma acc wait(1)
     // The directions are wrong, and so is the length of `a`, which only `order` subscripts.

@@ -25,7 +25,7 @@ int main(int argc, char **argv)
     for (int j = 0; j < ny; j++)
         for (int k = j; k < too_long; k++)
             if (AT(0, j, k) % 5)
-                AT(0, j, k) = AT(0, j, k + 1) * 3 % 101 + j;
+                AT(0, j, k) = AT(0, k, j) * 3 % 101 + j;
     // PROFILE: launches=1 to_device_bytes>=1
 #pragma acc parallel loop
     for (int j = 0; j < ny; j++)
