@@ -1,7 +1,9 @@
-"""A small program, for tests that are about the command."""
+"""A small program and a mock GPU, for tests that are about the command."""
 
 from harness.compare import check_on_device
-from harness.sandbox import Sandbox, expect_equal
+from harness.sandbox import ROOT, Env, Sandbox, expect_equal
+
+MOCK_CUDA = ROOT / "tests/unit/mock/libcuda.c"
 
 SQUARES = """\
 #include <stdio.h>
@@ -52,3 +54,9 @@ def expect_runs(box: Sandbox, program: str, wanted: str = SQUARES_OUTPUT) -> Non
     output, profile = box.profiled(box.device, box.folder / program)
     expect_equal(output, wanted, "the output")
     check_on_device(box.device, profile)
+
+
+def mock_cuda(box: Sandbox) -> Env:
+    """Builds the mock of CUDA's driver, and gives the variables that make programs load it."""
+    box.run("cc", "-shared", "-fPIC", f"-I{ROOT}", MOCK_CUDA, "-o", "libcuda.so.1")
+    return {"LD_LIBRARY_PATH": str(box.folder)}

@@ -11,12 +11,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from command.common import SQUARES, SQUARES_OUTPUT
+from command.common import MOCK_CUDA, SQUARES, SQUARES_OUTPUT
 from harness.sandbox import ROOT, Env, Result, Sandbox, Skip
 from harness.sandbox import excerpt, expect, expect_equal, expect_text
 
 FAULTS = ROOT / "tests/faults"
-MOCK = ROOT / "tests/unit/mock/libcuda.c"
 POINTS = int(os.environ.get("FAULT_POINTS", "3"))
 REPORTS = {"MC_PROFILE": "out/profile.json", "MC_TRACE": "out/trace.json"}
 LIBRARY = ["cc", "-shared", "-fPIC", "-O1", "-D_GNU_SOURCE", f"-I{ROOT}"]
@@ -35,7 +34,7 @@ def stand_in_front(box: Sandbox, library: str, real: Path | None = None) -> Env:
 
 
 def build_on_mock(box: Sandbox) -> Env:
-    box.run(*LIBRARY, "-Wl,-Bsymbolic", MOCK, "-o", "mock.so")
+    box.run(*LIBRARY, "-Wl,-Bsymbolic", MOCK_CUDA, "-o", "mock.so")
     box.mesicc("-O2", "-D_GNU_SOURCE", f"-I{ROOT}", FAULTS / "everything_on_mock.c")
     return stand_in_front(box, "libcuda", box.folder / "mock.so")
 
@@ -219,7 +218,7 @@ def test_other_threads_cannot_hang_a_launch(box: Sandbox) -> None:
 def test_the_runtime_is_clean_under_thread_sanitizer(box: Sandbox) -> None:
     """OpenMP's library is not instrumented, so each CPU loop gets one thread."""
     wrapped = re.findall(r"^MC_WRAPPED\((\w+)", (ROOT / "rt/wrapped.def").read_text(), re.M)
-    box.run(*LIBRARY, MOCK, "-o", "libcuda.so.1")
+    box.run(*LIBRARY, MOCK_CUDA, "-o", "libcuda.so.1")
     flags = ["-g1", "-fsanitize=thread", "-fopenmp", "-D_GNU_SOURCE", f"-I{ROOT}"]
     flags += [f"-Wl,--wrap={name}" for name in wrapped]
     box.run("cc", *flags, *sorted(ROOT.glob("rt/**/*.c")), FAULTS / "many_threads.c", "-lm")

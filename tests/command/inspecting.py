@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from command.common import SQUARES
-from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text, require
+from command.common import SQUARES, mock_cuda
+from harness.sandbox import Sandbox, expect, expect_equal, expect_text, require
 
 
 def test_a_debugger_shows_the_users_lines(box: Sandbox) -> None:
@@ -30,9 +30,7 @@ def test_a_sanitizer_shows_the_users_line_in_a_kernel(box: Sandbox) -> None:
 
 
 def test_the_devices_are_listed(box: Sandbox) -> None:
-    mock = ROOT / "tests/unit/mock/libcuda.c"
-    box.run("cc", "-shared", "-fPIC", f"-I{ROOT}", mock, "-o", "libcuda.so.1")
-    env = {"LD_LIBRARY_PATH": str(box.folder), "MESICC_NVCC": "nvcc"}
+    env = mock_cuda(box) | {"MESICC_NVCC": "nvcc"}
     said = box.run(box.settings.mesicc, "devices", env=env).stdout
     expect(re.search(r"cuda:0 +GPU .* Mock GPU 0 \(default\)\ncuda:1 .* 1\n", said), said)
     env |= {"MESICC_NVCC": "", "OCL_ICD_VENDORS": str(box.folder), "OCL_ICD_FILENAMES": ""}

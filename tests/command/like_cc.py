@@ -2,8 +2,8 @@
 
 import re
 
-from command.common import CALLS_FILL, FILL, SQUARES, expect_runs
-from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text, require, target_option
+from command.common import CALLS_FILL, FILL, SQUARES, expect_runs, mock_cuda
+from harness.sandbox import Sandbox, expect, expect_equal, expect_text, require, target_option
 
 
 def test_default_output_is_a_out_and_nothing_else_is_left(box: Sandbox) -> None:
@@ -211,10 +211,8 @@ def test_nvcc_gets_the_architecture_and_fast_math(box: Sandbox) -> None:
 
 def test_the_default_architecture_is_that_of_the_gpu_present(box: Sandbox) -> None:
     require("nvcc")
-    mock = ROOT / "tests/unit/mock/libcuda.c"
-    box.run("cc", "-shared", "-fPIC", f"-I{ROOT}", mock, "-o", "libcuda.so.1")
+    env = mock_cuda(box)
     box.write("prog.mc", SQUARES)
-    env = {"LD_LIBRARY_PATH": str(box.folder)}
     said = box.mesicc("--target=cuda", "-v", "-c", "prog.mc", env=env).stderr
     expect_equal(re.findall(r"code=\[(\w+)", said), ["sm_90"], "the architectures")
 

@@ -5,6 +5,7 @@ import json
 from harness.compare import check_on_device, check_output
 from harness.sandbox import (ROOT, Env, Profile, Sandbox, Word, expect, expect_equal, require,
                              target_option)
+from harness.variants import TWO_POCLS
 
 HEAT = ROOT / "samples/mpi"
 MESSAGES = ROOT / "tests/command/messages_between_ranks.mc"
@@ -38,7 +39,7 @@ def test_heat_moves_only_its_halo(box: Sandbox) -> None:
     box.run("make", "-f", HEAT / "Makefile", f"MESICC={box.settings.mesicc}",
             f"MESICCFLAGS={target_option([box.device])} -Wall -Wextra -Werror",
             box.write("heat.mc", (HEAT / "heat.mc").read_text()).stem)
-    env = {"MC_DEVICE": box.device, "POCL_DEVICES": "pthread pthread"}
+    env = {"MC_DEVICE": box.device} | TWO_POCLS
     _, few = on_two_ranks(box, "./heat", "67", "10", env=env)
     output, many = on_two_ranks(box, "./heat", "67", "110", env=env)
     check_output("on two ranks", mpirun(box, "-n", "1", "./serial", "67", "110"), output)

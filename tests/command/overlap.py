@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from command.common import SQUARES, SQUARES_OUTPUT
+from command.common import SQUARES, SQUARES_OUTPUT, mock_cuda
 from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text
 
 CHAINS = """\
@@ -132,13 +132,12 @@ int main(int argc, char **argv)
 
 
 def test_cuda_starts_early_unless_the_program_could_notice(box: Sandbox) -> None:
-    mock = ROOT / "tests/unit/mock/libcuda.c"
-    box.run("cc", "-shared", "-fPIC", f"-I{ROOT}", mock, "-o", "libcuda.so.1")
+    on_mock = mock_cuda(box)
     box.write("starts.c", STARTS)
     small, large = "100", "100000000"
 
     def start(device: str, *args: str) -> str:
-        env = {"LD_LIBRARY_PATH": str(box.folder), "MC_DEVICE": device}
+        env = on_mock | {"MC_DEVICE": device}
         return box.run("./a.out", *args, env=env).stdout.strip()
 
     for notice in ("fork()", "daemon(0, 0)", 'setenv("A", "b", 1)'):

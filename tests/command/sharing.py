@@ -2,9 +2,9 @@
 
 from harness.compare import check_output
 from harness.sandbox import ROOT, Env, Profile, Sandbox, expect, expect_equal, expect_text
+from harness.variants import TWO_POCLS
 
 PROGRAMS = ROOT / "tests/programs/sharing"
-TWO_OPENCL = {"POCL_DEVICES": "pthread pthread"}
 ROW_BYTES = 200 * 4
 
 UNSHARED = """\
@@ -47,8 +47,8 @@ def teams(box: Sandbox) -> list[tuple[str, Env]]:
     found = [(f"{box.device}+cpu", both)]
     if box.device == "opencl":
         three = {"MC_SHARES": "1+1+1,1+0+4,6+1+1,2+3+0"}
-        found += [("opencl:1+opencl:0", TWO_OPENCL | both)]
-        found += [("opencl:0+cpu+opencl:1", TWO_OPENCL | three)]
+        found += [("opencl:1+opencl:0", TWO_POCLS | both)]
+        found += [("opencl:0+cpu+opencl:1", TWO_POCLS | three)]
     return found
 
 
