@@ -84,6 +84,8 @@ bool is_main_function(const struct symbol *function);
 const struct stmt *first_declaration(const struct host_program *program, const struct stmt *block,
                                      const char *name);
 
+/* Sets that of each function, once its callers are known. */
+void find_reaches(const struct host_program *program);
 unsigned expr_reach(const struct host_program *program, const struct expr *expr);
 unsigned stmt_reach(const struct host_program *program, const struct stmt *stmt);
 /* Of the called function alone, without the arguments. */
@@ -100,6 +102,7 @@ bool declares_cleanup(const struct stmt *stmt);
 
 bool runs_once(const struct stmt *stmt); /* `do ... while (0)` */
 bool is_parallel_loop(const struct stmt *stmt);
+bool is_host_construct(const struct stmt *stmt); /* OpenMP that the host compiler runs. */
 
 /* Whether some jump lands among these tokens from outside them. */
 bool is_jumped_into(const struct host_function *function, struct token_range range);
