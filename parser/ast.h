@@ -146,10 +146,7 @@ struct expr {
     struct loc loc;
     struct token_range tokens; /* An implied node has its operand's. */
     union {
-        struct {
-            int64_t value;                   /* Extended to 64 bits as its type's sign says. */
-            const struct symbol *enumerator; /* If it was written as one. */
-        } integer;
+        int64_t integer; /* Extended to 64 bits as its type's sign says. */
         /* Rounded to its type. With a complex type it is the imaginary part, as in `2.0i`. */
         long double floating;
         struct {

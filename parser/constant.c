@@ -273,7 +273,7 @@ static bool evaluate_unrounded(const struct expr *expr, struct value *value)
 {
     switch (expr->kind) {
     case EXPR_INTEGER:
-        value->integer = (bits)expr->integer.value;
+        value->integer = (bits)expr->integer;
         return true;
     case EXPR_FLOATING:
         value->floating = expr->floating;

@@ -51,7 +51,7 @@ struct expr *expr_integer(struct parser *parser, int64_t value, const struct typ
                           struct token_range range)
 {
     struct expr *expr = expr_new(parser, EXPR_INTEGER, type, range);
-    expr->integer.value = value;
+    expr->integer = value;
     return expr;
 }
 
@@ -90,11 +90,8 @@ struct expr *expr_name(struct parser *parser, struct token_range range)
     if (!symbol)
         symbol = declare_implicit_function(parser, range.last);
 
-    if (symbol->kind == SYMBOL_ENUMERATOR) {
-        struct expr *constant = expr_integer(parser, symbol->value, symbol->type, range);
-        constant->integer.enumerator = symbol;
-        return constant;
-    }
+    if (symbol->kind == SYMBOL_ENUMERATOR)
+        return expr_integer(parser, symbol->value, symbol->type, range);
     struct expr *expr = expr_new(parser, EXPR_NAME, symbol->type, range);
     expr->symbol = symbol;
     return expr;

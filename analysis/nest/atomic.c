@@ -28,9 +28,8 @@ static struct expr *name_of(struct reader *reader, struct symbol *symbol)
 
 static struct expr *integer(struct reader *reader, int value)
 {
-    return make(
-        reader,
-        (struct expr){.kind = EXPR_INTEGER, .type = type_basic(TYPE_INT), .integer.value = value});
+    return make(reader, (struct expr){
+                            .kind = EXPR_INTEGER, .type = type_basic(TYPE_INT), .integer = value});
 }
 
 static struct expr *converted(struct reader *reader, struct expr *value, const struct type *type)

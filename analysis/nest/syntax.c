@@ -38,7 +38,7 @@ bool same_expr(const struct expr *a, const struct expr *b)
         return false;
     switch (a->kind) {
     case EXPR_INTEGER:
-        return a->integer.value == b->integer.value;
+        return a->integer == b->integer;
     case EXPR_FLOATING:
         return a->floating == b->floating;
     case EXPR_NAME:

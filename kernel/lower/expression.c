@@ -255,7 +255,7 @@ value_ref lower_value(struct lowering *l, const struct expr *expr)
         return cast(l, lower_type(l, expr->type), lower_condition(l, expr));
     switch (expr->kind) {
     case EXPR_INTEGER:
-        return constant(l, lower_type(l, expr->type), expr->integer.value);
+        return constant(l, lower_type(l, expr->type), expr->integer);
     case EXPR_FLOATING: {
         const struct ir_type *type = lower_type(l, expr->type);
         return type->kind == IR_FLOAT ? ir_real(l->arena, type, (double)expr->floating)

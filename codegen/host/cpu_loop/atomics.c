@@ -20,7 +20,7 @@ static const char *value_text(struct arena *arena, const struct expr *expr)
     case EXPR_NAME:
         return expr->symbol->name;
     case EXPR_INTEGER:
-        return arena_format(arena, "%" PRId64, expr->integer.value);
+        return arena_format(arena, "%" PRId64, expr->integer);
     case EXPR_CAST:
         return arena_format(arena, "(%s)%s", plain_type_text(arena, expr->type, ""),
                             value_text(arena, expr->cast.operand));
