@@ -84,7 +84,13 @@ int main(void)
         size++;
         add_index();
     }
-    show(size == 8);
+    long sizes = 0;
+#pragma omp parallel num_threads(4) reduction(+ : sizes)
+    {
+        add_index();
+        sizes = size;
+    }
+    show(size == 8 && sizes == 32);
 
 #pragma omp parallel
     {
