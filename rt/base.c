@@ -82,6 +82,14 @@ void mc_note(const char *format, ...)
     va_end(arguments);
 }
 
+void mc_warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report("warning", format, arguments);
+    va_end(arguments);
+}
+
 /* Not by fflush(NULL), which would wait for a thread that is reading stdin. */
 void mc_fail(const char *format, ...)
 {
@@ -130,6 +138,16 @@ char *mc_format(const char *format, ...)
     char *text = mc_format_list(format, arguments);
     va_end(arguments);
     return text;
+}
+
+bool mc_is_switched_on(const char *name, bool by_default)
+{
+    const char *text = getenv(name);
+    if (!text || !*text)
+        return by_default;
+    if (strcmp(text, "0") != 0 && strcmp(text, "1") != 0)
+        mc_fail("%s is '%s'; it must be 0 or 1", name, text);
+    return *text == '1';
 }
 
 void mc_default_variable(const char *name, const char *value)

@@ -55,6 +55,7 @@ void mc_reset_lock(void); /* In a forked child, where its holder may not exist. 
 extern const struct mc_loop *mc_current_loop;
 
 void mc_note(const char *format, ...) MC_PRINTF(1);
+void mc_warn(const char *format, ...) MC_PRINTF(1);
 /* Exits with status 1 and runs no exit handlers, which would meet stale data. */
 _Noreturn void mc_fail(const char *format, ...) MC_PRINTF(1);
 
@@ -69,6 +70,8 @@ char *mc_format_list(const char *format, va_list arguments);
  * (rt/head_start.h), so libmc uses these. */
 void mc_default_variable(const char *name, const char *value);
 void mc_remove_variable(const char *name);
+/* Reads a variable that may be 0 or 1. Anything else is an error: "no" must not mean yes. */
+bool mc_is_switched_on(const char *name, bool by_default);
 
 /* Between these, ThreadSanitizer looks away from this thread. They are for reading a span whose
  * gaps may be another thread's, where nothing will depend on what the gaps held. */

@@ -43,8 +43,10 @@ static struct timeline timelines[MC_MAX_DEVICES];
 void mc_start_trace(void)
 {
     const char *setting = getenv("MC_TRACE");
-    if (!setting || !*setting)
+    if (!setting || !*setting || strcmp(setting, "0") == 0)
         return;
+    if (strcmp(setting, "1") == 0)
+        mc_fail("MC_TRACE is '1'; it must be a path, as in trace.json");
     path = mc_reserve_report(setting);
     start_time = mc_clock();
 }

@@ -1,4 +1,6 @@
 // Counts the lines, words and bytes of a text file, as `LC_ALL=C wc` does. Usage: wordcount FILE
+// A word is a run of bytes between spaces, as in POSIX. Some versions of wc, such as GNU's 9.1,
+// leave out those that have no printable ASCII in them, such as a dash in UTF-8.
 //
 // The file is mapped, not read, and may be larger than the device's memory: it then streams through
 // in pieces. Try MC_DEVICE_MEM=16M MC_PROFILE=1.
@@ -11,6 +13,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static int is_space(unsigned char c)
 {
@@ -29,7 +32,9 @@ int main(int argc, char **argv)
         perror(argv[1]);
         return 1;
     }
-    if (!S_ISREG(status.st_mode)) {
+    // The files of /proc claim to be regular and empty.
+    char first;
+    if (!S_ISREG(status.st_mode) || (status.st_size == 0 && read(file, &first, 1) > 0)) {
         fprintf(stderr, "%s: only a regular file can be mapped\n", argv[1]);
         return 1;
     }

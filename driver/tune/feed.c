@@ -1,14 +1,30 @@
 #include "driver/tune/feed.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+static bool input_is_whole_file(void)
+{
+    struct stat status;
+    return fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode) &&
+           lseek(STDIN_FILENO, 0, SEEK_CUR) == 0;
+}
 
 const char *open_feed(struct feed *feed)
 {
-    if (pipe2(feed->pipe, O_CLOEXEC) != 0)
-        return NULL;
-    fcntl(feed->pipe[1], F_SETFL, O_NONBLOCK);
-    feed->is_all_seen |= isatty(STDIN_FILENO);
+    if (input_is_whole_file()) {
+        feed->pipe[0] = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        feed->pipe[1] = -1;
+        feed->is_all_seen = true;
+        if (feed->pipe[0] < 0)
+            return NULL;
+    } else {
+        if (pipe2(feed->pipe, O_CLOEXEC) != 0)
+            return NULL;
+        fcntl(feed->pipe[1], F_SETFL, O_NONBLOCK);
+        feed->is_all_seen |= isatty(STDIN_FILENO);
+    }
     feed->sent = 0;
     return arena_format(feed->seen.arena, "/proc/self/fd/%d", feed->pipe[0]);
 }

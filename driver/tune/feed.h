@@ -1,6 +1,6 @@
-/* Standard input, for a program that is run more than once. Each run gets it from its start,
- * through a pipe; it is read only as fast as a run takes it, since it may never end. A terminal
- * counts as empty. */
+/* Standard input, for a program that is run more than once. Each run gets it from its start. A file
+ * is opened anew, so that the run can seek in it or map it. Anything else comes through a pipe, and
+ * is read only as fast as a run takes it, since it may never end. A terminal counts as empty. */
 #ifndef DRIVER_TUNE_FEED_H
 #define DRIVER_TUNE_FEED_H
 
@@ -14,7 +14,7 @@ struct feed {
     struct text seen;
     bool is_all_seen;
     size_t sent;
-    int pipe[2]; /* The end to write is -1 once all is sent. */
+    int pipe[2]; /* Or the file. The end to write is -1 once all is sent. */
 };
 
 /* Returns a path that the next run can open, or null with errno set. */

@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "rt/check/audit.h"
 #include "rt/shape.h"
@@ -20,8 +19,7 @@ static __thread bool is_in_serial_run;
 
 void mc_start_checking(void)
 {
-    const char *setting = getenv("MC_CHECK");
-    mc_is_checking = setting && *setting && strcmp(setting, "0") != 0;
+    mc_is_checking = mc_is_switched_on("MC_CHECK", false);
 }
 
 static void pass_over(const struct mc_loop *loop, const char *reason)

@@ -37,9 +37,8 @@ static const char *absolute_path_in(const char *variable)
 /* Makes it if need be. Returns -1 if there is none to trust. */
 static int open_folder(void)
 {
-    const char *setting = getenv("MC_CACHE");
     const char *root = absolute_path_in("XDG_CACHE_HOME"), *home = absolute_path_in("HOME");
-    if ((setting && strcmp(setting, "0") == 0) || (!root && !home))
+    if (!mc_is_switched_on("MC_CACHE", true) || (!root && !home))
         return -1;
     char *path = root ? mc_format("%s/mesicc/", root) : mc_format("%s/.cache/mesicc/", home);
     for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {

@@ -3,7 +3,6 @@
  * used it, and a window that clashes with one on its way home goes up only after that. */
 #include "rt/stream/pipeline.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "rt/mirror.h"
@@ -173,14 +172,6 @@ static void run_piece(struct pipeline *pipeline, long index)
 
 /* ---- Before and after */
 
-static bool wants_one_queue(void)
-{
-    const char *text = getenv("MC_PIPELINE");
-    if (text && *text && strcmp(text, "0") != 0 && strcmp(text, "1") != 0)
-        mc_fail("MC_PIPELINE is '%s'; it must be 0 or 1", text);
-    return text && *text == '0';
-}
-
 /* Kernels may run side by side only if no buffer that they share is written. */
 static int count_kernel_queues(const struct pipeline *pipeline)
 {
@@ -280,7 +271,7 @@ enum mc_status mc_run_plan(const struct mc_plan *plan, struct mc_run run, int ke
                                 run,
                                 kernel,
                                 array_count,
-                                wants_one_queue(),
+                                !mc_is_switched_on("MC_PIPELINE", true),
                                 .lanes = mc_allocate(array_count * sizeof(struct lane))};
     struct mc_job *resident = resident_job(plan);
     claim_streamed(plan);

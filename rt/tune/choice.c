@@ -42,8 +42,7 @@ void mc_consult_tunings(const struct mc_launch *launch)
             if (is_for(&loop->tunings[t], device))
                 return;
     has_warned = true;
-    mc_note("warning: this loop was tuned for another device, %s (%s), so it gets the default plan "
-            "on %s",
+    mc_warn("this loop was tuned for another device, %s (%s), so it gets the default plan on %s",
             loop->tunings[0].model, loop->tunings[0].backend,
             mc_has_accelerator() ? mc_devices[0].model.name : "CPU threads");
 }

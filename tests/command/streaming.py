@@ -68,7 +68,7 @@ def test_loops_under_a_cap(box: Sandbox) -> None:
     expect_equal(enough.stdout, result.stdout, "the output with what it asked for")
 
     for name, values in {"MC_DEVICE_MEM": ["0", "-4", "1.5G", "4T", "M", "8 M", "9" * 20],
-                         "MC_PIPELINE": ["off"]}.items():
+                         "MC_PIPELINE": ["off"], "MC_CHECK": ["no"], "MC_TRACE": ["1"]}.items():
         for value in values:
             bad = box.attempt("./anywhere", "sum", env=small | {name: value})
             expect_equal((bad.returncode, bad.stdout), (1, ""), f"the outcome of {value}")
@@ -83,7 +83,8 @@ def test_wordcount_equals_wc(box: Sandbox) -> None:
         wanted = box.run("wc", "a text", env={"LC_ALL": "C"}).stdout
         output, _ = box.profiled(box.device, "./wordcount", "a text", env={"MC_DEVICE_MEM": "4M"})
         expect_equal(output, wanted, "the output")
-    expect_equal(box.attempt("./wordcount", "missing").returncode, 1, "the status")
+    for path in ["missing", "/proc/version"]:
+        expect_equal(box.attempt("./wordcount", path).returncode, 1, f"the status for {path}")
 
 
 def test_fft_keeps_only_short_waves(box: Sandbox) -> None:

@@ -127,6 +127,14 @@ def test_an_interrupted_search_is_resumed(box: Sandbox) -> None:
     expect(before and new["plan"] not in [each["plan"] for each in before], "a trial is repeated")
 
 
+def test_a_file_on_standard_input_stays_a_file(box: Sandbox) -> None:
+    box.write("prog.mc", PROGRAM.replace("scanf(", "fseek(stdin, 5, SEEK_SET) == 0 && scanf("))
+    box.write("input", "size 5000\n")
+    command = 'exec "$0" tune --budget=0.01 prog.mc <input'
+    box.run("sh", "-c", command, box.settings.mesicc, env={"MC_DEVICE": box.device})
+    expect_equal(entries(box)[0]["measured"]["iterations"], 5000, "the size")
+
+
 def test_a_faulty_candidate_is_recorded_and_not_chosen(box: Sandbox) -> None:
     if "opencl" not in box.settings.devices:
         raise Skip("it edits OpenCL source")
