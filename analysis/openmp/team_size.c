@@ -1,6 +1,9 @@
 #include "analysis/openmp/team_size.h"
 
+#include "analysis/host/program.h"
 #include "analysis/nest/syntax.h"
+#include "analysis/openmp/sharing.h"
+#include "parser/constant.h"
 #include "parser/walk.h"
 
 /* Finds the worst use of a call's value, or of the variable that holds it. */
@@ -85,4 +88,38 @@ enum size_use find_size_use(const struct unit *unit, const struct stmt *region,
         walk_stmt(&visitor, (*function)->body);
     /* A called function cannot know what size its caller's team would have had. */
     return search.use == SIZE_HANDED_ON && !region ? SIZE_COMPUTED_WITH : search.use;
+}
+
+struct share_search {
+    const struct directive *team;
+    const struct symbol *sum;
+    bool may_differ; /* Between threads. */
+};
+
+static bool find_own_share(struct expr *expr, void *context)
+{
+    struct share_search *search = context;
+    search->may_differ |=
+        expr->kind == EXPR_CALL ||
+        (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
+         expr->symbol != search->sum && is_per_thread(search->team, expr->symbol));
+    return true;
+}
+
+bool counts_threads(const struct directive *team, const struct expr *expr)
+{
+    const struct expr *target = changed_lvalue(expr);
+    if (!target)
+        return false;
+    struct share_search search = {.team = team, .sum = named_variable(target)};
+    const struct omp_item *item = find_omp_item(team->openmp->reductions, search.sum);
+    if (!item || (item->op != REDUCE_ADD && item->op != REDUCE_SUB))
+        return false;
+    if (expr->kind == EXPR_INCREMENT)
+        return true;
+    bool is_nonzero;
+    if (const_truth(expr->assign.value, &is_nonzero))
+        return is_nonzero;
+    walk_expr(&(struct visitor){.expr = find_own_share, .context = &search}, expr->assign.value);
+    return !search.may_differ;
 }

@@ -15,4 +15,8 @@ enum size_use {
 enum size_use find_size_use(const struct unit *unit, const struct stmt *region,
                             const struct stmt *stmt, const struct expr *call);
 
+/* Whether every thread puts the same into a sum, as `threads++` does under `reduction(+: threads)`.
+ * The sum then grows with the team. */
+bool counts_threads(const struct directive *team, const struct expr *expr);
+
 #endif

@@ -138,42 +138,6 @@ static void survey_call(const struct survey *survey, struct expr *call)
     }
 }
 
-struct share_search {
-    const struct directive *team;
-    const struct symbol *sum;
-    bool may_differ; /* Between threads. */
-};
-
-static bool find_own_share(struct expr *expr, void *context)
-{
-    struct share_search *search = context;
-    search->may_differ |=
-        expr->kind == EXPR_CALL ||
-        (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
-         expr->symbol != search->sum && is_per_thread(search->team, expr->symbol));
-    return true;
-}
-
-/* Whether every thread puts the same into a sum, as `threads++` does under `reduction(+: threads)`.
- * The sum then grows with the team. */
-static bool counts_threads(const struct survey *survey, const struct expr *expr)
-{
-    const struct expr *target = changed_lvalue(expr);
-    if (!target || !survey->choice)
-        return false;
-    struct share_search search = {.team = survey->choice->directive, .sum = named_variable(target)};
-    const struct omp_item *item = find_omp_item(search.team->openmp->reductions, search.sum);
-    if (!item || (item->op != REDUCE_ADD && item->op != REDUCE_SUB))
-        return false;
-    if (expr->kind == EXPR_INCREMENT)
-        return true;
-    bool is_nonzero;
-    if (const_truth(expr->assign.value, &is_nonzero))
-        return is_nonzero;
-    walk_expr(&(struct visitor){.expr = find_own_share, .context = &search}, expr->assign.value);
-    return !search.may_differ;
-}
-
 static bool survey_expr(struct expr *expr, void *context)
 {
     const struct survey *survey = context;
@@ -181,7 +145,7 @@ static bool survey_expr(struct expr *expr, void *context)
         survey_call(survey, expr);
     if (expr->kind == EXPR_ASSIGN)
         survey_pointer(survey, expr->assign.value);
-    if (counts_threads(survey, expr))
+    if (survey->choice && counts_threads(survey->choice->directive, expr))
         note_repeated(survey, (struct team_need){"a count of its threads", expr->loc});
     if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
         expr->symbol->storage == STORAGE_THREAD)
