@@ -57,9 +57,11 @@ MC_ACC(int, acc_wait_any, (int mc_count, int *mc_queues), while (mc_count-- > 0 
 #define acc_async_wait acc_wait
 #define acc_async_wait_all acc_wait_all
 
-/* Macros, so that freeing an array does not first bring it home. */
-#define acc_malloc __builtin_malloc
-#define acc_free __builtin_free
+MC_ACC(void *, acc_malloc, (size_t mc_bytes), return __builtin_malloc(mc_bytes))
+MC_ACC(void, acc_free, (void *mc_data), __builtin_free(mc_data))
+/* Macros too, so that freeing an array does not first bring it home. */
+#define acc_malloc(bytes) __builtin_malloc(bytes)
+#define acc_free(data) __builtin_free(data)
 
 MC_ACC(void *, acc_deviceptr, (void *mc_data), return mc_data)
 MC_ACC(int, acc_is_present, (const void *mc_data, size_t mc_bytes), return 1)
