@@ -146,16 +146,20 @@ static bool follow_rates(struct mc_balance *balance)
 {
     double wanted[MC_MAX_DEVICES] = {0}, at_best[MC_MAX_DEVICES] = {0};
     for (int m = 0; m < balance->members; m++) {
-        if (balance->mix[m] > 0 && balance->rates[m].least == 0)
+        const struct mc_rate *rate = &balance->rates[m];
+        if (balance->mix[m] == 0)
+            continue;
+        if (rate->least == 0)
             return false; /* The loops could not be shared, or were too short to give it a part. */
-        at_best[m] = balance->mix[m] > 0 ? 1 / balance->rates[m].least : 0;
+        at_best[m] = 1 / rate->least;
+        wanted[m] = rate->warm_laps ? rate->warm_laps / rate->warm : at_best[m];
     }
     mc_normalise_shares(at_best, balance->members);
-    for (int m = 0; m < balance->members; m++) {
-        const struct mc_rate *rate = &balance->rates[m];
-        if (at_best[m] >= LEAST_SHARE)
-            wanted[m] = rate->warm_laps ? rate->warm_laps / rate->warm : 1 / rate->least;
-    }
+    mc_normalise_shares(wanted, balance->members);
+    /* A warm lap may have compiled a kernel; an early one lacks what the host fetches later. */
+    for (int m = 0; m < balance->members; m++)
+        if (wanted[m] < LEAST_SHARE)
+            wanted[m] = at_best[m] < LEAST_SHARE ? 0 : LEAST_SHARE;
     mc_normalise_shares(wanted, balance->members);
     bool has_moved = false;
     for (int m = 0; m < balance->members; m++)
@@ -179,15 +183,14 @@ static void end_round(struct mc_balance *balance)
 }
 
 /* What slows a first lap, such as compiling and uploading, falls on the accelerators. So if the CPU
- * is far behind even there, more laps would only waste time. */
+ * is far behind even there, and for long, more laps would only waste time. */
 static bool is_cpu_far_behind(const struct mc_balance *balance)
 {
     const struct mc_rate *cpu = &balance->rates[balance->members - 1];
     for (const struct mc_rate *rate = balance->rates; rate < cpu; rate++)
         if (cpu->busy < FAR_BEHIND * rate->busy)
             return false;
-    /* Its own first lap may start threads and touch new pages. */
-    return balance->has_cpu && cpu->busy > 0 && (balance->lap > 1 || cpu->busy > LONG_WAIT_SECONDS);
+    return balance->has_cpu && cpu->busy > LONG_WAIT_SECONDS;
 }
 
 static void end_balancing_lap(struct mc_balance *balance, const struct mc_lap *lap)
@@ -218,8 +221,7 @@ void mc_report_parts(struct mc_balance *balance, const double *fractions, const 
         balance->rates[m].busy += seconds[m];
         balance->rates[m].parts++;
     }
-    if (balance->stage == MC_BALANCING && is_cpu_far_behind(balance) &&
-        balance->rates[balance->members - 1].busy > LONG_WAIT_SECONDS)
+    if (balance->stage == MC_BALANCING && is_cpu_far_behind(balance))
         end_balancing_lap(balance, &balance->laps.current);
 }
 
