@@ -41,13 +41,12 @@ static void shuffle(long *row)
     }
 }
 
-static long double_first(long *values)
+static void double_first(long *values)
 {
     values[0] *= 2;
 #pragma omp simd
     for (int i = 1; i < N; i++)
         values[i] += values[0] % 5;
-    return values[0];
 }
 
 /* Prints the array's sum, and then leaves it changed on the device. */
@@ -141,7 +140,7 @@ int main(void)
 
 #pragma omp target parallel num_threads(2)
     if (omp_get_thread_num() == 0)
-        sum = double_first(a);
+        double_first(a);
     show(0);
 
     team_size = 2;
