@@ -92,8 +92,9 @@ def measure_programs(bench: Bench, programs: list[Program]) -> list[Row]:
             more = [(p, Row(p.name, n, r.size)) for p, r in work for n in awkward_sizes(r.size)]
             rows += [row for _, row in more]
             work += more
-    with ThreadPoolExecutor(1 if bench.on_cpu else options.jobs) as pool:
-        list(pool.map(lambda pair: bench.measure(*pair), work))
+    # A program that only starts its driver already slows the kernels of another.
+    for program, row in work:
+        bench.measure(program, row)
     if yardstick:
         record_yardstick(output_of(yardstick.result(), *names), rows)
     return rows

@@ -330,6 +330,14 @@ MC_INLINE int mc_is_ready(int manner)
  * so. */
 #define MC_CALL_WARILY(f) MC_ENTRY_OR(f, mc_entry_##f, (mc_hand_over(), *mc_left = !MC_KEEPS_DATA))
 
+/* Clearing it lets the C compiler drop this test from trips that make no such call. */
+MC_INLINE int mc_take_note(int *mc_note)
+{
+    int mc_was_set = *mc_note;
+    *mc_note = 0;
+    return mc_was_set;
+}
+
 /* The linker gathers these, for functions whose address is taken, in the section mc_targets. */
 typedef void (*mc_function)(void);
 struct mc_target {

@@ -310,7 +310,7 @@ static const char *handover(const struct quiet_loop *loop)
     const struct stmt *stmt = loop->stmt;
     const struct expr *next = stmt->kind == STMT_DO ? stmt->loop.condition : stmt->loop.step;
     struct text out = {.arena = loop->arena};
-    text_line(&out, "\nif (*mc_left && %s) {", none_is(loop, "MC_NEEDS_ENTRY"));
+    text_line(&out, "\nif (mc_take_note(mc_left) && %s) {", none_is(loop, "MC_NEEDS_ENTRY"));
     if (next)
         text_line(&out, stmt->kind == STMT_DO ? "mc_is_bare = !!(%s);" : "%s;",
                   copy_text(loop, WARY, (struct copy){.expr = next}));

@@ -27,7 +27,7 @@ def test_bad_options(box: Sandbox) -> None:
         ("--arch=90", "such as sm_90"),
         ("--explian", "did you mean '--explain'"),
         ("--from=fortran", "takes openmp and openacc"),
-        ("--tuned=prog.tune.json", "cannot read 'prog.tune.json'"),
+        ("--tuned=prog.tune.json", "cannot read the tuning file 'prog.tune.json'"),
         ("-fno-such-flag", "-fno-such-flag"),
         ("-fshort-enums", "changes C's types"),
         ("-fsigned-char -funsigned-char", "changes C's types"),
