@@ -121,10 +121,12 @@ def test_an_interrupted_search_is_resumed(box: Sandbox) -> None:
         expect_equal(tuner.wait(), 0, "the status")
     expect_equal(list((box.folder / "tmp").iterdir()), [], "the temporary files")
     before = entries(box)[0]["trials"]
-    tune(box, "prog.mc", "--", "5000")
-    *again, new = entries(box)[0]["trials"]
-    expect_equal(again, before, "the earlier trials")
-    expect(before and new["plan"] not in [each["plan"] for each in before], "a trial is repeated")
+    said = tune(box, "prog.mc", "--", "5000")
+    after = entries(box)[0]["trials"]
+    was_complete = f"{len(before)} of {len(before)} settings" in said  # The signal came late.
+    expect(before and (len(after) > len(before) or was_complete), f"it does not go on: {said}")
+    expect_equal(after[: len(before)], before, "the earlier trials")
+    expect_equal(len({str(trial["plan"]) for trial in after}), len(after), "the different plans")
 
 
 def test_a_file_on_standard_input_stays_a_file(box: Sandbox) -> None:
