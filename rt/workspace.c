@@ -12,15 +12,18 @@ struct mc_workspace *mc_workspace_of(const struct mc_run *run)
     return &workspaces[mc_device_number(run->job->device)];
 }
 
-/* The first slice is the largest. */
+/* No slice or piece has more work than the first slice. But under a cap on blocks a narrower one
+ * may have more of them: 1 x 10 where the first has 4 x 2. */
 static long scratch_bytes(const struct mc_run *run, int index)
 {
     const struct mc_shape *shape = &run->shape;
+    struct mc_shape uncapped = *shape;
     long counts[shape->level_count], grid[3];
+    uncapped.most_blocks = MC_FAR;
     mc_slice_counts(shape, &run->job->device->limits, counts);
-    mc_slice_grid(shape, &run->job->device->limits, counts, grid);
-    return mc_scratch_bytes(&shape->choice->scratch[index], mc_volume(grid),
-                            mc_volume(shape->block));
+    mc_slice_grid(&uncapped, &run->job->device->limits, counts, grid);
+    return mc_scratch_bytes(&shape->choice->scratch[index],
+                            mc_min(mc_volume(grid), shape->most_blocks), mc_volume(shape->block));
 }
 
 long mc_workspace_bytes(const struct mc_run *run)

@@ -114,11 +114,11 @@ const struct library_function *find_library_function(const struct symbol *functi
 {
     if (function->body || (!function->in_system_header && !function->is_builtin))
         return NULL;
-    const char *builtin = after_prefix(function->name, "__builtin_");
-    if (function->is_builtin && !builtin)
+    const bool has_prefix = starts_with(function->name, "__builtin_");
+    if (function->is_builtin && !has_prefix)
         return &atomic_builtin;
 
-    const char *name = builtin ? builtin : function->name;
+    const char *name = function->name + (has_prefix ? strlen("__builtin_") : 0);
     size_t length = strlen(name);
     for (int i = 0; i < COUNT_OF(functions); i++)
         if (is_listed(&functions[i], name, length))
@@ -126,7 +126,7 @@ const struct library_function *find_library_function(const struct symbol *functi
     if (is_listed(&mathematics, name, length) ||
         (length > 1 && strchr("fl", name[length - 1]) && is_listed(&mathematics, name, length - 1)))
         return &mathematics;
-    bool is_intrinsic = builtin || after_prefix(name, "_mm");
+    bool is_intrinsic = has_prefix || starts_with(name, "_mm");
     return is_intrinsic && !strstr(name, "longjmp") ? &plain_builtin : NULL;
 }
 

@@ -45,6 +45,8 @@ def check_on(device: str, trial: Trial, serial: str, box: Sandbox) -> list[str]:
     """Gives the kernels that ran. A device may be `oclgrind`."""
     env = {"MC_DEVICE_MEM": str(trial.memory)} if trial.memory else {}
     if device == "oclgrind":
+        # Where memory is short, the count of units decides the shape of a grid.
+        env |= {"OCLGRIND_COMPUTE_UNITS": "132"} if trial.memory else {}
         output, profile = oclgrind_run(box, "emitted/random", env=env)
     else:
         shared = f"{device}+cpu" if trial.shares and device != "cpu" else device
