@@ -105,11 +105,6 @@ static bool is_listed(const struct library_function *function, const char *name,
     return false;
 }
 
-static const char *after_prefix(const char *name, const char *prefix)
-{
-    return starts_with(name, prefix) ? name + strlen(prefix) : NULL;
-}
-
 const struct library_function *find_library_function(const struct symbol *function)
 {
     if (function->body || (!function->in_system_header && !function->is_builtin))

@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include "rt/queues/pins.h"
@@ -9,6 +10,17 @@
 #include "tests/unit/mock_loops.h"
 
 enum { N = 1 << 23, BYTES = 4 * N };
+
+/* ASan replaces these with functions that do nothing, and then no block could be sealed. */
+int mlock(const void *addr, size_t len)
+{
+    return (int)syscall(SYS_mlock, addr, len);
+}
+
+int munlock(const void *addr, size_t len)
+{
+    return (int)syscall(SYS_munlock, addr, len);
+}
 
 static bool is_pinned(unsigned *data)
 {
