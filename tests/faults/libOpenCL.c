@@ -29,21 +29,24 @@ static long fail(const char *name, const long *words, cl_int error)
 
 static bool lacks(const char *what)
 {
-    return getenv("LACKS") && strstr(getenv("LACKS"), what);
+    const char *lacking = getenv("LACKS");
+    return lacking && strstr(lacking, what);
 }
 
 /* Each with what keeps a source that still uses it from being built. */
-static const char *const extensions[][2] = {
-    {"cl_khr_fp64", "#undef cl_khr_fp64\n#define double @\n#define double2 @\n"
-                    "#pragma clang diagnostic error \"-Wdouble-promotion\"\n"},
-    {"cl_khr_int64_base_atomics", "#undef cl_khr_int64_base_atomics\n#define atom_add @\n"
-                                  "#define atom_cmpxchg @\n"}};
+static const struct {
+    const char *name, *ban;
+} extensions[] = {{"cl_khr_fp64", "#undef cl_khr_fp64\n#define double @\n#define double2 @\n"
+                                  "#pragma clang diagnostic error \"-Wdouble-promotion\"\n"},
+                  {"cl_khr_int64_base_atomics",
+                   "#undef cl_khr_int64_base_atomics\n#define atom_add @\n"
+                   "#define atom_cmpxchg @\n"}};
 
 static void belittle(cl_device_info question, void *answer)
 {
     for (int i = 0; question == CL_DEVICE_EXTENSIONS && i < MC_COUNT(extensions); i++)
-        if (lacks(extensions[i][0]) && strstr(answer, extensions[i][0]))
-            memset(strstr(answer, extensions[i][0]), ' ', strlen(extensions[i][0]));
+        if (lacks(extensions[i].name) && strstr(answer, extensions[i].name))
+            memset(strstr(answer, extensions[i].name), ' ', strlen(extensions[i].name));
     if (question == CL_DEVICE_VERSION && lacks("1.2"))
         strcpy(answer, "OpenCL 1.1 old");
     if (question == CL_DEVICE_COMPILER_AVAILABLE && lacks("compiler"))
@@ -62,11 +65,11 @@ static void belittle(cl_device_info question, void *answer)
 
 static long create_program(const char *name, long *words)
 {
-    const char *sources[MC_COUNT(extensions) + 1];
+    static __thread const char *sources[MC_COUNT(extensions) + 1]; /* `words` outlives us. */
     int count = 0;
     for (int i = 0; i < MC_COUNT(extensions); i++)
-        if (lacks(extensions[i][0]))
-            sources[count++] = extensions[i][1];
+        if (lacks(extensions[i].name))
+            sources[count++] = extensions[i].ban;
     sources[count++] = *(const char **)mc_pointer(words[2]);
     words[1] = count;
     words[2] = mc_address(sources);
