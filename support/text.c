@@ -50,6 +50,14 @@ const char *text_string(const struct text *text)
     return text->bytes ? text->bytes : "";
 }
 
+const char *text_join(struct arena *arena, string_list parts, const char *between)
+{
+    struct text out = {.arena = arena};
+    for (int i = 0; i < parts.count; i++)
+        text_print(&out, "%s%s", i > 0 ? between : "", parts.items[i]);
+    return text_string(&out);
+}
+
 const char *c_string_literal(struct arena *arena, const char *bytes, size_t length)
 {
     struct text out = {.arena = arena};

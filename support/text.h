@@ -3,6 +3,7 @@
 #define SUPPORT_TEXT_H
 
 #include "support/arena.h"
+#include "support/vec.h"
 
 #include <stdbool.h>
 
@@ -22,6 +23,8 @@ void text_line(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Never null. Valid until the text grows. */
 const char *text_string(const struct text *text);
+
+const char *text_join(struct arena *arena, string_list parts, const char *between);
 
 /* Any bytes as a C string literal, quotes included. */
 const char *c_string_literal(struct arena *arena, const char *bytes, size_t length);

@@ -71,9 +71,8 @@ static bool keeps_target_region(const struct unit *unit)
 
 /* All that comes before the user's first line, out of the reach of options like -Dsize=100. */
 static void print_prologue(struct text *out, const struct unit *unit, compiled_loop_list loops,
-                           struct device_files files)
+                           struct device_files files, string_list defined)
 {
-    string_list defined = find_macros(unit->arena, &unit->tokens).from_command_line;
     text_line(out, "/* The host code that mesicc made of %s. */",
               c_comment_text(unit->arena, unit->tokens.main->name));
     VEC_EACH (name, defined)
@@ -106,7 +105,7 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
     place_guards(rewrite, program, &data_movement);
 
     struct text out = {.arena = unit->arena};
-    print_prologue(&out, unit, loops, files);
+    print_prologue(&out, unit, loops, files, rewrite_macros(rewrite)->from_command_line);
     bool is_preprocessed = rewrite_print(rewrite, keeps_openmp, marks_lines, &out);
     print_globals(&out, program);
     print_outside_targets(&out, program);

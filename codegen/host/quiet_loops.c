@@ -103,14 +103,6 @@ static void add_test(struct quiet_loop *loop, const char *test)
     add_once(loop->arena, &loop->tests, test);
 }
 
-static const char *joined(struct arena *arena, string_list parts, const char *between)
-{
-    struct text out = {.arena = arena};
-    for (int i = 0; i < parts.count; i++)
-        text_print(&out, "%s%s", i > 0 ? between : "", parts.items[i]);
-    return text_string(&out);
-}
-
 static const char *manner_text(const struct quiet_loop *loop, const struct outside_call *call)
 {
     const struct symbol *named = expr_called_function(call->call);
@@ -129,7 +121,7 @@ static const char *none_is(const struct quiet_loop *loop, const char *manners)
     string_list each = {0};
     VEC_EACH (call, loop->effects.calls)
         add_once(loop->arena, &each, manner_text(loop, call));
-    return arena_format(loop->arena, "!((%s) & %s)", joined(loop->arena, each, " | "), manners);
+    return arena_format(loop->arena, "!((%s) & %s)", text_join(loop->arena, each, " | "), manners);
 }
 
 static const char *trips_text(const struct quiet_loop *loop, const struct outside_call *call)
@@ -325,7 +317,7 @@ static const char *wary_then_bare(const struct quiet_loop *loop)
     const struct stmt *stmt = loop->stmt, *start = stmt->kind == STMT_FOR ? stmt->loop.init : NULL;
     struct text out = {.arena = loop->arena};
     text_line(&out, "int mc_left[1] = {0}, mc_is_bare = %s;",
-              joined(loop->arena, loop->bare_tests, " &&\n    "));
+              text_join(loop->arena, loop->bare_tests, " &&\n    "));
     if (start)
         text_line(&out, "%s", copy_text(loop, WARY, (struct copy){.stmt = start}));
     struct copy rest = {.stmt = stmt, .drops_start = start, .ending = handover(loop)};
@@ -360,7 +352,7 @@ static bool analyse(struct quiet_loop *loop, const struct host_function *functio
 static const char *alternative(const struct quiet_loop *loop, const char *copy)
 {
     return arena_format(
-        loop->arena, "if (%s) {\n%s%s%s} else ", joined(loop->arena, loop->tests, " &&\n    "),
+        loop->arena, "if (%s) {\n%s%s%s} else ", text_join(loop->arena, loop->tests, " &&\n    "),
         join_calls(loop->arena, guard_calls(loop->arena, &loop->effects, false), ";\n"), copy,
         *copy ? "\n" : "");
 }

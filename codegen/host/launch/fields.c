@@ -22,10 +22,7 @@ const char *with_flag(struct arena *arena, const char *flags, bool is_set, const
 
 const char *braced(struct arena *arena, string_list items)
 {
-    struct text out = {.arena = arena};
-    VEC_EACH (item, items)
-        text_print(&out, "%s%s", item == items.items ? "" : ", ", *item);
-    return arena_format(arena, "{%s}", text_string(&out));
+    return arena_format(arena, "{%s}", text_join(arena, items, ", "));
 }
 
 const char *array_literal(struct arena *arena, const char *type, string_list items)
