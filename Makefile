@@ -30,7 +30,7 @@ all: $(BUILD)/mesicc $(RUNTIME_FILES)
 objects: $(OBJECTS) $(RUNTIME_OBJECTS)
 
 # `mesicc devices` asks the runtime's own back ends.
-$(BUILD)/mesicc: $(OBJECTS) $(filter $(BUILD)/rt/device/% $(BUILD)/rt/base.o,$(RUNTIME_OBJECTS))
+$(BUILD)/mesicc: $(OBJECTS) $(filter $(BUILD)/rt/device/% $(BUILD)/rt/support/base.o,$(RUNTIME_OBJECTS))
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 $(RUNTIME)/libmc.a: $(RUNTIME_OBJECTS)

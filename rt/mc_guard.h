@@ -82,9 +82,7 @@ MC_THREAD_LOCAL(const char *, mc_blamed);
 #define MC_QUOTED(text) #text
 #define MC_EXPANDED(text) MC_QUOTED(text)
 #define MC_HERE(kind) kind __FILE__ ":" MC_EXPANDED(__LINE__)
-#ifndef MC_BLAME
 #define MC_BLAME(kind) mc_blame(MC_HERE(kind))
-#endif
 
 MC_INLINE void mc_blame(const char *mc_where)
 {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "rt/check/audit.h"
-#include "rt/shape.h"
+#include "rt/launch/shape.h"
 
 bool mc_is_checking;
 

@@ -4,7 +4,7 @@
 #ifndef RT_CHECK_CHECK_H
 #define RT_CHECK_CHECK_H
 
-#include "rt/base.h"
+#include "rt/support/base.h"
 
 extern bool mc_is_checking;
 

@@ -1,6 +1,6 @@
 #include "rt/check/machine.h"
 
-#include "rt/box.h"
+#include "rt/support/box.h"
 
 /* ---- Iterations */
 

@@ -12,7 +12,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "rt/base.h"
+#include "rt/support/base.h"
 
 /* The most by which OpenCL lets a math function miss, in units in the last place. */
 enum { MC_LIBRARY_ULPS = 16 };

@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "rt/box.h"
-#include "rt/mirror.h"
-#include "rt/overlap.h"
+#include "rt/data/mirror.h"
+#include "rt/job/overlap.h"
+#include "rt/job/table.h"
+#include "rt/process/threads.h"
 #include "rt/profile/causes.h"
-#include "rt/session.h"
-#include "rt/table.h"
-#include "rt/threads.h"
+#include "rt/session/session.h"
+#include "rt/support/box.h"
 
 /* ---- Origins */
 

@@ -4,7 +4,7 @@
 #define RT_CHECK_SURVEY_H
 
 #include "rt/check/rounding.h"
-#include "rt/ranges.h"
+#include "rt/support/ranges.h"
 
 /* What the interpreter last stored in a grain of memory. */
 struct mc_mark {

@@ -6,7 +6,7 @@
 #ifndef RT_DEVICE_CACHE_H
 #define RT_DEVICE_CACHE_H
 
-#include "rt/base.h"
+#include "rt/support/base.h"
 
 /* Whether an entry could be kept, and so is worth making. */
 bool mc_has_cache(void);

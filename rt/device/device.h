@@ -8,7 +8,7 @@
 #ifndef RT_DEVICE_DEVICE_H
 #define RT_DEVICE_DEVICE_H
 
-#include "rt/base.h"
+#include "rt/support/base.h"
 
 enum mc_status {
     MC_OK,

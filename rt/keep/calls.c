@@ -2,8 +2,8 @@
 #include "rt/mc.h"
 
 #include "rt/keep/holds.h"
-#include "rt/process.h"
-#include "rt/session.h"
+#include "rt/process/process.h"
+#include "rt/session/session.h"
 
 /* Takes the lock. The span is empty for a null pointer, as for no bytes. */
 static struct mc_span enter(const char *function, const void *start, size_t bytes)

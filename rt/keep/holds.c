@@ -3,8 +3,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "rt/process.h"
-#include "rt/session.h"
+#include "rt/process/process.h"
+#include "rt/session/session.h"
 
 /* Kernels take a device address to be aligned as the host's is, up to this. */
 enum { ALIGNMENT = 16 };

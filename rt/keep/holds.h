@@ -10,7 +10,7 @@
 #ifndef RT_KEEP_HOLDS_H
 #define RT_KEEP_HOLDS_H
 
-#include "rt/mirror.h"
+#include "rt/data/mirror.h"
 
 struct mc_hold {
     struct mc_span span;

@@ -1,6 +1,6 @@
 #include "rt/mpi/datatypes.h"
 
-#include "rt/box.h"
+#include "rt/support/box.h"
 
 enum { MOST_PIECES = 1 << 20 };
 

@@ -2,9 +2,9 @@
 #ifndef RT_MPI_DATATYPES_H
 #define RT_MPI_DATATYPES_H
 
-#include "rt/base.h"
 #include "rt/mc_mpi.h"
-#include "rt/ranges.h"
+#include "rt/support/base.h"
+#include "rt/support/ranges.h"
 
 /* Adds `count` elements, from `skipped` past `start`. It may add too much, but never too little. It
  * calls MPI, so it must not hold the runtime lock. */

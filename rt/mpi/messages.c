@@ -1,9 +1,9 @@
 /* The guards of MPI calls (rt/mc_mpi.h).
  *
  * A send is a read by the host, and a receive is a write, since it may be shorter than its buffer.
- * Between its start and its end a receive is in flight (rt/loans.h). That is sound however long it
- * is believed to last, so a request that ends unseen costs only time. */
-#include "rt/loans.h"
+ * Between its start and its end a receive is in flight (rt/data/transient.h). That is sound however
+ * long it is believed to last, so a request that ends unseen costs only time. */
+#include "rt/data/transient.h"
 #include "rt/mpi/datatypes.h"
 
 struct mc_message {

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "rt/box.h"
-#include "rt/capacity.h"
-#include "rt/session.h"
-#include "rt/shape.h"
-#include "rt/table.h"
+#include "rt/data/capacity.h"
+#include "rt/job/table.h"
+#include "rt/launch/shape.h"
+#include "rt/session/session.h"
+#include "rt/support/box.h"
 
 /* ---- Footprints */
 

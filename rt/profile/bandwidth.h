@@ -2,8 +2,8 @@
 #ifndef RT_PROFILE_BANDWIDTH_H
 #define RT_PROFILE_BANDWIDTH_H
 
-#include "rt/job.h"
-#include "rt/profile.h"
+#include "rt/job/job.h"
+#include "rt/profile/profile.h"
 
 /* Adds the job's footprint to the record: each byte once if it is read, and once if written. */
 void mc_add_footprint(struct mc_record *record, const struct mc_job *job);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rt/table.h"
+#include "rt/job/table.h"
 
 /* A guard's line, or else a loop's. */
 struct blame {

@@ -6,8 +6,8 @@
 #ifndef RT_PROFILE_CAUSES_H
 #define RT_PROFILE_CAUSES_H
 
-#include "rt/mirror.h"
-#include "rt/profile.h"
+#include "rt/data/mirror.h"
+#include "rt/profile/profile.h"
 
 /* The runtime's own kinds of blame. */
 #define MC_BY_LAUNCH "l"

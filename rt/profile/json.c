@@ -2,7 +2,7 @@
 #include "rt/profile/bandwidth.h"
 #include "rt/profile/causes.h"
 #include "rt/profile/output.h"
-#include "rt/report.h"
+#include "rt/profile/report.h"
 #include "rt/share/members.h"
 
 static void print_bandwidth(FILE *file, const struct mc_record *record)

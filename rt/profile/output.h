@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "rt/profile.h"
+#include "rt/profile/profile.h"
 
 void mc_print_profile_table(FILE *file);
 void mc_print_profile_json(FILE *file);

@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-#include "rt/profile.h"
+#include "rt/profile/profile.h"
+#include "rt/profile/trace.h"
 #include "rt/queues/bypass.h"
 #include "rt/queues/events.h"
 #include "rt/queues/pins.h"
 #include "rt/queues/relay.h"
-#include "rt/session.h"
-#include "rt/trace.h"
+#include "rt/session/session.h"
 
 enum { SMALLEST_RELAYED = 1 << 20, TRAY_BYTES = 4 * SMALLEST_RELAYED, TRAY_UNIT = 256 };
 

@@ -2,7 +2,7 @@
  * later point in the same queue, so waiting for it is slower at worst, and never wrong. */
 #include "rt/queues/events.h"
 
-#include "rt/session.h"
+#include "rt/session/session.h"
 
 enum { RING = 64 };
 

@@ -1,11 +1,11 @@
 #include "rt/queues/launches.h"
 
-#include "rt/cost.h"
-#include "rt/mirror.h"
-#include "rt/profile.h"
-#include "rt/session.h"
-#include "rt/shape.h"
-#include "rt/table.h"
+#include "rt/data/mirror.h"
+#include "rt/job/table.h"
+#include "rt/launch/cost.h"
+#include "rt/launch/shape.h"
+#include "rt/profile/profile.h"
+#include "rt/session/session.h"
 
 enum { THREADS_TO_FILL_UNIT = 256 };
 

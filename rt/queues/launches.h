@@ -2,8 +2,8 @@
 #ifndef RT_QUEUES_LAUNCHES_H
 #define RT_QUEUES_LAUNCHES_H
 
-#include "rt/buffer.h"
-#include "rt/job.h"
+#include "rt/data/buffer.h"
+#include "rt/job/job.h"
 
 /* Two for each array, its scratch, its failure report, and the device's cores. */
 #define MC_USES_OF_LAUNCH(launch) (2 * (launch)->array_count + MC_MAX_SCRATCH + 2)

@@ -6,10 +6,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "rt/mirror.h"
-#include "rt/process.h"
-#include "rt/session.h"
-#include "rt/trace.h"
+#include "rt/data/mirror.h"
+#include "rt/process/process.h"
+#include "rt/profile/trace.h"
+#include "rt/session/session.h"
 
 enum { SMALLEST_PINNED = 4 << 20 };
 

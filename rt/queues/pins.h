@@ -8,7 +8,7 @@
 #define RT_QUEUES_PINS_H
 
 #include "rt/device/device.h"
-#include "rt/objects.h"
+#include "rt/objects/registry.h"
 
 /* A launch is about to stream that part of the object. The second to do so pins it, if it can. */
 void mc_expect_streaming(struct mc_device *device, struct mc_object object, struct mc_span part);

@@ -4,9 +4,9 @@
 #include <sched.h>
 #include <string.h>
 
-#include "rt/session.h"
-#include "rt/threads.h"
-#include "rt/trace.h"
+#include "rt/process/threads.h"
+#include "rt/profile/trace.h"
+#include "rt/session/session.h"
 
 enum {
     MOST_LANES = 12,

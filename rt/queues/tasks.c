@@ -3,7 +3,7 @@
  * others up. A program of small launches thus uses one queue, and records no event at all. */
 #include "rt/queues/tasks.h"
 
-#include "rt/session.h"
+#include "rt/session/session.h"
 
 struct schedule {
     struct mc_event busy_until[MC_KERNEL_QUEUES]; /* The end of each queue's last long task. */

@@ -8,7 +8,7 @@
 #define RT_QUEUES_TASKS_H
 
 #include "rt/queues/events.h"
-#include "rt/ranges.h"
+#include "rt/support/ranges.h"
 
 /* For each queue: the hull of the ranges that its unfinished tasks read, or write, and the serial
  * of the event that follows them. It starts zeroed. */

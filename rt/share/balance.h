@@ -7,7 +7,7 @@
 #ifndef RT_SHARE_BALANCE_H
 #define RT_SHARE_BALANCE_H
 
-#include "rt/session.h"
+#include "rt/session/session.h"
 #include "rt/share/laps.h"
 
 enum { MC_TRIAL_LAPS = 13 }; /* At most. */

@@ -1,7 +1,7 @@
 #include "rt/share/cut.h"
 
-#include "rt/part.h"
-#include "rt/shape.h"
+#include "rt/launch/part.h"
+#include "rt/launch/shape.h"
 #include "rt/share/members.h"
 
 enum {

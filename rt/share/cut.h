@@ -2,8 +2,8 @@
 #ifndef RT_SHARE_CUT_H
 #define RT_SHARE_CUT_H
 
-#include "rt/job.h"
-#include "rt/session.h"
+#include "rt/job/job.h"
+#include "rt/session/session.h"
 
 struct mc_cut {
     int level;

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <semaphore.h>
 
-#include "rt/mirror.h"
-#include "rt/threads.h"
+#include "rt/data/mirror.h"
+#include "rt/process/threads.h"
 
 static struct {
     sem_t given, done;

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "rt/mirror.h"
-#include "rt/part.h"
+#include "rt/data/mirror.h"
+#include "rt/job/table.h"
+#include "rt/launch/part.h"
 #include "rt/share/members.h"
-#include "rt/table.h"
 
 static bool add_portion(struct mc_division *division, const struct mc_job *whole, int member,
                         struct mc_span counters)

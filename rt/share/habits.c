@@ -1,6 +1,6 @@
 #include "rt/share/habits.h"
 
-#include "rt/mirror.h"
+#include "rt/data/mirror.h"
 #include "rt/queues/pins.h"
 
 enum { REMEMBERED = 32, CONVINCING = 2, REMNANT = 8, LARGE_BYTES = 1 << 20, LEAST_PART = 16 };

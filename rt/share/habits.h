@@ -4,7 +4,7 @@
 #ifndef RT_SHARE_HABITS_H
 #define RT_SHARE_HABITS_H
 
-#include "rt/job.h"
+#include "rt/job/job.h"
 
 /* One for each array of a loop. It starts zeroed. */
 struct mc_habit {

@@ -3,7 +3,7 @@
 #ifndef RT_SHARE_MEMBERS_H
 #define RT_SHARE_MEMBERS_H
 
-#include "rt/session.h"
+#include "rt/session/session.h"
 
 static inline int mc_member_count(void)
 {

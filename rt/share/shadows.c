@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "rt/mirror.h"
+#include "rt/data/mirror.h"
 
 enum {
     ALIGNMENT = 256, /* A shadow lies as its array does, for kernels that assume alignment. */

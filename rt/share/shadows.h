@@ -6,7 +6,7 @@
 #ifndef RT_SHARE_SHADOWS_H
 #define RT_SHARE_SHADOWS_H
 
-#include "rt/job.h"
+#include "rt/job/job.h"
 
 struct mc_shadow {
     struct mc_merge merge;

@@ -4,18 +4,18 @@
 #include <sched.h>
 #include <string.h>
 
-#include "rt/mirror.h"
+#include "rt/data/mirror.h"
+#include "rt/job/table.h"
+#include "rt/launch/shape.h"
+#include "rt/process/threads.h"
 #include "rt/profile/causes.h"
 #include "rt/queues/events.h"
 #include "rt/queues/relay.h"
-#include "rt/shape.h"
 #include "rt/share/balance.h"
 #include "rt/share/deputy.h"
 #include "rt/share/division.h"
 #include "rt/share/habits.h"
 #include "rt/share/members.h"
-#include "rt/table.h"
-#include "rt/threads.h"
 
 enum {
     SIZES = 32,         /* Launches within a factor of 4 in iterations are of one kind. */

@@ -2,8 +2,8 @@
 #ifndef RT_SHARE_SHARE_H
 #define RT_SHARE_SHARE_H
 
-#include "rt/dispatch.h"
-#include "rt/session.h"
+#include "rt/launch/dispatch.h"
+#include "rt/session/session.h"
 
 /* What is kept of a loop between launches, for each accelerator and for sharing. Zeroed at first.
  */

@@ -1,8 +1,8 @@
 #include "rt/share/territory.h"
 
-#include "rt/mirror.h"
-#include "rt/residency.h"
-#include "rt/table.h"
+#include "rt/data/mirror.h"
+#include "rt/data/residency.h"
+#include "rt/job/table.h"
 
 static void add_rows(struct mc_territory *territory, const struct mc_region *region)
 {

@@ -6,7 +6,7 @@
 #ifndef RT_SHARE_TERRITORY_H
 #define RT_SHARE_TERRITORY_H
 
-#include "rt/job.h"
+#include "rt/job/job.h"
 
 struct mc_territory {
     struct mc_ranges needed;  /* Their contents are used or kept. */

@@ -1,8 +1,8 @@
 #include "rt/stream/bundle.h"
 
-#include "rt/loans.h"
+#include "rt/data/transient.h"
+#include "rt/job/table.h"
 #include "rt/stream/reach.h"
-#include "rt/table.h"
 
 static bool is_plain(const struct mc_job *job, int array)
 {

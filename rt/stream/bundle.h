@@ -3,7 +3,7 @@
 #ifndef RT_STREAM_BUNDLE_H
 #define RT_STREAM_BUNDLE_H
 
-#include "rt/job.h"
+#include "rt/job/job.h"
 
 /* There is one for each array. But for the first member and the last, only a leader's counts. */
 struct mc_bundle {

@@ -5,15 +5,15 @@
 
 #include <string.h>
 
-#include "rt/mirror.h"
-#include "rt/part.h"
+#include "rt/data/mirror.h"
+#include "rt/job/table.h"
+#include "rt/launch/part.h"
 #include "rt/queues/copies.h"
 #include "rt/queues/events.h"
 #include "rt/queues/pins.h"
-#include "rt/session.h"
+#include "rt/session/session.h"
 #include "rt/stream/rows.h"
 #include "rt/stream/window.h"
-#include "rt/table.h"
 
 /* With two, one piece's blocks fill the units that the last blocks of another leave idle. */
 enum { KERNEL_QUEUES = 2 };

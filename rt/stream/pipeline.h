@@ -2,7 +2,7 @@
 #ifndef RT_STREAM_PIPELINE_H
 #define RT_STREAM_PIPELINE_H
 
-#include "rt/dispatch.h"
+#include "rt/launch/dispatch.h"
 #include "rt/stream/plan.h"
 
 /* `kernel` is the run's. Returns as mc_begin_run does, with any reason in `job`. */

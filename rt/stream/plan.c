@@ -6,11 +6,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "rt/box.h"
-#include "rt/part.h"
+#include "rt/launch/part.h"
 #include "rt/stream/reach.h"
 #include "rt/stream/rows.h"
 #include "rt/stream/window.h"
+#include "rt/support/box.h"
 
 enum {
     PIECE_COST = 2 << 20,

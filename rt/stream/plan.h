@@ -2,7 +2,7 @@
 #ifndef RT_STREAM_PLAN_H
 #define RT_STREAM_PLAN_H
 
-#include "rt/shape.h"
+#include "rt/launch/shape.h"
 #include "rt/stream/bundle.h"
 
 enum { MC_OUTER, MC_INNER, MC_CUTS, MC_MOST_SLOTS = 3 };

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "rt/capacity.h"
-#include "rt/mirror.h"
-#include "rt/part.h"
+#include "rt/data/capacity.h"
+#include "rt/data/mirror.h"
+#include "rt/launch/part.h"
 
 enum { SAMPLES = 32, STRIPES = 64, SMALL_SHARE = 8 };
 

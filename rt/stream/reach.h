@@ -2,7 +2,7 @@
 #ifndef RT_STREAM_REACH_H
 #define RT_STREAM_REACH_H
 
-#include "rt/job.h"
+#include "rt/job/job.h"
 
 /* All of these take a part by a kernel's grid (mc_regrid). */
 

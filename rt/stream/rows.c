@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "rt/loans.h"
+#include "rt/data/transient.h"
+#include "rt/job/table.h"
 #include "rt/queues/copies.h"
-#include "rt/table.h"
 
 enum { ALIGNMENT = 16, LONG_ROW = 4096, LONG_ROW_ALIGNMENT = 256, SAMPLES = 32 };
 

@@ -4,8 +4,8 @@
 #ifndef RT_STREAM_ROWS_H
 #define RT_STREAM_ROWS_H
 
-#include "rt/buffer.h"
-#include "rt/job.h"
+#include "rt/data/buffer.h"
+#include "rt/job/job.h"
 
 /* The room that all of a linked array would take in a launch that is not streamed. */
 long mc_table_bytes(const struct mc_job *job, int array);

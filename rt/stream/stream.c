@@ -2,13 +2,13 @@
 
 #include <stdio.h>
 
-#include "rt/capacity.h"
-#include "rt/mirror.h"
-#include "rt/part.h"
+#include "rt/data/capacity.h"
+#include "rt/data/mirror.h"
+#include "rt/job/table.h"
+#include "rt/launch/part.h"
+#include "rt/launch/workspace.h"
+#include "rt/process/threads.h"
 #include "rt/stream/pipeline.h"
-#include "rt/table.h"
-#include "rt/threads.h"
-#include "rt/workspace.h"
 
 enum { ATTEMPTS = 4 };
 

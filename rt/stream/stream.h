@@ -8,7 +8,7 @@
 #ifndef RT_STREAM_STREAM_H
 #define RT_STREAM_STREAM_H
 
-#include "rt/dispatch.h"
+#include "rt/launch/dispatch.h"
 
 /* As mc_dispatch. `run` has its first three members, and `job` is its job. */
 bool mc_stream(struct mc_run run, struct mc_job *job, struct mc_record **record);

@@ -1,7 +1,7 @@
 #include "rt/stream/window.h"
 
-#include "rt/box.h"
 #include "rt/queues/copies.h"
+#include "rt/support/box.h"
 
 enum {
     ALIGNMENT = 16,

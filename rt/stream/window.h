@@ -5,7 +5,7 @@
 #ifndef RT_STREAM_WINDOW_H
 #define RT_STREAM_WINDOW_H
 
-#include "rt/buffer.h"
+#include "rt/data/buffer.h"
 #include "rt/stream/bundle.h"
 
 /* The bytes at base + row * pitch + column. A stretch has only row 0, and its base is 0. */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "rt/session.h"
-#include "rt/shape.h"
+#include "rt/launch/shape.h"
+#include "rt/session/session.h"
 
 struct mc_trial mc_trial;
 

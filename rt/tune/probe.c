@@ -12,10 +12,10 @@
 #include <unistd.h>
 
 #include "rt/check/audit.h"
-#include "rt/job.h"
-#include "rt/profile.h"
-#include "rt/session.h"
-#include "rt/shape.h"
+#include "rt/job/job.h"
+#include "rt/launch/shape.h"
+#include "rt/profile/profile.h"
+#include "rt/session/session.h"
 #include "rt/tune/choice.h"
 #include "rt/tune/modules.h"
 #include "rt/tune/protocol.h"

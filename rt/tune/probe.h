@@ -4,7 +4,7 @@
 #ifndef RT_TUNE_PROBE_H
 #define RT_TUNE_PROBE_H
 
-#include "rt/base.h"
+#include "rt/support/base.h"
 
 typedef int mc_launcher(struct mc_launch *launch);
 

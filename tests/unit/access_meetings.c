@@ -1,7 +1,7 @@
 /* The overlap test agrees with brute force on small boxes, and settles the usual large ones. */
 #include <string.h>
 
-#include "rt/meeting.h"
+#include "rt/job/conflict.h"
 #include "tests/unit/check.h"
 
 enum { LEVELS = 3, SPACE = 4096, NOBODY = 0, SEVERAL = -1 };

@@ -1,5 +1,5 @@
 /* Blocks follow the rule, the clause and the device's limits, and each slice fits one grid. */
-#include "rt/shape.h"
+#include "rt/launch/shape.h"
 #include "tests/unit/check.h"
 
 static const struct mc_limits limits = {

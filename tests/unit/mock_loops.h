@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "rt/profile.h"
+#include "rt/profile/profile.h"
 #include "tests/unit/check.h"
 #include "tests/unit/mock/libcuda.h"
 

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 
 #include "rt/queues/pins.h"
-#include "rt/session.h"
+#include "rt/session/session.h"
 #include "tests/unit/mock_loops.h"
 
 enum { N = 1 << 23, BYTES = 4 * N };

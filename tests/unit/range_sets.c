@@ -1,5 +1,5 @@
 /* A range set agrees with an array of flags, through random additions and removals. */
-#include "rt/ranges.h"
+#include "rt/support/ranges.h"
 #include "tests/unit/check.h"
 
 enum { SIZE = 400 };

@@ -1,10 +1,10 @@
 /* Copies of any shape arrive whole and touch nothing else, both ways at once, on two devices. */
 #include <string.h>
 
+#include "rt/process/threads.h"
 #include "rt/queues/copies.h"
 #include "rt/queues/events.h"
-#include "rt/session.h"
-#include "rt/threads.h"
+#include "rt/session/session.h"
 #include "tests/unit/mock_loops.h"
 
 enum { ROOM = 6 << 20, ROUNDS = 24 };

@@ -1,0 +1,444 @@
+/* The guards of host code (rt/mc_guard.h).
+ *
+ * Bytes that are home stay home until the next launch. So each thread remembers a few spans that it
+ * has found clear, and a guard inside one of them takes no lock. */
+#include <stdatomic.h>
+#include <string.h>
+
+#include "rt/data/mirror.h"
+#include "rt/keep/holds.h"
+#include "rt/objects/readable.h"
+#include "rt/process/process.h"
+#include "rt/process/threads.h"
+#include "rt/session/session.h"
+#include "rt/support/box.h"
+
+enum {
+    REMEMBERED = 8,
+    SMALLEST_FETCH = 256,
+    MOST_PIECES = 1 << 20,
+    SPARSE = 8, /* A box that fills less than 1/SPARSE of its hull moves piece by piece. */
+};
+
+struct clearing {
+    struct mc_span span;
+    bool for_writing;
+    bool for_objects; /* Every object that meets the span is clear throughout. */
+};
+
+static __thread struct {
+    long gains; /* What mc_gains was when these were found. */
+    struct clearing spans[REMEMBERED];
+    int count;
+} memory;
+
+int mc_foreign_code_ran, mc_pointers_stray;
+__thread int mc_caller_is_known;
+
+int *mc_caller_is_known_address(void)
+{
+    return &mc_caller_is_known;
+}
+
+static const struct clearing *known_clear(enum mc_use use, struct mc_span span, bool for_objects)
+{
+    if (memory.gains != atomic_load_explicit(&mc_gains, memory_order_acquire))
+        return NULL;
+    for (int i = 0; i < mc_min(memory.count, REMEMBERED); i++) {
+        const struct clearing *known = &memory.spans[i];
+        if (mc_covers(known->span, span) && known->for_writing >= (use != MC_HOST_READS) &&
+            known->for_objects >= for_objects)
+            return known;
+    }
+    return NULL;
+}
+
+static void remember(enum mc_use use, struct mc_span cleared, bool for_objects)
+{
+    long gains = atomic_load_explicit(&mc_gains, memory_order_relaxed);
+    if (memory.gains != gains)
+        memory.count = 0;
+    if (memory.count == 2 * REMEMBERED)
+        memory.count = REMEMBERED;
+    memory.gains = gains;
+    cleared = mc_hull(cleared, mc_clear_around(use, cleared.low));
+    cleared = mc_hull(cleared, mc_clear_around(use, cleared.high - 1));
+    memory.spans[memory.count++ % REMEMBERED] =
+        (struct clearing){cleared, use != MC_HOST_READS, for_objects};
+}
+
+/* A few probes should stay small, but a scan by small guards must not pay a copy for each. So the
+ * unit doubles with every second miss, up to where a copy's bytes cost as much as its start, and
+ * more slowly from there. */
+static long fetch_unit(int misses)
+{
+    enum { QUICK_MISSES = 16 };
+    int doublings = misses < QUICK_MISSES ? misses / 2 : QUICK_MISSES / 2 + misses / QUICK_MISSES;
+    return (long)SMALLEST_FETCH << mc_min(doublings, 32);
+}
+
+static void claim_span(enum mc_use use, struct mc_span span)
+{
+    enum { MOST_SMALL_OVERWRITES = 64 };
+    MC_EACH_MIRROR (mirror, span) {
+        if (mc_is_empty(mc_ranges_first_in(mc_obstacles(mirror, use), span)))
+            continue;
+        struct mc_span object = mirror->node.span, part = mc_clip(span, object);
+        long unit = fetch_unit(mirror->misses++);
+        if (use == MC_HOST_OVERWRITES)
+            mc_mirror_distrust(mirror, part);
+        if (use == MC_HOST_OVERWRITES && mirror->misses < MOST_SMALL_OVERWRITES)
+            continue;
+        if (mc_length(part) < unit) {
+            part.low -= (part.low - object.low) % unit;
+            part.high = object.low + mc_round_up(part.high - object.low, unit);
+        }
+        mc_mirror_download(mirror, part);
+        if (use != MC_HOST_READS)
+            mc_mirror_distrust(mirror, part);
+    }
+    remember(use, span, false);
+}
+
+/* A host loop that takes one whole row after another, each by a call, must not pay a copy for each.
+ * Once that has gone on for a while, every miss also brings home the next rows, twice as many. */
+static void read_rows_ahead(struct mc_span span)
+{
+    enum { PATIENT_MISSES = 16, MOST_DOUBLINGS = 14 };
+    static long misses, gains;
+    struct mc_mirror *row = mc_first_mirror(span);
+    if (!row || !row->is_row || 2 * mc_length(span) < mc_length(row->node.span) ||
+        mc_is_empty(mc_ranges_first_in(&row->dirty, span)))
+        return;
+    misses = gains == mc_gains ? misses + 1 : 1;
+    gains = mc_gains;
+    long left = misses > PATIENT_MISSES ? 1L << mc_min(misses - PATIENT_MISSES, MOST_DOUBLINGS) : 0;
+    const struct mc_span rest = {span.low, MC_FAR};
+    for (struct mc_mirror *next = row; next && left-- > 0; next = mc_next_mirror(next, rest))
+        if (next->buffer == row->buffer)
+            mc_mirror_download(next, next->window);
+}
+
+static bool is_sparse(const struct mc_box *box)
+{
+    long pieces = 1;
+    for (int i = 0; i < box->dimension_count; i++)
+        pieces = mc_product(pieces, box->dimensions[i].count);
+    return !box->is_vague && pieces <= MOST_PIECES &&
+           mc_product(pieces, box->size) < mc_length(box->hull) / SPARSE;
+}
+
+static bool has_obstacles(enum mc_use use, struct mc_span span)
+{
+    MC_EACH_MIRROR (mirror, span)
+        if (!mc_is_empty(mc_ranges_first_in(mc_obstacles(mirror, use), span)))
+            return true;
+    return false;
+}
+
+static void claim_pieces(enum mc_use use, const struct mc_box *box, int dimensions, long start)
+{
+    if (dimensions == 0) {
+        mc_claim(use, (struct mc_span){start, start + box->size});
+        return;
+    }
+    struct mc_extent outer = box->dimensions[dimensions - 1];
+    for (long t = 0; t < outer.count; t++)
+        claim_pieces(use, box, dimensions - 1, start + t * outer.stride);
+}
+
+/* A host loop may guard column after column. Then the hull is cheaper. */
+static bool has_missed_often(struct mc_span span)
+{
+    enum { MOST_SPARSE_MISSES = 16 };
+    struct mc_mirror *mirror = mc_first_mirror(span);
+    return mirror->misses++ >= MOST_SPARSE_MISSES;
+}
+
+void mc_guard_box(enum mc_use use, const volatile void *start, long size, int dimensions,
+                  const long *shape)
+{
+    struct mc_box box;
+    mc_box_begin(&box, mc_address(start), 0, size);
+    for (int i = 0; i < dimensions; i++)
+        mc_box_add(&box, shape[2 * i], shape[2 * i + 1]);
+    mc_box_finish(&box);
+    if (mc_is_empty(box.hull) || known_clear(use, box.hull, false))
+        return;
+
+    mc_lock();
+    if (use != MC_HOST_OVERWRITES && mc_box_is_dense(&box))
+        read_rows_ahead(box.hull);
+    if (mc_box_is_dense(&box))
+        claim_span(use, box.hull);
+    else if (is_sparse(&box) && has_obstacles(use, box.hull) && !has_missed_often(box.hull))
+        claim_pieces(use, &box, box.dimension_count, box.hull.low);
+    else
+        claim_span(use == MC_HOST_READS ? use : MC_HOST_WRITES, box.hull);
+    mc_settle_and_unlock();
+}
+
+void mc_guard_span(enum mc_use use, const volatile void *start, long size)
+{
+    long address = mc_address(start);
+    bool is_ordinary = address < MC_FAR && size > 0 && size < MC_FAR;
+    if (!is_ordinary || !known_clear(use, (struct mc_span){address, address + size}, false))
+        mc_guard_box(use, start, size, 0, NULL);
+}
+
+void mc_find_clearing(enum mc_use use, const volatile void *start, long size,
+                      struct mc_clearing *clearing)
+{
+    long address = mc_address(start);
+    mc_guard_span(use, start, size);
+    if (address >= MC_FAR)
+        return;
+    const struct clearing *known = known_clear(use, (struct mc_span){address, address + 1}, false);
+    if (known)
+        *clearing = (struct mc_clearing){known->span.low, mc_length(known->span), memory.gains};
+}
+
+static struct mc_span near_to(long address)
+{
+    return (struct mc_span){address - 1, address + MC_REACH + 1};
+}
+
+static void claim_objects(enum mc_use use, struct mc_span span)
+{
+    MC_EACH_MIRROR (mirror, span)
+        mc_claim(use == MC_HOST_READS ? use : MC_HOST_WRITES, mirror->node.span);
+}
+
+static void guard_objects(enum mc_use use, struct mc_span span)
+{
+    if (known_clear(use, span, true))
+        return;
+    mc_lock();
+    claim_objects(use, span);
+    remember(use, span, true);
+    mc_settle_and_unlock();
+}
+
+void mc_guard_object(enum mc_use use, const volatile void *pointer)
+{
+    long address = mc_address(pointer);
+    if (address >= MC_NEAR_NULL && address < MC_FAR)
+        guard_objects(use, near_to(address));
+}
+
+/* Code that we have not seen may have moved any pointer. One that it moved would hardly land on the
+ * start of another object, or among our locals and literals. */
+static bool may_have_strayed(long address)
+{
+    if (__atomic_load_n(&mc_pointers_stray, __ATOMIC_RELAXED))
+        return true;
+    if (!mc_foreign_code_has_run() || mc_is_on_own_stack(address))
+        return false;
+    struct mc_object object = mc_object_at(address);
+    return object.span.low != address && !object.is_transient;
+}
+
+void mc_guard_array(enum mc_use use, const volatile void *pointer, enum mc_way way)
+{
+    long address = mc_address(pointer);
+    if (!pointer || known_clear(use, MC_EVERYWHERE, true))
+        return;
+    if (may_have_strayed(address))
+        guard_objects(use, MC_EVERYWHERE);
+    else
+        mc_guard_object(use, MC_AT(pointer, way == MC_FORWARDS));
+}
+
+/* ---- Row tables. All rows are claimed under one lock, so that neighbours travel together. */
+
+enum { WIDEST_ROW_GAP = 64 };
+
+struct row_walk {
+    enum mc_use use;
+    long offset, size;
+    const long *path_end;
+    struct mc_span run;  /* Rows that lie side by side, and are not yet claimed. */
+    struct mc_span hole; /* No mirror lies here. */
+};
+
+static void claim_run(struct row_walk *walk)
+{
+    if (mc_covers(walk->hole, walk->run))
+        return;
+    if (mc_first_mirror(walk->run))
+        mc_claim(walk->use, walk->run);
+    else
+        walk->hole = mc_between_mirrors(walk->run.low);
+}
+
+/* These two return false if the rows cannot be followed. */
+static bool claim_row(struct row_walk *walk, long row)
+{
+    if (walk->size == MC_WHOLE_ROW) {
+        claim_objects(walk->use, near_to(row));
+        return !may_have_strayed(row);
+    }
+    struct mc_span span = {row + walk->offset, row + walk->offset + walk->size};
+    if (span.low >= walk->run.low && span.low <= walk->run.high + WIDEST_ROW_GAP) {
+        walk->run.high = mc_max(walk->run.high, span.high);
+    } else {
+        claim_run(walk);
+        walk->run = span;
+    }
+    return true;
+}
+
+static bool claim_rows(struct row_walk *walk, long table, const long *path)
+{
+    if (table < MC_NEAR_NULL || table >= MC_FAR)
+        return true;
+    if (path == walk->path_end)
+        return claim_row(walk, table);
+    long stride = path[1], count = stride ? path[2] : mc_min(path[2], 1);
+    struct mc_box box;
+    mc_box_begin(&box, table, path[0], sizeof(void *));
+    mc_box_add(&box, stride, count);
+    mc_box_finish(&box);
+    if (mc_is_empty(box.hull))
+        return true;
+    if (!mc_is_surely_readable(box.hull.low, mc_length(box.hull)))
+        return false;
+    if (has_obstacles(MC_HOST_READS, box.hull)) {
+        mc_claim(MC_HOST_READS, box.hull);
+        mc_flush_transfers(MC_TO_HOST);
+    }
+    for (long t = 0; t < count; t++) {
+        long row;
+        memcpy(&row, mc_pointer(table + path[0] + t * stride), sizeof row);
+        if (!claim_rows(walk, row, path + 3))
+            return false;
+    }
+    return true;
+}
+
+void mc_guard_rows(enum mc_use use, const volatile void *table, long offset, long size, int levels,
+                   const long *path)
+{
+    if (size < 1 || known_clear(use, MC_EVERYWHERE, true))
+        return;
+    bool is_ordinary = size < MC_FAR && offset > -MC_FAR && offset < MC_FAR;
+    struct row_walk walk = {.use = use,
+                            .offset = offset,
+                            .size = is_ordinary ? size : MC_WHOLE_ROW,
+                            .path_end = path + 3L * levels};
+    mc_lock();
+    if (!claim_rows(&walk, mc_address(table), path))
+        claim_objects(use, MC_EVERYWHERE);
+    claim_run(&walk);
+    mc_settle_and_unlock();
+}
+
+/* ---- Loops that may be guarded either way */
+
+/* About as many bytes can be copied in the time that one trip's guards would take. */
+enum { BYTES_PER_TRIP = 64 };
+
+static bool is_affordable(enum mc_use use, struct mc_span span, long trips)
+{
+    if (!mc_needs_guard(use) || known_clear(use, span, true))
+        return true;
+    if (trips == MC_UNCOUNTED && mc_covers(span, MC_EVERYWHERE))
+        trips = 0;
+    long allowed = mc_product(mc_max(trips, 0), BYTES_PER_TRIP);
+    mc_lock();
+    MC_EACH_MIRROR (mirror, span) {
+        allowed -= mc_obstacles(mirror, use)->count > 0 ? mc_length(mirror->window) : 0;
+        if (allowed < 0)
+            break;
+    }
+    mc_unlock();
+    return allowed >= 0;
+}
+
+/* A span that meets every object that the pointer may lead to. */
+static struct mc_span reach_of(long pointer)
+{
+    bool is_vague = pointer < 0 || pointer >= MC_FAR || may_have_strayed(pointer);
+    return is_vague ? MC_EVERYWHERE : near_to(pointer);
+}
+
+int mc_can_afford(enum mc_use use, long pointer, long trips)
+{
+    return is_affordable(use, reach_of(pointer), trips);
+}
+
+int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointers)
+{
+    long trips = trips_and_pointers[0];
+    if (manner & (MC_IS_UNKNOWN | MC_NEEDS_ENTRY | MC_REACHES_FURTHER)) {
+        bool is_home_anyway = (manner & MC_IS_UNKNOWN) && !MC_KEEPS_DATA &&
+                              (trips > 0 || !mc_needs_guard(MC_HOST_WRITES));
+        if (is_home_anyway)
+            mc_unknown_code();
+        return is_home_anyway;
+    }
+    enum mc_use use = manner & MC_WRITES_ARGUMENTS ? MC_HOST_WRITES : MC_HOST_READS;
+    for (int i = 0; i < pointer_count && mc_needs_guard(use); i++) {
+        struct mc_span span = reach_of(trips_and_pointers[1 + i]);
+        if (!is_affordable(use, span, trips))
+            return false;
+        guard_objects(use, span);
+    }
+    return true;
+}
+
+/* ---- Everything */
+
+void mc_publish(void)
+{
+    mc_lock();
+    if (mc_has_rivals())
+        mc_evict(MC_EVERYWHERE);
+    mc_settle_and_unlock();
+}
+
+void mc_guard_all(enum mc_use use)
+{
+    mc_lock();
+    /* Unknown code may follow, and free what it likes unseen, so no mirror may be left. */
+    if (use == MC_HOST_READS)
+        mc_claim(use, MC_EVERYWHERE);
+    else
+        mc_evict(MC_EVERYWHERE);
+    mc_settle_and_unlock();
+}
+
+void mc_guard_all_but_kept(void)
+{
+    mc_lock();
+    mc_evict_all_but_held();
+    mc_settle_and_unlock();
+}
+
+void mc_guard_kept(enum mc_use use, const volatile void *pointer)
+{
+    long address = mc_address(pointer);
+    mc_lock();
+    const struct mc_hold *hold =
+        address < MC_FAR ? mc_hold_in((struct mc_span){address, address + 1}) : NULL;
+    if (hold)
+        mc_claim(use, hold->span);
+    mc_settle_and_unlock();
+}
+
+void mc_lend_object(const volatile void *pointer)
+{
+    struct mc_object object = mc_object_at(mc_address(pointer));
+    if (mc_is_empty(object.span) || object.is_transient)
+        return;
+    mc_make_transient(mc_address(pointer));
+    mc_range_ended(object.span, true);
+}
+
+void mc_wait(void)
+{
+    mc_lock();
+    if (!mc_why_device_is_gone())
+        mc_wait_for_devices();
+    mc_unlock();
+}
