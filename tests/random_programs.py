@@ -3,7 +3,7 @@
 
 A seed gives one program, the options to build it with, a cap on device memory, and whether the CPU
 shares its loops. The part of a program that fails is saved, for tests/run.py. Large tiles need
-large loops: a GPU of a hundred units wants --scale 1000 or more.
+large loops: a GPU of a hundred units wants --scale 200 or more.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from generator.check import check_trial
+from generator.check import WATCHERS, check_trial
 from generator.source import Trial, program_text, trial_of
 from harness.sandbox import Failure, Sandbox, Settings
 
@@ -26,7 +26,8 @@ def read_options() -> argparse.Namespace:
     add("first", type=int, help="the first seed")
     add("end", type=int, help="the seed after the last")
     add("--mesicc", type=Path, default="build/mesicc", help="the compiler to test")
-    add("--devices", default="opencl", help="values of MC_DEVICE, or oclgrind, with commas")
+    watchers = ", ".join(WATCHERS)
+    add("--devices", default="opencl", help=f"values of MC_DEVICE, or {watchers}; with commas")
     add("--scale", type=float, default=1, help="multiplies the work of each loop")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     add("--keep", type=Path, default="build/random", help="the folder for loops that fail")

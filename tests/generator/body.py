@@ -193,6 +193,18 @@ class Body:
         step = f"{name} = {name} * 5 + (unsigned){part};"
         return [f"unsigned short {name} = 1;", *nested([passes], [*lines, step])]
 
+    def branches(self) -> Lines:
+        """A local that a `switch`, a `while` or a `goto` decides."""
+        name, start = self.nest.name("s"), self.term([])
+        ways = [
+            block(f"switch ({name} % 5)", [f"case 0: {name} += (int)({self.term([])});",
+                                          f"case 3: {name} ^= 9; break;", f"default: {name}++;"]),
+            [f"while ({name} > 4 && {name} % 7 != 0) {name} = {name} * 2 / 3;"],
+            [f"again_{name}: {name} /= 2;", f"if ({name} % 3 == 1) goto again_{name};"],
+        ]
+        self.locals.append(name)
+        return [f"int {name} = (int)({start});", *self.dice.choice(ways)]
+
     def in_place(self) -> Lines:
         target, loops = self.output(self.grid).at(), self.inner_loops(self.inner_trips)
         start = self.dice.sample([f"{target} = 0;", f"{target} *= 2;"], self.dice.randint(0, 1))
@@ -240,6 +252,8 @@ class Body:
             name = f"{array.name}[{first}:{nest.size(length)}]"
             key = dice.choice([self.read(self.grid + inner), dice.choice(self.grid + inner).index])
             target = f"{array.name}[{first} + (unsigned)(long){key} * 7 % {length}]"
+            if operator in ("+", "^", "|") and dice.chance(25):
+                return ["#pragma mc atomic", f"{target} {operator}= (long)({self.value(inner)});"]
         self.clauses.append(f"reduction({operator}: {name})")
         return self.update(operator, target, kind, self.value(inner))
 
@@ -263,6 +277,8 @@ class Body:
             name = self.nest.name("v")
             lines.append(f"{self.number} {name} = {self.read(self.some_of_grid())};")
             self.locals.append(name)
+        if self.odd():
+            lines += self.branches()
         parts = [self.local] * 5 + [self.in_place] * 2 + [self.rows] * 2 + [self.repeated_fold]
         for _ in range(dice.mostly(1, 2, 2, 3) if self.inner_trips > 1 else 0):
             lines += dice.choice(parts)()
@@ -300,4 +316,5 @@ class Body:
 def new_body(dice: Dice, work: int) -> Body:
     others = [["long"], ["size_t"], ["unsigned"], ["int", "long"], ["int", "unsigned", "size_t"]]
     types = dice.mostly(["int"], *others, percent=50)
-    return Body(Nest(dice, types, dice.choice([0, 0, 30, 100]), dice.chance(45)), work)
+    constant_sizes, nested_arrays = dice.choice([0, 0, 30, 100]), dice.mostly(0, 50, 100)
+    return Body(Nest(dice, types, constant_sizes, dice.chance(45), nested_arrays), work)

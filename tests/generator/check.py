@@ -8,10 +8,12 @@ from pathlib import Path
 from generator.source import Case, Trial, program_text, trial_of
 from harness.checks import oclgrind_run
 from harness.compare import check_on_device, check_output
-from harness.sandbox import Profile, Sandbox, expect, target_option
+from harness.sandbox import Env, Profile, Sandbox, excerpt, expect, target_option
 
 KERNEL = re.compile(rb"/\* Passes:([a-z ]*)\*/\n[^\n]*\n(\w+)\(")
 Tamper = Callable[[Path], None]
+# Tools that watch a program as it runs on a device. The last three are compute-sanitizer's.
+WATCHERS = {"oclgrind": "opencl", "memcheck": "cuda", "racecheck": "cuda", "synccheck": "cuda"}
 
 
 def check_limits(trial: Trial, profile: Profile) -> None:
@@ -32,7 +34,7 @@ def build(trial: Trial, devices: list[str], box: Sandbox, tamper: Tamper | None)
     """Makes ./serial and emitted/random. Gives the passes behind each kernel."""
     source = box.write("random.mc", program_text(trial))
     box.run("cc", "-w", "-x", "c", source, "-o", "serial", "-lm")
-    kinds = [kind.replace("oclgrind", "opencl") for device in devices for kind in device.split("+")]
+    kinds = [WATCHERS.get(kind, kind) for device in devices for kind in device.split("+")]
     box.run(box.settings.mesicc, target_option(kinds), source, "--emit=emitted", *trial.options)
     if tamper:
         tamper(box.folder / "emitted")
@@ -41,16 +43,34 @@ def build(trial: Trial, devices: list[str], box: Sandbox, tamper: Tamper | None)
     return {name.decode(): passes.decode() for passes, name in KERNEL.findall(code)}
 
 
-def check_on(device: str, trial: Trial, serial: str, box: Sandbox) -> list[str]:
-    """Gives the kernels that ran. A device may be `oclgrind`."""
+def run_on(device: str, trial: Trial, box: Sandbox) -> tuple[str, Profile]:
     env = {"MC_DEVICE_MEM": str(trial.memory)} if trial.memory else {}
     if device == "oclgrind":
         # Where memory is short, the count of units decides the shape of a grid.
         env |= {"OCLGRIND_COMPUTE_UNITS": "132"} if trial.memory else {}
-        output, profile = oclgrind_run(box, "emitted/random", env=env)
-    else:
-        shared = f"{device}+cpu" if trial.shares and device != "cpu" else device
-        output, profile = box.profiled(shared, "emitted/random", env=env)
+        return oclgrind_run(box, "emitted/random", env=env)
+    if device in WATCHERS:
+        return compute_sanitizer_run(box, device, "emitted/random", env=env)
+    env["POCL_CACHE_DIR"] = str(box.folder / "pocl")
+    if "-O0" in trial.options:  # Optimising is most of what a program costs on PoCL.
+        env["POCL_EXTRA_BUILD_FLAGS"] = "-cl-opt-disable"
+    shared = f"{device}+cpu" if trial.shares and device != "cpu" else device
+    return box.profiled(shared, "emitted/random", env=env)
+
+
+def compute_sanitizer_run(box: Sandbox, tool: str, program: str, env: Env) -> tuple[str, Profile]:
+    log = box.folder / f"{tool}.log"
+    watch = ["compute-sanitizer", f"--tool={tool}", f"--log-file={log}"]
+    result = box.profiled("cuda", *watch, program, env=env)
+    report = log.read_text(errors="replace")
+    is_clean = re.search(r"SUMMARY: 0 (errors|hazards)", report)
+    expect(is_clean, f"{tool} reports:\n{excerpt(report)}")
+    return result
+
+
+def check_on(device: str, trial: Trial, serial: str, box: Sandbox) -> list[str]:
+    """Gives the kernels that ran. A device may be one of WATCHERS."""
+    output, profile = run_on(device, trial, box)
     kernels = [loop.get("kernel", "") for loop in profile["loops"]]
     check_output(f"on {device} ({' '.join(kernels)})", serial, output)
     if trial.memory:

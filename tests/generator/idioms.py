@@ -33,13 +33,63 @@ def store(body: Body, value: str) -> Lines:
 
 
 def product(body: Body) -> Lines:
-    body.number = body.dice.mostly("double", "float", "int")
-    depth = body.dice.choice([9, 20, 37])
+    body.number = body.dice.mostly("double", "float", "int", percent=85)
+    body.oddness //= 2
+    depth = body.dice.choice([17, 20, 37])
     body.choose_grid(2, depth)
     (k,) = inner = [body.nest.loop("k", body.trips(depth))]
     left, right = body.read([body.grid[0], k]), body.read([k, body.grid[1]])
     lines = [f"{body.number} sum = 0;", *nested(inner, [f"sum += {left} * {right};"])]
     return body.annotated(lines + store(body, "sum"))
+
+
+def triangular_product(body: Body) -> Lines:
+    """The range of the sum follows the row or the column."""
+    body.nest.index_types, body.oddness = ["int"], body.oddness // 4
+    side = max(body.work ** (1 / 3), 20)
+    rows, columns = body.grid = [from_zero(body, "i", body.trips(side))[0] for _ in range(2)]
+    k = body.nest.loop_after("k", body.dice.choice(body.grid), may_be_band=False)
+    step = f"sum += {body.read([rows, k])} * {body.read([k, columns])};"
+    return body.annotated([f"{body.number} sum = 0;", *nested([k], [step]), *store(body, "sum")])
+
+
+def symmetric(body: Body) -> Lines:
+    """A matrix times its own transpose, with the diagonal set beside the loop over a row."""
+    nest, dice = body.nest, body.dice
+    nest.index_types, body.writes_rows = [dice.mostly("int", "long")], True
+    depth, width = from_zero(body, "k", dice.choice([3, 9, 20]))
+    rows, order = from_zero(body, "i", body.trips((2 * body.work / depth.trips) ** 0.5))
+    body.grid, i, j, k = [rows], rows.index, nest.name("j"), depth.index
+    data = plain_array(body, "in", rows.trips * depth.trips)
+    out = plain_array(body, "out", rows.trips**2)
+    step = f"sum += {data}[{i} * {width} + {k}] * {data}[{j} * {width} + {k}];"
+    each = [f"{body.number} sum = 0;", *nested([depth], [step]),
+            f"{out}[{i} * {order} + {j}] = sum;"]
+    each += [f"{out}[{j} * {order} + {i}] = sum + 1;"] * dice.chance(40)
+    span = dice.choice([f"{i} + 1; {j} < {order}", f"0; {j} < {i}"])
+    row = block(f"for ({nest.index_types[0]} {j} = {span}; {j}++)", each)
+    diagonal = [f"{out}[{i} * {order} + {i}] = {data}[{i} * {width}] + 1;"]
+    return body.annotated(dice.choice([diagonal + row, row + diagonal]))
+
+
+def private_row(body: Body) -> Lines:
+    """One inner loop fills a private array, and the next reads it as a stencil."""
+    nest, dice = body.nest, body.dice
+    nest.index_types, body.writes_rows = [dice.mostly("int", "long")], True
+    body.oddness //= 4
+    fill, length = from_zero(body, "k", dice.choice([5, 33, 64, 130]))
+    body.choose_grid(dice.choice([1, 2]), fill.trips * 2)
+    left, right = dice.randint(0, 2), dice.randint(0, 2)
+    k, kind = nest.name("k"), nest.index_types[0]
+    header = f"{kind} {k} = {left}; {k} < {length} - {right}; {k}++"
+    use = Loop(k, header, left, fill.trips - right - 1, fill.trips - left - right)
+    value = f"{body.read([*body.grid, fill])} + {body.read([*body.some_of_grid(), fill])}"
+    step = f"{body.output([*body.grid, use]).at()} = row[{k} - {left}] + 3 * row[{k} + {right}];"
+    declaration = [f"{body.number} row[{dice.mostly(str(fill.trips), length)}];"]
+    lines = nested([fill], [f"row[{fill.index}] = {value};"]) + nested([use], [step])
+    if dice.chance(70):
+        return body.annotated(declaration + lines)
+    return declaration + body.annotated(lines)
 
 
 def triangle(body: Body) -> Lines:
@@ -52,8 +102,9 @@ def triangle(body: Body) -> Lines:
 def search(body: Body) -> Lines:
     """Passes of a serial loop, whose inner loops all read one row."""
     nest, dice = body.nest, body.dice
-    passes, _ = from_zero(body, "p", dice.randint(5, 19))
+    passes, _ = from_zero(body, "p", dice.randint(7, 19))
     depth, _ = from_zero(body, "k", dice.randint(3, 17))
+    body.oddness //= 2
     body.choose_grid(1, passes.trips * depth.trips)
     term = f"{body.read([*body.grid, depth])} * {body.read([passes, depth])}"
     each = [f"{body.number} sum = 0;", *nested([depth], [f"sum += {term};"])]
@@ -131,6 +182,6 @@ def indirect(body: Body) -> Lines:
 
 
 IDIOMS: list[Callable[[Body], Lines]] = [
-    product, product, triangle, search, column_sums, column_sums, flattened, bordered, roots,
-    indirect,
+    product, product, triangular_product, triangular_product, symmetric, symmetric, private_row,
+    private_row, triangle, search, column_sums, column_sums, flattened, bordered, roots, indirect,
 ]

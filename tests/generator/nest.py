@@ -35,6 +35,7 @@ class Array:
     member: str = ""  # Or it is an array of structs, and this is the field in use.
     length: int = 1
     origin: int = 0  # The element that its pointer points to.
+    aliases: list[str] = field(default_factory=list)  # Statements that give it another name.
 
     @property
     def type(self) -> str:
@@ -53,15 +54,18 @@ class View:
     subscripts: list[str]
     pitches: list[str]
     halo: int
+    rows: str = ""  # A name for the array that takes each subscript in brackets of its own.
 
     def at(self, shifts: list[int] | None = None) -> str:
+        subscripts = [
+            f"{subscript} {'+' if shift > 0 else '-'} {abs(shift)}" if shift else subscript
+            for subscript, shift in zip(self.subscripts, shifts or [0] * len(self.subscripts))
+        ]
+        if self.rows:
+            return f"{self.rows}[{']['.join(subscripts)}]{self.array.member}"
         offset = ""
-        for at, (subscript, pitch) in enumerate(zip(self.subscripts, self.pitches)):
-            if shifts and shifts[at]:
-                subscript += f" {'+' if shifts[at] > 0 else '-'} {abs(shifts[at])}"
-            if offset:
-                subscript = f"({offset}) * {pitch} + ({subscript})"
-            offset = subscript
+        for subscript, pitch in zip(subscripts, self.pitches):
+            offset = f"({offset}) * {pitch} + ({subscript})" if offset else subscript
         return f"{self.array.name}[{offset or 0}]{self.array.member}"
 
 
@@ -73,6 +77,7 @@ class Nest:
     index_types: list[str]
     constant_sizes: int  # In percent.
     is_aligned: bool  # Sizes and starts mostly allow wide accesses.
+    nested_arrays: int  # In percent: a[i][j] for a[i * n + j].
     sizes: dict[str, int] = field(default_factory=dict)
     arrays: list[Array] = field(default_factory=list)
     names: int = 0
@@ -115,7 +120,7 @@ class Nest:
             header = f"{kind} {index} = {first}; {index} < {limit}; {index} += {step}"
         return Loop(index, header, low, max(high, low), max((high - low) // step + 1, 0))
 
-    def loop_after(self, stem: str, outer: Loop) -> Loop:
+    def loop_after(self, stem: str, outer: Loop, may_be_band: bool = True) -> Loop:
         """A loop whose range follows an outer index: a triangle or a band."""
         index, kind, i = self.name(stem), self.dice.choice(self.index_types), outer.index
         bottom, end = min(outer.low, 0), max(outer.high, 0) + 1
@@ -125,7 +130,7 @@ class Nest:
                 (f"{bottom}", f"<= {i}", bottom, outer.high),
                 (f"{i} + 1", f"< {self.size(end)}", outer.low + 1, end - 1),
                 (f"{i}", f"< {self.size(end)}", outer.low, end - 1),
-                (f"{i}", f"< {i} + 19", outer.low, outer.high + 18),
+                *[(f"{i}", f"< {i} + 19", outer.low, outer.high + 18)] * may_be_band,
             ]
         )
         header = f"{kind} {index} = {first}; {index} {test}; {index}++"
@@ -154,7 +159,7 @@ class Nest:
         array = Array(self.name(stem), element, dice.mostly("", ".x", ".y", percent=92))
         self.arrays.append(array)
         subscripts: list[str] = []
-        pitches, first, last = [], 0, 0
+        pitches, first, last, least, heights = [], 0, 0, 0, []
         for dimension in dimensions:
             text, low, high = self.subscript(dimension, halo)
             pitch = high - min(low, 0) + 1
@@ -163,7 +168,25 @@ class Nest:
             first, last = first * pitch + low, last * pitch + high
             pitches.append(self.size(pitch, is_pitch=True) if subscripts else "")
             subscripts.append(text)
+            least = min(least, low)
+            heights.append(high + 1)
         array.origin = max(-first, 0)
         array.origin += -array.origin % 16 if self.is_aligned else dice.mostly(0, 1, 2, 3)
         array.length = array.origin + max(last, 0) + 1
-        return View(array, subscripts, pitches, halo)
+        has_rows = len(dimensions) > 1 and least == 0 and dice.chance(self.nested_arrays)
+        rows = self.name_rows(array, pitches[1:], heights[0]) if has_rows else ""
+        return View(array, subscripts, pitches, halo, rows)
+
+    def name_rows(self, array: Array, pitches: list[str], height: int) -> str:
+        """Declares a pointer to the array's rows, or a table of pointers to them."""
+        name = f"{array.name}_rows"
+        if len(pitches) == 1 and height < 20_000 and self.dice.chance(40):
+            array.aliases += [
+                f"{array.type} **{name} = malloc({height} * sizeof *{name});",
+                f"for (long row = 0; row < {height}; row++)",
+                f"    {name}[row] = {array.name} + row * {pitches[0]};",
+            ]
+        else:
+            lengths = "".join(f"[{pitch}]" for pitch in pitches)
+            array.aliases.append(f"{array.type} (*{name}){lengths} = (void *){array.name};")
+        return name

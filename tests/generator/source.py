@@ -50,7 +50,7 @@ class Trial:
 
 
 def options_for(dice: Dice) -> list[str]:
-    options = [dice.mostly("-O0", "-O2", percent=85)]
+    options = [dice.mostly("-O0", "-O2", percent=90)]
     options += ["--stage=always"] if dice.chance(60) else []
     if dice.chance(35):
         options.append(f"--shared-mem={dice.choice([0, 64, 256, 1024, 4096, 4096, 16384])}")
@@ -73,6 +73,7 @@ def nest_case(name: str, work: int, is_idiom: bool) -> Case:
         before.append(f"{array.type} *{whole} = malloc({length} * sizeof *{whole});")
         before += [f"FILL({whole}, {length}, {member}, {salt});" for member in members]
         before.append(f"{array.type} *{array.name} = {whole} + {array.origin};")
+        before += array.aliases
         if not array.name.startswith("in"):
             after += [f"DIGEST({whole}, {length}, {member});" for member in members]
         after.append(f"free({whole});")
@@ -100,7 +101,7 @@ def trial_of(seed: int, scale: float) -> Trial:
     cases = [
         nest_case(f"nest_{seed}", work, False),
         nest_case(f"idiom_{seed}", work, True),
-        story_case(f"story_{seed}", work),
+        story_case(f"story_{seed}", work) if seed % 2 else nest_case(f"other_{seed}", work, True),
     ]
     memory = round(dice.choice([8, 20, 60, 200]) * 1024 * scale) if dice.chance(25) else None
     return Trial(cases, options_for(dice), memory, dice.chance(15))
