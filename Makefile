@@ -114,7 +114,7 @@ bench: ready
 	bench/run.py --mesicc $(MESICC) --out $(BUILD)/bench $(BENCH)
 
 $(BUILD)/replay: $(BUILD)/bench/tuning/replay.o $(filter $(BUILD)/support/% %/driver/files.o \
-		%/tune/explorer.o %/tune/json.o %/tune/records.o %/settings/setting.o,$(OBJECTS))
+		%/tune/explorer.o %/results/json.o %/results/records.o %/settings/setting.o,$(OBJECTS))
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 replay: $(BUILD)/replay

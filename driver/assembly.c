@@ -1,13 +1,14 @@
 #include "driver/assembly.h"
 
 #include "driver/files.h"
+#include "driver/subprocess.h"
 #include "driver/words.h"
 
 #include <string.h>
 
 enum { BYTES_PER_LINE = 24 };
 
-/* Null after an error. */
+/* Replaces the directive that includes the file `path` by its bytes. Null after an error. */
 static const char *with_bytes_of(struct job *job, const char *assembly, const char *path)
 {
     if (!assembly || !path)
@@ -34,11 +35,11 @@ bool write_assembly(struct job *job, string_list command, struct device_files em
     const char *path = job_scratch(job, "host.s");
     PUSH_WORDS(job->arena, &command, "-S", "-o", path);
     const struct source *file =
-        job_run(job, command, NULL) ? read_file(job->arena, job->diag, path) : NULL;
+        run_tool(job, command) ? read_file(job->arena, job->diag, path) : NULL;
     const char *assembly = with_bytes_of(job, file ? file->text : NULL, embedded.cuda_fatbin);
     assembly = with_bytes_of(job, assembly, embedded.opencl_source);
     if (!assembly)
         return false;
     return strcmp(output, "-") == 0 ? print_text(job->diag, assembly)
-                                    : write_file(job->diag, output, assembly, strlen(assembly));
+                                    : write_text(job->diag, output, assembly);
 }

@@ -1,18 +1,15 @@
 #include "driver/build.h"
 
 #include "driver/assembly.h"
+#include "driver/cc.h"
 #include "driver/files.h"
 #include "driver/link.h"
-#include "driver/toolchain.h"
-#include "driver/translate.h"
+#include "driver/nvcc.h"
+#include "driver/subprocess.h"
+#include "driver/translate/translate.h"
 #include "driver/words.h"
 
 #include <string.h>
-
-static bool write_text(struct job *job, const char *path, const char *text)
-{
-    return write_file(job->diag, path, text, strlen(text));
-}
 
 static bool only_preprocess(struct job *job, const struct input *input)
 {
@@ -22,15 +19,16 @@ static bool only_preprocess(struct job *job, const struct input *input)
         return false;
     push_list(job->arena, &command, job->options->listing_flags);
     PUSH_WORDS(job->arena, &command, "-E", "-x", input->language, input_word(input), "-o", output);
-    return job_run(job, command, NULL);
+    return run_tool(job, command);
 }
 
-/* cc would name such files after a draft, or after an object that is about to be removed. */
+/* Side files, such as gcov's notes, get the names that they have in a build by cc. Otherwise they
+ * would be named after a draft, or after an object that is about to be removed. */
 static void name_side_files(struct job *job, string_list *command, const struct input *input)
 {
     const struct options *options = job->options;
     struct arena *arena = job->arena;
-    if (!options->writes_side_files || any_fits(options->flags, "-dump[bd]*"))
+    if (!options->writes_side_files || any_matches(options->flags, "-dump[bd]*"))
         return;
     const char *stem = path_stem(arena, input->path), *base = stem, *output = options->output;
     if (options->goal != GOAL_LINK && output)
@@ -56,7 +54,7 @@ static bool compile_unchanged(struct job *job, const struct translation *transla
         return false;
     name_side_files(job, &command, input);
     PUSH_WORDS(job->arena, &command, step, "-x", input->language, input_word(input), "-o", output);
-    return job_run(job, command, NULL);
+    return run_tool(job, command);
 }
 
 static bool compile_cuda(struct job *job, const struct translation *translation)
@@ -69,15 +67,16 @@ static bool compile_cuda(struct job *job, const struct translation *translation)
     }
     /* nvcc hands its file names to a shell, so none of them is the user's. */
     const char *source = job_scratch(job, "kernels.cu");
-    const char *earlier = source_read(job->arena, source)->text; /* The tuner builds twice. */
+    /* The tuner builds twice, and the second build needs the same kernels. */
+    const char *earlier = source_read(job->arena, source)->text;
     if (job->options->goal == GOAL_LINK && earlier && strcmp(earlier, translation->cuda) == 0)
         return why_unreadable(translation->embedded.cuda_fatbin) == NULL;
     string_list architectures = choose_architectures(job, nvcc), command = {0};
-    if (!architectures.count || !write_text(job, source, translation->cuda))
+    if (!architectures.count || !write_text(job->diag, source, translation->cuda))
         return false;
     PUSH_WORDS(job->arena, &command, nvcc, source, "-o", translation->embedded.cuda_fatbin);
     push_list(job->arena, &command, nvcc_flags(job, architectures));
-    if (job_run(job, command, NULL))
+    if (run_tool(job, command))
         return true;
     JOB_ERROR(job,
               "nvcc failed on the kernels of '%s'; --emit shows them, and --target=opencl,cpu "
@@ -93,9 +92,10 @@ static bool compile_translation(struct job *job, const struct translation *trans
     const struct device_files *embedded = &translation->embedded;
     const char *path = translation->input->path, *folder = path_folder(arena, path);
     const char *host = job_scratch(job, arena_format(arena, "%s.host.c", path_stem(arena, path)));
-    if (!write_text(job, host, translation->host))
+    if (!write_text(job->diag, host, translation->host))
         return false;
-    if (embedded->opencl_source && !write_text(job, embedded->opencl_source, translation->opencl))
+    if (embedded->opencl_source &&
+        !write_text(job->diag, embedded->opencl_source, translation->opencl))
         return false;
     if (embedded->cuda_fatbin && !compile_cuda(job, translation))
         return false;
@@ -114,7 +114,7 @@ static bool compile_translation(struct job *job, const struct translation *trans
     if (job->options->goal == GOAL_ASSEMBLY)
         return write_assembly(job, command, *embedded, output);
     PUSH_WORDS(arena, &command, "-c", "-o", output);
-    return job_run(job, command, NULL);
+    return run_tool(job, command);
 }
 
 static bool compile(struct job *job, const struct input *input, const char *output)

@@ -1,7 +1,7 @@
 #include "driver/devices.h"
 
 #include "driver/files.h"
-#include "driver/toolchain.h"
+#include "driver/nvcc.h"
 #include "rt/device/device.h"
 #include "support/text.h"
 

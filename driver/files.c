@@ -86,9 +86,14 @@ bool put_bytes(const char *path, const char *bytes, size_t length)
     return fclose(file) == 0 && written;
 }
 
-bool write_file(struct diag *diag, const char *path, const char *bytes, size_t length)
+static bool write_file(struct diag *diag, const char *path, const char *bytes, size_t length)
 {
     return put_bytes(path, bytes, length) || report_errno(diag, "write", path);
+}
+
+bool write_text(struct diag *diag, const char *path, const char *text)
+{
+    return write_file(diag, path, text, strlen(text));
 }
 
 bool save_stream(struct arena *arena, struct diag *diag, const char *stream, const char *path)

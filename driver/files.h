@@ -1,4 +1,4 @@
-/* Paths, and whole files. */
+/* Taking paths apart, and reading and writing whole files. */
 #ifndef DRIVER_FILES_H
 #define DRIVER_FILES_H
 
@@ -14,20 +14,20 @@ const char *path_without_suffix(struct arena *arena, const char *path);
  * Links are not followed. */
 const char *path_absolute(struct arena *arena, const char *path);
 
-/* Null if it is a file that can be read. */
+/* The reason why `path` cannot be read as a file, or null if it can. */
 const char *why_unreadable(const char *path);
 
-/* Standard input, spelled "-", or a pipe. */
+/* Whether `path` is standard input, spelled "-", or a pipe. */
 bool is_stream(const char *path);
 
 bool is_same_file(const char *path, const char *other);
 
-/* False, with errno set, if they could not all be written. */
+/* Writes a file. Returns false, with errno set, if not all bytes could be written. */
 bool put_bytes(const char *path, const char *bytes, size_t length);
 
-/* These report what goes wrong. */
+/* These report what goes wrong, and then return null or false. */
 const struct source *read_file(struct arena *arena, struct diag *diag, const char *path);
-bool write_file(struct diag *diag, const char *path, const char *bytes, size_t length);
+bool write_text(struct diag *diag, const char *path, const char *text);
 bool save_stream(struct arena *arena, struct diag *diag, const char *stream, const char *path);
 bool print_text(struct diag *diag, const char *text);
 

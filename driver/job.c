@@ -1,25 +1,24 @@
 #include "driver/job.h"
 
 #include "driver/files.h"
+#include "driver/subprocess.h"
 #include "driver/words.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* A signal handler can reach the job in no other way. */
 static struct job *volatile running_job;
 
-/* This and the next make only calls that are safe in a signal handler. */
+/* This function and the next make only calls that are safe in a signal handler. */
 static void remove_folder(int parent, const char *name)
 {
     int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
@@ -47,20 +46,10 @@ static void remove_unfinished_files(void)
     running_job = NULL;
 }
 
-/* Each tool leads a process group, so that what it started ends with it and writes nothing more.
- * Orphans become our children, and so can be waited for. */
-static void end_tool(pid_t tool)
-{
-    kill(-tool, SIGKILL);
-    while (waitpid(-tool, NULL, 0) > 0)
-        continue;
-}
-
 static void end_on_signal(int number)
 {
-    for (int at = 0; running_job && at < JOB_MAX_TOOLS; at++)
-        if (running_job->tools[at])
-            end_tool(running_job->tools[at]);
+    if (running_job)
+        kill_tools(running_job);
     remove_unfinished_files();
     raise(number);
 }
@@ -76,10 +65,11 @@ static void catch_signals(void)
             sigaction(fatal[at], &action, NULL);
     signal(SIGXFSZ, SIG_IGN); /* A write past the limit on file sizes then fails like any other. */
     signal(SIGCHLD, SIG_DFL); /* Were it ignored, a tool's status would be lost. */
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    prctl(PR_SET_CHILD_SUBREAPER, 1); /* A tool's orphans become ours, and can be waited for. */
 }
 
-/* nvcc puts the names of its files between double quotes, and hands them to a shell. */
+/* nvcc puts the names of its files between double quotes and hands them to a shell, so a TMPDIR
+ * that has a character which is special there is not used. */
 static const char *temporary_folder(struct arena *arena)
 {
     const char *chosen = getenv("TMPDIR");
@@ -106,7 +96,8 @@ static const char *find_runtime(const struct job *job)
     return NULL;
 }
 
-/* A `cc` that is mesicc under another name would start copies without end. */
+/* A `cc` that is mesicc under another name would start copies without end. MESICC_DEPTH holds one
+ * character for each mesicc above this one. */
 static bool is_within_depth(const struct job *job)
 {
     enum { DEEPEST = 8 };
@@ -156,15 +147,15 @@ const char *job_scratch(const struct job *job, const char *name)
     return arena_format(job->arena, "%s/%s", job->scratch_folder, name);
 }
 
-/* `mesicc -o prog.mc other.mc` is a slip too, although prog.mc is no input. */
+/* Whether writing to `path` would destroy a source. `mesicc -o prog.mc other.mc` is a mistake too,
+ * although prog.mc is not an input. */
 static bool holds_source(const struct job *job, const char *path)
 {
     VEC_EACH (input, job->options->inputs)
         if (is_same_file(path, input->path))
             return true;
-    const char *suffix = strrchr(path, '.');
-    return job->options->goal <= GOAL_ASSEMBLY && suffix && access(path, F_OK) == 0 &&
-           (strcmp(suffix, ".mc") == 0 || strcmp(suffix, ".c") == 0 || strcmp(suffix, ".h") == 0);
+    return job->options->goal <= GOAL_ASSEMBLY && MATCHES(path, "*.mc", "*.c", "*.h") &&
+           access(path, F_OK) == 0;
 }
 
 const char *job_output(struct job *job, const char *path)
@@ -179,7 +170,7 @@ const char *job_output(struct job *job, const char *path)
         JOB_ERROR(job, "cannot write '%s': it is a folder", path);
         return NULL;
     }
-    if (FITS(path, "-", "/dev/std*", "/dev/fd/*") || (exists && !S_ISREG(status.st_mode)))
+    if (MATCHES(path, "-", "/dev/std*", "/dev/fd/*") || (exists && !S_ISREG(status.st_mode)))
         return path; /* Such as /dev/null, which must not be replaced. */
 
     char buffer[PATH_MAX];
@@ -215,110 +206,4 @@ bool job_make_folders(struct job *job, const char *path)
         return errno == EEXIST || report_errno(job->diag, "create", path);
     VEC_PUSH(job->arena, job->new_folders, path);
     return true;
-}
-
-/* A tool's own temporary files go in the private folder too, since it may not live to remove them.
- */
-static char *const *tool_environment(const struct job *job, const struct tool *tool)
-{
-    string_list settings = {0};
-    PUSH_WORDS(job->arena, &settings, arena_format(job->arena, "TMPDIR=%s", job->scratch_folder));
-    push_list(job->arena, &settings, tool->settings);
-    const int own = settings.count;
-    for (char **each = environ; *each; each++) {
-        bool is_replaced = false;
-        for (int at = 0; at < own; at++)
-            is_replaced |= strncmp(*each, settings.items[at], strcspn(*each, "=") + 1) == 0;
-        if (!is_replaced)
-            PUSH_WORDS(job->arena, &settings, *each);
-    }
-    VEC_PUSH(job->arena, settings, NULL);
-    return (char *const *)settings.items;
-}
-
-static volatile sig_atomic_t *place_of(struct job *job, pid_t tool)
-{
-    int at = 0;
-    while (at < JOB_MAX_TOOLS - 1 && job->tools[at] != tool)
-        at++;
-    return &job->tools[at];
-}
-
-static void redirect(posix_spawn_file_actions_t *actions, const struct tool *tool)
-{
-    const int writing = O_WRONLY | O_CREAT | O_TRUNC;
-    posix_spawn_file_actions_init(actions);
-    if (tool->input)
-        posix_spawn_file_actions_addopen(actions, STDIN_FILENO, tool->input, O_RDONLY, 0);
-    if (tool->output)
-        posix_spawn_file_actions_addopen(actions, STDOUT_FILENO, tool->output, writing, 0666);
-    if (tool->errors)
-        posix_spawn_file_actions_addopen(actions, STDERR_FILENO, tool->errors, writing, 0666);
-}
-
-pid_t job_spawn(struct job *job, const struct tool *tool)
-{
-    string_list command = {0};
-    push_list(job->arena, &command, tool->command);
-    if (job->options->verbose)
-        fprintf(stderr, "%s\n", shell_line(job->arena, command));
-    VEC_PUSH(job->arena, command, NULL);
-    posix_spawn_file_actions_t actions;
-    redirect(&actions, tool);
-    /* Outside the terminal's process group, using the terminal would stop it. */
-    sigset_t blocked, before;
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGTTOU);
-    sigaddset(&blocked, SIGTTIN);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &blocked);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-
-    /* A signal that comes now must find the tool's number. */
-    sigfillset(&blocked);
-    sigprocmask(SIG_BLOCK, &blocked, &before);
-    pid_t process;
-    int error = posix_spawnp(&process, command.items[0], &actions, &attributes,
-                             (char *const *)command.items, tool_environment(job, tool));
-    *place_of(job, 0) = error ? 0 : process;
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = error;
-    return !error || report_errno(job->diag, "run", command.items[0]) ? process : 0;
-}
-
-bool job_has_ended(pid_t tool)
-{
-    siginfo_t ending = {0};
-    return waitid(P_PID, (id_t)tool, &ending, WEXITED | WNOHANG | WNOWAIT) != 0 || ending.si_pid;
-}
-
-int job_stop(struct job *job, pid_t tool)
-{
-    int status = 0;
-    kill(tool, SIGKILL);
-    waitpid(tool, &status, 0);
-    end_tool(tool);
-    *place_of(job, tool) = 0;
-    return status;
-}
-
-bool job_run(struct job *job, string_list command, const char *capture)
-{
-    const char *name = command.items[0];
-    const pid_t tool = job_spawn(job, &(struct tool){command, job->tool_input, .output = capture});
-    if (!tool)
-        return false;
-    int status = 0;
-    bool has_ended = waitpid(tool, &status, 0) > 0 || report_errno(job->diag, "wait for", name);
-    if (status != 0)
-        end_tool(tool);
-    *place_of(job, tool) = 0;
-    if (WIFSIGNALED(status))
-        JOB_ERROR(job, "'%s' was ended by a signal: %s", name, strsignal(WTERMSIG(status)));
-    else if (status != 0) /* It has most likely said why. */
-        fprintf(stderr, "mesicc: '%s' failed, with status %d\n", name, WEXITSTATUS(status));
-    return has_ended && status == 0;
 }

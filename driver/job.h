@@ -1,4 +1,4 @@
-/* One run of the command, and all that it does to the world: it starts tools, and makes files.
+/* One run of the command, and the files that it makes.
  *
  * Nothing is ever half written. Intermediate files lie in a private folder. An output is written
  * under another name beside its destination, and all are renamed once every step has succeeded.
@@ -6,12 +6,13 @@
 #ifndef DRIVER_JOB_H
 #define DRIVER_JOB_H
 
-#include "driver/options.h"
+#include "driver/options/options.h"
 
 #include <signal.h>
 
 struct output {
-    const char *path, *draft;
+    const char *path;  /* Where it belongs. */
+    const char *draft; /* Where it is written. */
 };
 
 enum { JOB_MAX_TOOLS = 64 };
@@ -47,22 +48,5 @@ const char *job_output(struct job *job, const char *path);
 /* An output whose bytes are at hand, and the folders for one. A job that fails leaves neither. */
 bool job_write(struct job *job, const char *path, const char *bytes, size_t length);
 bool job_make_folders(struct job *job, const char *path);
-
-/* Runs a tool, without a shell, and waits for it. What it prints goes to the file `capture`, unless
- * that is null. */
-bool job_run(struct job *job, string_list command, const char *capture);
-
-/* A process that runs beside this one. Each of its files is ours where it is null. */
-struct tool {
-    string_list command;
-    const char *input, *output, *errors;
-    string_list settings; /* NAME=VALUE, which replace those of our environment. */
-};
-
-/* Returns 0 after an error. Fewer than JOB_MAX_TOOLS may be running, and each must be stopped. */
-pid_t job_spawn(struct job *job, const struct tool *tool);
-bool job_has_ended(pid_t tool);
-/* Ends it, with all that it has started, and returns its status as waitpid does. */
-int job_stop(struct job *job, pid_t tool);
 
 #endif

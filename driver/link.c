@@ -1,7 +1,8 @@
 #include "driver/link.h"
 
+#include "driver/cc.h"
 #include "driver/files.h"
-#include "driver/toolchain.h"
+#include "driver/subprocess.h"
 #include "driver/words.h"
 #include "support/text.h"
 
@@ -15,19 +16,17 @@ static bool run_linker(struct job *job, string_list objects, const char *output)
     push_list(job->arena, &command, job->options->link_flags);
     push_list(job->arena, &command, runtime_link_flags(job, job->runtime_folder));
     PUSH_WORDS(job->arena, &command, "-o", output);
-    return job_run(job, command, NULL);
+    return run_tool(job, command);
 }
 
 static bool read_exports(struct job *job, const char *library, string_list *names)
 {
-    const char *path = job_scratch(job, "exports");
     string_list command = {0};
     PUSH_WORDS(job->arena, &command, "nm", "-D", "-P", "--defined-only", "--", library);
-    const struct source *list =
-        job_run(job, command, path) ? read_file(job->arena, job->diag, path) : NULL;
+    const char *list = tool_output(job, command);
     if (!list)
         return false;
-    for (char *rest = arena_format(job->arena, "%s", list->text); rest;) {
+    for (char *rest = arena_format(job->arena, "%s", list); rest;) {
         const char *line = strsep(&rest, "\n");
         PUSH_WORDS(job->arena, names, arena_strndup(job->arena, line, strcspn(line, " @")));
     }
@@ -44,15 +43,14 @@ static bool hide_second_entries(struct job *job, string_list objects, const char
         return false;
     struct text assembly = {.arena = job->arena};
     VEC_EACH (name, exports)
-        if (FITS(*name, "mc_entry_*", "mc_manner_*", "mc_preparer_*"))
+        if (MATCHES(*name, "mc_entry_*", "mc_manner_*", "mc_preparer_*"))
             text_line(&assembly, ".globl %s\n.hidden %s", *name, *name);
     if (assembly.length == 0 || has_word(exports, "mc_launch"))
         return true;
     text_line(&assembly, ".section .note.GNU-stack, \"\"");
     const char *path = job_scratch(job, "hidden.s");
     PUSH_WORDS(job->arena, &objects, path);
-    return write_file(job->diag, path, assembly.bytes, assembly.length) &&
-           run_linker(job, objects, output);
+    return write_text(job->diag, path, text_string(&assembly)) && run_linker(job, objects, output);
 }
 
 bool link_objects(struct job *job, string_list objects, const char *output)
@@ -63,8 +61,8 @@ bool link_objects(struct job *job, string_list objects, const char *output)
         diag_note(job->diag, (struct loc){0},
                   "a program linked with -static can load no driver, so its loops run on the CPU");
     bool chooses_exports =
-        has_word(flags, "-shared") && !FITS(output, "/dev/null") &&
-        (any_fits(flags, "*-version-script*") || any_fits(flags, "*-exclude-libs*"));
+        has_word(flags, "-shared") && !MATCHES(output, "/dev/null") &&
+        (any_matches(flags, "*-version-script*") || any_matches(flags, "*-exclude-libs*"));
     return run_linker(job, objects, output) &&
            (!chooses_exports || hide_second_entries(job, objects, output));
 }

@@ -1,7 +1,7 @@
 /* The mesicc command. */
 #include "driver/build.h"
 #include "driver/devices.h"
-#include "driver/emit.h"
+#include "driver/emit/emit.h"
 #include "driver/files.h"
 #include "driver/query.h"
 #include "driver/tune/tune.h"

@@ -1,8 +1,9 @@
 /* Nearly all are cc's to answer: its dialect, libraries and linker are those that a build gets. */
 #include "driver/query.h"
 
+#include "driver/cc.h"
 #include "driver/files.h"
-#include "driver/toolchain.h"
+#include "driver/subprocess.h"
 #include "driver/words.h"
 
 /* cc's own follows ours, since Meson and libtool tell from it which flags the compiler takes. */
@@ -12,7 +13,7 @@ static bool print_version(struct job *job)
     PUSH_WORDS(job->arena, &command, cc_program(job), "--version");
     if (!print_text(job->diag, "mesicc " MESICC_VERSION "\n"))
         return false;
-    job_run(job, command, NULL); /* Without cc, ours is still the answer. */
+    run_tool(job, command); /* Without cc, ours is still the answer. */
     return true;
 }
 
@@ -34,5 +35,5 @@ bool answer_query(struct job *job)
         if (input->kind != INPUT_LIBRARY)
             PUSH_WORDS(job->arena, &command, "-x", input->language, input->path, "-x", "none");
     push_list(job->arena, &command, options->link_flags);
-    return job_run(job, command, NULL);
+    return run_tool(job, command);
 }

@@ -26,17 +26,17 @@ bool has_word(string_list list, const char *word)
     return false;
 }
 
-bool fits(const char *word, const char *const *patterns)
+bool matches_any(const char *word, const char *const *patterns)
 {
     while (*patterns && fnmatch(*patterns, word, 0) != 0)
         patterns++;
     return *patterns != NULL;
 }
 
-bool any_fits(string_list list, const char *pattern)
+bool any_matches(string_list list, const char *pattern)
 {
     VEC_EACH (each, list)
-        if (FITS(*each, pattern))
+        if (MATCHES(*each, pattern))
             return true;
     return false;
 }

@@ -14,13 +14,13 @@ void push_words(struct arena *arena, string_list *list, const char *const *words
 void push_list(struct arena *arena, string_list *list, string_list more);
 bool has_word(string_list list, const char *word);
 
-/* Whether `word` fits one of the shell patterns that follow it. */
-#define FITS(word, ...) fits((word), (const char *const[]){__VA_ARGS__, NULL})
+/* Whether `word` matches one of the shell patterns that follow it. */
+#define MATCHES(word, ...) matches_any((word), (const char *const[]){__VA_ARGS__, NULL})
 
-bool fits(const char *word, const char *const *patterns);
-bool any_fits(string_list list, const char *pattern);
+bool matches_any(const char *word, const char *const *patterns);
+bool any_matches(string_list list, const char *pattern);
 
-/* Whether it means itself to a shell, to make and to nvcc. */
+/* Whether a shell, make and nvcc all take the word literally, so that it needs no quoting. */
 bool is_plain_word(const char *word);
 
 /* Quoted where a shell would read them otherwise. */

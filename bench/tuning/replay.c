@@ -5,20 +5,13 @@
  * one comes within 3% of the optimum on every recording, and is no worse than the random one. */
 #include "driver/files.h"
 #include "driver/tune/explorer.h"
-#include "driver/tune/records.h"
+#include "driver/tune/results/records.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { SEEDS = 20 };
 static const double NEAR_OPTIMUM = 1.03;
-
-static int by_value(const void *first, const void *second)
-{
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
 
 /* An exhaustive search goes in the cost model's order, which is the one that an explorer wants. */
 static double best_found(const struct entry *entry, enum strategy strategy, uint64_t seed)
@@ -50,8 +43,8 @@ static double median_found(const struct entry *entry, enum strategy strategy)
     double found[SEEDS];
     for (int seed = 0; seed < SEEDS; seed++)
         found[seed] = best_found(entry, strategy, (uint64_t)seed);
-    qsort(found, SEEDS, sizeof *found, by_value);
-    return (found[SEEDS / 2 - 1] + found[SEEDS / 2]) / 2;
+    const double lower = median_of(found, SEEDS);
+    return (lower + found[SEEDS / 2]) / 2;
 }
 
 static bool replay(struct arena *arena, const struct entry *entry)
@@ -74,13 +67,13 @@ int main(int argc, char **argv)
 {
     struct arena *arena = arena_new();
     entry_list entries = {0};
-    bool is_well = argc > 1;
+    bool succeeded = argc > 1;
     for (int at = 1; at < argc; at++)
-        is_well &= read_entries(arena, &(struct diag){0}, argv[at], &entries);
+        succeeded &= read_entries(arena, &(struct diag){0}, argv[at], &entries);
     printf("| workload | settings | optimum, ms | guided | random | default | block rule |\n"
            "|---|---|---|---|---|---|---|\n");
     VEC_EACH (entry, entries)
-        is_well &= replay(arena, *entry);
+        succeeded &= replay(arena, *entry);
     arena_free(arena);
-    return is_well ? 0 : 1;
+    return succeeded ? 0 : 1;
 }

@@ -10,9 +10,9 @@ static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
 /* `timeout` and some shells send one signal twice: to the process, and to its group. */
 static const double ECHO_SECONDS = 0.2;
 
-/* A signal handler can reach nothing else. */
+/* These are shared with the signal handler, which can reach nothing but globals. */
 static struct sigaction earlier[COUNT_OF(interrupts)];
-static volatile sig_atomic_t has_come, is_heeded;
+static volatile sig_atomic_t has_come, is_acknowledged;
 static double came_at;
 
 double seconds_now(void)
@@ -45,7 +45,7 @@ void catch_interrupts(void)
 
 bool is_interrupted(void)
 {
-    return has_come && !is_heeded;
+    return has_come && !is_acknowledged;
 }
 
 bool was_interrupted(void)
@@ -53,7 +53,7 @@ bool was_interrupted(void)
     return has_come;
 }
 
-void heed_interrupt(void)
+void acknowledge_interrupt(void)
 {
-    is_heeded = has_come;
+    is_acknowledged = has_come;
 }

@@ -10,9 +10,9 @@ double seconds_now(void);
  * A second ends it at once, as the first would have. */
 void catch_interrupts(void);
 
-/* Whether one has come that has not been heeded; and whether one has come at all. */
+/* Whether one has come that has not been acknowledged; and whether one has come at all. */
 bool is_interrupted(void);
 bool was_interrupted(void);
-void heed_interrupt(void);
+void acknowledge_interrupt(void);
 
 #endif

@@ -16,12 +16,14 @@ static const double JITTER = 0.005; /* Lets the seed decide between near equals.
 /* How much slower than the best a time counts for at most: a cliff says little about its sides. */
 static const double WORST_LOSS = 0.5;
 
-/* What has been learnt, or will be, from one candidate. */
-struct lesson {
+/* A candidate that has been picked, and what its time says about the others. */
+struct observation {
     int candidate;
-    double *weights; /* For each candidate: its covariance with this one, given earlier lessons, */
-    double spread;   /* over the standard deviation of this one's time. */
-    double time;     /* NAN until it is known. */
+    /* For each candidate, its covariance with this one given the earlier observations, divided by
+     * `deviation`. */
+    double *weights;
+    double deviation; /* The standard deviation of this one's time. */
+    double time;      /* NAN until it is known. */
 };
 
 struct explorer {
@@ -31,7 +33,7 @@ struct explorer {
     enum strategy strategy;
     bool *is_taken;
     double *prior, *variance; /* Of each candidate's time. */
-    VEC(struct lesson) lessons;
+    VEC(struct observation) observations;
 };
 
 static double doublings(int a, int b)
@@ -56,11 +58,11 @@ static double distance(const struct setting *a, const struct setting *b)
 
 static double covariance(const struct setting *a, const struct setting *b)
 {
-    const bool are_kin = a->method == b->method && a->restructured == b->restructured;
+    const bool share_method = a->method == b->method && a->restructured == b->restructured;
     return SCALE_ERROR * SCALE_ERROR +
-           (are_kin ? METHOD_ERROR * METHOD_ERROR +
-                          LOCAL_ERROR * LOCAL_ERROR * exp(-distance(a, b) / REACH)
-                    : 0);
+           (share_method ? METHOD_ERROR * METHOD_ERROR +
+                               LOCAL_ERROR * LOCAL_ERROR * exp(-distance(a, b) / REACH)
+                         : 0);
 }
 
 struct explorer *new_explorer(struct arena *arena, const struct candidate *candidates, int count,
@@ -86,25 +88,26 @@ struct explorer *new_explorer(struct arena *arena, const struct candidate *candi
     return explorer;
 }
 
-/* One more column of a Cholesky factor. It needs no time yet, so the picks of one wave keep apart.
- */
+/* Adds a column to the Cholesky factor of the covariances. That needs no time yet, and lowers the
+ * variance around the candidate, so the picks of one wave keep apart. */
 static void take(struct explorer *explorer, int candidate)
 {
     explorer->is_taken[candidate] = true;
     if (explorer->strategy != STRATEGY_GUIDED)
         return;
-    struct lesson lesson = {candidate, NEW_ARRAY(explorer->arena, double, explorer->count),
-                            sqrt(explorer->variance[candidate] + OWN_ERROR * OWN_ERROR), NAN};
+    struct observation observation = {
+        candidate, NEW_ARRAY(explorer->arena, double, explorer->count),
+        sqrt(explorer->variance[candidate] + OWN_ERROR * OWN_ERROR), NAN};
     for (int at = 0; at < explorer->count; at++) {
         double shared =
             covariance(&explorer->candidates[candidate].setting, &explorer->candidates[at].setting);
-        VEC_EACH (earlier, explorer->lessons)
+        VEC_EACH (earlier, explorer->observations)
             shared -= earlier->weights[candidate] * earlier->weights[at];
-        lesson.weights[at] = shared / lesson.spread;
+        observation.weights[at] = shared / observation.deviation;
         explorer->variance[at] =
-            fmax(explorer->variance[at] - lesson.weights[at] * lesson.weights[at], 0);
+            fmax(explorer->variance[at] - observation.weights[at] * observation.weights[at], 0);
     }
-    VEC_PUSH(explorer->arena, explorer->lessons, lesson);
+    VEC_PUSH(explorer->arena, explorer->observations, observation);
 }
 
 static void expect_times(const struct explorer *explorer, double *expected)
@@ -112,27 +115,28 @@ static void expect_times(const struct explorer *explorer, double *expected)
     double best = INFINITY;
     for (int at = 0; at < explorer->count; at++)
         expected[at] = explorer->prior[at];
-    VEC_EACH (lesson, explorer->lessons)
-        best = fmin(best, lesson->time);
-    VEC_EACH (lesson, explorer->lessons) {
-        if (isnan(lesson->time) || isinf(best))
+    VEC_EACH (observation, explorer->observations)
+        best = fmin(best, observation->time);
+    VEC_EACH (observation, explorer->observations) {
+        if (isnan(observation->time) || isinf(best))
             continue;
-        const double worst = best + WORST_LOSS + explorer->prior[lesson->candidate];
-        const double surprise =
-            fmin(lesson->time - best, worst - best) - expected[lesson->candidate];
+        const double worst = best + WORST_LOSS + explorer->prior[observation->candidate];
+        const double residual =
+            fmin(observation->time - best, worst - best) - expected[observation->candidate];
         for (int at = 0; at < explorer->count; at++)
-            expected[at] += lesson->weights[at] * surprise / lesson->spread;
+            expected[at] += observation->weights[at] * residual / observation->deviation;
     }
 }
 
 int pick_candidate(struct explorer *explorer)
 {
-    double *hopes = NEW_ARRAY(explorer->arena, double, explorer->count);
-    expect_times(explorer, hopes);
+    /* For each candidate, the lowest time that it plausibly has. */
+    double *bounds = NEW_ARRAY(explorer->arena, double, explorer->count);
+    expect_times(explorer, bounds);
     int best = -1;
     for (int at = 0; at < explorer->count; at++) {
-        hopes[at] -= OPTIMISM * sqrt(explorer->variance[at]);
-        if (!explorer->is_taken[at] && (best < 0 || hopes[at] < hopes[best]))
+        bounds[at] -= OPTIMISM * sqrt(explorer->variance[at]);
+        if (!explorer->is_taken[at] && (best < 0 || bounds[at] < bounds[best]))
             best = at;
     }
     if (best >= 0)
@@ -144,7 +148,7 @@ void learn_time(struct explorer *explorer, int candidate, double seconds)
 {
     if (!explorer->is_taken[candidate])
         take(explorer, candidate);
-    VEC_EACH (lesson, explorer->lessons)
-        if (lesson->candidate == candidate)
-            lesson->time = log(seconds);
+    VEC_EACH (observation, explorer->observations)
+        if (observation->candidate == candidate)
+            observation->time = log(seconds);
 }

@@ -12,7 +12,7 @@
 
 enum strategy { STRATEGY_GUIDED, STRATEGY_RANDOM, STRATEGY_EXHAUSTIVE };
 
-/* A guided search picks four settings before it needs their times, and is to do with a tenth. */
+/* A guided search picks a wave of four settings at a time, and plans to try one in ten. */
 enum { GUIDED_WAVE = 4, GUIDED_SHARE = 10 };
 
 struct explorer;

@@ -1,27 +1,27 @@
 /* The fastest of many noisy times is likely a lucky one, and the device's speed drifts. So the best
  * few are timed anew, in turns with the default, and each is judged by its ratios to that. */
 #include "driver/tune/clock.h"
-#include "driver/tune/hunt.h"
+#include "driver/tune/search.h"
 
 #include <math.h>
 
 enum { FASTEST_FINALISTS = 3, MOST_FINALISTS = FASTEST_FINALISTS + 1 };
 enum { FEWEST_ROUNDS = 7, MOST_ROUNDS = 15 };
 
-/* A winner's median ratio is under the first, and it loses at most the second share of rounds. By
- * chance alone, that is less than one in a hundred. */
+/* A winner's median ratio to the default is under CLEAR_GAIN, and it loses at most this share of
+ * the rounds. Chance alone does that less than once in a hundred. */
 static const double CLEAR_GAIN = 0.98, TOLERATED_LOSSES = 0.14;
-static const double ENOUGH_SECONDS = 1;
-static const double LONG_LAUNCH_SECONDS = 0.25; /* Such a time has little luck in it. */
+static const double ENOUGH_SECONDS = 1;         /* After this, the fewest rounds will do. */
+static const double LONG_LAUNCH_SECONDS = 0.25; /* So long a time has little noise in it. */
 
 struct finalist {
     struct trial *trial;
-    struct contender *contender;
+    struct trial_kernel *kernel;
     double ratios[MOST_ROUNDS];
 };
 
 struct final {
-    struct hunt *hunt;
+    struct search *search;
     struct finalist finalists[MOST_FINALISTS];
     int count, rounds;
     double default_times[MOST_ROUNDS];
@@ -32,20 +32,20 @@ static bool may_enter(const struct final *final, const struct trial *trial)
     for (int at = 0; at < final->count; at++)
         if (final->finalists[at].trial == trial)
             return false;
-    return trial->outcome == OUTCOME_OK && candidate_with(final->hunt, &trial->setting) >= 0;
+    return trial->outcome == OUTCOME_OK && candidate_with(final->search, &trial->setting) >= 0;
 }
 
 static void enter(struct final *final, struct trial *trial)
 {
     final->finalists[final->count++] = (struct finalist){
         .trial = trial,
-        .contender = &final->hunt->contenders[candidate_with(final->hunt, &trial->setting)]};
+        .kernel = &final->search->kernels[candidate_with(final->search, &trial->setting)]};
 }
 
 /* The choice of an earlier run is among them, so that a later run cannot make things worse. */
 static void choose_finalists(struct final *final)
 {
-    const struct entry *entry = final->hunt->entry;
+    const struct entry *entry = final->search->entry;
     const int places = entry->default_seconds > LONG_LAUNCH_SECONDS ? 1 : FASTEST_FINALISTS;
     for (int place = 0; place < places; place++) {
         struct trial *best = NULL;
@@ -64,52 +64,52 @@ static void choose_finalists(struct final *final)
 
 static void note_outcome(const struct final *final, struct trial *trial, enum outcome outcome)
 {
-    if (!rig_is_halted(final->hunt->rig))
+    if (!runner_is_halted(final->search->runner))
         trial->outcome = outcome;
 }
 
 /* Each is checked again: it may be from an earlier run, with other data. */
 static void admit_finalists(struct final *final)
 {
-    struct rig *rig = final->hunt->rig;
-    struct contender *unbuilt[MOST_FINALISTS];
+    struct runner *runner = final->search->runner;
+    struct trial_kernel *unbuilt[MOST_FINALISTS];
     int count = 0;
     for (int at = 0; at < final->count; at++)
-        if (!final->finalists[at].contender->module)
-            unbuilt[count++] = final->finalists[at].contender;
-    compile_contenders(rig, unbuilt, count);
+        if (!final->finalists[at].kernel->module)
+            unbuilt[count++] = final->finalists[at].kernel;
+    compile_trial_kernels(runner, unbuilt, count);
     for (int at = 0; at < final->count; at++) {
         const struct finalist *finalist = &final->finalists[at];
         note_outcome(final, finalist->trial,
-                     check_contender(rig, finalist->contender, &(double){0}));
+                     check_trial_kernel(runner, finalist->kernel, &(double){0}));
     }
 }
 
-/* A different one starts each round. */
+/* Times each finalist and the default once. A different one starts each round. */
 static bool play_round(struct final *final)
 {
-    struct rig *rig = final->hunt->rig;
+    struct runner *runner = final->search->runner;
     double times[MOST_FINALISTS + 1] = {0}, *usual = &times[final->count];
     for (int turn = 0; turn <= final->count; turn++) {
         const int at = (turn + final->rounds) % (final->count + 1);
         if (at == final->count) {
-            if (time_contender(rig, &(struct contender){MC_USUAL_KERNEL, 0}, 0, usual) !=
+            if (time_trial_kernel(runner, &(struct trial_kernel){MC_USUAL_KERNEL, 0}, 0, usual) !=
                 OUTCOME_OK)
                 return false;
         } else if (final->finalists[at].trial->outcome == OUTCOME_OK) {
             note_outcome(final, final->finalists[at].trial,
-                         time_contender(rig, final->finalists[at].contender, 0, &times[at]));
+                         time_trial_kernel(runner, final->finalists[at].kernel, 0, &times[at]));
         }
     }
     for (int at = 0; at < final->count; at++)
         final->finalists[at].ratios[final->rounds] = times[at] / *usual;
     final->default_times[final->rounds++] = *usual;
-    return !rig_is_halted(rig);
+    return !runner_is_halted(runner);
 }
 
 static void choose_winner(struct final *final)
 {
-    struct entry *entry = final->hunt->entry;
+    struct entry *entry = final->search->entry;
     double best = CLEAR_GAIN;
     entry->choice.setting = NULL;
     entry->default_seconds = entry->chosen_seconds = median_of(final->default_times, final->rounds);
@@ -128,9 +128,9 @@ static void choose_winner(struct final *final)
     }
 }
 
-void hold_final(struct hunt *hunt)
+void hold_final(struct search *search)
 {
-    struct final final = {.hunt = hunt};
+    struct final final = {.search = search};
     choose_finalists(&final);
     if (!final.count)
         return;

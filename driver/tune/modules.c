@@ -2,7 +2,8 @@
 
 #include "codegen/device/device_file.h"
 #include "driver/files.h"
-#include "driver/toolchain.h"
+#include "driver/nvcc.h"
+#include "driver/subprocess.h"
 #include "driver/tune/clock.h"
 #include "driver/tune/subject.h"
 #include "driver/words.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* After this, nvcc counts as hung. */
+/* nvcc counts as hung after this many seconds for each kernel of its module. */
 static const double SECONDS_A_KERNEL = 60;
 enum { POLL_MICROSECONDS = 5000 };
 
@@ -40,7 +41,7 @@ static bool write_source(const struct module_maker *maker, const struct compiled
     const char *text =
         print_device_file(arena, &(compiled_loop_list){&only, 1, 1},
                           maker->is_cuda ? &cuda_dialect : &opencl_dialect, "a trial", false);
-    const bool is_written = write_file(maker->job->diag, path, text, strlen(text));
+    const bool is_written = write_text(maker->job->diag, path, text);
     arena_free(arena);
     return is_written;
 }
@@ -50,7 +51,7 @@ static pid_t start_nvcc(const struct module_maker *maker, const char *source, co
     struct tool tool = {.output = "/dev/null", .errors = "/dev/null"};
     push_list(maker->job->arena, &tool.command, maker->nvcc);
     PUSH_WORDS(maker->job->arena, &tool.command, source, "-o", path);
-    return job_spawn(maker->job, &tool);
+    return start_tool(maker->job, &tool);
 }
 
 bool make_modules(struct module_maker *maker, const struct compiled_loop *compiled,
@@ -58,21 +59,21 @@ bool make_modules(struct module_maker *maker, const struct compiled_loop *compil
 {
     struct job *job = maker->job;
     pid_t *compilers = NEW_ARRAY(job->arena, pid_t, count);
-    bool is_well = true;
-    for (int at = 0; at < count && is_well; at++) {
+    bool succeeded = true;
+    for (int at = 0; at < count && succeeded; at++) {
         const char *path = module_path(job, modules[at].number = ++maker->made);
         const char *source = maker->is_cuda ? arena_format(job->arena, "%s.cu", path) : path;
-        is_well = write_source(maker, compiled, &modules[at], source);
-        if (is_well && maker->is_cuda)
-            is_well = (compilers[at] = start_nvcc(maker, source, path)) != 0;
+        succeeded = write_source(maker, compiled, &modules[at], source);
+        if (succeeded && maker->is_cuda)
+            succeeded = (compilers[at] = start_nvcc(maker, source, path)) != 0;
     }
     const double start = seconds_now();
     for (int at = 0; at < count && compilers[at]; at++) {
-        while (is_well && !job_has_ended(compilers[at]) && !is_interrupted() &&
+        while (succeeded && !tool_has_ended(compilers[at]) && !is_interrupted() &&
                seconds_now() < start + SECONDS_A_KERNEL * modules[at].kernels.count)
             usleep(POLL_MICROSECONDS);
-        if (job_stop(job, compilers[at]) != 0)
+        if (stop_tool(job, compilers[at]) != 0)
             unlink(module_path(job, modules[at].number));
     }
-    return is_well;
+    return succeeded;
 }

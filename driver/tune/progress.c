@@ -9,12 +9,12 @@
 #include <unistd.h>
 
 enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80 };
-static const double QUIET_SECONDS = 10, NEWSWORTHY = 0.98;
+/* A log gets a line after this long, or when the best time has fallen to this share of the last. */
+static const double QUIET_SECONDS = 10, GAIN_WORTH_A_LINE = 0.98;
 
 void show_progress(struct progress *progress, const struct entry *entry, double done)
 {
-    const struct trial *fastest = fastest_trial(entry);
-    const double best = fmin(fastest ? fastest->seconds : INFINITY, entry->default_seconds);
+    const double best = best_seconds(entry);
     const int filled = (int)(fmin(done, 1) * BAR_WIDTH);
     char line[160];
     snprintf(line, sizeof line, "  [%-*.*s] %d of %d settings, best %.4g ms (%.2fx)", BAR_WIDTH,
@@ -24,7 +24,7 @@ void show_progress(struct progress *progress, const struct entry *entry, double 
         struct winsize size = {0};
         ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
         fprintf(stderr, "\r%.*s\033[K", (size.ws_col ? size.ws_col : USUAL_COLUMNS) - 1, line);
-    } else if (best < NEWSWORTHY * progress->shown_best ||
+    } else if (best < GAIN_WORTH_A_LINE * progress->shown_best ||
                seconds_now() > progress->shown_at + QUIET_SECONDS) {
         fprintf(stderr, "%s\n", line);
         *progress = (struct progress){seconds_now(), best};

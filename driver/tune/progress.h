@@ -3,7 +3,7 @@
 #ifndef DRIVER_TUNE_PROGRESS_H
 #define DRIVER_TUNE_PROGRESS_H
 
-#include "driver/tune/records.h"
+#include "driver/tune/results/records.h"
 
 struct progress {
     double shown_at, shown_best;

@@ -2,7 +2,8 @@
 
 #include "driver/build.h"
 #include "driver/files.h"
-#include "driver/toolchain.h"
+#include "driver/nvcc.h"
+#include "driver/subprocess.h"
 #include "driver/tune/clock.h"
 #include "driver/words.h"
 
@@ -15,7 +16,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SHOWN_ERROR_BYTES = 2000, LONGEST_POLL_MILLISECONDS = 200 };
+enum { SHOWN_ERROR_BYTES = 2000 };
+
+/* How often a wait looks whether the program has ended: usually, and once it has closed its socket.
+ */
+enum { USUAL_POLL_MILLISECONDS = 200, ENDING_POLL_MILLISECONDS = 5 };
 
 static const char MODULE_PREFIX[] = "module-", ERROR_LOG[] = "errors";
 
@@ -26,11 +31,10 @@ const char *module_path(const struct job *job, int number)
 
 static const char *default_device(const struct job *job)
 {
-    const unsigned targets = job->options->targets;
-    if (targets && !(targets & TARGET_OPENCL))
+    const unsigned targets = targets_of(job);
+    if (!(targets & TARGET_OPENCL))
         return targets & TARGET_CUDA ? "cuda" : "cpu";
-    const bool may_use_cuda = targets ? targets & TARGET_CUDA : find_nvcc(job->arena) != NULL;
-    return may_use_cuda && present_architectures(job->arena).count ? "cuda" : "opencl";
+    return (targets & TARGET_CUDA) && present_architectures(job->arena).count ? "cuda" : "opencl";
 }
 
 bool prepare_subject(struct subject *subject, struct job *job)
@@ -44,8 +48,9 @@ bool prepare_subject(struct subject *subject, struct job *job)
                                 .backend = arena_strndup(arena, device, strcspn(device, ":")),
                                 .device = device,
                                 .program = job_scratch(job, arena_format(arena, "%s.probe", name)),
-                                .feed.seen.arena = arena};
-    if (FITS(subject->backend, "cuda", "opencl") && !strchr(device, '+'))
+                                .input.seen.arena = arena};
+    subject->is_cuda = MATCHES(subject->backend, "cuda");
+    if (MATCHES(subject->backend, "cuda", "opencl") && !strchr(device, '+'))
         return true;
     JOB_ERROR(job, "'%s' cannot be tuned for: set MC_DEVICE to one cuda or opencl device", device);
     return false;
@@ -59,9 +64,9 @@ bool build_subject(struct subject *subject)
     const struct tuning tuning = {.probe = &subject->probe};
     options.goal = GOAL_LINK;
     options.output = subject->program;
-    options.targets = strcmp(subject->backend, "cuda") ? TARGET_OPENCL : TARGET_CUDA;
+    options.targets = subject->is_cuda ? TARGET_CUDA : TARGET_OPENCL;
     options.kernel.tuning = &tuning;
-    if (subject->probe.loops.count) { /* The first build has said it all. */
+    if (subject->probe.loops.count) { /* The first build has given every message. */
         options.explain = false;
         PUSH_WORDS(job->arena, &options.flags, "-w");
         job->diag->hide_warnings = true;
@@ -78,7 +83,7 @@ bool start_subject(struct subject *subject)
     struct job *job = subject->job;
     struct arena *arena = job->arena;
     int ends[2];
-    struct tool tool = {.input = open_feed(&subject->feed),
+    struct tool tool = {.input = open_replay(&subject->input),
                         .output = "/dev/null",
                         .errors = job_scratch(job, ERROR_LOG)};
     if (!tool.input || socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0)
@@ -92,7 +97,7 @@ bool start_subject(struct subject *subject)
         arena, &tool.settings, "MC_PROFILE=/dev/null", "MC_CHECK=", "MC_TRACE=", "MC_CACHE=0",
         arena_format(arena, "MC_DEVICE=%s", subject->device),
         arena_format(arena, MC_TUNER_VARIABLE "=%d:%s", ends[1], job_scratch(job, MODULE_PREFIX)));
-    subject->process = job_spawn(job, &tool);
+    subject->process = start_tool(job, &tool);
     subject->launches = 0;
     close(ends[1]);
     return subject->process;
@@ -102,10 +107,10 @@ void stop_subject(struct subject *subject)
 {
     if (!subject->process)
         return;
-    subject->status = job_stop(subject->job, subject->process);
+    subject->status = stop_tool(subject->job, subject->process);
     subject->process = 0;
     close(subject->socket);
-    close_feed(&subject->feed);
+    close_replay(&subject->input);
 }
 
 /* A program that has closed its end may still be running; a child of one that has ended may still
@@ -114,11 +119,13 @@ static enum response receive(struct subject *subject, void *message, size_t size
 {
     bool is_closed = false;
     for (;;) {
-        const bool has_ended = job_has_ended(subject->process);
+        const bool has_ended = tool_has_ended(subject->process);
         const double left = deadline - seconds_now();
-        const double longest = has_ended ? 0 : is_closed ? 5 : LONGEST_POLL_MILLISECONDS;
+        const double longest = has_ended   ? 0
+                               : is_closed ? ENDING_POLL_MILLISECONDS
+                                           : USUAL_POLL_MILLISECONDS;
         struct pollfd waits[] = {{is_closed ? -1 : subject->socket, POLLIN, 0},
-                                 feed_waits_for(&subject->feed)};
+                                 replay_waits_for(&subject->input)};
         const bool is_ready =
             poll(waits, COUNT_OF(waits), (int)fmax(fmin(left * 1e3, longest), 0)) > 0;
         if (is_interrupted())
@@ -130,7 +137,7 @@ static enum response receive(struct subject *subject, void *message, size_t size
         if (has_ended || left <= 0)
             return has_ended ? RESPONSE_ENDED : RESPONSE_LATE;
         if (is_ready && waits[1].revents)
-            advance_feed(&subject->feed);
+            advance_replay(&subject->input);
     }
 }
 
@@ -151,8 +158,8 @@ enum response await_launch(struct subject *subject, double deadline)
 enum response give_order(struct subject *subject, struct mc_order order, double deadline,
                          struct mc_answer *answer)
 {
-    send(subject->socket, &order, sizeof order,
-         MSG_NOSIGNAL); /* If it has gone, no answer comes. */
+    /* A failure needs no test here: if the program has gone, no answer comes. */
+    send(subject->socket, &order, sizeof order, MSG_NOSIGNAL);
     return stop_unless_given(subject, receive(subject, answer, sizeof *answer, deadline));
 }
 

@@ -4,16 +4,18 @@
 #define DRIVER_TUNE_SUBJECT_H
 
 #include "driver/job.h"
-#include "driver/tune/feed.h"
+#include "driver/tune/input_replay.h"
 #include "kernel/tuning.h"
 #include "rt/tune/protocol.h"
 
 struct subject {
     struct job *job;
-    const char *backend, *device; /* The second is for MC_DEVICE. */
+    const char *device;  /* As in MC_DEVICE. */
+    const char *backend; /* The same without an index. */
+    bool is_cuda;
     const char *program;
     struct probe probe;
-    struct feed feed;
+    struct input_replay input;
 
     pid_t process; /* 0 while it is not running. */
     int socket;
@@ -24,10 +26,12 @@ struct subject {
 
 enum response { RESPONSE_GIVEN, RESPONSE_ENDED, RESPONSE_LATE, RESPONSE_INTERRUPTED };
 
-/* Chooses the device. Each of these three gives false after an error. */
+/* Chooses the device. False after an error, as for the next two. */
 bool prepare_subject(struct subject *subject, struct job *job);
-/* With candidates for the probe's sites. */
+
+/* Builds the program, and lists the candidates for each of the probe's sites. */
 bool build_subject(struct subject *subject);
+
 bool start_subject(struct subject *subject);
 void stop_subject(struct subject *subject);
 
@@ -39,6 +43,7 @@ enum response give_order(struct subject *subject, struct mc_order order, double 
 /* Says how it ended, with the end of what it wrote to standard error. */
 void report_ending(const struct subject *subject);
 
+/* The file from which the program loads the module of that number. */
 const char *module_path(const struct job *job, int number);
 
 #endif

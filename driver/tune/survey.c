@@ -1,17 +1,17 @@
 #include "driver/tune/survey.h"
 
 #include "driver/tune/clock.h"
-#include "driver/tune/records.h"
+#include "driver/tune/results/records.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+/* A hot spot has at least this share of the time in kernels. */
 enum { MOST_HOT_SPOTS = 12 };
 static const double HOT_SHARE = 0.02;
 
-struct sighting {
+struct numbered_launch {
     int64_t number;
     struct mc_announcement launch;
 };
@@ -20,8 +20,9 @@ struct tally {
     struct hot_spot spot;
     int64_t launches;
     double seconds;
-    /* Taken whenever the count of launches is a power of two. */
-    struct sighting latest, typical;
+    /* Whenever the count of launches is a power of two, the latest becomes the typical one. So that
+     * lies between a quarter and a half of the way through the run, however long the run is. */
+    struct numbered_launch latest, typical;
 };
 
 typedef VEC(struct tally *) tally_list;
@@ -55,7 +56,7 @@ static struct tally *tally_of(const struct subject *subject, tally_list *tallies
         .site = {.loop = subject->launch.probe_number - 1,
                  .sample = {.units = answer->units,
                             .is_gpu = answer->is_gpu,
-                            .is_cuda = !strcmp(subject->backend, "cuda")}}};
+                            .is_cuda = subject->is_cuda}}};
     find_size_class(subject->launch.iterations, &tally->spot.occasion);
     VEC_PUSH(arena, *tallies, tally);
     return tally;
@@ -63,9 +64,9 @@ static struct tally *tally_of(const struct subject *subject, tally_list *tallies
 
 static void count_launch(const struct subject *subject, struct tally *tally, double seconds)
 {
-    const struct sighting now = {subject->launches, subject->launch};
+    const struct numbered_launch now = {subject->launches, subject->launch};
     const int64_t count = ++tally->launches;
-    /* A first launch meets cold caches and clocks, so the second stands in for it. */
+    /* A first launch meets cold caches and clocks, so the second counts for both. */
     tally->seconds = count == 2 ? 2 * seconds : tally->seconds + seconds;
     if (count & (count - 1))
         return;

@@ -2,15 +2,14 @@
 
 #include "driver/files.h"
 #include "driver/tune/clock.h"
-#include "driver/tune/hunt.h"
 #include "driver/tune/progress.h"
+#include "driver/tune/search.h"
 #include "driver/words.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <sched.h>
 #include <stdio.h>
-#include <string.h>
 
 static const double USUAL_BUDGET = 120;
 /* The first run of the program gets this share of the budget, within these bounds. */
@@ -23,7 +22,7 @@ struct session {
     struct store store;
     entry_list entries;
     struct subject subject;
-    struct rig rig;
+    struct runner runner;
     double deadline;
     int results;
 };
@@ -68,10 +67,11 @@ static bool tune_spot(struct session *session, struct hot_spot *spot, double dea
         return print_text(diag, "  It has no other plan that suits this launch.\n");
     if (entry->trials.count)
         fprintf(stderr, "  Resuming from %d earlier trials.\n", entry->trials.count);
-    move_rig(&session->rig, spot);
-    struct hunt hunt = {&session->rig, &session->store, entry, deadline, NULL};
-    if (!hunt_settings(&hunt) || session->rig.has_failed)
-        return !session->rig.has_failed;
+    move_runner(&session->runner, spot);
+    struct search search = {
+        .runner = &session->runner, .store = &session->store, .entry = entry, .deadline = deadline};
+    if (!search_settings(&search) || session->runner.has_failed)
+        return !session->runner.has_failed;
     session->results++;
     return print_text(diag, describe_entry(arena, entry));
 }
@@ -122,19 +122,19 @@ bool tune(struct job *job)
     hot_spot_list spots = {0};
     if (!open_store(&session.store, job, &session.entries) ||
         !find_hot_spots(&session, budget, &spots) ||
-        !prepare_module_maker(&maker, job, !strcmp(session.subject.backend, "cuda")))
+        !prepare_module_maker(&maker, job, session.subject.is_cuda))
         return false;
 
-    session.rig =
-        (struct rig){.subject = &session.subject, .maker = &maker, .width = count_cores()};
+    session.runner =
+        (struct runner){.subject = &session.subject, .maker = &maker, .width = count_cores()};
     catch_interrupts();
-    const bool is_well = tune_spots(&session, &spots);
+    const bool succeeded = tune_spots(&session, &spots);
     stop_subject(&session.subject);
-    if (is_well && !session.results)
+    if (succeeded && !session.results)
         JOB_ERROR(job,
                   was_interrupted() ? "interrupted before any trial" : "no loop could be tuned");
     const struct store *store = &session.store;
-    return is_well && session.results &&
+    return succeeded && session.results &&
            print_text(job->diag,
                       arena_format(job->arena, "Wrote %s, %s and %s. Build with --tuned=%s.\n",
                                    store->json, store->csv, store->svg,
