@@ -255,6 +255,8 @@ void mc_remove_range(struct mc_span span)
     mc_lock_objects();
     for (struct large_object *large; (large = large_in(span));) {
         struct mc_object cut = remove_large(large);
+        if (cut.is_allocated)
+            continue;
         insert_large(
             (struct mc_object){{cut.span.low, span.low}, .is_transient = cut.is_transient});
         insert_large(

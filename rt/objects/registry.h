@@ -24,7 +24,9 @@ struct mc_span mc_remove_allocation(long start);
 void mc_add_statics(const struct mc_static *first, const struct mc_static *end);
 
 void mc_add_object(struct mc_object object);
-/* Takes `span` out of the objects that it meets. What is left of them stays. */
+/* Takes `span` out of the objects that it meets. What is left of a mapping or a static stays. A
+ * heap block is forgotten whole, since `free` would not find its pieces, which would then outlive
+ * it. */
 void mc_remove_range(struct mc_span span);
 
 long mc_static_bytes(void); /* Of all the variables that have been registered. */

@@ -1,8 +1,9 @@
 // Mappings keep their results through mremap, mprotect and a partial munmap, and a shared one's
-// reach its file.
+// reach its file. A heap block that has had a guard page still ends when it is freed.
 // SANITIZE
 #define _GNU_SOURCE
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -22,9 +23,25 @@ static long total(const int *data, long n)
     return sum;
 }
 
+// The block is large enough that `free` unmaps it, so results that came home later would fault.
+static void use_guarded_block(long page)
+{
+    long n = 64 * page;
+    char *block = aligned_alloc(page, page + n * sizeof(int));
+    mprotect(block, page, PROT_NONE);
+    mprotect(block, page, PROT_READ | PROT_WRITE);
+    int *data = (int *)(block + page);
+    for (long i = 0; i < n; i++)
+        data[i] = 1;
+    advance(data, n);
+    printf("guarded %d\n", data[5]);
+    free(block);
+}
+
 int main(void)
 {
     long page = sysconf(_SC_PAGESIZE), n = page / sizeof(int);
+    use_guarded_block(page);
     int *data = mmap(NULL, 4 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     advance(data, 4 * n);
     data = mremap(data, 4 * page, 64 * page, MREMAP_MAYMOVE);
