@@ -166,18 +166,29 @@ int __wrap_thrd_create(thrd_t *thread, thrd_start_t run, void *argument)
     return status;
 }
 
+/* A thread may be cancelled while it waits, so this runs as a cleanup handler. */
+static void stop_joining(void *unused)
+{
+    (void)unused;
+    count(&joining, -1);
+}
+
 int __wrap_pthread_join(pthread_t thread, void **result)
 {
+    int error;
     count(&joining, 1);
-    int error = __real_pthread_join(thread, result);
-    count(&joining, -1);
+    pthread_cleanup_push(stop_joining, NULL);
+    error = __real_pthread_join(thread, result);
+    pthread_cleanup_pop(true);
     return error;
 }
 
 int __wrap_thrd_join(thrd_t thread, int *result)
 {
+    int status;
     count(&joining, 1);
-    int status = __real_thrd_join(thread, result);
-    count(&joining, -1);
+    pthread_cleanup_push(stop_joining, NULL);
+    status = __real_thrd_join(thread, result);
+    pthread_cleanup_pop(true);
     return status;
 }
