@@ -44,8 +44,30 @@ static enum mc_status failure(struct mc_device *device, const char *call, int re
             return failure(device, #name, result_); \
     } while (0)
 
-/* The context belongs to the calling thread, and the program may have switched it. */
-#define ENTER() TRY(cuCtxSetCurrent, ((struct cuda *)device->state)->context)
+/* Makes the device's context current, and gives the one that this displaces, if there is one. */
+static enum mc_status enter(struct mc_device *device, void **displaced)
+{
+    void *own = ((struct cuda *)device->state)->context, *current;
+    TRY(cuCtxGetCurrent, &current);
+    if (current != own) {
+        TRY(cuCtxSetCurrent, own);
+        *displaced = current;
+    }
+    return MC_OK;
+}
+
+static void leave(void *const *displaced)
+{
+    if (*displaced)
+        driver.cuCtxSetCurrent(*displaced);
+}
+
+/* Uses the device's context until the function returns. A thread that had chosen another, as
+ * cudaSetDevice does, then gets that back. One that had none keeps ours, which saves switching. */
+#define ENTER()                                             \
+    __attribute__((cleanup(leave))) void *displaced = NULL; \
+    if (enter(device, &displaced) != MC_OK)                 \
+    return MC_FAILED
 
 static cu_address address_of(const void *memory, long offset)
 {
@@ -229,6 +251,7 @@ static enum mc_status release(struct mc_device *device, void *memory, long bytes
     /* The driver does not promise to wait for the kernels that still use it. */
     if (wait(device) != MC_OK)
         return MC_FAILED;
+    ENTER();
     TRY(cuMemFree, address_of(memory, 0));
     return MC_OK;
 }

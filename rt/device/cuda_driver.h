@@ -64,6 +64,7 @@ struct cu_copy_2d {
     F(cuDeviceTotalMem, "_v2", size_t *bytes, int device)                                        \
     F(cuDeviceGetAttribute, "", int *value, int attribute, int device)                           \
     F(cuDevicePrimaryCtxRetain, "", void **context, int device)                                  \
+    F(cuCtxGetCurrent, "", void **context)                                                       \
     F(cuCtxSetCurrent, "", void *context)                                                        \
     F(cuCtxSynchronize, "", void)                                                                \
     F(cuModuleLoadData, "", void **module, const void *image)                                    \

@@ -119,10 +119,30 @@ static void check_a_freed_array_is_no_longer_kept(void)
     CHECK(!mc_keeps_data);
 }
 
+static void check_the_callers_context_is_kept(void)
+{
+    void *driver = dlopen("libcuda.so.1", RTLD_NOW), *first, *chosen, *current;
+    int (*retain)(void **context, int device) = dlsym(driver, "cuDevicePrimaryCtxRetain");
+    int (*get_current)(void **context) = dlsym(driver, "cuCtxGetCurrent");
+    int (*set_current)(void *context) = dlsym(driver, "cuCtxSetCurrent");
+    CHECK(get_current(&first) == CU_OK && retain(&chosen, 1) == CU_OK && chosen != first);
+    CHECK(set_current(chosen) == CU_OK);
+
+    /* Each array is so large that the device frees the one before it. */
+    for (long n = 1 << 19; n < (1 << 19) + 2; n++) {
+        unsigned *data = calloc(n, 4);
+        CHECK(launch_mix(n, data, 1, data, 1, MC_EXACT) && MC_LOAD(data[7]) == 7);
+        free(data);
+    }
+    CHECK(get_current(&current) == CU_OK && current == chosen);
+    CHECK(set_current(first) == CU_OK);
+}
+
 int main(void)
 {
     use_mock_device();
     check_a_freed_array_is_no_longer_kept();
+    check_the_callers_context_is_kept();
     arrays[0].data = calloc(2L * N + 1, 4);
     arrays[1].data = arrays[0].data + N + 1;
     arrays[2].data = calloc(N, 4);

@@ -252,6 +252,12 @@ int cuDevicePrimaryCtxRetain(void **context, int device)
     return device < MOCK_DEVICES ? CU_OK : INVALID_VALUE;
 }
 
+int cuCtxGetCurrent(void **context)
+{
+    *context = current;
+    return is_running ? CU_OK : DEINITIALIZED;
+}
+
 int cuCtxSetCurrent(void *context)
 {
     current = context;
