@@ -116,6 +116,7 @@ struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object
             mc_evict(object.span);
         mirror = create(device, object.span, object.is_transient);
         mirror->is_listed = true;
+        mirror->is_allocated = object.is_allocated;
         mc_tree_insert(&tables[mc_device_number(device)], &mirror->node);
         atomic_fetch_add(filter_of(object.span), 1);
     }

@@ -25,10 +25,11 @@ struct mc_mirror {
     bool has_copy, is_newer;    /* Whether each set is counted as not empty. */
     int misses;                 /* Guards that have had work to do here since the last launch. */
 
-    bool is_row;     /* A table of rows may have recorded where it is and what it holds. */
-    bool is_visitor; /* It is dropped when the launch ends. */
-    bool is_listed;  /* It is in the table, as a mirror of unknown memory is not. */
-    long lent_at;    /* The last launch that borrowed from it (rt/data/transient.h). */
+    bool is_allocated; /* Its object is on the heap. */
+    bool is_row;       /* A table of rows may have recorded where it is and what it holds. */
+    bool is_visitor;   /* It is dropped when the launch ends. */
+    bool is_listed;    /* It is in the table, as a mirror of unknown memory is not. */
+    long lent_at;      /* The last launch that borrowed from it (rt/data/transient.h). */
 };
 
 /* These count events, so that what was learnt before one of them can be seen to be old. */

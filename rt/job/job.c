@@ -28,7 +28,7 @@ static struct mc_object object_at(long address)
 {
     const struct mc_mirror *mirror = mc_first_mirror((struct mc_span){address, address + 1});
     if (mirror && mirror->has_copy)
-        return (struct mc_object){.span = mirror->node.span};
+        return (struct mc_object){mirror->node.span, .is_allocated = mirror->is_allocated};
     return mc_object_at(address);
 }
 

@@ -80,8 +80,7 @@ bool mc_pin_travellers(const struct mc_job *part, const struct mc_habit *habits)
         if (region->table || mc_length(region->span) < LARGE_BYTES ||
             (habits[a].fetches < CONVINCING && !is_mostly_absent(part->device, region->span)))
             continue;
-        /* A region that has a mirror is not told whether its object is an allocation. */
-        struct mc_object object = mc_object_at(region->span.low);
+        const struct mc_object object = region->object;
         /* The share will grow once its copies are cheap. */
         if (mc_length(region->span) >= mc_length(object.span) / LEAST_PART)
             mc_expect_streaming(part->device, object, object.span);
