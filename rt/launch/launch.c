@@ -106,10 +106,19 @@ static void explain_order(struct mc_job *job, struct mc_verdict verdict)
                   first->name, second->name);
 }
 
+/* Whether this launch's values make its iterations meet, so that it must keep their order. */
+static bool is_unfit_for_threads(const struct mc_launch *launch)
+{
+    const struct mc_replay *replay = launch->loop->replay;
+    return launch->unfit && replay && replay->flags & MC_MEETS_IF_UNFIT;
+}
+
 /* An empty launch has no job. */
 static int run_on_host(struct mc_launch *launch, const struct mc_job *job, int threads,
                        const char *reason)
 {
+    if (is_unfit_for_threads(launch))
+        threads = 1;
     struct loop_state *state = launch->loop->state;
     struct host_run run = {
         .record = mc_count_launch(&state->runs.on_host, launch->loop, mc_cpu_ops.name, reason)};
@@ -153,7 +162,9 @@ static void fall_back(const struct mc_job *job)
 {
     if (job->launch->loop->placement == MC_ON_GPU)
         mc_fail("this loop cannot run on the GPU: %s", job->reason);
-    note_once(job->launch->loop, "on the CPU", job->reason);
+    note_once(job->launch->loop,
+              is_unfit_for_threads(job->launch) ? "serially on the CPU" : "on the CPU",
+              job->reason);
 }
 
 /* Whether a launch that a device could run is better off where its data is. */
