@@ -2,6 +2,7 @@
 #include "lexer/lexer.h"
 
 #include "lexer/origin.h"
+#include "support/integer.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -9,11 +10,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LARGEST_PACK = 16 }; /* The host compiler ignores a `#pragma pack` that asks for more. */
+
 /* A file that is being read, and has not yet returned to the one that included it. */
 struct inclusion {
     const char *path;
     bool is_system;
     struct origin_cursor cursor;
+};
+
+/* What `#pragma pack(push)` keeps. */
+struct saved_pack {
+    unsigned pack;
+    const char *label; /* Or null. */
 };
 
 struct lexer {
@@ -35,7 +44,7 @@ struct lexer {
     long line_shift;
 
     unsigned pack;
-    VEC(unsigned) saved_packs;
+    VEC(struct saved_pack) saved_packs;
 };
 
 static const struct source *unread_source(struct lexer *lexer, const char *name)
@@ -149,24 +158,40 @@ static void read_pragma(struct lexer *lexer, const struct lexeme *directive, enu
     }
 }
 
-/* `(n)`, `()`, `(push)`, `(push, n)` or `(pop)`. */
+/* Goes back to the last push with this label; or, like gcc, to the last push if none has it. */
+static void pop_pack(struct lexer *lexer, const char *label)
+{
+    int last = lexer->saved_packs.count - 1, found = last;
+    while (label && found >= 0 && lexer->saved_packs.items[found].label != label)
+        found--;
+    if (last < 0)
+        return;
+    lexer->saved_packs.count = found < 0 ? last : found;
+    lexer->pack = lexer->saved_packs.items[lexer->saved_packs.count].pack;
+}
+
+/* `(n)`, `()`, `(push [, label] [, n])` or `(pop [, label])`. */
 static void read_pack_pragma(struct lexer *lexer, lexeme_list words)
 {
     if (words.count < 2 || !lexeme_is(words.items, "("))
         return;
-    if (lexeme_is(&words.items[1], ")"))
-        lexer->pack = 0;
-    VEC_EACH (word, words) {
-        if (lexeme_is(word, "push"))
-            VEC_PUSH(lexer->scratch, lexer->saved_packs, lexer->pack);
-        else if (lexeme_is(word, "pop") && lexer->saved_packs.count)
-            lexer->pack = lexer->saved_packs.items[--lexer->saved_packs.count];
-        if (word->kind != TOKEN_NUMBER)
-            continue;
-        unsigned long bytes = strtoul(word->text, NULL, 0);
-        if (bytes <= 16 && (bytes & (bytes - 1)) == 0)
-            lexer->pack = (unsigned)bytes;
+    const struct lexeme *action = &words.items[1];
+    const char *label = NULL;
+    long bytes = lexeme_is(action, ")") ? 0 : -1;
+    for (const struct lexeme *word = action; word->kind != TOKEN_END; word++) {
+        if (word->kind == TOKEN_NUMBER)
+            bytes = strtol(word->text, NULL, 0);
+        else if (word->kind == TOKEN_NAME && word != action)
+            label = word->text;
     }
+    if (bytes > LARGEST_PACK || (bytes > 0 && !is_power_of_two(bytes)))
+        return;
+    if (lexeme_is(action, "push"))
+        VEC_PUSH(lexer->scratch, lexer->saved_packs, (struct saved_pack){lexer->pack, label});
+    else if (lexeme_is(action, "pop"))
+        pop_pack(lexer, label);
+    if (bytes >= 0)
+        lexer->pack = (unsigned)bytes;
 }
 
 static void read_directive(struct lexer *lexer, const struct lexeme *directive)

@@ -24,7 +24,7 @@ static bool needs_space(const struct token *left, const struct token *right)
     if (left->offset != right->offset || is_separator(left) || is_separator(right))
         return false;
     if (left->kind == TOKEN_NUMBER || right->kind == TOKEN_NUMBER)
-        return true;
+        return left->text[0] != ':' && right->text[0] != ':'; /* As in `a[0:n]`. */
     return (left->kind == TOKEN_PUNCTUATOR) == (right->kind == TOKEN_PUNCTUATOR);
 }
 

@@ -25,6 +25,7 @@ struct init_item {
     const struct type *type;
     struct expr *value; /* Converted to `type`. */
     bool is_repeat;     /* `[a ... b] = value` shares an earlier item's value, evaluated once. */
+    const struct union_choice *choices; /* The parser's record of the unions that it lies in. */
 };
 
 /* The object is zeroed, then the items are stored in order. `int x = 1` has one item.

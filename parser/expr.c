@@ -274,6 +274,9 @@ struct expr *expr_statement(struct parser *parser, struct stmt *block, struct to
     if (!parser->function || parser->before_body)
         return expr_refuse(parser, range.first, range,
                            "'({ })' can only be used inside a function");
+    /* As in gcc, empty statements after the last expression do not take its value away. */
+    while (block->block.count && VEC_LAST(block->block)->kind == STMT_EMPTY)
+        block->block.count--;
     const struct stmt *last = block->block.count ? VEC_LAST(block->block) : block;
     while (last->kind == STMT_LABEL)
         last = last->label.body;

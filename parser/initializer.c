@@ -3,31 +3,45 @@
 #include "parser/constant.h"
 #include "parser/convert.h"
 #include "parser/tag.h"
+#include "support/integer.h"
 
 enum { MOST_ITEMS = 1 << 24 };
 
 static const int64_t FARTHEST_BYTE = INT64_C(1) << 56;
+
+/* The member through which a union is initialised, and the same for the unions around it. */
+struct union_choice {
+    const struct member *member;
+    const struct union_choice *outer;
+};
 
 /* An object or a part of one. */
 struct place {
     const struct type *type;
     int64_t offset;
     const struct member *bit_field;
+    const struct union_choice *choices;
 };
 
 /* An aggregate, and which of its parts comes next. */
 struct level {
     struct place place;
     int64_t next;
+    int64_t copies; /* After `[first ... last]`, `next` is the last, and this counts the others. */
 };
 
-/* From the object of the nearest braces down to the current part, where braces were left out. */
-typedef VEC(struct level) path;
+/* One pair of braces: the levels from its object down to the current part. There are several where
+ * inner braces were left out, or after a designator such as `.a[1].b`. */
+struct path {
+    VEC(struct level) levels;
+    int first_item; /* The items before this one lie outside the braces. */
+};
 
 struct flattener {
     struct parser *parser;
     struct initializer *out;
-    int64_t end; /* No item starts at or after this byte. */
+    int64_t end;            /* No item starts at or after this byte. */
+    bool has_whole_records; /* Some item is a whole struct or union. */
 };
 
 static int64_t fill_braces(struct flattener *flattener, struct place place,
@@ -106,15 +120,29 @@ static bool has_next(struct level *level)
     return false;
 }
 
-static struct place next_place(const struct level *level)
+static struct place next_place(struct arena *arena, const struct level *level)
 {
-    const struct type *type = level->place.type;
-    if (has_elements(type))
-        return (struct place){type->base, level->place.offset + level->next * type_size(type->base),
-                              NULL};
-    const struct member *member = type->tag->members.items[level->next];
-    return (struct place){member->type, level->place.offset + member->offset,
-                          member->is_bit_field ? member : NULL};
+    struct place part = level->place;
+    const struct type *whole = part.type;
+    if (has_elements(whole)) {
+        part.type = whole->base;
+        part.offset += level->next * type_size(whole->base);
+        return part;
+    }
+    const struct member *member = whole->tag->members.items[level->next];
+    part.type = member->type;
+    part.offset += member->offset;
+    part.bit_field = member->is_bit_field ? member : NULL;
+    if (whole->kind == TYPE_UNION)
+        part.choices =
+            arena_copy(arena, &(struct union_choice){member, part.choices}, sizeof *part.choices);
+    return part;
+}
+
+static void descend(struct arena *arena, struct path *path)
+{
+    VEC_PUSH(arena, path->levels,
+             (struct level){.place = next_place(arena, &VEC_LAST(path->levels))});
 }
 
 static void advance(struct level *level)
@@ -137,34 +165,102 @@ static bool takes_whole(const struct type *type, const struct expr *value)
            (type_is_record(type) && type_same_unqualified(type, value->type));
 }
 
-/* A part that is initialised afresh loses all that it was given before. */
-static void forget(struct flattener *flattener, struct place place)
+/* ---- Overriding (6.7.9p19): a designator may return to a part that already has items */
+
+/* The earlier items that a new one cancels: those in `place`, and in its copies over the ranges of
+ * the first `depth` levels. */
+struct override {
+    struct place place;
+    int depth;
+    const struct member *spared; /* If set, the items of this member of the union stay. */
+    bool only_whole;             /* Only an item for all of `place` goes. */
+};
+
+/* A bit-field's `offset` is that of its storage unit, which may overlap the members before it. */
+static int64_t first_byte(const struct init_item *item)
 {
-    if (place.offset >= flattener->end || place.bit_field)
+    return item->offset + (item->bit_field ? item->bit_field->bit_offset / 8 : 0);
+}
+
+static int64_t stride_of(const struct level *level)
+{
+    return level->copies ? type_size(level->place.type->base) : 0;
+}
+
+static bool is_overridden(const struct init_item *item, const struct path *path,
+                          const struct override *override, int64_t lowest)
+{
+    int64_t distance = first_byte(item) - lowest;
+    for (int depth = 0; depth < override->depth; depth++) {
+        const struct level *level = &path->levels.items[depth];
+        int64_t stride = stride_of(level);
+        if (stride > 0 && distance > 0)
+            distance -= min_of(distance / stride, level->copies) * stride;
+    }
+    if (distance < 0 || distance >= type_size(override->place.type))
+        return false;
+    for (const struct union_choice *choice = item->choices; choice; choice = choice->outer)
+        if (choice->member == override->spared)
+            return false;
+    return !override->only_whole || item->type->tag == override->place.type->tag;
+}
+
+static void remove_items(struct flattener *flattener, const struct path *path,
+                         struct override override)
+{
+    int64_t lowest = override.place.offset;
+    for (int depth = 0; depth < override.depth; depth++)
+        lowest -= path->levels.items[depth].copies * stride_of(&path->levels.items[depth]);
+    if (lowest >= flattener->end)
         return;
     struct initializer *out = flattener->out;
-    int64_t end = place.offset + type_size(place.type);
-    int kept = 0;
-    const struct expr *orphaned = NULL; /* Its first item is gone: the next takes its place. */
-    VEC_EACH (item, out->items) {
-        if (item->offset >= place.offset && item->offset < end) {
-            orphaned = item->is_repeat ? orphaned : item->value;
+    int kept = path->first_item;
+    struct table orphans = {0}; /* Values that lost their first item: the next takes its place. */
+    for (int i = kept; i < out->items.count; i++) {
+        struct init_item item = out->items.items[i];
+        if (is_overridden(&item, path, &override, lowest)) {
+            if (!item.is_repeat)
+                table_put(flattener->parser->arena, &orphans, item.value, item.value);
             continue;
         }
-        if (item->value == orphaned) {
-            item->is_repeat = false;
-            orphaned = NULL;
+        if (table_get(&orphans, item.value)) {
+            item.is_repeat = false;
+            table_put(flattener->parser->arena, &orphans, item.value, NULL);
         }
-        out->items.items[kept++] = *item;
+        out->items.items[kept++] = item;
     }
     out->items.count = kept;
 }
 
+/* An aggregate that is initialised afresh loses all that it was given before, and a union loses its
+ * other members. gcc, unlike clang, also drops a whole struct when a part of it is given again. */
+static void remove_overridden(struct flattener *flattener, const struct path *path,
+                              struct place part)
+{
+    bool drops_wholes = flattener->has_whole_records && !flattener->parser->dialect.is_clang;
+    for (int depth = 0; depth < path->levels.count; depth++) {
+        const struct level *level = &path->levels.items[depth];
+        const struct type *type = level->place.type;
+        if (type->kind == TYPE_UNION)
+            remove_items(flattener, path,
+                         (struct override){level->place, depth,
+                                           .spared = type->tag->members.items[level->next]});
+        else if (type->kind == TYPE_STRUCT && depth > 0 && drops_wholes)
+            remove_items(flattener, path,
+                         (struct override){level->place, depth, .only_whole = true});
+    }
+    if (is_aggregate(part.type))
+        remove_items(flattener, path,
+                     (struct override){.place = part, .depth = path->levels.count});
+}
+
+/* ---- Filling the parts in order */
+
 static void add_item(struct flattener *flattener, struct init_item item)
 {
     VEC_PUSH(flattener->parser->arena, flattener->out->items, item);
-    if (item.offset >= flattener->end)
-        flattener->end = item.offset + 1;
+    flattener->end = max_of(flattener->end, first_byte(&item) + 1);
+    flattener->has_whole_records |= type_is_record(item.type);
 }
 
 static void store(struct flattener *flattener, struct place place, struct expr *value)
@@ -177,13 +273,14 @@ static void store(struct flattener *flattener, struct place place, struct expr *
     add_item(flattener, (struct init_item){.offset = place.offset,
                                            .bit_field = place.bit_field,
                                            .type = place.type,
-                                           .value = value});
+                                           .value = value,
+                                           .choices = place.choices});
 }
 
-static bool select_member(struct parser *parser, path *path, int name)
+static bool select_member(struct parser *parser, struct path *path, int name)
 {
     for (;;) {
-        struct level *level = &VEC_LAST(*path);
+        struct level *level = &VEC_LAST(path->levels);
         level->next = find_member(level->place.type->tag, parser->tokens[name].text);
         if (level->next < 0) {
             report_no_member(parser, level->place.type, name);
@@ -191,14 +288,14 @@ static bool select_member(struct parser *parser, path *path, int name)
         }
         if (level->place.type->tag->members.items[level->next]->name)
             return true;
-        VEC_PUSH(parser->arena, *path, (struct level){.place = next_place(level)});
+        descend(parser->arena, path);
     }
 }
 
 /* Of a range, selects the last element. */
-static bool designate(struct parser *parser, path *path, const struct designator *designator)
+static bool designate(struct parser *parser, struct path *path, const struct designator *designator)
 {
-    struct level *level = &VEC_LAST(*path);
+    struct level *level = &VEC_LAST(path->levels);
     const struct type *type = level->place.type;
     if (type->kind == TYPE_ERROR)
         return false;
@@ -215,37 +312,34 @@ static bool designate(struct parser *parser, path *path, const struct designator
         return false;
     }
     level->next = designator->last;
+    level->copies = designator->last - designator->first;
     return true;
 }
 
-static bool follow_designators(struct parser *parser, path *path,
+static bool follow_designators(struct parser *parser, struct path *path,
                                const struct designator *designator)
 {
-    for (path->count = 1; designate(parser, path, designator); designator = designator->next) {
+    for (path->levels.count = 1; designate(parser, path, designator);
+         designator = designator->next) {
         if (!designator->next)
             return true;
-        VEC_PUSH(parser->arena, *path, (struct level){.place = next_place(&VEC_LAST(*path))});
+        descend(parser->arena, path);
     }
     return false;
 }
 
 /* Copies the items from `first` on, which fill the last element of each range, to the others. */
-static void repeat_over_ranges(struct flattener *flattener, const path *path,
-                               const struct designator *designator, int first)
+static void repeat_over_ranges(struct flattener *flattener, struct path *path, int first, int token)
 {
     struct initializer *out = flattener->out;
-    for (const struct level *level = path->items; designator; designator = designator->next) {
-        if (designator->is_member)
-            continue;
-        while (!has_elements(level->place.type))
-            level++;
-        int64_t stride = type_size(level++->place.type->base);
-        int64_t copies = designator->last - designator->first;
+    VEC_EACH (level, path->levels) {
+        int64_t stride = stride_of(level), copies = level->copies;
+        level->copies = 0;
         int count = out->items.count - first;
-        if (count && copies > (MOST_ITEMS - out->items.count) / count) {
-            error_at(flattener->parser, designator->token,
+        if (copies && count && copies > (MOST_ITEMS - out->items.count) / count) {
+            error_at(flattener->parser, token,
                      "the range has too many elements: fill the array in a loop");
-            return;
+            continue;
         }
         for (int64_t i = 0; i < copies * count; i++) {
             struct init_item item = out->items.items[first + i % count];
@@ -257,42 +351,36 @@ static void repeat_over_ranges(struct flattener *flattener, const path *path,
 }
 
 /* Moves to the part that `item` initialises. False if there are more items than parts. */
-static bool find_part(struct parser *parser, path *path, const struct written_init *item)
+static bool find_part(struct parser *parser, struct path *path, const struct written_init *item)
 {
     for (;;) {
-        struct level *level = &VEC_LAST(*path);
+        struct level *level = &VEC_LAST(path->levels);
         if (has_next(level)) {
-            struct place part = next_place(level);
+            struct place part = next_place(parser->arena, level);
             if (!item->value || takes_whole(part.type, item->value))
                 return true;
-            VEC_PUSH(parser->arena, *path, (struct level){.place = part});
+            VEC_PUSH(parser->arena, path->levels, (struct level){.place = part});
             if (type_size(part.type) == 0)
                 return false;
-        } else if (path->count > 1) {
-            path->count--;
-            advance(&VEC_LAST(*path));
+        } else if (path->levels.count > 1) {
+            path->levels.count--;
+            advance(&VEC_LAST(path->levels));
         } else {
             return false;
         }
     }
 }
 
-static void fill_part(struct flattener *flattener, path *path, const struct written_init *item)
+static void fill_part(struct flattener *flattener, struct path *path, struct place part,
+                      const struct written_init *item)
 {
-    struct level *level = &VEC_LAST(*path);
-    struct place part = next_place(level);
-    if (level->place.type->kind == TYPE_UNION)
-        forget(flattener, level->place);
-    else if (is_aggregate(part.type))
-        forget(flattener, part);
-
     int first = flattener->out->items.count;
     if (item->value)
         store(flattener, part, item->value);
     else
         fill_braces(flattener, part, item);
-    repeat_over_ranges(flattener, path, item->designators, first);
-    advance(level);
+    repeat_over_ranges(flattener, path, first, item->tokens.first);
+    advance(&VEC_LAST(path->levels));
 }
 
 /* Returns how many elements the list reaches, if `place` is an array. */
@@ -311,18 +399,22 @@ static int64_t fill_braces(struct flattener *flattener, struct place place,
         return first->value->type->length;
     }
 
-    path path = {0};
-    VEC_PUSH(parser->arena, path, (struct level){.place = place});
+    struct path path = {.first_item = flattener->out->items.count};
+    VEC_PUSH(parser->arena, path.levels, (struct level){.place = place});
     int64_t reached = 0;
+    bool has_designated = false;
     VEC_EACH (each, list->items) {
         const struct written_init *item = *each;
         if (item->designators && !follow_designators(parser, &path, item->designators))
             break;
+        has_designated |= item->designators != NULL;
         if (!find_part(parser, &path, item))
             continue;
-        if (path.items[0].next >= reached)
-            reached = path.items[0].next + 1;
-        fill_part(flattener, &path, item);
+        reached = max_of(reached, path.levels.items[0].next + 1);
+        struct place part = next_place(parser->arena, &VEC_LAST(path.levels));
+        if (has_designated)
+            remove_overridden(flattener, &path, part);
+        fill_part(flattener, &path, part, item);
     }
     return reached;
 }

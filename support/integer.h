@@ -2,7 +2,23 @@
 #ifndef SUPPORT_INTEGER_H
 #define SUPPORT_INTEGER_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+static inline int64_t min_of(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t max_of(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline bool is_power_of_two(int64_t value)
+{
+    return value > 0 && (value & (value - 1)) == 0;
+}
 
 static inline int64_t round_up(int64_t value, int64_t unit)
 {

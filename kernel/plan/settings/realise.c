@@ -6,6 +6,7 @@
 #include "kernel/plan/settings/space.h"
 #include "kernel/plan/sites.h"
 #include "kernel/plan/tensor.h"
+#include "support/integer.h"
 
 enum { MAX_TILE_WORDS = 128, MAX_BLOCKS_PER_UNIT = 4096 };
 
@@ -26,9 +27,9 @@ struct space find_space(const struct form *plain, const struct kernel_options *o
     return space;
 }
 
-static bool is_power_of_two(int number, int most)
+static bool is_power_of_two_up_to(int number, int most)
 {
-    return number > 0 && number <= most && !(number & (number - 1));
+    return is_power_of_two(number) && number <= most;
 }
 
 static bool has_sound_shape(const struct form *form, const struct setting *setting)
@@ -37,7 +38,7 @@ static bool has_sound_shape(const struct form *form, const struct setting *setti
         const int threads = setting->block[axis];
         const int64_t asked = form->loop->block[axis] ? form->loop->block[axis] : 1;
         if (threads < 1 || threads > MAX_BLOCK_THREADS ||
-            !is_power_of_two(setting->copies[axis], MAX_SETTING_COPIES) ||
+            !is_power_of_two_up_to(setting->copies[axis], MAX_SETTING_COPIES) ||
             (form->axis_level[axis] < 0 && threads * setting->copies[axis] > 1) ||
             (form->loop->has_block_clause && (!form->loop->block[X] || threads != asked)))
             return false;
@@ -80,7 +81,7 @@ static int tile_words(const struct plan *plan)
 
 static bool has_sound_chunks(const struct setting *setting)
 {
-    return is_power_of_two(setting->chunk, MAX_SETTING_CHUNK) && setting->buffers >= 1 &&
+    return is_power_of_two_up_to(setting->chunk, MAX_SETTING_CHUNK) && setting->buffers >= 1 &&
            setting->buffers <= MAX_SETTING_BUFFERS;
 }
 
@@ -123,8 +124,8 @@ static bool plan_lanes(const struct scope *scope, const struct setting *setting,
 {
     const int threads = setting_threads(setting);
     if (!scope->lanes.loops.count || setting->block[X] != threads || threads < WARP_THREADS ||
-        !is_power_of_two(threads, MAX_BLOCK_THREADS) || setting_copies(setting) > 1 ||
-        setting->lanes < 2 || !is_power_of_two(setting->lanes, threads) ||
+        !is_power_of_two_up_to(threads, MAX_BLOCK_THREADS) || setting_copies(setting) > 1 ||
+        setting->lanes < 2 || !is_power_of_two_up_to(setting->lanes, threads) ||
         (setting->wide && (setting->lanes < WARP_THREADS || !can_widen(plan->form, &scope->lanes))))
         return false;
     plan->widens = setting->wide;

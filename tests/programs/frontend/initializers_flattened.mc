@@ -13,10 +13,30 @@ struct outer {
         char low;
     };
 };
+struct shared_unit {
+    char pair[2];
+    int bits : 8;
+};
+union either {
+    int whole;
+    struct inner parts;
+};
+
+// A later designator cancels some of what came before it, and no more than that.
+static int overridden(int i)
+{
+    struct shared_unit unit = {.bits = i + 1, .pair = {1, 2}};
+    int rows[3][2] = {[0] = {1, 2}, [0 ... 2] = {5}};
+    union either switched = {.whole = 7, .parts.y = i}, kept = {.parts.y = 3, .parts.x = i};
+    struct inner copied = {i, 9};
+    struct inner pairs[2] = {[1] = copied, [1].x = 4};
+    return unit.bits + 10 * rows[0][1] + 100 * switched.parts.x + 1000 * kept.parts.y +
+           10000 * pairs[1].y + 100000 * ({ i;; });
+}
 
 int main(void)
 {
-    int out[3][18];
+    int out[3][19];
 #pragma mc parallel for
     for (int i = 0; i < 3; i++) {
         struct inner copied = {i, 9};
@@ -38,8 +58,9 @@ int main(void)
         out[i][15] = cases[i].pair[1].y;
         out[i][16] = cases[i].flag;
         out[i][17] = cases[i].low;
+        out[i][18] = overridden(i);
     }
     for (int i = 0; i < 3; i++)
-        for (int k = 0; k < 18; k++)
-            printf("%d%c", out[i][k], k < 17 ? ' ' : '\n');
+        for (int k = 0; k < 19; k++)
+            printf("%d%c", out[i][k], k < 18 ? ' ' : '\n');
 }

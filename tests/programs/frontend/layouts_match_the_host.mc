@@ -31,6 +31,9 @@ struct pragma_packed {
     int c : 31, d : 31;
 };
 #pragma pack(pop)
+#pragma pack(push, outermost, 1)
+#pragma pack(push, 2)
+#pragma pack(pop, outermost) // Undoes both, for the structs below.
 struct flexible {
     char a;
     union {
