@@ -10,6 +10,7 @@ import argparse
 import os
 import sys
 import tempfile
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -31,6 +32,7 @@ def read_options() -> argparse.Namespace:
     add("--scale", type=float, default=1, help="multiplies the work of each loop")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     add("--keep", type=Path, default="build/random", help="the folder for loops that fail")
+    add("--verbose", action="store_true", help="a line for each program that passes")
     return parser.parse_args()
 
 
@@ -45,9 +47,11 @@ def attempt(trial: Trial, options: argparse.Namespace) -> set[str] | Failure:
 
 def try_seed(seed: int, options: argparse.Namespace) -> set[str] | None:
     """The passes that fired, or None if the program fails."""
-    trial = trial_of(seed, options.scale)
+    trial, start = trial_of(seed, options.scale), time.monotonic()
     outcome = attempt(trial, options)
     if isinstance(outcome, set):
+        if options.verbose:
+            print(f"ok {seed} {time.monotonic() - start:.1f}s", *sorted(outcome), flush=True)
         return outcome
     parts = (replace(trial, cases=[case]) for case in trial.cases)
     trial = next((part for part in parts if isinstance(attempt(part, options), Failure)), trial)

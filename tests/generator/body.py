@@ -196,9 +196,9 @@ class Body:
     def branches(self) -> Lines:
         """A local that a `switch`, a `while` or a `goto` decides."""
         name, start = self.nest.name("s"), self.term([])
+        cases = [f"case 0: {name} += (int)({self.term([])});", f"case 3: {name} ^= 9; break;"]
         ways = [
-            block(f"switch ({name} % 5)", [f"case 0: {name} += (int)({self.term([])});",
-                                          f"case 3: {name} ^= 9; break;", f"default: {name}++;"]),
+            block(f"switch ({name} % 5)", [*cases, f"default: {name}++;"]),
             [f"while ({name} > 4 && {name} % 7 != 0) {name} = {name} * 2 / 3;"],
             [f"again_{name}: {name} /= 2;", f"if ({name} % 3 == 1) goto again_{name};"],
         ]
