@@ -1,6 +1,7 @@
 /* Follows the preprocessor's output: its line markers, its definitions and its pragmas. */
 #include "lexer/lexer.h"
 
+#include "lexer/expand.h"
 #include "lexer/origin.h"
 #include "support/integer.h"
 #include "support/text.h"
@@ -10,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_PACK = 16 }; /* The host compiler ignores a `#pragma pack` that asks for more. */
+enum { C17_VERSION = 201710 }; /* Drafts of C23 give various later values. */
+enum { LARGEST_PACK = 16 };    /* The host compiler ignores a `#pragma pack` that asks for more. */
 
 /* A file that is being read, and has not yet returned to the one that included it. */
 struct inclusion {
@@ -221,7 +223,7 @@ static struct host_dialect dialect_of(const struct macros *macros)
         .is_clang = macros_has(macros, "__clang__"),
         .is_strict = macros_has(macros, "__STRICT_ANSI__"),
         .is_c90 = macros_has(macros, "__STDC__") && !macros_has(macros, "__STDC_VERSION__"),
-        .is_c23 = macros_number(macros, "__STDC_VERSION__") > 201710,
+        .is_c23 = macros_number(macros, "__STDC_VERSION__") > C17_VERSION,
         .is_aarch64 = macros_has(macros, "__aarch64__"),
         .char_is_unsigned = macros_has(macros, "__CHAR_UNSIGNED__"),
     };

@@ -1,12 +1,23 @@
-/* Macro expansion (C11 6.10.3), from the definitions that `cc -E -dD` prints.
- *
- * The program itself is always the system preprocessor's output. This expander fills two gaps:
- * that preprocessor leaves the macros in `#pragma mc` alone, and it does not say which of the
- * user's bytes each token came from. */
+/* The macros in force at a point of the file, from the definitions that `cc -E -dD` prints. */
 #ifndef LEXER_MACRO_H
 #define LEXER_MACRO_H
 
 #include "lexer/scanner.h"
+
+enum macro_kind {
+    MACRO_DEFINED,
+    MACRO_INEXACT, /* Built in, and only the preprocessor knows its value: `__LINE__`, say. */
+    MACRO_PRAGMA,  /* The operator `_Pragma`. */
+};
+
+struct macro {
+    enum macro_kind kind;
+    bool takes_arguments, is_variadic;
+    const char *text; /* What follows its name. */
+    int length;
+    string_list parameters;
+    const struct lexeme *body; /* Up to a TOKEN_END. */
+};
 
 struct macros {
     struct arena *arena;
@@ -14,18 +25,6 @@ struct macros {
     struct table by_name;
     unsigned standards; /* Whose pragmas are read. */
 };
-
-/* A token of an expansion. `_Pragma("mc ...")` gives one TOKEN_PRAGMA; other pragmas, nothing. */
-struct piece {
-    const char *text;
-    enum token_kind kind;
-    bool space_before;
-    bool is_inexact;              /* Only cc knows its spelling: `__LINE__`, say. */
-    const struct lexeme *written; /* The argument that it is, or else the macro's name. */
-    const struct hidden *hidden;  /* The macros that it came out of. */
-};
-
-typedef VEC(struct piece) piece_list;
 
 void macros_init(struct macros *macros, struct arena *arena, struct spellings *spellings);
 
@@ -36,13 +35,7 @@ bool macros_has(const struct macros *macros, const char *name);
 /* The decimal number that its definition starts with, or 0. */
 long macros_number(const struct macros *macros, const char *name);
 
-/* Takes one token or one whole macro invocation from `*cursor`, and appends what it gives.
- * Fails if the invocation is malformed, enormous, or cut by `limit` or by a directive. */
-bool macros_expand_next(struct macros *macros, const struct lexeme **cursor,
-                        const struct lexeme *limit, piece_list *out);
-
-/* The same for all the words after `#pragma mc`. A macro does not replace a clause's name. */
-bool macros_expand_pragma(struct macros *macros, const struct lexeme *words,
-                          const struct lexeme *limit, piece_list *out);
+/* Fills in its parameters and its body. Most macros are never used, so this waits until one is. */
+void macro_scan(struct macros *macros, struct macro *macro);
 
 #endif

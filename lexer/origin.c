@@ -1,12 +1,17 @@
 #include "lexer/origin.h"
 
+#include "lexer/expand.h"
 #include "support/text.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_SILENCE = 16 /* lines */, FARTHEST_GUESS = 32 /* tokens */ };
+/* These bound two searches, which would otherwise take quadratic time on lines that never match. */
+enum {
+    MOST_LINES_BACK = 16,   /* For the start of a macro invocation that runs into a line. */
+    MOST_TOKENS_AHEAD = 32, /* For a token whose column can only be guessed. */
+};
 
 /* A line as the preprocessor sees it: comments and backslashes may carry it over several. */
 struct line {
@@ -156,11 +161,7 @@ static bool expect(struct expectation *expected, struct macros *macros, const st
 /* How many tokens a piece stands for: a _Pragma is one piece. */
 static int tokens_of_piece(const struct piece *piece, const struct token *token)
 {
-    int count = 1;
-    if (piece->kind == TOKEN_PRAGMA)
-        while (token[count - 1].kind != TOKEN_PRAGMA_END)
-            count++;
-    return count;
+    return piece->kind == TOKEN_PRAGMA ? pragma_end(token, 0) + 1 : 1;
 }
 
 static bool matches(const struct expectation *expected, const struct token *tokens, int count)
@@ -209,7 +210,8 @@ static void guess_columns(const struct line *line, struct token *tokens, int cou
 {
     const struct lexeme *guess = line->first;
     for (int i = 0; i < count; i++) {
-        for (const struct lexeme *at = guess; at < line->limit && at - guess < FARTHEST_GUESS; at++)
+        for (const struct lexeme *at = guess; at < line->limit && at - guess < MOST_TOKENS_AHEAD;
+             at++)
             if (at->text == tokens[i].text) {
                 guess = at;
                 break;
@@ -252,7 +254,7 @@ static int align_line(struct origin_cursor *cursor, struct macros *macros,
     if (line) {
         /* The line may start amid an invocation that began above it and gave nothing. */
         int found = (int)(line - original->lines.items);
-        for (int i = found; !tied && i >= cursor->line && found - i < LONGEST_SILENCE; i--)
+        for (int i = found; !tied && i >= cursor->line && found - i < MOST_LINES_BACK; i--)
             tied = tie_line(cursor, macros, expected, &original->lines.items[i], tokens, count);
         cursor->line = found + 1;
     }

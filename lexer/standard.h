@@ -4,6 +4,7 @@
 
 /* A set of them is their sum, and always holds STANDARD_MC. */
 enum standard { STANDARD_MC = 0, STANDARD_OPENMP = 1, STANDARD_OPENACC = 2 };
+enum { ALL_STANDARDS = STANDARD_OPENMP | STANDARD_OPENACC };
 
 /* The word after `#pragma`: "mc", "omp" or "acc". */
 const char *standard_word(enum standard standard);

@@ -4,6 +4,14 @@
 
 #include <string.h>
 
+int pragma_end(const struct token *tokens, int pragma)
+{
+    int at = pragma;
+    while (tokens[at].kind != TOKEN_PRAGMA_END)
+        at++;
+    return at;
+}
+
 bool token_names_its_function(const struct token *token)
 {
     return strcmp(token->text, "__func__") == 0 || strcmp(token->text, "__FUNCTION__") == 0 ||
@@ -35,8 +43,7 @@ const char *tokens_text(struct arena *arena, const struct tokens *tokens, struct
     for (int at = range.first; at <= range.last; at++) {
         const struct token *token = &tokens->items[at];
         if (token->kind == TOKEN_PRAGMA) {
-            while (tokens->items[at].kind != TOKEN_PRAGMA_END)
-                at++;
+            at = pragma_end(tokens->items, at);
             continue;
         }
         if (previous && needs_space(previous, token))

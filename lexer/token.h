@@ -62,6 +62,9 @@ struct tokens {
     bool is_patched; /* That text says more than the user's files do. */
 };
 
+/* The index of the TOKEN_PRAGMA_END that closes the TOKEN_PRAGMA at `pragma`. */
+int pragma_end(const struct token *tokens, int pragma);
+
 /* Whether it is `__func__`, or one of gcc's words for that. */
 bool token_names_its_function(const struct token *token);
 

@@ -6,18 +6,10 @@ struct directive *imply_directive(struct arena *arena, struct stmt *loop, struct
                                   enum standard standard)
 {
     struct stmt *stmt = NEW(arena, struct stmt);
-    struct directive *directive = NEW(arena, struct directive);
-    *stmt = (struct stmt){
-        .kind = STMT_DIRECTIVE, .loc = loop->loc, .tokens = loop->tokens, .directive = directive};
-    *directive = (struct directive){.standard = standard,
-                                    .loc = loop->loc,
-                                    .tokens = {loop->tokens.first, loop->tokens.first - 1},
-                                    .stmt = stmt,
-                                    .body = loop,
-                                    .function = function,
-                                    .collapse = 1,
-                                    .collapse_loc = loop->loc,
-                                    .device_loc = loop->loc};
+    *stmt = (struct stmt){.kind = STMT_DIRECTIVE, .loc = loop->loc, .tokens = loop->tokens};
+    struct directive *directive = directive_new(arena, stmt, function, standard);
+    directive->tokens.last = directive->tokens.first - 1;
+    directive->body = loop;
     return directive;
 }
 

@@ -9,9 +9,10 @@
 struct directive *imply_directive(struct arena *arena, struct stmt *loop, struct symbol *function,
                                   enum standard standard);
 
-/* The nearest, or null. */
+/* The nearest parallel for that holds the statement, or null. */
 struct directive *parallel_loop_around(const struct stmt *stmt);
 
+/* It takes the place of its body, which then lies inside it. */
 void attach_directive(struct unit *unit, struct directive *directive);
 
 /* Its body takes its place, and means what it would without the pragma. */

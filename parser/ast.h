@@ -312,6 +312,8 @@ bool stmt_is_loop(const struct stmt *stmt);
 
 /* Whether `inner` is `outer` or lies inside it. */
 bool stmt_contains(const struct stmt *outer, const struct stmt *inner);
+
+/* What is left of it without any blocks that hold one statement. */
 const struct stmt *stmt_without_braces(const struct stmt *stmt);
 
 /* Whether a pointer may reach the variable. */

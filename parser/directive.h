@@ -56,11 +56,14 @@ enum device_clause { DEVICE_UNSPECIFIED, DEVICE_ANY, DEVICE_CPU, DEVICE_GPU };
 enum atomic_form { ATOMIC_UPDATE, ATOMIC_READ, ATOMIC_WRITE, ATOMIC_COMPARE };
 
 /* What another standard's pragma says of a loop's iterations. */
-enum claim { CLAIM_UNSAID, CLAIM_INDEPENDENT, CLAIM_UNPROVED, CLAIM_SERIAL };
+enum claim {
+    CLAIM_UNSAID,
+    CLAIM_INDEPENDENT,
+    CLAIM_UNPROVED, /* The compiler must find out, as under OpenACC's `kernels` and `auto`. */
+    CLAIM_SERIAL,
+};
 
 typedef VEC(struct clause_item) clause_items;
-
-bool clause_lists(clause_items items, const struct symbol *symbol);
 
 struct directive {
     enum directive_kind kind;
@@ -97,6 +100,13 @@ struct directive {
     enum atomic_form atomic;
     bool captures;
 };
+
+/* A parallel for without clauses, which `stmt` then holds, and whose place and tokens it takes. */
+struct directive *directive_new(struct arena *arena, struct stmt *stmt, struct symbol *function,
+                                enum standard standard);
+
+/* Whether the variable is one of the items. */
+bool clause_lists(clause_items items, const struct symbol *symbol);
 
 /* As a clause spells it: "+", "max". */
 const char *reduction_spelling(enum reduction_op op);

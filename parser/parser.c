@@ -1,7 +1,7 @@
 #include "parser/parser.h"
 
-#include "parser/builtin.h"
-#include "parser/feed.h"
+#include "parser/expr/builtin.h"
+#include "parser/syntax/feed.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -25,10 +25,9 @@ struct unit {
 };
 
 /* `preprocessed` is the output of `cc -E -dD -x c FILE` with the user's own options, and without
- * -parser or -C. It must outlive the unit, and have a zero after its `length` bytes. The
- * definitions that -dD keeps are used to expand the macros in pragmas. The files that its line
- * markers name are read again, so the working folder must be the same. Returns null after reporting
- * errors. */
+ * -P or -C. It must outlive the unit, and have a zero after its `length` bytes. The definitions
+ * that -dD keeps are used to expand the macros in pragmas. The files that its line markers name are
+ * read again, so the working folder must be the same. Returns null after reporting errors. */
 struct unit *parse_unit(struct arena *arena, struct diag *diag, const char *preprocessed,
                         size_t length, unsigned standards);
 

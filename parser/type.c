@@ -1,5 +1,7 @@
 #include "parser/type.h"
 
+#include "support/integer.h"
+
 #include <assert.h>
 
 #define BASIC(which) [which] = {.kind = (which)}
@@ -174,7 +176,7 @@ int type_align(const struct type *type)
     if (type->qualifiers & QUALIFIER_ATOMIC) {
         /* What one instruction can exchange is aligned for it. */
         int64_t size = type_size(type);
-        if (size > align && size <= 16 && (size & (size - 1)) == 0)
+        if (size > align && size <= 16 && is_power_of_two(size))
             return (int)size;
     }
     return align;

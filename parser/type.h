@@ -15,7 +15,8 @@ struct symbol;
 enum type_kind {
     TYPE_ERROR, /* Only in a unit with errors. */
     TYPE_VOID,
-    /* Integers, by rank. An enum has the kind of the integer that holds it. */
+    /* Integers, by rank. From TYPE_SCHAR on, each signed kind is followed by its unsigned one. An
+     * enum has the kind of the integer that holds it. */
     TYPE_BOOL,
     TYPE_CHAR,
     TYPE_SCHAR,
@@ -46,6 +47,9 @@ enum type_kind {
     TYPE_STRUCT,
     TYPE_UNION,
 };
+
+/* In bytes. It is small enough that sizes can be counted in bits, and added, without overflow. */
+#define LARGEST_OBJECT (INT64_C(1) << 56)
 
 enum qualifier {
     QUALIFIER_CONST = 1,

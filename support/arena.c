@@ -1,5 +1,7 @@
 #include "support/arena.h"
 
+#include "support/integer.h"
+
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,8 +61,7 @@ void *arena_alloc(struct arena *arena, size_t size)
 {
     if (size > LARGEST_POOLED)
         return add_chunk(arena, size);
-    size = (size / alignof(max_align_t) + (size % alignof(max_align_t) || !size)) *
-           alignof(max_align_t);
+    size = (size_t)round_up(max_of((int64_t)size, 1), alignof(max_align_t));
     if (size > arena->unused_bytes) {
         arena->unused = add_chunk(arena, CHUNK_BYTES);
         arena->unused_bytes = CHUNK_BYTES;

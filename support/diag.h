@@ -28,7 +28,4 @@ void diag_warning(struct diag *diag, struct loc loc, const char *format, ...) PR
 /* Adds to the error or warning before it. */
 void diag_note(struct diag *diag, struct loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Of `count` candidates, the one that `word` most likely misspells. Null if none is close. */
-const char *nearest_spelling(const char *word, const char *const *candidates, int count);
-
 #endif

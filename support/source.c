@@ -7,8 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { TAB_WIDTH = 8 };
-
 struct source *source_read(struct arena *arena, const char *path)
 {
     struct source *source = NEW(arena, struct source);

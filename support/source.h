@@ -31,7 +31,10 @@ int source_start(const struct source *source);
 /* The line that holds `loc`, without its ending. Null if there is none. */
 const char *source_line(struct loc loc, int *length);
 
-/* The column that an editor shows: tabs stop every eight, and a UTF-8 character counts once. */
+enum { TAB_WIDTH = 8 };
+
+/* The column that an editor shows: a tab goes to the next stop, and a UTF-8 character counts once.
+ */
 int source_display_column(struct loc loc);
 
 #endif

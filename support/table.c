@@ -17,6 +17,7 @@ static size_t hash(const void *key, size_t length)
     if (length != BY_ADDRESS)
         for (size_t at = 0; at < length; at++)
             mixed = mixed * 257 + ((const unsigned char *)key)[at];
+    /* Fibonacci hashing: the high half of this product depends on all the low bits. */
     return (mixed * 0x9e3779b97f4a7c15U) >> 32;
 }
 

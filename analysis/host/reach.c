@@ -1,7 +1,7 @@
 /* What running some code may do (`enum reach` of program.h), spread from callees to callers. */
 #include "analysis/host/program.h"
 
-#include "parser/openmp.h"
+#include "parser/omp_construct.h"
 #include "parser/walk.h"
 
 static bool is_volatile_flag(const struct expr *lvalue)

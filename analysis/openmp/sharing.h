@@ -5,7 +5,7 @@
 #ifndef ANALYSIS_OPENMP_SHARING_H
 #define ANALYSIS_OPENMP_SHARING_H
 
-#include "parser/openmp.h"
+#include "parser/omp_construct.h"
 #include "parser/parser.h"
 
 enum copy_kind {

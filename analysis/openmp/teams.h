@@ -7,7 +7,7 @@
 #ifndef ANALYSIS_OPENMP_TEAMS_H
 #define ANALYSIS_OPENMP_TEAMS_H
 
-#include "parser/openmp.h"
+#include "parser/omp_construct.h"
 #include "parser/parser.h"
 #include "support/table.h"
 

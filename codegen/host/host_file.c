@@ -10,7 +10,7 @@
 #include "codegen/host/objects.h"
 #include "codegen/host/rewrite.h"
 #include "codegen/host/serial_loops.h"
-#include "parser/openmp.h"
+#include "parser/omp_construct.h"
 #include "support/table.h"
 
 #include <string.h>

@@ -209,8 +209,7 @@ static struct token_range piece_at(const struct tokens *tokens, int first, bool 
         while (!tokens->items[last].ends_range)
             last++;
     } else if (tokens->items[first].kind == TOKEN_PRAGMA) {
-        while (tokens->items[last].kind != TOKEN_PRAGMA_END)
-            last++;
+        last = pragma_end(tokens->items, first);
     }
     return (struct token_range){first, last};
 }

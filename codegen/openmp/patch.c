@@ -77,9 +77,7 @@ static int print_token(const struct patch *patch, struct text *out, int first, i
 {
     const struct tokens *tokens = &patch->unit->tokens;
     const struct token *token = &tokens->items[first];
-    int last = first;
-    while (token->kind == TOKEN_PRAGMA && tokens->items[last].kind != TOKEN_PRAGMA_END)
-        last++;
+    const int last = token->kind == TOKEN_PRAGMA ? pragma_end(tokens->items, first) : first;
     const char *before = patch->edits[first].before, *after = patch->edits[last].after;
     const char *replacement = patch->edits[first].replacement;
     if (!before && !replacement && !after)

@@ -2,6 +2,7 @@
 #include "driver/options/reader.h"
 
 #include "driver/words.h"
+#include "support/spelling.h"
 
 #include <errno.h>
 #include <stdlib.h>
