@@ -28,8 +28,9 @@
 
 enum mc_use {
     MC_HOST_READS,  /* Bring it home. Device copies stay valid. */
-    MC_HOST_WRITES, /* It may be read, and written in part: bring it home, then distrust copies. */
-    MC_HOST_OVERWRITES /* Every byte is written before any is read: only distrust copies. */
+    MC_HOST_WRITES, /* It may be read, and written in part: bring it home, then invalidate copies.
+                     */
+    MC_HOST_OVERWRITES /* Every byte is written before any is read: only invalidate copies. */
 };
 
 extern int mc_device_is_newer; /* Some byte is current only on a device, or on its way home. */

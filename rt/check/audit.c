@@ -56,14 +56,14 @@ void mc_keep_results(struct mc_audit *audit)
 {
     mc_blame(MC_BY_CHECK);
     mc_read_all();
-    EACH_SHARED_ZONE(zone, audit->survey)
-    keep(zone, mc_pointer(zone->span.low));
+    EACH_SHARED_ZONE (zone, audit->survey)
+        keep(zone, mc_pointer(zone->span.low));
 }
 
 void mc_keep_interpreted_results(struct mc_audit *audit)
 {
-    EACH_SHARED_ZONE(zone, audit->survey)
-    keep(zone, zone->work);
+    EACH_SHARED_ZONE (zone, audit->survey)
+        keep(zone, zone->work);
 }
 
 /* The first address in `span` at which the program's memory differs from a zone's copy. */
@@ -82,8 +82,7 @@ static long first_change(const struct mc_zone *zone, char *copy, struct mc_span 
 void mc_restore_inputs(const struct mc_audit *audit)
 {
     enum { PAGE = 4096 };
-    EACH_SHARED_ZONE(zone, audit->survey)
-    {
+    EACH_SHARED_ZONE (zone, audit->survey) {
         struct mc_span rest = zone->span;
         mc_write(mc_pointer(rest.low), mc_length(rest));
         while ((rest.low = first_change(zone, zone->before, rest)) < rest.high) {
@@ -158,8 +157,7 @@ static bool is_excused(const struct mc_audit *audit, const struct difference *do
              !mc_holds(survey->origins.items[survey->first_origin[a]].written, doubt->address)))
             continue;
         const long base = is_own ? doubt->origin->base : mc_address(array->pointer);
-        if (!mc_is_empty(
-                mc_ranges_first_in(&audit->machine.excused[a], mc_shift(doubt->leaf.span, -base))))
+        if (mc_ranges_meet(&audit->machine.excused[a], mc_shift(doubt->leaf.span, -base)))
             return true;
     }
     return false;
@@ -192,7 +190,7 @@ static bool is_explained(struct mc_audit *audit, struct difference *doubt)
     while (zone->marks[mc_grain_at(zone, start)].kind == MC_HOLDS_TAIL && start > zone->span.low)
         start -= grain;
     const struct mc_mark *mark = &zone->marks[mc_grain_at(zone, start)];
-    if (mark->kind == MC_UNMARKED && audit->survey.has_rivals)
+    if (mark->kind == MC_UNMARKED && audit->survey.has_other_writers)
         return true;
     audit->allowed = 0;
     if (mark->kind == MC_HOLDS_TOTAL && is_near_total(audit, doubt, mark))

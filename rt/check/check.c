@@ -47,7 +47,7 @@ static bool begin(const struct mc_launch *launch)
     }
     /* A run that prints cannot be taken back, nor can one whose data other threads share. */
     const struct mc_survey *survey = &audit->survey;
-    const bool can_undo = !(survey->replay->flags & MC_PRINTS) && !survey->has_rivals;
+    const bool can_undo = !(survey->replay->flags & MC_PRINTS) && !survey->has_other_writers;
     if (!survey->is_proved || !can_undo)
         mc_search_for_faults(audit);
     if (survey->keeps_order) {
@@ -62,7 +62,7 @@ static bool begin(const struct mc_launch *launch)
 
 bool mc_begin_check(const struct mc_launch *launch)
 {
-    if (mc_iterations(launch->levels, launch->level_count) == 0)
+    if (mc_iteration_count(launch->levels, launch->level_count) == 0)
         return false;
     const int saved_errno = errno;
     is_in_serial_run = begin(launch);

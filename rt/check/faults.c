@@ -26,7 +26,7 @@ static void say_limits(struct mc_words *words, const struct mc_survey *survey,
     const long size = mc_max(element->size, 1);
     const long first = mc_divide_up(origin->limits.low - origin->base, size);
     const long end = mc_divide_down(origin->limits.high - origin->base, size);
-    if (origin->base > -MC_NEAR_NULL && origin->base < MC_NEAR_NULL) {
+    if (mc_is_near_null(origin->base)) {
         mc_say(words, ", through a null pointer");
     } else if (!origin->limiter) {
         mc_say(words, ", outside the memory that can be read");

@@ -33,7 +33,7 @@ static bool is_wanted(const struct mc_machine *machine)
             continue;
         const long pointer = mc_address(launch->arrays[access->array].pointer);
         const struct mc_span span = mc_shift(hull_in_iteration(machine, access), pointer);
-        if (!mc_is_empty(mc_ranges_first_in(machine->only, span)))
+        if (mc_ranges_meet(machine->only, span))
             return true;
     }
     return false;
@@ -168,7 +168,7 @@ static void do_rare_step(struct mc_machine *machine, const struct mc_replay_step
         machine->terms++;
         break;
     case MC_OP_CONVERT:
-        *to = mc_convert(step->type, step->b, &registers[step->a], &machine->is_unsettled);
+        *to = mc_convert_datum(step->type, step->b, &registers[step->a], &machine->is_unsettled);
         break;
     case MC_OP_ENTER:
     case MC_OP_NEXT:
@@ -273,8 +273,9 @@ static void run_steps(struct mc_machine *machine, const struct mc_intrinsic **fu
         case MC_OP_APPLY:
             if (!functions[step->c])
                 functions[step->c] = mc_find_intrinsic(replay->sites[step->c].text);
-            registers[step->to] = mc_apply(functions[step->c], step->type, &registers[step->a],
-                                           replay->flags & MC_FAST_MATH, &machine->is_unsettled);
+            registers[step->to] =
+                mc_apply_intrinsic(functions[step->c], step->type, &registers[step->a],
+                                   replay->flags & MC_FAST_MATH, &machine->is_unsettled);
             break;
         case MC_OP_JUMP:
         case MC_OP_UNLESS:

@@ -19,8 +19,8 @@ static bool fits(enum mc_replay_type type, double whole)
     return whole >= low && whole < low + values;
 }
 
-struct mc_datum mc_convert(enum mc_replay_type to, enum mc_replay_type from,
-                           const struct mc_datum *datum, bool *is_unsure)
+struct mc_datum mc_convert_datum(enum mc_replay_type to, enum mc_replay_type from,
+                                 const struct mc_datum *datum, bool *is_unsure)
 {
     if (!mc_is_real(from) && mc_is_real(to))
         return (struct mc_datum){.real = real_of_integer(to, from, datum->integer)};
@@ -204,8 +204,9 @@ static struct mc_datum apply_nextafter(enum mc_replay_type type, const struct mc
                      arguments[0].rounding.error);
 }
 
-struct mc_datum mc_apply(const struct mc_intrinsic *function, enum mc_replay_type type,
-                         const struct mc_datum *arguments, bool is_fast_math, bool *is_unsure)
+struct mc_datum mc_apply_intrinsic(const struct mc_intrinsic *function, enum mc_replay_type type,
+                                   const struct mc_datum *arguments, bool is_fast_math,
+                                   bool *is_unsure)
 {
     const struct mc_datum *first = arguments;
     switch (function->form) {

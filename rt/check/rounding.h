@@ -160,12 +160,13 @@ static inline bool mc_are_too_close(const struct mc_datum *a, const struct mc_da
 }
 
 /* These two set *is_unsure if the result is an integer that rounding may change. */
-struct mc_datum mc_convert(enum mc_replay_type to, enum mc_replay_type from,
-                           const struct mc_datum *datum, bool *is_unsure);
+struct mc_datum mc_convert_datum(enum mc_replay_type to, enum mc_replay_type from,
+                                 const struct mc_datum *datum, bool *is_unsure);
 
 struct mc_intrinsic;
 const struct mc_intrinsic *mc_find_intrinsic(const char *name);
-struct mc_datum mc_apply(const struct mc_intrinsic *function, enum mc_replay_type type,
-                         const struct mc_datum *arguments, bool is_fast_math, bool *is_unsure);
+struct mc_datum mc_apply_intrinsic(const struct mc_intrinsic *function, enum mc_replay_type type,
+                                   const struct mc_datum *arguments, bool is_fast_math,
+                                   bool *is_unsure);
 
 #endif

@@ -29,7 +29,7 @@ static void limit_to_object(struct mc_origin *origin, struct mc_object object)
 static void add_origin(struct mc_survey *survey, struct mc_origin origin, struct mc_span reached,
                        struct mc_span written)
 {
-    if (origin.base > -MC_NEAR_NULL && origin.base < MC_NEAR_NULL)
+    if (mc_is_near_null(origin.base))
         origin.limits = (struct mc_span){0};
     origin.reached = mc_clip(reached, origin.limits);
     origin.written = mc_clip(written, origin.limits);
@@ -47,12 +47,9 @@ static struct mc_origin origin_of(const struct mc_job *job, int a)
         limit_to_object(&origin, region->object);
     else
         limit_to_object(&origin, mc_object_reached(region->pointer, region->span));
-    if (array->extent && !(array->flags & MC_ARRAY_HINTED)) {
-        const long start = mc_address(array->extent);
-        const long bytes = array->extent_bytes < MC_FAR ? (long)array->extent_bytes : 0;
-        limit_to(&origin, (struct mc_span){start, start + bytes},
+    if (array->extent && !(array->flags & MC_ARRAY_HINTED))
+        limit_to(&origin, mc_extent_of(array),
                  array->flags & MC_ARRAY_MAPPED ? "its map clause" : "its array");
-    }
     return origin;
 }
 
@@ -69,7 +66,7 @@ static void keep_to_limits(struct mc_job *job)
 static int by_slot(const void *first, const void *second)
 {
     const struct mc_origin *a = first, *b = second;
-    return (a->slot > b->slot) - (a->slot < b->slot);
+    return mc_compare(a->slot, b->slot);
 }
 
 static void add_rows(struct mc_survey *survey, const struct mc_region *region, int a)
@@ -129,10 +126,7 @@ static bool stays_inside(const struct mc_survey *survey, const struct mc_access 
         struct mc_box box;
         mc_box_of_access(&box, survey->launch, access, origin->base);
         if (access->flags & MC_FENCED)
-            box.hull = mc_clip(
-                box.hull,
-                mc_shift(mc_clip((struct mc_span){access->low, access->high}, MC_EVERYWHERE),
-                         origin->base));
+            box.hull = mc_clip_to_fence(access, origin->base, box.hull);
         if (!mc_covers(origin->reached, box.hull))
             return false;
     }
@@ -160,7 +154,7 @@ static void judge_order(struct mc_survey *survey, const struct mc_job *job)
     for (int i = 0; i < MC_COUNT(verdicts.latest); i++)
         mc_free(verdicts.latest[i].key.items);
     const struct mc_launch *launch = job->launch;
-    const bool may_meet = verdict.meeting >= MC_UNDECIDED;
+    const bool may_meet = verdict.conflict >= MC_UNDECIDED;
     survey->keeps_order = launch->declined || launch->odd_start || launch->unfit || may_meet;
     for (int a = 0; a < survey->replay->array_count && !launch->declined; a++)
         survey->meets_by_data |= survey->replay->variables[a].flags & MC_IS_INDIRECT &&
@@ -173,7 +167,7 @@ static int by_start(const void *first, const void *second)
 {
     const struct mc_origin *a = *(struct mc_origin *const *)first,
                            *b = *(struct mc_origin *const *)second;
-    return (a->reached.low > b->reached.low) - (a->reached.low < b->reached.low);
+    return mc_compare(a->reached.low, b->reached.low);
 }
 
 /* Makes a zone of origins that overlap, if one of them is written. */
@@ -242,16 +236,13 @@ void mc_prepare_zones(struct mc_survey *survey, bool with_stamps)
 bool mc_make_survey(struct mc_survey *survey, const struct mc_launch *launch, char *reason,
                     size_t reason_size)
 {
-    struct mc_region regions[launch->array_count + 1];
-    struct mc_touch touches[launch->access_count + 1];
-    memset(regions, 0, sizeof regions);
-    struct mc_job job = {.launch = launch, .regions = regions, .touches = touches};
+    MC_DECLARE_JOB(job, launch);
     *survey = (struct mc_survey){.launch = launch, .replay = launch->loop->replay};
 
     mc_blame(MC_BY_CHECK);
     mc_read_all();
     mc_lock();
-    mc_now++;
+    mc_launch_number++;
     job.device = mc_has_accelerator() ? mc_devices : NULL;
     mc_find_regions(&job);
     bool is_bounded = mc_bound_regions(&job);
@@ -261,7 +252,7 @@ bool mc_make_survey(struct mc_survey *survey, const struct mc_launch *launch, ch
         find_origins(survey, &job);
         judge_order(survey, &job);
         survey->is_proved = is_proved(survey, &job);
-        survey->has_rivals = mc_has_rivals();
+        survey->has_other_writers = mc_other_threads_run();
     } else {
         snprintf(reason, reason_size, "%s", job.reason);
     }

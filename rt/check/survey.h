@@ -66,7 +66,7 @@ struct mc_survey {
     /* The runtime has seen that iterations may meet, and will keep their order. That is no mistake
      * of the user's, unless they meet at subscripts that come from data. */
     bool keeps_order, meets_by_data;
-    bool has_rivals; /* Other threads may change the gaps between its elements. */
+    bool has_other_writers; /* Other threads may change the gaps between its elements. */
 };
 
 /* Brings the launch's data home, and copies what it may write. Where that cannot be known, says why

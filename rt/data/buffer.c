@@ -8,7 +8,7 @@
 
 enum { MAX_SPARES = 64, LARGE = 1 << 20 };
 
-long mc_now;
+long mc_launch_number;
 
 static struct mc_buffer *spares[MAX_SPARES]; /* Oldest first. */
 static int spare_count;
@@ -74,7 +74,7 @@ struct mc_buffer *mc_buffer_create(struct mc_device *device, long bytes)
     struct mc_buffer *buffer = index >= 0 ? take_spare(index) : allocate(device, bytes);
     if (buffer) {
         buffer->references = 1;
-        buffer->last_use = mc_now;
+        buffer->last_use = mc_launch_number;
     }
     return buffer;
 }

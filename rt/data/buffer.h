@@ -10,12 +10,12 @@ struct mc_buffer {
     void *memory;
     long bytes;
     long references;
-    long last_use;             /* A value of mc_now. */
+    long last_use;             /* A value of mc_launch_number. */
     struct mc_history history; /* It outlives a release, so the next owner waits for the last. */
 };
 
 /* Counts launches. A buffer whose last use is now must not be evicted. */
-extern long mc_now;
+extern long mc_launch_number;
 
 /* With one reference, and any contents. Null if the device has no room. */
 struct mc_buffer *mc_buffer_create(struct mc_device *device, long bytes);

@@ -47,7 +47,7 @@ long mc_measure_capacity(struct mc_device *device)
                mc_min(mc_memory_cap(), usable - usable / DRIVER_SHARE);
 }
 
-long mc_capacity(struct mc_device *device)
+long mc_device_capacity(struct mc_device *device)
 {
     long known = capacities[mc_device_number(device)];
     return known ? known : mc_measure_capacity(device);

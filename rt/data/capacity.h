@@ -8,7 +8,7 @@
 long mc_memory_cap(void);
 
 /* The most that the program's buffers can take there, as it was last measured. */
-long mc_capacity(struct mc_device *device);
+long mc_device_capacity(struct mc_device *device);
 long mc_measure_capacity(struct mc_device *device);
 
 #endif

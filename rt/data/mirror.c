@@ -13,10 +13,10 @@ enum { FILTER_BITS = 14 };
 int mc_device_is_newer, mc_device_has_copy;
 long mc_row_drops, mc_row_moves, mc_row_losses;
 _Atomic long mc_gains;
-const struct mc_ranges *mc_contested;
+const struct mc_ranges *mc_shared_writes;
 
 static struct mc_node *tables[MC_MAX_DEVICES];
-static MC_LIST(struct mc_mirror *) visitors;
+static MC_LIST(struct mc_mirror *) temporaries;
 static long with_copies, with_newer_bytes;
 
 /* Counts the mirrors whose starts hash alike, so that `free` seldom needs the lock. */
@@ -72,35 +72,34 @@ struct mc_span mc_clear_around(enum mc_use use, long address)
 {
     struct mc_span clear = MC_EVERYWHERE;
     MC_EACH_DEVICE (device) {
-        const struct mc_mirror *mirror =
-            mc_mirror_on(device, (struct mc_span){address, address + 1});
+        const struct mc_mirror *mirror = mc_mirror_on(device, mc_one_byte(address));
         if (mirror)
             clear = mc_clip(mc_clip(clear, mirror->node.span),
-                            mc_ranges_hole(mc_obstacles(mirror, use), address));
+                            mc_ranges_hole(mc_blocking_bytes(mirror, use), address));
         else
             clear = mc_clip(clear, mc_tree_hole(tables[mc_device_number(device)], address));
     }
     return clear;
 }
 
-static struct mc_mirror *create(struct mc_device *device, struct mc_span span, bool is_visitor)
+static struct mc_mirror *create(struct mc_device *device, struct mc_span span, bool is_temporary)
 {
     struct mc_mirror *mirror = mc_allocate(sizeof *mirror);
     mirror->node.span = span;
     mirror->device = device;
-    mirror->is_visitor = is_visitor;
-    if (is_visitor)
-        MC_PUSH(visitors, mirror);
+    mirror->is_temporary = is_temporary;
+    if (is_temporary)
+        MC_PUSH(temporaries, mirror);
     return mirror;
 }
 
-struct mc_mirror *mc_visitor_of(struct mc_device *device, struct mc_span span)
+struct mc_mirror *mc_temporary_mirror(struct mc_device *device, struct mc_span span)
 {
     return create(device, span, true);
 }
 
 /* Whether another object lay here, and was freed unseen. */
-static bool has_stranger(struct mc_span object)
+static bool has_stale_mirror(struct mc_span object)
 {
     MC_EACH_MIRROR (mirror, object)
         if (!mc_same_span(mirror->node.span, object))
@@ -112,7 +111,7 @@ struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object
 {
     struct mc_mirror *mirror = mc_mirror_on(device, object.span);
     if (!mirror || !mc_same_span(mirror->node.span, object.span)) {
-        if (has_stranger(object.span))
+        if (has_stale_mirror(object.span))
             mc_evict(object.span);
         mirror = create(device, object.span, object.is_transient);
         mirror->is_listed = true;
@@ -126,7 +125,7 @@ struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object
 struct mc_mirror *mc_mirror_in_use(struct mc_mirror *mirror)
 {
     if (mirror->buffer)
-        mirror->buffer->last_use = mc_now;
+        mirror->buffer->last_use = mc_launch_number;
     mirror->misses = 0;
     return mirror;
 }
@@ -156,16 +155,16 @@ static void queue(enum mc_direction direction, const struct mc_mirror *mirror, s
                       });
 }
 
-#define EACH_TWIN(twin, mirror, span) \
-    if (mc_device_count > 1)          \
-        MC_EACH_MIRROR (twin, span)   \
-            if (twin != (mirror))
+#define EACH_OTHER_MIRROR(other, mirror, span) \
+    if (mc_device_count > 1)                   \
+        MC_EACH_MIRROR (other, span)           \
+            if (other != (mirror))
 
-static void fetch_from_twin(struct mc_mirror *twin, struct mc_span span)
+static void fetch_from_other(struct mc_mirror *other, struct mc_span span)
 {
     static const struct mc_ranges none;
-    MC_EACH_GAP (settled, mc_contested ? mc_contested : &none, span)
-        mc_mirror_download(twin, settled);
+    MC_EACH_GAP (settled, mc_shared_writes ? mc_shared_writes : &none, span)
+        mc_mirror_download(other, settled);
 }
 
 void mc_mirror_upload(struct mc_mirror *mirror, struct mc_span span)
@@ -173,8 +172,8 @@ void mc_mirror_upload(struct mc_mirror *mirror, struct mc_span span)
     struct mc_span rest = span, missing;
     for (; !mc_is_empty(missing = mc_ranges_first_out(&mirror->on_device, rest));
          rest.low = missing.high) {
-        EACH_TWIN (twin, mirror, missing)
-            fetch_from_twin(twin, missing);
+        EACH_OTHER_MIRROR (other, mirror, missing)
+            fetch_from_other(other, missing);
         queue(MC_TO_DEVICE, mirror, missing);
     }
     if (rest.low == span.low)
@@ -197,17 +196,17 @@ void mc_mirror_download(struct mc_mirror *mirror, struct mc_span span)
 
 void mc_mirror_written(struct mc_mirror *mirror, struct mc_span span)
 {
-    EACH_TWIN (twin, mirror, span)
-        if (!mc_contested)
-            mc_mirror_distrust(twin, span);
+    EACH_OTHER_MIRROR (other, mirror, span)
+        if (!mc_shared_writes)
+            mc_mirror_invalidate(other, span);
     mc_ranges_add(&mirror->on_device, span);
     mc_ranges_add(&mirror->dirty, span);
     recount(mirror);
 }
 
-void mc_mirror_distrust(struct mc_mirror *mirror, struct mc_span span)
+void mc_mirror_invalidate(struct mc_mirror *mirror, struct mc_span span)
 {
-    if (mc_is_empty(mc_ranges_first_in(&mirror->on_device, span)))
+    if (!mc_ranges_meet(&mirror->on_device, span))
         return;
     mc_blame_loss(mirror);
     mc_ranges_remove(&mirror->on_device, span);
@@ -224,7 +223,7 @@ void mc_claim(enum mc_use use, struct mc_span span)
         if (use != MC_HOST_OVERWRITES)
             mc_mirror_download(mirror, span);
         if (use != MC_HOST_READS)
-            mc_mirror_distrust(mirror, span);
+            mc_mirror_invalidate(mirror, span);
     }
 }
 
@@ -301,10 +300,10 @@ static void drop(struct mc_mirror *mirror)
     mc_free(mirror);
 }
 
-void mc_drop_visitors(void)
+void mc_drop_temporaries(void)
 {
-    while (visitors.count > 0)
-        drop(visitors.items[--visitors.count]);
+    while (temporaries.count > 0)
+        drop(temporaries.items[--temporaries.count]);
 }
 
 static bool is_in(const struct mc_mirror *mirror, const struct mc_device *device,
@@ -346,7 +345,7 @@ struct mc_buffer *mc_make_room(struct mc_device *device, long bytes)
             return buffer;
         MC_EACH_MIRROR (mirror, MC_EVERYWHERE)
             if (mirror->device == device && mirror->buffer &&
-                mirror->buffer->last_use < (oldest ? oldest->last_use : mc_now))
+                mirror->buffer->last_use < (oldest ? oldest->last_use : mc_launch_number))
                 oldest = mirror->buffer;
         if (!oldest)
             return NULL;
@@ -357,7 +356,7 @@ struct mc_buffer *mc_make_room(struct mc_device *device, long bytes)
 void mc_abandon_mirrors(void)
 {
     memset(tables, 0, sizeof tables);
-    visitors.count = with_copies = with_newer_bytes = 0;
+    temporaries.count = with_copies = with_newer_bytes = 0;
     mc_device_is_newer = mc_device_has_copy = 0;
     mc_row_drops++;
     mc_row_moves++;

@@ -27,15 +27,15 @@ struct mc_mirror {
 
     bool is_allocated; /* Its object is on the heap. */
     bool is_row;       /* A table of rows may have recorded where it is and what it holds. */
-    bool is_visitor;   /* It is dropped when the launch ends. */
+    bool is_temporary; /* It is dropped when the launch ends. */
     bool is_listed;    /* It is in the table, as a mirror of unknown memory is not. */
-    long lent_at;      /* The last launch that borrowed from it (rt/data/transient.h). */
+    long transient_at; /* The last launch for which it was transient (rt/data/transient.h). */
 };
 
 /* These count events, so that what was learnt before one of them can be seen to be old. */
 extern long mc_row_drops;  /* A row was dropped. */
 extern long mc_row_moves;  /* That, or one was moved. */
-extern long mc_row_losses; /* That, or part of a row came home or was distrusted. */
+extern long mc_row_losses; /* That, or part of a row came home or was invalidated. */
 
 /* The mirrors that meet `span`, by device and then by address. Null if there are no more. */
 struct mc_mirror *mc_first_mirror(struct mc_span span);
@@ -55,7 +55,7 @@ struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object
 /* Returns it, marked as used by this launch, as mc_mirror_of does. */
 struct mc_mirror *mc_mirror_in_use(struct mc_mirror *mirror);
 /* A mirror of unknown memory, for this launch alone. */
-struct mc_mirror *mc_visitor_of(struct mc_device *device, struct mc_span span);
+struct mc_mirror *mc_temporary_mirror(struct mc_device *device, struct mc_span span);
 
 /* As mc_buffer_create, but evicts the least recently used mirrors to make room. */
 struct mc_buffer *mc_make_room(struct mc_device *device, long bytes);
@@ -73,29 +73,30 @@ static inline long mc_device_offset(const struct mc_mirror *mirror, long address
 }
 
 /* While the parts of a shared loop are being started, all that they write; else null. There the
- * mirrors of one object leave each other alone, and rt/share/territory.h keeps them right. */
-extern const struct mc_ranges *mc_contested;
+ * mirrors of one object leave each other alone, and rt/share/footprint.h keeps them right. */
+extern const struct mc_ranges *mc_shared_writes;
 
 /* The first two only queue their copies (rt/data/transfer.h). An upload fetches what other devices
  * have written, and a write makes their copies stale. */
 void mc_mirror_upload(struct mc_mirror *mirror, struct mc_span span);
 void mc_mirror_download(struct mc_mirror *mirror, struct mc_span span);
 void mc_mirror_written(struct mc_mirror *mirror, struct mc_span span); /* By a kernel. */
-void mc_mirror_distrust(struct mc_mirror *mirror, struct mc_span span);
+void mc_mirror_invalidate(struct mc_mirror *mirror, struct mc_span span);
 
 /* The bytes that must move before the host uses them in that way. */
-static inline const struct mc_ranges *mc_obstacles(const struct mc_mirror *mirror, enum mc_use use)
+static inline const struct mc_ranges *mc_blocking_bytes(const struct mc_mirror *mirror,
+                                                        enum mc_use use)
 {
     return use == MC_HOST_READS ? &mirror->dirty : &mirror->on_device;
 }
 
-/* The widest span around `address` that is free of obstacles, in its object or between two. */
+/* The widest span around `address` that is free of such bytes, in its object or between two. */
 struct mc_span mc_clear_around(enum mc_use use, long address);
 
 /* Queues what the host needs before it uses `span` in that way, in every mirror that it meets. */
 void mc_claim(enum mc_use use, struct mc_span span);
 
-void mc_drop_visitors(void);
+void mc_drop_temporaries(void);
 /* Brings home all that the mirrors meeting `span` hold, and drops them. */
 void mc_evict(struct mc_span span);
 void mc_empty_device(const struct mc_device *device); /* The same for all of one device's. */

@@ -5,8 +5,6 @@
 
 #include "rt/data/mirror.h"
 
-enum { ALIGNMENT = 16, LONG_ROW = 4096, LONG_ROW_ALIGNMENT = 256 };
-
 static MC_LIST(struct mc_mirror *) movers;
 
 #define EACH_TABLE(table, job)                           \
@@ -42,13 +40,13 @@ static bool find_pool(struct mc_table *table)
     return is_pooled;
 }
 
-void mc_pin_rows(const struct mc_job *job)
+void mc_retain_rows(const struct mc_job *job)
 {
     EACH_TABLE (table, job) {
         if (!is_placed(table))
             find_pool(table);
         else if (table->pool)
-            table->pool->last_use = mc_now;
+            table->pool->last_use = mc_launch_number;
     }
 }
 
@@ -56,7 +54,7 @@ static int by_address(const void *left, const void *right)
 {
     long a = (*(struct mc_mirror *const *)left)->node.span.low;
     long b = (*(struct mc_mirror *const *)right)->node.span.low;
-    return (a > b) - (a < b);
+    return mc_compare(a, b);
 }
 
 static void add_movers(const struct mc_table *table)
@@ -76,8 +74,9 @@ static void add_movers(const struct mc_table *table)
 
 static long offset_after(long end, struct mc_span object)
 {
-    return mc_round_up(end, mc_length(object) >= LONG_ROW ? LONG_ROW_ALIGNMENT : ALIGNMENT) +
-           object.low % ALIGNMENT;
+    return mc_round_up(end,
+                       mc_length(object) >= MC_LONG_ROW ? MC_LONG_ROW_ALIGNMENT : MC_ALIGNMENT) +
+           object.low % MC_ALIGNMENT;
 }
 
 static bool gather_movers(struct mc_device *device)
@@ -143,7 +142,7 @@ static long position_of(const struct mc_region *parent, long slot, const struct 
     if (!parent->table)
         return slot - parent->pointer;
     if (!*holder || !mc_holds((*holder)->node.span, slot))
-        *holder = mc_mirror_on(parent->table->device, (struct mc_span){slot, slot + 1});
+        *holder = mc_mirror_on(parent->table->device, mc_one_byte(slot));
     return mc_device_offset(*holder, slot) - parent->table->pool_offset;
 }
 
@@ -167,7 +166,7 @@ static bool make_links(struct mc_table *table, const struct mc_region *parent)
         positions = mc_hull(positions, (struct mc_span){position, position + (long)sizeof(long)});
         lowest = mc_min(lowest, row_offset(table, r));
     }
-    table->pool_offset = mc_round_up(lowest, LONG_ROW_ALIGNMENT) - 2 * LONG_ROW_ALIGNMENT;
+    table->pool_offset = mc_round_up(lowest, MC_LONG_ROW_ALIGNMENT) - 2 * MC_LONG_ROW_ALIGNMENT;
     table->links_offset = -positions.low;
     mc_buffer_release(table->links);
     table->links = mc_make_room(table->device, links_capacity(mc_length(positions)));
@@ -181,8 +180,8 @@ static bool make_links(struct mc_table *table, const struct mc_region *parent)
         memcpy(links + table->links_offset + position_of(parent, row->slot, &holder), &link,
                sizeof link);
     }
-    mc_transfer(MC_TO_DEVICE,
-                (struct mc_piece){table->links, .bytes = mc_length(positions), .host = links});
+    mc_transfer_now(MC_TO_DEVICE,
+                    (struct mc_piece){table->links, .bytes = mc_length(positions), .host = links});
     mc_free(links);
     return true;
 }

@@ -5,8 +5,11 @@
 
 #include "rt/job/table.h"
 
+/* A row of at least MC_LONG_ROW bytes starts on a boundary that suits coalesced loads. */
+enum { MC_LONG_ROW = 4096, MC_LONG_ROW_ALIGNMENT = 256 };
+
 /* Keeps the rows that already have a place from being evicted during this launch. */
-void mc_pin_rows(const struct mc_job *job);
+void mc_retain_rows(const struct mc_job *job);
 
 /* Gives each of the job's tables its pool and links, moving rows if need be. A mirror that moves
  * keeps its contents. Returns false if the device has no room. */

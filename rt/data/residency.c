@@ -6,11 +6,8 @@
 #include "rt/data/transient.h"
 #include "rt/process/threads.h"
 
-enum {
-    ALIGNMENT = 16,
-    WINDOW_UNIT = 256,
-    ALWAYS_WHOLE = 32 << 20 /* An object up to this size gets all its room at once. */
-};
+/* An object up to this size gets all its room at once. */
+enum { ALWAYS_WHOLE = 32 << 20 };
 
 static bool needs_mirror(const struct mc_job *job, int array)
 {
@@ -27,7 +24,7 @@ static bool is_unknown(const struct mc_job *job, int array)
 
 /* Arrays that share bytes on the host must share them on the device. So an array that meets
  * unknown memory counts as unknown too, and all of them get one mirror. */
-static void make_visitor(struct mc_job *job, int first)
+static void make_temporary(struct mc_job *job, int first)
 {
     struct mc_span span = job->regions[first].span;
     for (int a = 0; a < job->launch->array_count; a++) {
@@ -37,10 +34,10 @@ static void make_visitor(struct mc_job *job, int first)
             a = -1;
         }
     }
-    struct mc_mirror *visitor = mc_visitor_of(job->device, span);
+    struct mc_mirror *temporary = mc_temporary_mirror(job->device, span);
     for (int a = 0; a < job->launch->array_count; a++)
         if (needs_mirror(job, a) && mc_meet(span, job->regions[a].span))
-            job->regions[a].mirror = visitor;
+            job->regions[a].mirror = temporary;
 }
 
 /* A window that grows at least doubles, so that a sweep over a huge object moves it only a few
@@ -49,7 +46,7 @@ static struct mc_span choose_window(const struct mc_mirror *mirror, struct mc_sp
                                     bool tight)
 {
     struct mc_span object = mirror->node.span, window = mc_hull(mirror->window, wanted);
-    if (!tight && !mirror->is_visitor) {
+    if (!tight && !mirror->is_temporary) {
         if (mc_length(object) <= mc_max(ALWAYS_WHOLE, 2 * mc_length(window)))
             return object;
         if (window.low < mirror->window.low)
@@ -58,14 +55,14 @@ static struct mc_span choose_window(const struct mc_mirror *mirror, struct mc_sp
             window.high += mc_length(mirror->window);
     }
     window = mc_clip(window, object);
-    window.low -= (window.low - object.low) % WINDOW_UNIT;
+    window.low -= (window.low - object.low) % MC_WINDOW_UNIT;
     return window;
 }
 
 static bool widen(struct mc_mirror *mirror, struct mc_span wanted, bool tight)
 {
     struct mc_span window = choose_window(mirror, wanted, tight);
-    long offset = window.low % ALIGNMENT;
+    long offset = window.low % MC_ALIGNMENT;
     struct mc_buffer *buffer = mc_make_room(mirror->device, offset + mc_length(window));
     if (!buffer)
         return false;
@@ -83,11 +80,11 @@ static bool try_to_place(struct mc_job *job, bool tight)
         regions[a].mirror = NULL;
     for (int a = 0; a < count; a++)
         if (is_unknown(job, a) && !regions[a].mirror)
-            make_visitor(job, a);
+            make_temporary(job, a);
     for (int a = 0; a < count; a++)
         if (needs_mirror(job, a) && !regions[a].mirror)
             regions[a].mirror = mc_mirror_of(job->device, regions[a].object);
-    mc_pin_rows(job);
+    mc_retain_rows(job);
 
     for (int a = 0; a < count; a++) {
         struct mc_mirror *mirror = regions[a].mirror;
@@ -107,11 +104,11 @@ bool mc_place_job(struct mc_job *job)
 {
     if (try_to_place(job, false))
         return true;
-    mc_drop_visitors();
+    mc_drop_temporaries();
     mc_empty_device(job->device);
     if (try_to_place(job, true))
         return true;
-    mc_drop_visitors();
+    mc_drop_temporaries();
     mc_empty_device(job->device);
     return false;
 }
@@ -132,53 +129,53 @@ static struct mc_mirror *mirror_of_access(const struct mc_job *job, int access)
     return job->regions[job->launch->accesses[access].array].mirror;
 }
 
-static bool is_lent(const struct mc_mirror *mirror)
+static bool is_transient(const struct mc_mirror *mirror)
 {
-    return mirror->is_visitor || mirror->lent_at == mc_now;
+    return mirror->is_temporary || mirror->transient_at == mc_launch_number;
 }
 
-/* While other threads run, a mirror is only lent if the loop may leave any of its spans alone. */
-static void choose_loans(const struct mc_job *job)
+/* While other threads run, a mirror is transient if the loop may leave any of its spans alone. */
+static void choose_transients(const struct mc_job *job)
 {
     for (int i = 0; i < job->launch->access_count; i++)
         if (mirror_of_access(job, i) && !job->touches[i].is_solid)
-            mirror_of_access(job, i)->lent_at = mc_now;
+            mirror_of_access(job, i)->transient_at = mc_launch_number;
     for (int a = 0; a < job->launch->array_count; a++) {
         struct mc_table *table = job->regions[a].table;
         for (long r = 0; table && r < table->rows.count; r++) {
             struct mc_mirror *mirror = mc_row_mirror(table, r);
             if (mirror)
-                mirror->lent_at = mc_now;
+                mirror->transient_at = mc_launch_number;
         }
     }
 }
 
-static void send_span(struct mc_mirror *mirror, struct mc_span span, enum mc_loan_kind kind)
+static void send_span(struct mc_mirror *mirror, struct mc_span span, enum mc_transient_use use)
 {
-    if (is_lent(mirror)) {
-        mc_lend(mirror, span, kind);
+    if (is_transient(mirror)) {
+        mc_add_transient(mirror, span, use);
         return;
     }
     MC_EACH_SPAN (flying, &mc_in_flight, span)
-        mc_lend(mirror, flying, kind);
-    if (kind != MC_LOAN_OVERWRITE)
+        mc_add_transient(mirror, flying, use);
+    if (use != MC_TRANSIENT_OVERWRITE)
         MC_EACH_GAP (staying, &mc_in_flight, span)
             mc_mirror_upload(mirror, staying);
 }
 
 static void note_written(struct mc_mirror *mirror, struct mc_span span)
 {
-    if (!is_lent(mirror))
+    if (!is_transient(mirror))
         MC_EACH_GAP (staying, &mc_in_flight, span)
             mc_mirror_written(mirror, staying);
 }
 
 /* Rows go up whole, which lets neighbours in the pool travel together; but not while others may be
  * writing parts of them. */
-static void send_rows(const struct mc_region *region, bool has_rivals)
+static void send_rows(const struct mc_region *region, bool has_other_writers)
 {
     struct mc_table *table = region->table;
-    bool is_alone = !has_rivals && !mc_contested && mc_in_flight.count == 0;
+    bool is_alone = !has_other_writers && !mc_shared_writes && mc_in_flight.count == 0;
     bool is_current = table->current_at == mc_row_losses && is_alone;
     if (is_current && mc_covers(table->dirty, region->written))
         return;
@@ -188,10 +185,10 @@ static void send_rows(const struct mc_region *region, bool has_rivals)
         if (!mirror)
             continue;
         struct mc_span written = mc_row_span(region, row, region->written);
-        bool goes_whole = is_alone && !is_lent(mirror);
+        bool goes_whole = is_alone && !is_transient(mirror);
         send_span(mirror, goes_whole ? mirror->window : mc_row_span(region, row, region->span),
-                  MC_LOAN_READ);
-        send_span(mirror, written, MC_LOAN_WRITE);
+                  MC_TRANSIENT_READ);
+        send_span(mirror, written, MC_TRANSIENT_WRITE);
         note_written(mirror, written);
     }
     if (is_alone && !table->has_transient_rows) {
@@ -203,10 +200,10 @@ static void send_rows(const struct mc_region *region, bool has_rivals)
 void mc_send_job(const struct mc_job *job)
 {
     const struct mc_launch *launch = job->launch;
-    bool has_rivals = mc_has_rivals();
+    bool has_other_writers = mc_other_threads_run();
     atomic_fetch_add_explicit(&mc_gains, 1, memory_order_release);
-    if (has_rivals)
-        choose_loans(job);
+    if (has_other_writers)
+        choose_transients(job);
 
     /* All that is read comes first: a write may cover bytes that another access reads. */
     for (int i = 0; i < launch->access_count; i++) {
@@ -214,14 +211,14 @@ void mc_send_job(const struct mc_job *job)
         bool writes = launch->accesses[i].flags & MC_WRITE;
         if (mirror)
             send_span(mirror, job->touches[i].span,
-                      mc_only_overwrites(job, i) ? MC_LOAN_OVERWRITE
-                      : writes                   ? MC_LOAN_WRITE
-                                                 : MC_LOAN_READ);
+                      mc_only_overwrites(job, i) ? MC_TRANSIENT_OVERWRITE
+                      : writes                   ? MC_TRANSIENT_WRITE
+                                                 : MC_TRANSIENT_READ);
     }
     for (int a = 0; a < launch->array_count; a++)
         if (job->regions[a].table)
-            send_rows(&job->regions[a], has_rivals);
-    mc_send_loans();
+            send_rows(&job->regions[a], has_other_writers);
+    mc_send_transients();
     mc_flush_transfers(MC_TO_DEVICE);
 
     for (int i = 0; i < launch->access_count; i++) {
@@ -233,12 +230,12 @@ void mc_send_job(const struct mc_job *job)
 
 void mc_finish_job(const struct mc_job *job)
 {
-    mc_return_loans();
+    mc_fetch_transients();
     for (int a = 0; a < job->launch->array_count; a++)
         if (mc_array_is(job, a, MC_ARRAY_VARIABLE) && job->regions[a].mirror)
             mc_claim(MC_HOST_WRITES, job->regions[a].span);
     mc_flush_transfers(MC_TO_HOST);
-    mc_drop_visitors();
+    mc_drop_temporaries();
 }
 
 void mc_claim_job(const struct mc_job *job)

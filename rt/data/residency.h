@@ -4,6 +4,9 @@
 
 #include "rt/job/job.h"
 
+/* A mirror's window starts at a multiple of this from its object's start. */
+enum { MC_WINDOW_UNIT = 256 };
+
 /* Gives every region room on the device. Returns false if there is not enough. */
 bool mc_place_job(struct mc_job *job);
 

@@ -40,7 +40,7 @@ static void move(enum mc_direction direction, struct mc_buffer *buffer, struct m
     }
 }
 
-void mc_transfer(enum mc_direction direction, struct mc_piece piece)
+void mc_transfer_now(enum mc_direction direction, struct mc_piece piece)
 {
     move(direction, piece.buffer,
          (struct mc_copy){piece.buffer->memory, piece.offset, piece.bytes, .rows = 1,
@@ -137,15 +137,15 @@ static void move_first(enum mc_direction direction, struct mc_piece *pieces, lon
     if (best > 1)
         move_staged(direction, pieces, best, period, pitch);
     else
-        mc_transfer(direction, *pieces);
+        mc_transfer_now(direction, *pieces);
 }
 
 static int by_place(const void *left, const void *right)
 {
     const struct mc_piece *a = left, *b = right;
     if (a->buffer != b->buffer)
-        return mc_address(a->buffer) < mc_address(b->buffer) ? -1 : 1;
-    return (a->offset > b->offset) - (a->offset < b->offset);
+        return mc_compare(mc_address(a->buffer), mc_address(b->buffer));
+    return mc_compare(a->offset, b->offset);
 }
 
 void mc_queue_transfer(enum mc_direction direction, struct mc_piece piece)

@@ -20,7 +20,7 @@ void mc_queue_transfer(enum mc_direction direction, struct mc_piece piece);
 void mc_flush_transfers(enum mc_direction direction);
 
 /* One copy, at once. */
-void mc_transfer(enum mc_direction direction, struct mc_piece piece);
+void mc_transfer_now(enum mc_direction direction, struct mc_piece piece);
 
 /* Between two buffers of one device. */
 void mc_copy_within(struct mc_buffer *to, long to_offset, struct mc_buffer *from, long from_offset,

@@ -5,51 +5,54 @@
 
 #include "rt/profile/causes.h"
 
-enum { KEPT_BYTES = 1 << 20, STEP = 64 };
+enum {
+    KEPT_BYTES = 1 << 20, /* Larger copies of what was sent are freed after the launch. */
+    STEP = 64             /* Unchanged bytes are skipped this many at a time. */
+};
 
-struct loan {
+struct transient {
     struct mc_mirror *mirror;
     struct mc_span span;
-    enum mc_loan_kind kind;
-    long copy_at; /* For MC_LOAN_WRITE: where it is in `sent` and in `returned`. */
+    enum mc_transient_use use;
+    long copy_at; /* For MC_TRANSIENT_WRITE: where it is in `sent` and in `returned`. */
 };
 
 struct mc_ranges mc_in_flight;
 
-static MC_LIST(struct loan) loans;
+static MC_LIST(struct transient) transients;
 static MC_LIST(char) sent, returned;
 
-void mc_lend(struct mc_mirror *mirror, struct mc_span span, enum mc_loan_kind kind)
+void mc_add_transient(struct mc_mirror *mirror, struct mc_span span, enum mc_transient_use use)
 {
     if (!mc_is_empty(span))
-        MC_PUSH(loans, (struct loan){mirror, span, kind, 0});
+        MC_PUSH(transients, (struct transient){mirror, span, use, 0});
 }
 
 static int by_place(const void *left, const void *right)
 {
-    const struct loan *a = left, *b = right;
+    const struct transient *a = left, *b = right;
     if (a->mirror != b->mirror)
-        return mc_address(a->mirror) < mc_address(b->mirror) ? -1 : 1;
-    return (a->span.low > b->span.low) - (a->span.low < b->span.low);
+        return mc_compare(mc_address(a->mirror), mc_address(b->mirror));
+    return mc_compare(a->span.low, b->span.low);
 }
 
-static void merge_loans(void)
+static void merge_transients(void)
 {
-    qsort(loans.items, loans.count, sizeof *loans.items, by_place);
+    qsort(transients.items, transients.count, sizeof *transients.items, by_place);
     long kept = 1;
-    for (long i = 1; i < loans.count; i++) {
-        struct loan *last = &loans.items[kept - 1], next = loans.items[i];
+    for (long i = 1; i < transients.count; i++) {
+        struct transient *last = &transients.items[kept - 1], next = transients.items[i];
         if (last->mirror == next.mirror && mc_meet(last->span, next.span)) {
             last->span = mc_hull(last->span, next.span);
-            last->kind = last->kind == next.kind ? next.kind : MC_LOAN_WRITE;
+            last->use = last->use == next.use ? next.use : MC_TRANSIENT_WRITE;
         } else {
-            loans.items[kept++] = next;
+            transients.items[kept++] = next;
         }
     }
-    loans.count = kept;
+    transients.count = kept;
 }
 
-/* A span that is lent may hold bytes of other objects, and of other threads. Reading those is
+/* A transient span may hold bytes of other objects, and of other threads. Reading those is
  * harmless here, but a sanitizer would object. */
 __attribute__((no_sanitize("address", "thread"))) static void copy_unseen(char *to,
                                                                           struct mc_span span)
@@ -62,37 +65,40 @@ __attribute__((no_sanitize("address", "thread"))) static void copy_unseen(char *
         to[done] = *(const volatile char *)mc_pointer(span.low + done);
 }
 
-static void queue(enum mc_direction direction, const struct loan *loan, char *host)
+static void queue(enum mc_direction direction, const struct transient *transient, char *host)
 {
-    mc_blame_copy(direction, loan->mirror, loan->span);
-    mc_queue_transfer(direction,
-                      (struct mc_piece){.buffer = loan->mirror->buffer,
-                                        .offset = mc_device_offset(loan->mirror, loan->span.low),
-                                        .bytes = mc_length(loan->span),
-                                        .host = host});
+    mc_blame_copy(direction, transient->mirror, transient->span);
+    mc_queue_transfer(direction, (struct mc_piece){.buffer = transient->mirror->buffer,
+                                                   .offset = mc_device_offset(transient->mirror,
+                                                                              transient->span.low),
+                                                   .bytes = mc_length(transient->span),
+                                                   .host = host});
 }
 
-void mc_send_loans(void)
+void mc_send_transients(void)
 {
-    if (loans.count == 0)
+    if (transients.count == 0)
         return;
-    merge_loans();
+    merge_transients();
     sent.count = 0;
-    for (struct loan *loan = loans.items; loan < loans.items + loans.count; loan++) {
-        mc_claim(loan->kind == MC_LOAN_READ ? MC_HOST_READS : MC_HOST_WRITES, loan->span);
-        loan->copy_at = sent.count;
-        if (loan->kind == MC_LOAN_WRITE)
-            sent.count += mc_length(loan->span);
+    for (struct transient *transient = transients.items;
+         transient < transients.items + transients.count; transient++) {
+        mc_claim(transient->use == MC_TRANSIENT_READ ? MC_HOST_READS : MC_HOST_WRITES,
+                 transient->span);
+        transient->copy_at = sent.count;
+        if (transient->use == MC_TRANSIENT_WRITE)
+            sent.count += mc_length(transient->span);
     }
     mc_flush_transfers(MC_TO_HOST);
     MC_RESERVE(sent, sent.count);
     MC_RESERVE(returned, sent.count);
-    for (const struct loan *loan = loans.items; loan < loans.items + loans.count; loan++) {
-        if (loan->kind == MC_LOAN_READ) {
-            queue(MC_TO_DEVICE, loan, mc_pointer(loan->span.low));
-        } else if (loan->kind == MC_LOAN_WRITE) {
-            copy_unseen(sent.items + loan->copy_at, loan->span);
-            queue(MC_TO_DEVICE, loan, sent.items + loan->copy_at);
+    for (const struct transient *transient = transients.items;
+         transient < transients.items + transients.count; transient++) {
+        if (transient->use == MC_TRANSIENT_READ) {
+            queue(MC_TO_DEVICE, transient, mc_pointer(transient->span.low));
+        } else if (transient->use == MC_TRANSIENT_WRITE) {
+            copy_unseen(sent.items + transient->copy_at, transient->span);
+            queue(MC_TO_DEVICE, transient, sent.items + transient->copy_at);
         }
     }
 }
@@ -109,21 +115,23 @@ void mc_write_changes(struct mc_span span, const char *before, const char *after
     }
 }
 
-void mc_return_loans(void)
+void mc_fetch_transients(void)
 {
-    if (loans.count == 0)
+    if (transients.count == 0)
         return;
-    for (const struct loan *loan = loans.items; loan < loans.items + loans.count; loan++)
-        if (loan->kind != MC_LOAN_READ)
-            queue(MC_TO_HOST, loan,
-                  loan->kind == MC_LOAN_WRITE ? returned.items + loan->copy_at
-                                              : mc_pointer(loan->span.low));
+    for (const struct transient *transient = transients.items;
+         transient < transients.items + transients.count; transient++)
+        if (transient->use != MC_TRANSIENT_READ)
+            queue(MC_TO_HOST, transient,
+                  transient->use == MC_TRANSIENT_WRITE ? returned.items + transient->copy_at
+                                                       : mc_pointer(transient->span.low));
     mc_flush_transfers(MC_TO_HOST);
-    for (const struct loan *loan = loans.items; loan < loans.items + loans.count; loan++)
-        if (loan->kind == MC_LOAN_WRITE)
-            mc_write_changes(loan->span, sent.items + loan->copy_at,
-                             returned.items + loan->copy_at);
-    loans.count = 0;
+    for (const struct transient *transient = transients.items;
+         transient < transients.items + transients.count; transient++)
+        if (transient->use == MC_TRANSIENT_WRITE)
+            mc_write_changes(transient->span, sent.items + transient->copy_at,
+                             returned.items + transient->copy_at);
+    transients.count = 0;
     if (sent.capacity > KEPT_BYTES) {
         mc_free(sent.items);
         mc_free(returned.items);

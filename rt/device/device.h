@@ -52,6 +52,9 @@ struct mc_argument {
     long size;
 };
 
+/* Kernels may assume that a device address equals its host address modulo this (rt/mc_rt.h). */
+enum { MC_ALIGNMENT = 16 };
+
 /* Queues are numbered from 0, and the first few are for kernels. */
 enum { MC_KERNEL_QUEUES = 4, MC_UPLOAD_QUEUE = MC_KERNEL_QUEUES, MC_DOWNLOAD_QUEUE, MC_QUEUES };
 

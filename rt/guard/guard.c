@@ -81,12 +81,12 @@ static void claim_span(enum mc_use use, struct mc_span span)
 {
     enum { MOST_SMALL_OVERWRITES = 64 };
     MC_EACH_MIRROR (mirror, span) {
-        if (mc_is_empty(mc_ranges_first_in(mc_obstacles(mirror, use), span)))
+        if (!mc_ranges_meet(mc_blocking_bytes(mirror, use), span))
             continue;
         struct mc_span object = mirror->node.span, part = mc_clip(span, object);
         long unit = fetch_unit(mirror->misses++);
         if (use == MC_HOST_OVERWRITES)
-            mc_mirror_distrust(mirror, part);
+            mc_mirror_invalidate(mirror, part);
         if (use == MC_HOST_OVERWRITES && mirror->misses < MOST_SMALL_OVERWRITES)
             continue;
         if (mc_length(part) < unit) {
@@ -95,7 +95,7 @@ static void claim_span(enum mc_use use, struct mc_span span)
         }
         mc_mirror_download(mirror, part);
         if (use != MC_HOST_READS)
-            mc_mirror_distrust(mirror, part);
+            mc_mirror_invalidate(mirror, part);
     }
     remember(use, span, false);
 }
@@ -108,7 +108,7 @@ static void read_rows_ahead(struct mc_span span)
     static long misses, gains;
     struct mc_mirror *row = mc_first_mirror(span);
     if (!row || !row->is_row || 2 * mc_length(span) < mc_length(row->node.span) ||
-        mc_is_empty(mc_ranges_first_in(&row->dirty, span)))
+        !mc_ranges_meet(&row->dirty, span))
         return;
     misses = gains == mc_gains ? misses + 1 : 1;
     gains = mc_gains;
@@ -128,10 +128,10 @@ static bool is_sparse(const struct mc_box *box)
            mc_product(pieces, box->size) < mc_length(box->hull) / SPARSE;
 }
 
-static bool has_obstacles(enum mc_use use, struct mc_span span)
+static bool has_blocking_bytes(enum mc_use use, struct mc_span span)
 {
     MC_EACH_MIRROR (mirror, span)
-        if (!mc_is_empty(mc_ranges_first_in(mc_obstacles(mirror, use), span)))
+        if (mc_ranges_meet(mc_blocking_bytes(mirror, use), span))
             return true;
     return false;
 }
@@ -171,7 +171,7 @@ void mc_guard_box(enum mc_use use, const volatile void *start, long size, int di
         read_rows_ahead(box.hull);
     if (mc_box_is_dense(&box))
         claim_span(use, box.hull);
-    else if (is_sparse(&box) && has_obstacles(use, box.hull) && !has_missed_often(box.hull))
+    else if (is_sparse(&box) && has_blocking_bytes(use, box.hull) && !has_missed_often(box.hull))
         claim_pieces(use, &box, box.dimension_count, box.hull.low);
     else
         claim_span(use == MC_HOST_READS ? use : MC_HOST_WRITES, box.hull);
@@ -193,7 +193,7 @@ void mc_find_clearing(enum mc_use use, const volatile void *start, long size,
     mc_guard_span(use, start, size);
     if (address >= MC_FAR)
         return;
-    const struct clearing *known = known_clear(use, (struct mc_span){address, address + 1}, false);
+    const struct clearing *known = known_clear(use, mc_one_byte(address), false);
     if (known)
         *clearing = (struct mc_clearing){known->span.low, mc_length(known->span), memory.gains};
 }
@@ -226,8 +226,8 @@ void mc_guard_object(enum mc_use use, const volatile void *pointer)
         guard_objects(use, near_to(address));
 }
 
-/* Code that we have not seen may have moved any pointer. One that it moved would hardly land on the
- * start of another object, or among our locals and literals. */
+/* Code that we have not seen may have moved any pointer. One that it moved would hardly land
+ * on the start of another object, or among our locals and literals. */
 static bool may_have_strayed(long address)
 {
     if (__atomic_load_n(&mc_pointers_stray, __ATOMIC_RELAXED))
@@ -303,7 +303,7 @@ static bool claim_rows(struct row_walk *walk, long table, const long *path)
         return true;
     if (!mc_is_surely_readable(box.hull.low, mc_length(box.hull)))
         return false;
-    if (has_obstacles(MC_HOST_READS, box.hull)) {
+    if (has_blocking_bytes(MC_HOST_READS, box.hull)) {
         mc_claim(MC_HOST_READS, box.hull);
         mc_flush_transfers(MC_TO_HOST);
     }
@@ -347,7 +347,7 @@ static bool is_affordable(enum mc_use use, struct mc_span span, long trips)
     long allowed = mc_product(mc_max(trips, 0), BYTES_PER_TRIP);
     mc_lock();
     MC_EACH_MIRROR (mirror, span) {
-        allowed -= mc_obstacles(mirror, use)->count > 0 ? mc_length(mirror->window) : 0;
+        allowed -= mc_blocking_bytes(mirror, use)->count > 0 ? mc_length(mirror->window) : 0;
         if (allowed < 0)
             break;
     }
@@ -392,7 +392,7 @@ int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointe
 void mc_publish(void)
 {
     mc_lock();
-    if (mc_has_rivals())
+    if (mc_other_threads_run())
         mc_evict(MC_EVERYWHERE);
     mc_settle_and_unlock();
 }
@@ -419,8 +419,7 @@ void mc_guard_kept(enum mc_use use, const volatile void *pointer)
 {
     long address = mc_address(pointer);
     mc_lock();
-    const struct mc_hold *hold =
-        address < MC_FAR ? mc_hold_in((struct mc_span){address, address + 1}) : NULL;
+    const struct mc_hold *hold = address < MC_FAR ? mc_hold_in(mc_one_byte(address)) : NULL;
     if (hold)
         mc_claim(use, hold->span);
     mc_settle_and_unlock();

@@ -25,22 +25,22 @@ static void add_inner(struct mc_equation *equation, const struct mc_access *acce
             mc_add_term(equation, sign * access->inner[i].stride, 0, access->inner[i].count - 1);
 }
 
-static enum mc_answer either(enum mc_answer a, enum mc_answer b)
+static enum mc_solvability either(enum mc_solvability a, enum mc_solvability b)
 {
     return a == MC_YES || b == MC_NO ? a : b;
 }
 
 /* Solves `rest` with two more unknowns, low <= behind < ahead <= high. That triangle is a square
  * and two smaller triangles, and it is skipped if the square around it has no solution. */
-static enum mc_answer solve_ordered(const struct mc_equation *rest, struct pair strides, long low,
-                                    long high, long *work)
+static enum mc_solvability solve_ordered(const struct mc_equation *rest, struct pair strides,
+                                         long low, long high, long *work)
 {
     if (low >= high)
         return MC_NO;
     struct mc_equation equation = *rest;
     mc_add_term(&equation, strides.behind + strides.ahead, low, high - 1);
     mc_add_term(&equation, strides.ahead, 1, high - low);
-    enum mc_answer answer = mc_solve(&equation, work);
+    enum mc_solvability answer = mc_solve_equation(&equation, work);
     if (answer != MC_YES || strides.behind + strides.ahead == 0)
         return answer;
 
@@ -48,7 +48,7 @@ static enum mc_answer solve_ordered(const struct mc_equation *rest, struct pair 
     equation = *rest;
     mc_add_term(&equation, strides.behind, low, middle);
     mc_add_term(&equation, strides.ahead, middle + 1, high);
-    answer = mc_solve(&equation, work);
+    answer = mc_solve_equation(&equation, work);
     if (answer == MC_NO)
         answer = solve_ordered(rest, strides, low, middle, work);
     return answer == MC_NO ? solve_ordered(rest, strides, middle + 1, high, work) : answer;
@@ -64,9 +64,9 @@ static void add_free_levels(struct mc_equation *equation, const struct mc_level 
         }
 }
 
-enum mc_meeting mc_compare_accesses(const struct mc_level *levels, int level_count,
-                                    const struct mc_access *first, const struct mc_access *second,
-                                    long distance)
+enum mc_conflict mc_compare_accesses(const struct mc_level *levels, int level_count,
+                                     const struct mc_access *first, const struct mc_access *second,
+                                     long distance)
 {
     long work = WORK;
     struct mc_equation agreed = {.target = distance};
@@ -75,12 +75,12 @@ enum mc_meeting mc_compare_accesses(const struct mc_level *levels, int level_cou
 
     struct mc_equation equation = agreed;
     add_free_levels(&equation, levels, 0, level_count, first, second);
-    if (mc_solve(&equation, &work) == MC_NO)
+    if (mc_solve_equation(&equation, &work) == MC_NO)
         return MC_APART;
     if (equation.is_too_large)
         return MC_UNDECIDED;
 
-    enum mc_answer across = MC_NO;
+    enum mc_solvability across = MC_NO;
     for (int l = 0; l < level_count && across != MC_YES; l++) {
         long last = levels[l].count - 1, a = stride_of(first, l), b = stride_of(second, l);
         if (last == 0)

@@ -6,7 +6,7 @@
 #include "rt/support/base.h"
 
 /* From the mildest. */
-enum mc_meeting {
+enum mc_conflict {
     MC_APART,
     MC_IN_PLACE, /* Only whole arrays do: see struct mc_array. */
     MC_WITHIN_ITERATIONS,
@@ -15,8 +15,8 @@ enum mc_meeting {
 };
 
 /* `distance` is the second access's pointer less the first's. Neither box is empty. */
-enum mc_meeting mc_compare_accesses(const struct mc_level *levels, int level_count,
-                                    const struct mc_access *first, const struct mc_access *second,
-                                    long distance);
+enum mc_conflict mc_compare_accesses(const struct mc_level *levels, int level_count,
+                                     const struct mc_access *first, const struct mc_access *second,
+                                     long distance);
 
 #endif

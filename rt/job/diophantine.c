@@ -104,7 +104,7 @@ static struct candidates candidates_of(const struct mc_term *terms, int count, i
 }
 
 /* Tries each value of the unknown that has the fewest. It reorders the terms. */
-static enum mc_answer search(struct mc_term *terms, int count, long target, long *work)
+static enum mc_solvability search(struct mc_term *terms, int count, long target, long *work)
 {
     if (count == 0)
         return target == 0 ? MC_YES : MC_NO;
@@ -124,14 +124,14 @@ static enum mc_answer search(struct mc_term *terms, int count, long target, long
     terms[count - 1] = fixed;
     for (long i = 0; i < fewest.count; i++) {
         long rest = target - fixed.coefficient * (fewest.first + i * fewest.step);
-        enum mc_answer answer = search(terms, count - 1, rest, work);
+        enum mc_solvability answer = search(terms, count - 1, rest, work);
         if (answer != MC_NO)
             return answer;
     }
     return MC_NO;
 }
 
-enum mc_answer mc_solve(const struct mc_equation *equation, long *work)
+enum mc_solvability mc_solve_equation(const struct mc_equation *equation, long *work)
 {
     if (equation->is_too_large)
         return MC_GAVE_UP;

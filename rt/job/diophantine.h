@@ -23,9 +23,9 @@ struct mc_equation {
 /* Adds coefficient * x to the left side, for a new x in [low, high], which is not empty. */
 void mc_add_term(struct mc_equation *equation, long coefficient, long low, long high);
 
-enum mc_answer { MC_NO, MC_YES, MC_GAVE_UP };
+enum mc_solvability { MC_NO, MC_YES, MC_GAVE_UP };
 
 /* Takes its steps out of `*work`, and gives up when none are left. */
-enum mc_answer mc_solve(const struct mc_equation *equation, long *work);
+enum mc_solvability mc_solve_equation(const struct mc_equation *equation, long *work);
 
 #endif

@@ -26,7 +26,7 @@ bool mc_refuse(struct mc_job *job, const char *format, ...)
 /* A mirror that holds something is of a live object, and is quicker to find. */
 static struct mc_object object_at(long address)
 {
-    const struct mc_mirror *mirror = mc_first_mirror((struct mc_span){address, address + 1});
+    const struct mc_mirror *mirror = mc_first_mirror(mc_one_byte(address));
     if (mirror && mirror->has_copy)
         return (struct mc_object){mirror->node.span, .is_allocated = mirror->is_allocated};
     return mc_object_at(address);
@@ -73,17 +73,15 @@ struct mc_object mc_object_reached(long pointer, struct mc_span hull)
 static bool is_null(const struct mc_job *job, int array)
 {
     long pointer = job->regions[array].pointer;
-    return !mc_array_is(job, array, MC_ARRAY_LINKED) && pointer > -MC_NEAR_NULL &&
-           pointer < MC_NEAR_NULL;
+    return !mc_array_is(job, array, MC_ARRAY_LINKED) && mc_is_near_null(pointer);
 }
 
-static struct mc_span extent_of(const struct mc_array *array)
+struct mc_span mc_clip_to_fence(const struct mc_access *access, long base, struct mc_span span)
 {
-    long start = mc_address(array->extent);
-    if (start <= 0 || start >= MC_FAR)
-        return (struct mc_span){0};
-    return (struct mc_span){start,
-                            start + (array->extent_bytes < MC_FAR ? (long)array->extent_bytes : 0)};
+    if (base <= -MC_FAR || base >= MC_FAR)
+        return span;
+    struct mc_span fence = mc_clip((struct mc_span){access->low, access->high}, MC_EVERYWHERE);
+    return mc_is_empty(fence) ? fence : mc_clip(span, mc_shift(fence, base));
 }
 
 static struct mc_touch measure(const struct mc_job *job, const struct mc_access *access)
@@ -98,10 +96,8 @@ static struct mc_touch measure(const struct mc_job *job, const struct mc_access 
         touch = (struct mc_touch){box.hull, .has_box = mc_length(box.hull) < MC_FAR,
                                   .is_solid = mc_is_certain(access) && mc_box_is_dense(&box)};
     }
-    if (access->flags & MC_FENCED && base > -MC_FAR && base < MC_FAR) {
-        struct mc_span fence = mc_clip((struct mc_span){access->low, access->high}, MC_EVERYWHERE);
-        touch.span = mc_is_empty(fence) ? fence : mc_clip(touch.span, mc_shift(fence, base));
-    }
+    if (access->flags & MC_FENCED)
+        touch.span = mc_clip_to_fence(access, base, touch.span);
     if (mc_is_empty(touch.span))
         return (struct mc_touch){0};
     return touch;
@@ -110,7 +106,7 @@ static struct mc_touch measure(const struct mc_job *job, const struct mc_access 
 static struct mc_object find_object(const struct mc_job *job, int a)
 {
     const struct mc_array *array = &job->launch->arrays[a];
-    struct mc_span certain = {0}, likely = {0}, extent = extent_of(array);
+    struct mc_span certain = {0}, likely = {0}, extent = mc_extent_of(array);
     for (int i = 0; i < job->launch->access_count; i++) {
         const struct mc_access *access = &job->launch->accesses[i];
         if (access->array == a && mc_is_certain(access))
@@ -119,9 +115,7 @@ static struct mc_object find_object(const struct mc_job *job, int a)
             likely = mc_hull(likely, job->touches[i].span);
     }
     if (mc_is_empty(certain) && !mc_is_empty(extent))
-        certain = mc_array_is(job, a, MC_ARRAY_MAPPED)
-                      ? (struct mc_span){extent.low, extent.low + 1}
-                      : extent;
+        certain = mc_array_is(job, a, MC_ARRAY_MAPPED) ? mc_one_byte(extent.low) : extent;
     if (mc_is_empty(certain))
         return mc_object_reached(job->regions[a].pointer, likely);
     struct mc_object object = object_at(certain.low);
@@ -143,7 +137,7 @@ static bool clip_touch(const struct mc_job *job, int index)
     const struct mc_access *access = &job->launch->accesses[index];
     const struct mc_array *array = &job->launch->arrays[access->array];
     struct mc_touch *touch = &job->touches[index];
-    struct mc_span object = job->regions[access->array].object.span, limit = extent_of(array);
+    struct mc_span object = job->regions[access->array].object.span, limit = mc_extent_of(array);
     if (mc_is_certain(access))
         return true;
     if (mc_is_empty(object) && !has_extent(job, index))
@@ -167,7 +161,7 @@ void mc_sum_up_regions(struct mc_job *job)
         struct mc_region *region = &job->regions[a];
         region->span = region->written = (struct mc_span){0};
         if (mc_array_is(job, a, MC_ARRAY_WATCHED))
-            region->span = extent_of(&launch->arrays[a]);
+            region->span = mc_extent_of(&launch->arrays[a]);
     }
     for (int i = 0; i < launch->access_count; i++) {
         struct mc_region *region = &job->regions[launch->accesses[i].array];

@@ -12,7 +12,7 @@ struct mc_touch {
 };
 
 /* Where a streamed array lies while one piece of its loop runs. */
-struct mc_berth {
+struct mc_location {
     struct mc_buffer *buffer;
     long offset, links_offset; /* Of the kernel's pointers, from the buffer's start. */
     struct mc_span bounds;     /* What the buffer holds, from the first of those. */
@@ -27,7 +27,7 @@ struct mc_region {
     bool may_wrap;                /* Linked: a span that leaves its row means the whole row. */
     struct mc_table *table;       /* Linked: its rows. */
     struct mc_mirror *mirror;     /* Not linked: its place on the job's device, if it has one. */
-    const struct mc_berth *berth; /* Or null. It stands in for the table or the mirror. */
+    const struct mc_location *location; /* Or null. It stands in for the table or the mirror. */
 };
 
 struct mc_job {
@@ -38,6 +38,19 @@ struct mc_job {
     bool is_in_place;          /* Its arrays overlap, but only as MC_KERNEL_IN_PLACE allows. */
     char reason[320];          /* Why it cannot go on as planned. */
 };
+
+/* Declares a job for a launch, with its tables on the stack and no device. Its reason is left
+ * unset, since clearing that would slow every launch. */
+#define MC_DECLARE_JOB(job, of)                                 \
+    struct mc_region job##_regions[(of)->array_count + 1];      \
+    struct mc_touch job##_touches[(of)->access_count + 1];      \
+    __builtin_memset(job##_regions, 0, sizeof job##_regions);   \
+    struct mc_job job; /* NOLINT(bugprone-macro-parentheses) */ \
+    (job).launch = (of);                                        \
+    (job).device = NULL;                                        \
+    (job).regions = job##_regions;                              \
+    (job).touches = job##_touches;                              \
+    (job).is_in_place = false
 
 /* Sets the reason and returns false. */
 bool mc_refuse(struct mc_job *job, const char *format, ...) MC_PRINTF(2);
@@ -58,6 +71,27 @@ bool mc_is_job_known(const struct mc_job *job);
 /* The object that accesses through `pointer` reach, given the hull of their boxes, which is empty
  * if they have none. Empty unless that is beyond doubt. */
 struct mc_object mc_object_reached(long pointer, struct mc_span hull);
+
+/* The part of `span` that an MC_FENCED access may reach through a pointer that holds `base`. */
+struct mc_span mc_clip_to_fence(const struct mc_access *access, long base, struct mc_span span);
+
+/* What a declaration or a map clause gives; empty if there is neither. */
+static inline struct mc_span mc_extent_of(const struct mc_array *array)
+{
+    long start = mc_address(array->extent);
+    if (start <= 0 || start >= MC_FAR)
+        return (struct mc_span){0};
+    return (struct mc_span){start,
+                            start + (array->extent_bytes < MC_FAR ? (long)array->extent_bytes : 0)};
+}
+
+static inline bool mc_has_linked_arrays(const struct mc_launch *launch)
+{
+    for (int a = 0; a < launch->array_count; a++)
+        if (launch->arrays[a].flags & MC_ARRAY_LINKED)
+            return true;
+    return false;
+}
 
 /* Whether it touches every byte of its box, and no other. */
 static inline bool mc_is_certain(const struct mc_access *access)

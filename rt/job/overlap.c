@@ -39,7 +39,7 @@ static bool may_conflict(const struct mc_job *job, int first, int second)
     return mc_meet(a->written, b->span) || mc_meet(a->span, b->written);
 }
 
-static enum mc_meeting compare_pair(const struct mc_job *job, int i, int j)
+static enum mc_conflict compare_pair(const struct mc_job *job, int i, int j)
 {
     const struct mc_launch *launch = job->launch;
     const struct mc_access *a = &launch->accesses[i], *b = &launch->accesses[j];
@@ -53,15 +53,15 @@ static enum mc_meeting compare_pair(const struct mc_job *job, int i, int j)
         return MC_APART;
     if (!has_boxes)
         return MC_UNDECIDED;
-    enum mc_meeting meeting =
+    enum mc_conflict conflict =
         mc_compare_accesses(launch->levels, launch->level_count, a, b,
                             job->regions[b->array].pointer - job->regions[a->array].pointer);
-    return is_one_array && meeting < (is_trusted ? MC_ACROSS_ITERATIONS : MC_UNDECIDED) ? MC_APART
-                                                                                        : meeting;
+    return is_one_array && conflict < (is_trusted ? MC_ACROSS_ITERATIONS : MC_UNDECIDED) ? MC_APART
+                                                                                         : conflict;
 }
 
 /* The kernel has the value from before the loop, so even a write by the same iteration counts. */
-static enum mc_meeting compare_watched(const struct mc_job *job, int watched, int writer)
+static enum mc_conflict compare_watched(const struct mc_job *job, int watched, int writer)
 {
     const struct mc_launch *launch = job->launch;
     struct mc_span span = job->regions[watched].span;
@@ -79,7 +79,7 @@ static enum mc_meeting compare_watched(const struct mc_job *job, int watched, in
     return MC_APART;
 }
 
-static enum mc_meeting compare_arrays(const struct mc_job *job, int first, int second)
+static enum mc_conflict compare_arrays(const struct mc_job *job, int first, int second)
 {
     const struct mc_launch *launch = job->launch;
     if (is_linked(job, first))
@@ -91,7 +91,7 @@ static enum mc_meeting compare_arrays(const struct mc_job *job, int first, int s
     if (mc_array_is(job, second, MC_ARRAY_WATCHED))
         return compare_watched(job, second, first);
 
-    enum mc_meeting worst = MC_APART;
+    enum mc_conflict worst = MC_APART;
     for (int i = 0; i < launch->access_count; i++)
         for (int j = first == second ? i : 0;
              launch->accesses[i].array == first && j < launch->access_count; j++)
@@ -115,14 +115,14 @@ static struct mc_verdict judge(const struct mc_job *job)
     struct mc_verdict worst = {MC_APART, 0, 0};
     for (int first = 0; first < job->launch->array_count; first++)
         for (int second = first; second < job->launch->array_count; second++) {
-            if (worst.meeting >= MC_UNDECIDED || !may_conflict(job, first, second))
+            if (worst.conflict >= MC_UNDECIDED || !may_conflict(job, first, second))
                 continue;
-            enum mc_meeting meeting = compare_arrays(job, first, second);
-            if (meeting == MC_WITHIN_ITERATIONS &&
+            enum mc_conflict conflict = compare_arrays(job, first, second);
+            if (conflict == MC_WITHIN_ITERATIONS &&
                 (is_in_place(job, first, second) || is_in_place(job, second, first)))
-                meeting = MC_IN_PLACE;
-            if (meeting > worst.meeting)
-                worst = (struct mc_verdict){meeting, first, second};
+                conflict = MC_IN_PLACE;
+            if (conflict > worst.conflict)
+                worst = (struct mc_verdict){conflict, first, second};
         }
     return worst;
 }

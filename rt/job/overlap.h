@@ -5,9 +5,9 @@
 #include "rt/job/conflict.h"
 #include "rt/job/job.h"
 
-/* The worst meeting of a write with another access, and the two arrays, which may be one. */
+/* The worst conflict of a write with another access, and the two arrays, which may be one. */
 struct mc_verdict {
-    enum mc_meeting meeting;
+    enum mc_conflict conflict;
     int first, second;
 };
 
@@ -23,9 +23,9 @@ struct mc_verdicts {
 /* Every linked region has its table. */
 struct mc_verdict mc_judge_overlap(const struct mc_job *job, struct mc_verdicts *verdicts);
 
-/* For two regions of which the first is linked: the worst meeting of their rows
+/* For two regions of which the first is linked: the worst conflict of their rows
  * (rt/job/row_overlap.c). Its verdict on a single region is that on rows that the table holds
  * twice. */
-enum mc_meeting mc_compare_rows(const struct mc_job *job, int first, int second);
+enum mc_conflict mc_compare_rows(const struct mc_job *job, int first, int second);
 
 #endif

@@ -30,7 +30,7 @@ static void add_pieces(const struct mc_region *region, struct mc_span span, long
 static int by_start(const void *left, const void *right)
 {
     long a = ((const struct piece *)left)->span.low, b = ((const struct piece *)right)->span.low;
-    return (a > b) - (a < b);
+    return mc_compare(a, b);
 }
 
 /* Whether two pieces of different owners meet, or with `same_start`, begin at the same byte. Until
@@ -105,7 +105,7 @@ static bool is_boxed(const struct mc_job *job, int access)
 }
 
 /* Without boxes, any two places in the same row count as meeting. */
-static enum mc_meeting compare_paths(const struct mc_job *job, const struct path paths[2], int top)
+static enum mc_conflict compare_paths(const struct mc_job *job, const struct path paths[2], int top)
 {
     static const struct mc_access anywhere = {.size = 1};
     const struct mc_launch *launch = job->launch;
@@ -156,11 +156,11 @@ static int next_access(const struct mc_job *job, int array, int index)
     for (int index = -1; (index = next_access(job, array, index)) >= 0;)
 
 /* Tries every way to go on from `depth`, where the paths are at these two arrays. */
-static enum mc_meeting compare_all_paths(const struct mc_job *job, struct path paths[2], int depth,
-                                         int first, int second)
+static enum mc_conflict compare_all_paths(const struct mc_job *job, struct path paths[2], int depth,
+                                          int first, int second)
 {
     const struct mc_launch *launch = job->launch;
-    enum mc_meeting worst = MC_WITHIN_ITERATIONS;
+    enum mc_conflict worst = MC_WITHIN_ITERATIONS;
     EACH_ACCESS (i, first)
         EACH_ACCESS (j, second) {
             paths[0].accesses[depth] = i;
@@ -178,7 +178,7 @@ static enum mc_meeting compare_all_paths(const struct mc_job *job, struct path p
 
 /* If at each depth rows meet only where their slots are the same, an access is a box over slots
  * and bytes. */
-static enum mc_meeting compare_one_table(const struct mc_job *job, int first, int second)
+static enum mc_conflict compare_one_table(const struct mc_job *job, int first, int second)
 {
     const struct mc_region *a = &job->regions[first], *b = &job->regions[second];
     for (int depth = 0; a->table || b->table; depth++) {
@@ -197,7 +197,7 @@ static enum mc_meeting compare_one_table(const struct mc_job *job, int first, in
 
 /* A row that is in the table twice is written twice. A row with no box may be empty, and empty rows
  * cut from one block share their pointers, so those are trusted. */
-static enum mc_meeting compare_own_rows(const struct mc_job *job, int array)
+static enum mc_conflict compare_own_rows(const struct mc_job *job, int array)
 {
     struct mc_span written = {0};
     EACH_ACCESS (i, array)
@@ -208,7 +208,7 @@ static enum mc_meeting compare_own_rows(const struct mc_job *job, int array)
     return pieces_clash(true) ? MC_UNDECIDED : MC_APART;
 }
 
-enum mc_meeting mc_compare_rows(const struct mc_job *job, int first, int second)
+enum mc_conflict mc_compare_rows(const struct mc_job *job, int first, int second)
 {
     const struct mc_region *a = &job->regions[first], *b = &job->regions[second];
     if (first == second)

@@ -158,7 +158,7 @@ static void forget(long index)
 void mc_forget_idle_tables(void)
 {
     for (long i = tables.count - 1; i >= 0; i--)
-        if (tables.items[i]->last_use < mc_now)
+        if (tables.items[i]->last_use < mc_launch_number)
             forget(i);
 }
 
@@ -168,7 +168,7 @@ static void forget_oldest(void)
     for (long i = 1; i < tables.count; i++)
         if (tables.items[i]->last_use < tables.items[oldest]->last_use)
             oldest = i;
-    if (tables.items[oldest]->last_use < mc_now)
+    if (tables.items[oldest]->last_use < mc_launch_number)
         forget(oldest);
 }
 
@@ -222,7 +222,7 @@ static struct mc_table *find_table(const struct mc_job *job, int index)
         struct mc_table *table = tables.items[i];
         if (!is_wanted(table))
             continue;
-        if (table->last_use == mc_now || still_holds(table))
+        if (table->last_use == mc_launch_number || still_holds(table))
             return table;
         forget(i);
         break;
@@ -242,7 +242,7 @@ bool mc_find_tables(struct mc_job *job)
                              "a pointer in '%s' leads to memory whose extent is unknown: let each "
                              "point to an array or an allocation, or be null",
                              job->launch->arrays[array->parent].name);
-        table->last_use = mc_now;
+        table->last_use = mc_launch_number;
     }
     return true;
 }

@@ -6,9 +6,6 @@
 #include "rt/process/process.h"
 #include "rt/session/session.h"
 
-/* Kernels take a device address to be aligned as the host's is, up to this. */
-enum { ALIGNMENT = 16 };
-
 int mc_keeps_data;
 long mc_shared_holds;
 bool mc_others_may_be_busy;
@@ -95,7 +92,7 @@ void mc_note_lost_holds(void)
 {
     EACH_HOLD (hold)
         MC_EACH_MIRROR (mirror, hold->span)
-            hold->is_lost |= !mc_is_empty(mc_ranges_first_in(&mirror->dirty, hold->span));
+            hold->is_lost |= mc_ranges_meet(&mirror->dirty, hold->span);
 }
 
 void mc_abandon_holds(void)
@@ -152,8 +149,8 @@ bool mc_share_hold(struct mc_hold *hold)
     } else if (mirror && mc_same_span(mirror->window, hold->object)) {
         fix_place(hold, mirror->buffer, mirror->window, mirror->offset);
     } else {
-        long offset = hold->object.low % ALIGNMENT;
-        mc_now++; /* The last launch's buffers may make room too. */
+        long offset = hold->object.low % MC_ALIGNMENT;
+        mc_launch_number++; /* The last launch's buffers may make room too. */
         struct mc_buffer *buffer = mc_make_room(mc_devices, offset + mc_length(hold->object));
         if (buffer)
             fix_place(hold, buffer, hold->object, offset);
@@ -168,9 +165,9 @@ void mc_share_adopted(struct mc_hold *hold, void *device_memory)
     if (shared_in(hold->object))
         mc_fail("mc_adopt: the allocation at %p already has a device address; release it first",
                 mc_pointer(hold->object.low));
-    if ((hold->span.low - mc_address(device_memory)) % ALIGNMENT != 0)
+    if ((hold->span.low - mc_address(device_memory)) % MC_ALIGNMENT != 0)
         mc_fail("mc_adopt: the host's %p and the device's %p must be aligned alike, to %d bytes",
-                mc_pointer(hold->span.low), device_memory, ALIGNMENT);
+                mc_pointer(hold->span.low), device_memory, MC_ALIGNMENT);
     struct mc_buffer *buffer = mc_allocate(sizeof *buffer);
     *buffer = (struct mc_buffer){.device = mc_devices,
                                  .memory = device_memory,

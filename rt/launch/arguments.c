@@ -4,8 +4,6 @@
 #include "rt/job/table.h"
 #include "rt/launch/workspace.h"
 
-enum { ALIGNMENT = 16 };
-
 static void add_value(struct mc_arguments *list, const void *bytes, long size)
 {
     list->items[list->count++] = (struct mc_argument){MC_ARGUMENT_VALUE, bytes, size};
@@ -27,10 +25,10 @@ static void add_array(struct mc_arguments *list, const struct mc_run *run, int a
     const struct mc_region *region = &run->job->regions[array];
     const struct mc_buffer *nothing = mc_workspace_of(run)->nothing;
     const struct mc_table *table = region->table;
-    if (region->berth) {
-        add_pointer(list, region->berth->buffer, region->berth->offset);
+    if (region->location) {
+        add_pointer(list, region->location->buffer, region->location->offset);
         if (mc_array_is(run->job, array, MC_ARRAY_LINKED))
-            add_pointer(list, region->berth->buffer, region->berth->links_offset);
+            add_pointer(list, region->location->buffer, region->location->links_offset);
     } else if (table) {
         add_pointer(list, table->pool ? table->pool : nothing, table->pool_offset);
         add_pointer(list, table->links, table->links_offset);
@@ -38,14 +36,14 @@ static void add_array(struct mc_arguments *list, const struct mc_run *run, int a
         add_pointer(list, region->mirror->buffer,
                     mc_device_offset(region->mirror, region->pointer));
     } else {
-        add_pointer(list, region->pointer ? nothing : NULL, region->pointer & (ALIGNMENT - 1));
+        add_pointer(list, region->pointer ? nothing : NULL, region->pointer & (MC_ALIGNMENT - 1));
     }
 }
 
 static struct mc_span bounds_of(const struct mc_region *region)
 {
-    if (region->berth)
-        return region->berth->bounds;
+    if (region->location)
+        return region->location->bounds;
     return region->mirror
                ? mc_shift(mc_clip(region->mirror->window, region->span), -region->pointer)
                : (struct mc_span){0};

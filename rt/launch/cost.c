@@ -21,7 +21,7 @@ enum { USEFUL_THREADS = 4 };
 
 static double operations_of(const struct mc_launch *launch)
 {
-    return launch->operations * (double)mc_iterations(launch->levels, launch->level_count);
+    return launch->operations * (double)mc_iteration_count(launch->levels, launch->level_count);
 }
 
 static double serial_seconds(const struct mc_launch *launch)
@@ -47,7 +47,7 @@ bool mc_is_small(const struct mc_launch *launch)
         return true;
     if (launch->operations > 0)
         return serial_seconds(launch) < LONGEST_SMALL;
-    return launch->level_count > 0 && mc_iterations(launch->levels, launch->level_count) == 0;
+    return launch->level_count > 0 && mc_iteration_count(launch->levels, launch->level_count) == 0;
 }
 
 bool mc_is_tiny(const struct mc_launch *launch)
@@ -122,7 +122,7 @@ bool mc_pays_for_device(const struct mc_job *job, double *lost)
     lost_by_all += gain;
     if (!mc_has_accelerator() && lost_by_all < DEVICE_START) {
         if (lost_by_all > DEVICE_START / 4)
-            mc_take_head_start();
+            mc_begin_early_start();
         return false;
     }
     if (*lost < price_of_move(job))

@@ -35,8 +35,8 @@ static bool load(struct mc_device *device, const struct mc_loop *loop, int index
         return !loaded->obstacle;
     loaded->was_tried = true;
     const struct mc_kernel *kernel = &loop->kernels[index], combine = {.name = kernel->combine};
-    struct mc_program program = kernel == mc_trial.kernel && mc_trial.program
-                                    ? (struct mc_program){.handle = mc_trial.program}
+    struct mc_program program = kernel == mc_tuning_trial.kernel && mc_tuning_trial.program
+                                    ? (struct mc_program){.handle = mc_tuning_trial.program}
                                     : mc_program_of(device, loop->module);
     if (program.obstacle)
         loaded->obstacle = program.obstacle;
@@ -152,11 +152,11 @@ void mc_start_slices(const struct mc_run *run)
     struct mc_device *device = run->job->device;
     struct mc_interval *interval =
         mc_kernel_interval(device, run->queue, run->job->launch->loop, run->shape.kernel);
-    mc_trial.arrays_overlap = run->arrays_overlap;
-    mc_trial.has_run |= run->shape.kernel == mc_trial.kernel;
-    mc_check(device, mc_start_interval(interval));
+    mc_tuning_trial.arrays_overlap = run->arrays_overlap;
+    mc_tuning_trial.has_run |= run->shape.kernel == mc_tuning_trial.kernel;
+    mc_require(device, mc_start_interval(interval));
     run_slices(run, &list, most, counts, 0);
-    mc_check(device, mc_stop_interval(interval));
+    mc_require(device, mc_stop_interval(interval));
     mc_keep_interval(interval);
 }
 
@@ -179,8 +179,8 @@ static void run_as_task(struct mc_run *run)
 static void transfer_failure(const struct mc_run *run, enum mc_direction direction,
                              struct mc_failure *report)
 {
-    mc_transfer(direction, (struct mc_piece){mc_workspace_of(run)->failure, .bytes = sizeof *report,
-                                             .host = (char *)report});
+    mc_transfer_now(direction, (struct mc_piece){mc_workspace_of(run)->failure,
+                                                 .bytes = sizeof *report, .host = (char *)report});
 }
 
 static void before_printing(const struct mc_run *run)
@@ -212,11 +212,11 @@ enum mc_status mc_begin_run(struct mc_run *run, struct mc_job *job, struct mc_re
     const struct mc_job *whole = run->job;
     run->job = job;
     if (!mc_reserve_workspace(run) || !mc_place_job(job)) {
-        mc_drop_visitors();
+        mc_drop_temporaries();
         return MC_MISSING;
     }
     if (!(run->loaded->arguments_fit = run->loaded->arguments_fit || mc_arguments_fit(run))) {
-        mc_drop_visitors();
+        mc_drop_temporaries();
         mc_refuse(job, "its kernel's parameters pass the device's limit of %ld bytes",
                   job->device->limits.parameter_bytes);
         return MC_FAILED;
@@ -247,11 +247,11 @@ static bool may_be_too_large(const struct mc_job *job)
     for (int a = 0; a < job->launch->array_count; a++)
         if (!job->regions[a].table)
             bytes = mc_min(bytes + mc_length(job->regions[a].span), MC_FAR);
-    return bytes > mc_capacity(job->device);
+    return bytes > mc_device_capacity(job->device);
 }
 
-bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *functions,
-                 struct mc_record **record)
+bool mc_dispatch_job(struct mc_job *job, bool arrays_overlap, struct mc_functions *functions,
+                     struct mc_record **record)
 {
     struct mc_run run = {.job = job, .arrays_overlap = arrays_overlap, .functions = functions};
     for (int k = 0; !mc_try_kernel(&run, k); k++)
@@ -260,7 +260,7 @@ bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *f
                              run.loaded->obstacle ? run.loaded->obstacle : "none suits the launch");
     enum mc_status status = may_be_too_large(job) ? MC_MISSING : mc_begin_run(&run, job, record);
     if (status == MC_MISSING)
-        return mc_stream(run, job, record);
+        return mc_stream_job(run, job, record);
     if (status == MC_OK) {
         run_as_task(&run);
         mc_end_run(&run);

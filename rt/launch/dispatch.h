@@ -13,8 +13,8 @@ struct mc_functions {
 
 /* Streams the job if its data does not fit. Returns false, having run nothing, if the device cannot
  * take it. Otherwise it counts the launch in `*record`. */
-bool mc_dispatch(struct mc_job *job, bool arrays_overlap, struct mc_functions *functions,
-                 struct mc_record **record);
+bool mc_dispatch_job(struct mc_job *job, bool arrays_overlap, struct mc_functions *functions,
+                     struct mc_record **record);
 
 /* ---- Its steps, which streaming takes too */
 

@@ -63,11 +63,11 @@ static void check_device(const struct mc_launch *launch)
 {
     const struct mc_loop *loop = launch->loop;
     MC_EACH_DEVICE (device)
-        if (wants_device(launch) && mc_device_was_named() && !device->ops->code_in(loop->module))
+        if (wants_device(launch) && mc_device_is_requested() && !device->ops->code_in(loop->module))
             mc_fail("MC_DEVICE asks for %s, but this file was built without it; add it to --target",
                     device->ops->name);
     if (loop->placement == MC_ON_GPU && !launch->declined && !mc_has_accelerator() &&
-        !mc_device_was_named() && !mc_why_device_is_gone())
+        !mc_device_is_requested() && !mc_why_device_is_gone())
         mc_fail("this loop needs a GPU, and there is none for the targets that it was built for; "
                 "MC_DEVICE=cpu runs it on the CPU");
     for (int axis = 0; axis < 3; axis++)
@@ -92,7 +92,7 @@ static void explain_order(struct mc_job *job, struct mc_verdict verdict)
 {
     const struct mc_array *first = &job->launch->arrays[verdict.first];
     const struct mc_array *second = &job->launch->arrays[verdict.second];
-    bool is_proved = verdict.meeting == MC_ACROSS_ITERATIONS;
+    bool is_proved = verdict.conflict == MC_ACROSS_ITERATIONS;
     if ((first->flags | second->flags) & MC_ARRAY_WATCHED)
         mc_refuse(job, "writing '%s' may change '%s'", first->name, second->name);
     else if (first == second)
@@ -147,14 +147,6 @@ static bool has_code(struct mc_job *job)
         return mc_refuse(job, "%s", job->launch->unfit);
     return job->device->ops->code_in(job->launch->loop->module) ||
            mc_refuse(job, "its file was built without %s", job->device->ops->name);
-}
-
-static bool has_tables(const struct mc_launch *launch)
-{
-    for (int a = 0; a < launch->array_count; a++)
-        if (launch->arrays[a].flags & MC_ARRAY_LINKED)
-            return true;
-    return false;
 }
 
 /* The job cannot run on the device that it was meant for. */
@@ -213,8 +205,8 @@ static int run_on_devices(struct mc_launch *launch, struct mc_job *job, bool arr
         return run_host_part(launch, shared);
     if (job->device) {
         int number = mc_device_number(job->device);
-        if (has_kernels &&
-            mc_dispatch(job, arrays_overlap, &runs->functions[number], &runs->records[number])) {
+        if (has_kernels && mc_dispatch_job(job, arrays_overlap, &runs->functions[number],
+                                           &runs->records[number])) {
             if (runs->records[number])
                 runs->records[number]->unshared = mc_why_unshared(runs);
             return 0;
@@ -243,24 +235,24 @@ static int run_job(struct mc_launch *launch, struct mc_job *job, bool stays)
         return run_serially(launch, job, reason_by_design(loop, stays));
 
     bool tries_device = !stays && wants_device(launch) && !mc_why_device_is_gone();
-    bool is_bounded =
-        !(tries_device || has_tables(launch)) || (mc_bound_regions(job) && mc_find_tables(job));
+    bool is_bounded = !(tries_device || mc_has_linked_arrays(launch)) ||
+                      (mc_bound_regions(job) && mc_find_tables(job));
     if (tries_device && !is_bounded)
         fall_back(job);
-    if (!is_bounded && has_tables(launch))
+    if (!is_bounded && mc_has_linked_arrays(launch))
         return run_serially(launch, job, job->reason); /* Its rows could overlap anything. */
 
     struct mc_verdict verdict = mc_judge_overlap(job, &state->verdicts);
-    if (verdict.meeting >= MC_UNDECIDED) {
+    if (verdict.conflict >= MC_UNDECIDED) {
         if (is_bounded)
             explain_order(job, verdict);
-        if (tries_device && verdict.meeting == MC_UNDECIDED)
+        if (tries_device && verdict.conflict == MC_UNDECIDED)
             note_once(loop, "serially on the CPU", job->reason);
         return run_serially(launch, job, job->reason);
     }
-    job->is_in_place = verdict.meeting == MC_IN_PLACE;
+    job->is_in_place = verdict.conflict == MC_IN_PLACE;
     if (tries_device && is_bounded)
-        return run_on_devices(launch, job, verdict.meeting != MC_APART);
+        return run_on_devices(launch, job, verdict.conflict != MC_APART);
     mc_claim_job(job);
     return run_on_host(launch, job, omp_get_max_threads(),
                        tries_device ? job->reason : reason_by_design(loop, stays));
@@ -287,24 +279,17 @@ static int run_empty(struct mc_launch *launch, bool stays)
 
 static int start(struct mc_launch *launch)
 {
-    struct mc_region regions[launch->array_count + 1];
-    struct mc_touch touches[launch->access_count + 1];
-    memset(regions, 0, sizeof regions);
-    struct mc_job job;
-    job.launch = launch;
-    job.is_in_place = false;
-    job.regions = regions;
-    job.touches = touches;
+    MC_DECLARE_JOB(job, launch);
 
     mc_lock();
     mc_follow_others();
-    mc_now++;
+    mc_launch_number++;
     mc_blame(MC_BY_LAUNCH);
     mc_current_loop = launch->loop;
     mc_memory_cap(); /* A bad value is an error wherever the loop runs. */
     if (!launch->loop->state)
         launch->loop->state = mc_allocate(sizeof(struct loop_state));
-    bool is_empty = mc_iterations(launch->levels, launch->level_count) == 0;
+    bool is_empty = mc_iteration_count(launch->levels, launch->level_count) == 0;
     if (!is_empty)
         mc_find_regions(&job);
     bool stays = stays_on_host(&job, is_empty);

@@ -14,7 +14,7 @@ enum {
     SCRATCH_BUDGET = 256 << 20
 };
 
-long mc_iterations(const struct mc_level *levels, int level_count)
+long mc_iteration_count(const struct mc_level *levels, int level_count)
 {
     long product = 1;
     for (int l = 0; l < level_count; l++)
@@ -62,8 +62,8 @@ static bool has_axis(const struct mc_shape *shape, int axis)
 static long threads_by_rule(const struct mc_shape *shape, const struct mc_launch *launch)
 {
     long n = shape->level_count == launch->level_count
-                 ? mc_iterations(launch->levels, launch->level_count)
-                 : mc_iterations(shape->levels, shape->level_count);
+                 ? mc_iteration_count(launch->levels, launch->level_count)
+                 : mc_iteration_count(shape->levels, shape->level_count);
     if (shape->kernel->lanes > 1)
         n = mc_product(n, shape->choice->inner_count > 0 ? shape->choice->inner_count
                                                          : shape->kernel->lanes);
@@ -175,7 +175,7 @@ bool mc_shape_kernel(struct mc_shape *shape, const struct mc_launch *launch, int
 {
     aim(shape, launch, index);
     const struct mc_kernel *kernel = shape->kernel;
-    if (mc_iterations(shape->levels, shape->level_count) == 0)
+    if (mc_iteration_count(shape->levels, shape->level_count) == 0)
         return false;
 
     bool is_fixed = kernel->block[0] > 0, strides = kernel->flags & MC_KERNEL_STRIDES;
@@ -213,7 +213,8 @@ bool mc_reshape_kernel(struct mc_last_shape *last, struct mc_shape *shape,
     aim(shape, launch, index);
     if (shape->level_count > 3 || shape->choice->scratch_count > 0)
         return mc_shape_kernel(shape, launch, index, limits, max_threads);
-    struct mc_shape_key key = {.iterations = mc_iterations(launch->levels, launch->level_count),
+    struct mc_shape_key key = {.iterations =
+                                   mc_iteration_count(launch->levels, launch->level_count),
                                .inner_count = shape->choice->inner_count};
     memcpy(key.clause, launch->block, sizeof key.clause);
     for (int l = 0; l < shape->level_count; l++)

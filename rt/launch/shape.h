@@ -56,7 +56,7 @@ void mc_slice_grid(const struct mc_shape *shape, const struct mc_limits *limits,
 long mc_scratch_bytes(const struct mc_scratch *scratch, long blocks, long threads);
 
 /* The product of the counts, which saturates at MC_FAR. */
-long mc_iterations(const struct mc_level *levels, int level_count);
+long mc_iteration_count(const struct mc_level *levels, int level_count);
 
 static inline long mc_volume(const long sizes[3])
 {

@@ -3,8 +3,6 @@
 #include "rt/data/mirror.h"
 #include "rt/session/session.h"
 
-enum { ALIGNMENT = 16 };
-
 static struct mc_workspace workspaces[MC_MAX_DEVICES];
 
 struct mc_workspace *mc_workspace_of(const struct mc_run *run)
@@ -29,9 +27,9 @@ static long scratch_bytes(const struct mc_run *run, int index)
 long mc_workspace_bytes(const struct mc_run *run)
 {
     long bytes =
-        ALIGNMENT + (run->job->launch->loop->asserts ? (long)sizeof(struct mc_failure) : 0);
+        MC_ALIGNMENT + (run->job->launch->loop->asserts ? (long)sizeof(struct mc_failure) : 0);
     for (int i = 0; i < run->shape.choice->scratch_count; i++)
-        bytes = mc_min(bytes + mc_round_up(scratch_bytes(run, i), ALIGNMENT), MC_FAR);
+        bytes = mc_min(bytes + mc_round_up(scratch_bytes(run, i), MC_ALIGNMENT), MC_FAR);
     return bytes;
 }
 
@@ -53,7 +51,7 @@ bool mc_reserve_workspace(const struct mc_run *run)
     for (int a = 0; a < run->job->launch->array_count; a++) {
         const struct mc_region *region = &run->job->regions[a];
         bool may_be_untouched = region->table || mc_is_empty(region->span);
-        if (may_be_untouched && !reserve(run, &workspace->nothing, ALIGNMENT))
+        if (may_be_untouched && !reserve(run, &workspace->nothing, MC_ALIGNMENT))
             return false;
     }
     return !run->job->launch->loop->asserts ||

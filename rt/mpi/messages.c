@@ -82,14 +82,14 @@ static void add_all(struct mc_ranges *to, const struct mc_ranges *from)
 }
 
 /* Another thread may have launched since the guard. */
-static void take_off(struct mc_message *message)
+static void activate(struct mc_message *message)
 {
     message->is_active = true;
     claim(message);
     add_all(&mc_in_flight, &message->written);
 }
 
-static void land(struct mc_message *message)
+static void deactivate(struct mc_message *message)
 {
     bool was_writing = message->is_active && message->written.count > 0;
     message->is_active = false;
@@ -105,7 +105,7 @@ static void land(struct mc_message *message)
 void mc_expose_message(struct mc_message *message)
 {
     mc_lock();
-    take_off(message);
+    activate(message);
     add_all(&exposed, &message->written);
     mc_settle_and_unlock();
     mc_free_message(message);
@@ -124,7 +124,7 @@ static struct mc_message **find(long request)
 static void forget(struct mc_message **place)
 {
     struct mc_message *message = *place;
-    land(message);
+    deactivate(message);
     *place = requests.items[--requests.count];
     mc_free_message(message);
 }
@@ -144,7 +144,7 @@ void mc_post_message(struct mc_message *message, long request)
 {
     mc_lock();
     enter(message, request);
-    take_off(message);
+    activate(message);
     mc_settle_and_unlock();
 }
 
@@ -165,7 +165,7 @@ void mc_start_request(long request)
         unknown->is_persistent = true;
         enter(unknown, request);
     }
-    take_off(*find(request));
+    activate(*find(request));
     mc_settle_and_unlock();
 }
 
@@ -185,7 +185,7 @@ void mc_end_request(long request)
     mc_lock();
     struct mc_message **place = find(request);
     if (place)
-        land(*place);
+        deactivate(*place);
     if (place && !(*place)->is_persistent && --(*place)->copies == 0)
         forget(place);
     mc_unlock();

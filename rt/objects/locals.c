@@ -136,7 +136,7 @@ void mc_leave_local(const long *entered)
 struct mc_object mc_local_at(long address, bool make_transient)
 {
     for (struct stack *stack = stacks; stack; stack = stack->next) {
-        struct local *local = earliest_in(stack, (struct mc_span){address, address + 1});
+        struct local *local = earliest_in(stack, mc_one_byte(address));
         if (!local)
             continue;
         STORE(local->was_found, true);

@@ -82,15 +82,10 @@ bool mc_is_surely_readable(long address, long size)
     return mc_covers(mc_object_at(address).span, span);
 }
 
-static bool is_near_null(long address)
-{
-    return address > -MC_NEAR_NULL && address < MC_NEAR_NULL;
-}
-
 const void *mc_peek(const volatile void *place, long size)
 {
     static const long zeros;
-    if (is_near_null(mc_address(place)))
+    if (mc_is_near_null(mc_address(place)))
         return &zeros;
     if (!mc_is_surely_readable(mc_address(place), size)) {
         mc_write_all();
@@ -123,7 +118,7 @@ void mc_host_load(void *destination, const volatile void *source, unsigned long 
     mc_read(source, (long)size);
     if (mc_is_surely_readable(address, (long)size))
         memcpy(destination, (const void *)source, size);
-    else if (is_near_null(address) || !mc_try_to_copy(destination, address, size))
+    else if (mc_is_near_null(address) || !mc_try_to_copy(destination, address, size))
         memset(destination, 0, size);
     errno = saved_errno;
 }

@@ -12,8 +12,8 @@
 #include <stdint.h>
 #include <sys/mman.h>
 
-#include "rt/keep/foreign.h"
 #include "rt/objects/locals.h"
+#include "rt/objects/unseen_frees.h"
 #include "rt/support/tree.h"
 
 void *__real_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset);
@@ -139,9 +139,9 @@ static void add_statics(struct static_table table)
         long start = mc_address(each->start);
         struct mc_object object = {{start, start + (long)each->size},
                                    .is_transient = each->residence == MC_TRANSIENT};
-        for (struct large_object *twin; (twin = large_in(object.span));) {
-            object.is_transient |= twin->object.is_transient;
-            object.span = mc_hull(object.span, remove_large(twin).span);
+        for (struct large_object *duplicate; (duplicate = large_in(object.span));) {
+            object.is_transient |= duplicate->object.is_transient;
+            object.span = mc_hull(object.span, remove_large(duplicate).span);
         }
         insert_large(object);
     }
@@ -224,7 +224,7 @@ long mc_static_bytes(void)
 
 void mc_add_allocation(long start, long size)
 {
-    if (mc_doubts_blocks)
+    if (mc_verifies_blocks)
         size = (long)malloc_usable_size(mc_pointer(start));
     size = mc_max(size, 1); /* An empty row is still an object that a table may point to. */
     if (is_small(start, size))
@@ -243,7 +243,7 @@ struct mc_span mc_remove_allocation(long start)
         return (struct mc_span){start, start + size};
     }
     mc_lock_objects();
-    struct large_object *large = large_in((struct mc_span){start, start + 1});
+    struct large_object *large = large_in(mc_one_byte(start));
     bool is_block = large && large->object.is_allocated && large->node.span.low == start;
     struct mc_span span = is_block ? remove_large(large).span : (struct mc_span){0};
     mc_unlock_objects();
@@ -267,7 +267,7 @@ void mc_remove_range(struct mc_span span)
 
 static bool was_freed_unseen(struct mc_object object)
 {
-    return mc_doubts_blocks && object.is_allocated && !mc_is_still_a_block(object.span);
+    return mc_verifies_blocks && object.is_allocated && !mc_is_still_a_block(object.span);
 }
 
 struct mc_object mc_object_at(long address)
@@ -279,7 +279,7 @@ struct mc_object mc_object_at(long address)
         object = (struct mc_object){0};
     mc_lock_objects();
     add_statics_once();
-    struct large_object *large = large_in((struct mc_span){address, address + 1});
+    struct large_object *large = large_in(mc_one_byte(address));
     if (large && was_freed_unseen(large->object)) {
         remove_large(large);
         large = NULL;
@@ -302,7 +302,7 @@ void mc_make_transient(long address)
         store(shadow_of(small.low), mc_length(small) | TRANSIENT_BIT);
     mc_lock_objects();
     add_statics_once();
-    struct large_object *large = large_in((struct mc_span){address, address + 1});
+    struct large_object *large = large_in(mc_one_byte(address));
     if (large)
         large->object.is_transient = true;
     mc_local_at(address, true);

@@ -9,9 +9,9 @@
 
 #include "rt/check/check.h"
 #include "rt/data/mirror.h"
-#include "rt/keep/foreign.h"
 #include "rt/keep/holds.h"
 #include "rt/objects/locals.h"
+#include "rt/objects/unseen_frees.h"
 #include "rt/process/threads.h"
 #include "rt/profile/profile.h"
 #include "rt/profile/trace.h"
@@ -74,8 +74,8 @@ static void start_child(void)
     mc_note_lost_holds();
     mc_abandon_mirrors();
     mc_start_threads();
-    mc_forget_head_start();
-    is_forked = has_launched || mc_had_head_start();
+    mc_forget_early_start();
+    is_forked = has_launched || mc_had_early_start();
 }
 
 bool mc_is_forked(void)
@@ -96,7 +96,7 @@ void mc_exiting(void)
 {
     /* The C library's start-up code has one destructor of its own. */
     bool has_destructors = __fini_array_end - __fini_array_start > 1;
-    if (has_destructors || uses_on_exit || __atomic_load_n(&mc_foreign_code_ran, __ATOMIC_RELAXED))
+    if (has_destructors || uses_on_exit || mc_foreign_code_has_run())
         mc_hand_over();
 }
 
@@ -123,10 +123,10 @@ static void leave_device(void)
 {
     mc_exiting();
     mc_lock();
-    mc_end_head_start();
+    mc_end_early_start();
     if (mc_has_accelerator() && !mc_why_device_is_gone()) {
         mc_abandon_holds();
-        if (handlers.count > 0 || mc_has_rivals())
+        if (handlers.count > 0 || mc_other_threads_run())
             mc_evict(MC_EVERYWHERE);
         mc_wait_for_devices();
         mc_end_timing();
@@ -204,7 +204,7 @@ void mc_start_process(void)
     if (has_started)
         return;
     has_started = true;
-    mc_look_for_strangers();
+    mc_start_verifying_blocks();
     mc_start_threads();
     mc_start_profile();
     mc_start_trace();
@@ -212,7 +212,7 @@ void mc_start_process(void)
     __real_atexit(write_reports);
     pthread_atfork(mc_lock_objects, mc_unlock_objects, start_child);
     watch_main_thread();
-    mc_consider_head_start();
+    mc_consider_early_start();
 }
 
 /* Before the program's constructors, so that reports are written after all of its handlers. */

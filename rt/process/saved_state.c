@@ -16,7 +16,7 @@ void mc_block_signals(sigset_t *old_mask)
     pthread_sigmask(SIG_BLOCK, &blocked, old_mask);
 }
 
-void mc_raise_shield(struct mc_shield *saved)
+void mc_save_process_state(struct mc_saved_state *saved)
 {
     mc_block_signals(&saved->mask);
     sigaltstack(NULL, &saved->stack);
@@ -26,10 +26,10 @@ void mc_raise_shield(struct mc_shield *saved)
     /* Another thread may be drawing from the program's sequence meanwhile. */
     static int32_t spare_state[32];
     saved->random_state =
-        mc_has_rivals() ? NULL : initstate(1, (char *)spare_state, sizeof spare_state);
+        mc_other_threads_run() ? NULL : initstate(1, (char *)spare_state, sizeof spare_state);
 }
 
-void mc_lower_shield(const struct mc_shield *saved)
+void mc_restore_process_state(const struct mc_saved_state *saved)
 {
     /* A driver for CPUs needs its SIGFPE handler, as a kernel may divide by zero without a trap. */
     for (int number = 1; number < MC_STANDARD_SIGNALS; number++) {

@@ -8,7 +8,7 @@
 
 enum { MC_STANDARD_SIGNALS = 32 };
 
-struct mc_shield {
+struct mc_saved_state {
     struct sigaction actions[MC_STANDARD_SIGNALS];
     stack_t stack;
     sigset_t mask;
@@ -19,7 +19,7 @@ struct mc_shield {
 void mc_block_signals(sigset_t *old_mask);
 
 /* Between these two, new threads start with all but the signals of faults blocked. */
-void mc_raise_shield(struct mc_shield *saved);
-void mc_lower_shield(const struct mc_shield *saved);
+void mc_save_process_state(struct mc_saved_state *saved);
+void mc_restore_process_state(const struct mc_saved_state *saved);
 
 #endif

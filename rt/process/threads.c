@@ -28,7 +28,7 @@ static long living;  /* Threads that have not ended. */
 static long joining; /* Those of them that are waiting for another to end. */
 static bool saw_threads;
 
-static __thread bool is_deputy, starts_library;
+static __thread bool is_worker, starts_library;
 
 /* A thread's own guards come after the change, and so see all that was decided before it. */
 static long count(long *counter, int change)
@@ -47,9 +47,9 @@ static void end_thread(void *unused)
     if (count(&living, -1) > 0)
         return;
     mc_lock();
-    mc_end_head_start();
+    mc_end_early_start();
     mc_unlock();
-    if (mc_has_accelerator() || mc_had_head_start())
+    if (mc_has_accelerator() || mc_had_early_start())
         exit(0);
 }
 
@@ -75,16 +75,16 @@ void mc_start_threads(void)
         watch_for_end();
 }
 
-bool mc_has_rivals(void)
+bool mc_other_threads_run(void)
 {
     /* A library may have made this thread, and any number of others. */
     return living - joining > 1 ||
-           (!saw_threads && !is_deputy && !pthread_equal(pthread_self(), first_thread));
+           (!saw_threads && !is_worker && !pthread_equal(pthread_self(), first_thread));
 }
 
-void mc_become_deputy(void)
+void mc_mark_thread_as_worker(void)
 {
-    is_deputy = true;
+    is_worker = true;
 }
 
 void mc_library_starts(void)

@@ -10,12 +10,12 @@
 void mc_start_threads(void);
 
 /* Whether host code may be running on another thread. It needs the runtime lock. */
-bool mc_has_rivals(void);
+bool mc_other_threads_run(void);
 
 /* Starts a thread of libmc's, which is not counted as the program's and takes none of its signals.
  * Returns whether it could. */
 bool mc_create_own_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 void mc_join_own_thread(pthread_t thread);
-void mc_become_deputy(void); /* This one launches for a thread of the program's. */
+void mc_mark_thread_as_worker(void); /* This one launches for a thread of the program's. */
 
 #endif

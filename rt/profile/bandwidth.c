@@ -17,7 +17,7 @@ static long bytes_of_access(const struct mc_job *job, int index)
     /* A few probes of a large array touch little of it. */
     const struct mc_launch *launch = job->launch;
     const double most = launch->operations * sizeof(double) *
-                        (double)mc_iterations(launch->levels, launch->level_count);
+                        (double)mc_iteration_count(launch->levels, launch->level_count);
     if (!touch->has_box)
         return most > 0 && most < (double)bytes ? (long)most : bytes;
     struct mc_box box;
@@ -52,7 +52,7 @@ static long bytes_of_array(const struct mc_job *job, int array, unsigned use, bo
     return in_rows;
 }
 
-void mc_add_footprint(struct mc_record *record, const struct mc_job *job)
+void mc_count_touched_bytes(struct mc_record *record, const struct mc_job *job)
 {
     bool is_exact = true;
     record->touches_unknown |= job->launch->touches_unknown;

@@ -6,7 +6,7 @@
 #include "rt/profile/profile.h"
 
 /* Adds the job's footprint to the record: each byte once if it is read, and once if written. */
-void mc_add_footprint(struct mc_record *record, const struct mc_job *job);
+void mc_count_touched_bytes(struct mc_record *record, const struct mc_job *job);
 
 struct mc_peak {
     double bytes_per_second; /* 0 if it is not known. */

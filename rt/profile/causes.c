@@ -85,7 +85,7 @@ static bool is_kind(struct blame blame, const char *kind)
 }
 
 static const char *reason_for(struct blame blame, enum mc_direction direction,
-                              const struct history *history, bool is_visitor)
+                              const struct history *history, bool is_temporary)
 {
     if (is_kind(blame, MC_BY_ACCESS))
         return direction == MC_TO_HOST ? "host code uses it here" : "host code writes it here";
@@ -99,7 +99,7 @@ static const char *reason_for(struct blame blame, enum mc_direction direction,
         return "a scalar variable travels with each launch";
     if (is_kind(blame, MC_BY_FREE))
         return "it is allocated again between launches; allocate it once";
-    if (is_visitor)
+    if (is_temporary)
         return "only an array or an allocation can stay on the device";
     return "this loop needs it elsewhere, or needs its room";
 }
@@ -129,8 +129,8 @@ static void charge(struct blame blame, struct mc_cause kind, long bytes)
     if (!blame.loop && !blame.guard[1])
         return;
     struct mc_cause *cause = open_account(blame, kind);
-    cause->times += cause->last_launch != mc_now;
-    cause->last_launch = mc_now;
+    cause->times += cause->last_launch != mc_launch_number;
+    cause->last_launch = mc_launch_number;
     cause->bytes += bytes;
 }
 
@@ -144,7 +144,7 @@ void mc_blame_copy(enum mc_direction direction, const struct mc_mirror *mirror, 
         explained[direction] += mc_length(span);
     else if (direction == MC_TO_HOST && history->writer)
         history->writer->copied[MC_TO_HOST] += mc_length(span);
-    const bool was_there = !mc_is_empty(mc_ranges_first_in(&history->sent, span));
+    const bool was_there = mc_ranges_meet(&history->sent, span);
     mc_ranges_add(&history->sent, span);
     if (direction == MC_TO_DEVICE && !history->is_scalar) {
         if (!was_there)
@@ -154,7 +154,7 @@ void mc_blame_copy(enum mc_direction direction, const struct mc_mirror *mirror, 
         if (is_kind(blame, MC_BY_FREE))
             blame.loop = mc_current_loop;
     }
-    const char *why = reason_for(blame, direction, history, mirror->is_visitor);
+    const char *why = reason_for(blame, direction, history, mirror->is_temporary);
     charge(blame, (struct mc_cause){.why = why, .array = history->name, .direction = direction},
            mc_length(span));
 }

@@ -65,15 +65,15 @@ void mc_print_profile_json(FILE *file)
     mc_print_member(file, "{", "device", mc_device_name());
     if (mc_device_count == 1)
         fprintf(file, ", \"device_index\": %d", mc_index_of(mc_devices));
-    if (mc_rank() != MC_NO_RANK)
-        fprintf(file, ", \"rank\": %d", mc_rank());
+    if (mc_global_rank() != MC_NO_RANK)
+        fprintf(file, ", \"rank\": %d", mc_global_rank());
     fprintf(file,
             ", \"to_device_bytes\": %ld, \"to_host_bytes\": %ld, \"peak_device_bytes\": %ld,\n",
             mc_traffic.to_device_bytes, mc_traffic.to_host_bytes, mc_traffic.peak_bytes);
     fputs(" \"loops\": [", file);
-    for (long i = 0; i < mc_records.count; i++) {
+    for (long i = 0; i < mc_loop_records.count; i++) {
         fputs(i ? "," : "", file);
-        print_record(file, mc_records.items[i]);
+        print_record(file, mc_loop_records.items[i]);
     }
     fputs("],\n \"repeated_copies\": [", file);
     const mc_cause_list causes = mc_repeated_copies();

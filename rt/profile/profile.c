@@ -11,7 +11,7 @@
 #include "rt/session/session.h"
 
 struct mc_traffic mc_traffic;
-mc_record_list mc_records;
+mc_record_list mc_loop_records;
 
 static bool is_profiling;
 static const struct mc_report_file *json_path; /* Null for the table. */
@@ -53,7 +53,7 @@ struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loo
         MC_EACH_DEVICE (accelerator)
             if (strcmp(mc_name_of(accelerator), device) == 0)
                 (*record)->accelerator = accelerator;
-        MC_PUSH(mc_records, *record);
+        MC_PUSH(mc_loop_records, *record);
     }
     if (replaces(reason, (*record)->reason)) {
         mc_free((*record)->reason);
@@ -61,7 +61,7 @@ struct mc_record *mc_count_launch(struct mc_record **record, const struct mc_loo
     }
     (*record)->launches++;
     (*record)->share = 1;
-    (*record)->last_launch = mc_now;
+    (*record)->last_launch = mc_launch_number;
     return *record;
 }
 
@@ -90,9 +90,9 @@ int mc_timer_for(struct mc_device *device, struct mc_record *record)
 double mc_device_seconds(const struct mc_loop *loop)
 {
     double seconds = 0;
-    for (long r = 0; r < mc_records.count; r++)
-        if (mc_records.items[r]->loop == loop && mc_records.items[r]->kernel)
-            seconds += mc_records.items[r]->seconds;
+    for (long r = 0; r < mc_loop_records.count; r++)
+        if (mc_loop_records.items[r]->loop == loop && mc_loop_records.items[r]->kernel)
+            seconds += mc_loop_records.items[r]->seconds;
     return seconds;
 }
 
@@ -109,7 +109,7 @@ void mc_count_job(struct mc_record *record, const struct mc_job *job)
 {
     if (!record)
         return;
-    mc_add_footprint(record, job);
+    mc_count_touched_bytes(record, job);
     if (record->accelerator)
         mc_name_objects(job, record);
 }
@@ -125,9 +125,9 @@ void mc_count_copy(const struct mc_device *device, enum mc_direction direction, 
 static struct mc_record *record_of_launch(const struct mc_device *device)
 {
     struct mc_record *found = NULL;
-    for (long i = 0; i < mc_records.count; i++) {
-        struct mc_record *record = mc_records.items[i];
-        if (record->last_launch == mc_now && (!found || record->accelerator == device))
+    for (long i = 0; i < mc_loop_records.count; i++) {
+        struct mc_record *record = mc_loop_records.items[i];
+        if (record->last_launch == mc_launch_number && (!found || record->accelerator == device))
             found = record;
     }
     return found;
@@ -154,8 +154,8 @@ void mc_charge_launch(void)
 
 bool mc_has_run_on(const struct mc_device *device)
 {
-    for (long i = 0; i < mc_records.count; i++)
-        if (mc_records.items[i]->accelerator == device)
+    for (long i = 0; i < mc_loop_records.count; i++)
+        if (mc_loop_records.items[i]->accelerator == device)
             return true;
     return false;
 }

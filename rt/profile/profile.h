@@ -22,7 +22,7 @@ struct mc_record {
     long pieces; /* Of the launches that were streamed. */
     double seconds;
     const struct mc_device *accelerator; /* Null for the CPU. */
-    long last_launch;                    /* What mc_now was. */
+    long last_launch;                    /* What mc_launch_number was. */
     long copied[2]; /* By direction: for its launches, and home after it wrote them. */
     long touched_bytes;
     bool may_touch_less, touches_unknown;
@@ -31,7 +31,7 @@ struct mc_record {
 };
 
 typedef MC_LIST(struct mc_record *) mc_record_list;
-extern mc_record_list mc_records;
+extern mc_record_list mc_loop_records;
 
 void mc_start_profile(void);
 bool mc_is_profiling(void);

@@ -105,8 +105,8 @@ static void print_loops(FILE *file)
     add_headings(&sheet,
                  (const char *[]){"loop", "device", "launches", "kernel ms", "to device", "to host",
                                   "touched", "GB/s", "peak GB/s", "grid", "block", "shared", ""});
-    for (long i = 0; i < mc_records.count; i++) {
-        const struct mc_record *record = mc_records.items[i];
+    for (long i = 0; i < mc_loop_records.count; i++) {
+        const struct mc_record *record = mc_loop_records.items[i];
         const long microseconds = (long)(record->seconds * 1e6 + 0.5);
         ADD_CELL(&sheet, "%s:%d", record->loop->file, record->loop->line);
         ADD_CELL(&sheet, "%s", record->device);
@@ -149,8 +149,8 @@ static void print_peak(FILE *file, const char *name, const struct mc_device *dev
 
 static bool has_passed_peak(void)
 {
-    for (long i = 0; i < mc_records.count; i++) {
-        const struct mc_record *record = mc_records.items[i];
+    for (long i = 0; i < mc_loop_records.count; i++) {
+        const struct mc_record *record = mc_loop_records.items[i];
         const double peak = mc_peak_of(record->accelerator).bytes_per_second;
         if (peak > 0 && !record->may_touch_less && mc_bandwidth_of(record) > peak)
             return true;

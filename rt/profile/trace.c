@@ -190,7 +190,7 @@ static int by_place(const void *left, const void *right)
     const struct bar *a = left, *b = right;
     if (a->device != b->device || a->row != b->row)
         return a->device != b->device ? a->device - b->device : a->row - b->row;
-    return (a->start > b->start) - (a->start < b->start);
+    return mc_compare(a->start, b->start);
 }
 
 static bool share_row(const struct bar *a, const struct bar *b)
@@ -253,8 +253,8 @@ static void print_trace(FILE *file)
 {
     if (bars.count > 1)
         qsort(bars.items, bars.count, sizeof *bars.items, by_place);
-    fputs("{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n{\"ph\": \"M\", \"pid\": 1, \"tid\": "
-          "101, "
+    fputs("{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n{\"ph\": \"M\", \"pid\": 1, "
+          "\"tid\": 101, "
           "\"name\": \"process_name\", \"args\": {\"name\": \"cpu\"}}",
           file);
     for (long i = 0; i < bars.count; i++) {

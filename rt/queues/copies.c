@@ -1,5 +1,5 @@
 /* Large copies go by the relay, unless their memory is pinned. A small upload is left in a pinned
- * tray, so that the host need not wait for its queue. The driver does the rest by its own means. */
+ * area, so that the host need not wait for its queue. The driver does the rest by its own means. */
 #include "rt/queues/copies.h"
 
 #include <string.h>
@@ -12,16 +12,16 @@
 #include "rt/queues/relay.h"
 #include "rt/session/session.h"
 
-enum { SMALLEST_RELAYED = 1 << 20, TRAY_BYTES = 4 * SMALLEST_RELAYED, TRAY_UNIT = 256 };
+enum { SMALLEST_RELAYED = 1 << 20, AREA_BYTES = 4 * SMALLEST_RELAYED, AREA_UNIT = 256 };
 
-struct tray {
+struct upload_area {
     void *bytes; /* Null if there is no pinned memory to be had. */
     bool was_tried;
     long filled;
     struct mc_event last_uses[MC_QUEUES];
 };
 
-static struct tray trays[MC_MAX_DEVICES];
+static struct upload_area upload_areas[MC_MAX_DEVICES];
 
 struct mc_copy mc_through_pinned(const struct mc_copy *copy, void *pinned)
 {
@@ -59,35 +59,35 @@ static void copy_directly(struct mc_device *device, enum mc_direction direction,
                           const struct mc_copy *copy)
 {
     struct mc_interval *interval = mc_copy_interval(device, direction, copy);
-    mc_check(device, mc_start_interval(interval));
+    mc_require(device, mc_start_interval(interval));
     if (direction == MC_TO_DEVICE)
         MC_DEVICE_DO(device, upload, copy);
     else
         MC_DEVICE_DO(device, download, copy);
     if (!copy->is_pinned)
         mc_queue_drained(device, copy->queue);
-    mc_check(device, mc_stop_interval(interval));
+    mc_require(device, mc_stop_interval(interval));
     mc_keep_interval(interval);
 }
 
-static bool upload_from_tray(struct mc_device *device, const struct mc_copy *copy)
+static bool upload_from_area(struct mc_device *device, const struct mc_copy *copy)
 {
-    struct tray *tray = &trays[mc_device_number(device)];
-    if (!tray->was_tried && !MC_DEVICE_DO(device, allocate_pinned, TRAY_BYTES, &tray->bytes))
-        tray->bytes = NULL;
-    tray->was_tried = true;
-    if (!tray->bytes || size_of(copy) > TRAY_BYTES)
+    struct upload_area *area = &upload_areas[mc_device_number(device)];
+    if (!area->was_tried && !MC_DEVICE_DO(device, allocate_pinned, AREA_BYTES, &area->bytes))
+        area->bytes = NULL;
+    area->was_tried = true;
+    if (!area->bytes || size_of(copy) > AREA_BYTES)
         return false;
-    if (tray->filled + size_of(copy) > TRAY_BYTES) {
+    if (area->filled + size_of(copy) > AREA_BYTES) {
         for (int queue = 0; queue < MC_QUEUES; queue++)
-            mc_await(device, tray->last_uses[queue]);
-        tray->filled = 0;
+            mc_await_event(device, area->last_uses[queue]);
+        area->filled = 0;
     }
-    struct mc_copy pinned = mc_through_pinned(copy, (char *)tray->bytes + tray->filled);
-    tray->filled += mc_round_up(size_of(copy), TRAY_UNIT);
+    struct mc_copy pinned = mc_through_pinned(copy, (char *)area->bytes + area->filled);
+    area->filled += mc_round_up(size_of(copy), AREA_UNIT);
     mc_copy_rows(&pinned, copy, false);
     copy_directly(device, MC_TO_DEVICE, &pinned);
-    tray->last_uses[copy->queue] = mc_mark_lazily(device, copy->queue);
+    area->last_uses[copy->queue] = mc_mark_lazily(device, copy->queue);
     return true;
 }
 
@@ -98,7 +98,7 @@ void mc_upload(struct mc_device *device, const struct mc_copy *copy)
     bool is_pinned = mc_confirm_pin(device, copy);
     if (relay && !is_pinned)
         mc_finish_relay(relay, mc_begin_relay(relay, copy));
-    else if (relay || !upload_from_tray(device, copy))
+    else if (relay || !upload_from_area(device, copy))
         copy_directly(device, MC_TO_DEVICE, copy);
 }
 

@@ -19,7 +19,7 @@ static struct marks *marks_of(const struct mc_device *device, int queue)
     return &all_marks[mc_device_number(device)][queue];
 }
 
-struct mc_event mc_mark(struct mc_device *device, int queue)
+struct mc_event mc_mark_queue(struct mc_device *device, int queue)
 {
     struct marks *marks = marks_of(device, queue);
     MC_DEVICE_DO(device, record, queue, &marks->ring[++marks->latest % RING]);
@@ -37,14 +37,14 @@ void mc_fix_lazy_marks(struct mc_device *device, int queue)
 {
     const struct marks *marks = marks_of(device, queue);
     if (marks->promised > marks->latest)
-        mc_mark(device, queue);
+        mc_mark_queue(device, queue);
 }
 
 static void *driver_event(struct mc_device *device, struct mc_event event)
 {
     const struct marks *marks = marks_of(device, event.queue);
     if (event.serial > marks->latest)
-        mc_mark(device, event.queue);
+        mc_mark_queue(device, event.queue);
     return marks->ring[event.serial % RING];
 }
 
@@ -53,7 +53,7 @@ bool mc_is_known_past(struct mc_device *device, struct mc_event event)
     return event.serial <= marks_of(device, event.queue)->happened;
 }
 
-void mc_follow(struct mc_device *device, int queue, struct mc_event event)
+void mc_follow_event(struct mc_device *device, int queue, struct mc_event event)
 {
     long *followed = &marks_of(device, queue)->followed[event.queue];
     if (queue == event.queue || event.serial <= *followed || mc_is_known_past(device, event))
@@ -62,7 +62,7 @@ void mc_follow(struct mc_device *device, int queue, struct mc_event event)
     *followed = event.serial;
 }
 
-void mc_await(struct mc_device *device, struct mc_event event)
+void mc_await_event(struct mc_device *device, struct mc_event event)
 {
     if (mc_is_known_past(device, event))
         return;

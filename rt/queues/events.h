@@ -12,7 +12,7 @@ struct mc_event {
 };
 
 /* Happens when all that is in the queue now has run. */
-struct mc_event mc_mark(struct mc_device *device, int queue);
+struct mc_event mc_mark_queue(struct mc_device *device, int queue);
 
 /* The same for nothing, until it is first waited for. By then it may stand for later work too. */
 struct mc_event mc_mark_lazily(struct mc_device *device, int queue);
@@ -20,9 +20,9 @@ struct mc_event mc_mark_lazily(struct mc_device *device, int queue);
 void mc_fix_lazy_marks(struct mc_device *device, int queue);
 
 /* What the queue is given from now on runs after the event, which is of the same device. */
-void mc_follow(struct mc_device *device, int queue, struct mc_event event);
+void mc_follow_event(struct mc_device *device, int queue, struct mc_event event);
 
-void mc_await(struct mc_device *device, struct mc_event event);
+void mc_await_event(struct mc_device *device, struct mc_event event);
 bool mc_has_happened(struct mc_device *device, struct mc_event event);
 /* As that, but without asking the driver, so it may say no in error. */
 bool mc_is_known_past(struct mc_device *device, struct mc_event event);

@@ -40,7 +40,7 @@ static void add_array(struct mc_task *task, const struct mc_region *region)
 static void add_cores(struct mc_task *task, const struct mc_launch *launch)
 {
     static struct mc_history cores[MC_MAX_DEVICES];
-    double threads = (double)mc_iterations(launch->levels, launch->level_count);
+    double threads = (double)mc_iteration_count(launch->levels, launch->level_count);
     bool may_fill = threads >= (double)task->device->limits.units * THREADS_TO_FILL_UNIT;
     /* The iterations of an inner loop may be spread over threads too. */
     for (int k = 0; k < launch->loop->kernel_count; k++)

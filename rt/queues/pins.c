@@ -17,7 +17,7 @@ struct block {
     struct mc_span span;
     struct mc_device *device;
     enum { SEEN, PINNED, REFUSED } state;
-    long seen_at; /* A value of mc_now. */
+    long seen_at; /* A value of mc_launch_number. */
 };
 
 static MC_LIST(struct block) blocks;
@@ -106,9 +106,9 @@ void mc_expect_streaming(struct mc_device *device, struct mc_object object, stru
     struct block *block = block_meeting(object.span);
     if (!block || !mc_same_span(block->span, object.span)) {
         mc_unpin(object.span);
-        MC_PUSH(blocks, (struct block){object.span, device, SEEN, mc_now});
+        MC_PUSH(blocks, (struct block){object.span, device, SEEN, mc_launch_number});
         mc_watch_object(object.span, 1);
-    } else if (block->state == SEEN && block->seen_at < mc_now) {
+    } else if (block->state == SEEN && block->seen_at < mc_launch_number) {
         double start = mc_clock();
         block->state = pin(block) ? PINNED : REFUSED;
         mc_trace_host_step("pin an array", start);

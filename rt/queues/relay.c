@@ -246,7 +246,7 @@ void mc_finish_relay(struct mc_relay *relay, long ticket)
         relay->finished++;
         bool has_failed = relay->has_failed;
         pthread_mutex_unlock(&relay->lock);
-        mc_check(relay->device, has_failed ? MC_FAILED : MC_OK);
+        mc_require(relay->device, has_failed ? MC_FAILED : MC_OK);
         mc_keep_interval(batch->interval);
     }
 }

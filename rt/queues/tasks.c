@@ -78,14 +78,14 @@ int mc_begin_task(struct mc_task *task)
         mc_fix_lazy_marks(task->device, task->queue);
     for (int queue = 0; queue < MC_QUEUES; queue++)
         if (needs[queue].serial && queue != task->queue)
-            mc_follow(task->device, task->queue, needs[queue]);
+            mc_follow_event(task->device, task->queue, needs[queue]);
     return task->queue;
 }
 
 void mc_end_task(const struct mc_task *task)
 {
     struct mc_device *device = task->device;
-    struct mc_event end = (task->is_long ? mc_mark : mc_mark_lazily)(device, task->queue);
+    struct mc_event end = (task->is_long ? mc_mark_queue : mc_mark_lazily)(device, task->queue);
     if (task->is_long && task->queue < MC_KERNEL_QUEUES)
         schedules[mc_device_number(device)].busy_until[task->queue] = end;
     for (const struct mc_task_use *use = task->uses; use < task->uses + task->use_count; use++) {

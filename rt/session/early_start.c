@@ -48,7 +48,7 @@ static void *run(void *unused)
     return unused;
 }
 
-void mc_take_head_start(void)
+void mc_begin_early_start(void)
 {
     if (state != POSSIBLE)
         return;
@@ -65,20 +65,20 @@ void mc_take_head_start(void)
 void mc_expect_data(size_t bytes)
 {
     if (bytes >= LARGE_DATA_BYTES)
-        mc_take_head_start();
+        mc_begin_early_start();
 }
 
-void mc_consider_head_start(void)
+void mc_consider_early_start(void)
 {
     if (!&mc_cuda_code_mark || !mc_may_choose_cuda(&device_index))
         return;
     state = POSSIBLE;
     if (mc_device_is_requested())
-        mc_take_head_start();
+        mc_begin_early_start();
     mc_expect_data(mc_static_bytes());
 }
 
-void mc_end_head_start(void)
+void mc_end_early_start(void)
 {
     if (state == UNWANTED)
         return;
@@ -91,12 +91,12 @@ void mc_end_head_start(void)
     pthread_mutex_unlock(&lock);
 }
 
-bool mc_had_head_start(void)
+bool mc_had_early_start(void)
 {
     return has_reached_driver;
 }
 
-void mc_forget_head_start(void)
+void mc_forget_early_start(void)
 {
     state = UNWANTED;
 }

@@ -30,7 +30,7 @@ static int find_rank(bool is_local)
     return MC_NO_RANK;
 }
 
-int mc_rank(void)
+int mc_global_rank(void)
 {
     return find_rank(false);
 }
@@ -66,7 +66,7 @@ struct mc_report_file *mc_reserve_report(const char *path)
     struct mc_report_file *report = mc_allocate(sizeof *report);
     *report = (struct mc_report_file){.path = is_relative ? mc_format("%s/%s", folder, path)
                                                           : mc_format("%s", path),
-                                      .rank = mc_rank(),
+                                      .rank = mc_global_rank(),
                                       .descriptor = -1};
     struct stat status;
     if (stat(report->path, &status) == 0 && !S_ISREG(status.st_mode))

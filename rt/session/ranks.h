@@ -6,7 +6,7 @@
 
 enum { MC_NO_RANK = -1 };
 
-int mc_rank(void);
+int mc_global_rank(void);
 int mc_local_rank(void); /* Among those on its machine. */
 
 /* A file that this process will write at its end. Other ranks may have been given the same path. */

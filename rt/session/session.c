@@ -108,13 +108,13 @@ static enum mc_status try_to_open(struct part part)
     mc_free(device->error);
     *device = (struct mc_device){.ops = part.ops, .is_timed = mc_is_profiling() || mc_is_tracing()};
     double start = mc_clock();
-    mc_end_head_start();
-    struct mc_shield shield;
-    mc_raise_shield(&shield);
+    mc_end_early_start();
+    struct mc_saved_state saved;
+    mc_save_process_state(&saved);
     if (part.goes_by_rank)
         part.index = index_by_rank(device, part.index);
     enum mc_status status = part.ops->open(device, part.index);
-    mc_lower_shield(&shield);
+    mc_restore_process_state(&saved);
     if (part.ops != &mc_cpu_ops)
         mc_trace_host_step("start the device", start);
     if (status != MC_OK)
@@ -205,11 +205,6 @@ bool mc_device_is_requested(void)
     return chosen_name ? was_named : request() != NULL;
 }
 
-bool mc_device_was_named(void)
-{
-    return was_named;
-}
-
 bool mc_cpu_was_chosen(void)
 {
     return has_cpu;
@@ -253,17 +248,17 @@ struct mc_program mc_program_of(struct mc_device *device, struct mc_module *modu
     struct mc_program *program = (struct mc_program *)module->state + mc_device_number(device);
     if (!program->handle && !program->obstacle) {
         double start = mc_clock();
-        struct mc_shield shield;
-        mc_raise_shield(&shield);
+        struct mc_saved_state saved;
+        mc_save_process_state(&saved);
         if (!MC_DEVICE_DO(device, load, device->ops->code_in(module), &program->handle))
             program->obstacle = mc_take_error(device);
-        mc_lower_shield(&shield);
+        mc_restore_process_state(&saved);
         mc_trace_host_step("load the kernels", start);
     }
     return *program;
 }
 
-bool mc_check(struct mc_device *device, enum mc_status status)
+bool mc_require(struct mc_device *device, enum mc_status status)
 {
     if (status == MC_FAILED && mc_running_loop && mc_running_loop != mc_current_loop)
         mc_fail(

@@ -36,9 +36,8 @@ void mc_choose_cuda(void);
 bool mc_may_choose_cuda(int *index);
 
 bool mc_device_is_requested(void); /* By MC_DEVICE, whether or not the choice has been made. */
-bool mc_device_was_named(void);
-bool mc_cpu_was_chosen(void); /* Alone, or beside accelerators. */
-int mc_place_of_cpu(void);    /* How many of those MC_DEVICE names before it. */
+bool mc_cpu_was_chosen(void);      /* Alone, or beside accelerators. */
+int mc_place_of_cpu(void);         /* How many of those MC_DEVICE names before it. */
 
 /* The name of the choice; before that is made, of what MC_DEVICE asks for. */
 const char *mc_device_name(void);
@@ -62,9 +61,9 @@ struct mc_program mc_program_of(struct mc_device *device, struct mc_module *modu
 extern const struct mc_loop *mc_running_loop;
 
 /* Returns false for MC_MISSING, and does not return for MC_FAILED. */
-bool mc_check(struct mc_device *device, enum mc_status status);
+bool mc_require(struct mc_device *device, enum mc_status status);
 
 #define MC_DEVICE_DO(device, operation, ...) \
-    mc_check(device, (device)->ops->operation(device, ##__VA_ARGS__))
+    mc_require(device, (device)->ops->operation(device, ##__VA_ARGS__))
 
 #endif

@@ -20,7 +20,7 @@ enum {
     ROUND_LAPS = 4,
     MOST_ROUNDS = 3,
     FAR_BEHIND = 4,
-    REST_PER_LESSON = 64,  /* So learning takes this small a part of the time. */
+    REST_PER_CALIBRATION = 64, /* So learning takes this small a part of the time. */
     PATIENCE_IF_CLEAR = 4, /* Where all but one device fell out, little can change the outcome. */
     MOST_PATIENCE = 20,
     NOBODY = -1
@@ -52,7 +52,7 @@ static void begin(struct mc_balance *balance, const double *shares)
     balance->began_at = balance->laps.started_at;
     balance->first_round = balance->rounds;
     balance->lap = 0;
-    balance->lessons++;
+    balance->calibrations++;
 }
 
 /* ---- Trials */
@@ -97,7 +97,7 @@ static void next_trial(struct mc_balance *balance)
     if (count_sharers(balance) == 1)
         balance->patience = (int)mc_max(balance->patience, PATIENCE_IF_CLEAR);
     balance->settled_until =
-        now + (now - balance->began_at) * (double)((long)REST_PER_LESSON << balance->patience);
+        now + (now - balance->began_at) * (double)((long)REST_PER_CALIBRATION << balance->patience);
 }
 
 static int by_cost(const void *left, const void *right)
@@ -240,15 +240,16 @@ static void end_lap(struct mc_balance *balance)
 }
 
 /* The CPU may be a thousand times slower on a loop that has not been measured. */
-static bool is_too_bold(const struct mc_balance *balance, const struct mc_kind *kind, bool is_new)
+static bool is_too_bold(const struct mc_balance *balance, const struct mc_launch_kind *kind,
+                        bool is_new)
 {
     int cpu = balance->members - 1;
-    const struct mc_kind *detour = balance->laps.detour.first;
+    const struct mc_launch_kind *detour = balance->laps.detour.first;
     bool is_known = detour ? detour->is_minor && !is_new : kind->first_round < balance->rounds;
     return balance->has_cpu && !is_known && balance->shares[cpu] > FAR_BEHIND * balance->guess[cpu];
 }
 
-bool mc_balance_launch(struct mc_balance *balance, struct mc_kind *kind, long iterations,
+bool mc_balance_launch(struct mc_balance *balance, struct mc_launch_kind *kind, long iterations,
                        double *shares)
 {
     bool is_new = kind->launch == 0;

@@ -22,9 +22,9 @@ struct mc_balance {
     enum { MC_BALANCING, MC_TRYING, MC_SETTLED } stage;
     double shares[MC_MAX_DEVICES];
     double began_at, settled_until;
-    int lessons;  /* How many times it has begun, */
-    int patience; /* and how often its rest has been doubled since the program changed. */
-    int lap;      /* In this round or trial. */
+    int calibrations; /* How many times it has begun to balance, */
+    int patience;     /* and how often its rest has been doubled since the program changed. */
+    int lap;          /* In this round or trial. */
 
     long rounds, first_round;
     struct mc_rate {
@@ -43,7 +43,7 @@ struct mc_balance {
 };
 
 /* Gives a launch its shares. Returns whether its parts should be timed. */
-bool mc_balance_launch(struct mc_balance *balance, struct mc_kind *kind, long iterations,
+bool mc_balance_launch(struct mc_balance *balance, struct mc_launch_kind *kind, long iterations,
                        double *shares);
 
 /* Takes, for each member, the fraction of the launch that it ran and how long it took. */

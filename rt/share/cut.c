@@ -28,14 +28,6 @@ static double bytes_divided(const struct mc_job *job, int level)
     return down > up ? -(up + down) : up + down;
 }
 
-static bool has_rows(const struct mc_job *job)
-{
-    for (int a = 0; a < job->launch->array_count; a++)
-        if (job->regions[a].table)
-            return true;
-    return false;
-}
-
 /* A row's accesses say nothing of which level picks the row. It is nearly always the outermost. */
 static int choose_level(const struct mc_job *job)
 {
@@ -43,7 +35,7 @@ static int choose_level(const struct mc_job *job)
     int best = 0;
     for (int level = 1; level < launch->loop->host_levels; level++)
         if (launch->levels[best].count == 1 ||
-            (launch->levels[level].count > 1 && !has_rows(job) &&
+            (launch->levels[level].count > 1 && !mc_has_linked_arrays(launch) &&
              __builtin_fabs(bytes_divided(job, level)) > __builtin_fabs(bytes_divided(job, best))))
             best = level;
     return best;

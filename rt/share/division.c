@@ -52,31 +52,27 @@ static bool needs_merging(struct mc_division *division, int array)
     return false;
 }
 
-static bool meets(const struct mc_ranges *set, struct mc_span span)
-{
-    return !mc_is_empty(mc_ranges_first_in(set, span));
-}
-
 /* What this finds, the test of each array has not: rows, and one array under two names. */
-static bool stake_out(struct mc_division *division, const struct mc_job *whole)
+static bool find_footprints(struct mc_division *division, const struct mc_job *whole)
 {
     MC_EACH_PORTION (portion, division) {
         for (int a = 0; a < whole->launch->array_count; a++)
             if (!division->is_merged[a])
-                mc_add_to_territory(&portion->territory, portion->job, a);
-        MC_EACH_SPAN (span, &portion->territory.written, MC_EVERYWHERE) {
-            if (meets(&division->written, span))
+                mc_add_to_footprint(&portion->footprint, portion->job, a);
+        MC_EACH_SPAN (span, &portion->footprint.written, MC_EVERYWHERE) {
+            if (mc_ranges_meet(&division->written, span))
                 return false;
             mc_ranges_add(&division->written, span);
         }
         for (int a = 0; a < whole->launch->array_count; a++)
-            if (division->is_merged[a] && meets(&portion->territory.needed, whole->regions[a].span))
+            if (division->is_merged[a] &&
+                mc_ranges_meet(&portion->footprint.needed, whole->regions[a].span))
                 return false;
     }
     return true;
 }
 
-bool mc_divide(struct mc_division *division, struct mc_job *whole, const struct mc_cut *cut)
+bool mc_divide_job(struct mc_division *division, struct mc_job *whole, const struct mc_cut *cut)
 {
     const struct mc_launch *launch = whole->launch;
     division->level = cut->level;
@@ -92,7 +88,7 @@ bool mc_divide(struct mc_division *division, struct mc_job *whole, const struct 
         if (why)
             return mc_refuse(whole, "'%s' %s", launch->arrays[a].name, why);
     }
-    return stake_out(division, whole) ||
+    return find_footprints(division, whole) ||
            mc_refuse(whole, "its parts may write the same rows, or the same array by two names");
 }
 
@@ -106,7 +102,7 @@ void mc_free_division(struct mc_division *division)
     MC_EACH_PORTION (portion, division) {
         EACH_SHADOW (shadow, portion)
             mc_free_shadow(shadow);
-        mc_free_territory(&portion->territory);
+        mc_free_footprint(&portion->footprint);
         mc_free_part(portion->job);
         mc_free(portion->arrays);
         mc_free(portion->shadows);
@@ -131,17 +127,17 @@ static bool needs_shadow(const struct mc_division *division, const struct mc_por
 void mc_prepare_division(struct mc_division *division)
 {
     MC_EACH_PORTION (portion, division) {
-        mc_fetch_territory(&portion->territory, portion->job->device);
+        mc_fetch_footprint(&portion->footprint, portion->job->device);
         for (int a = 0; a < portion->launch.array_count; a++)
             if (division->is_merged[a])
                 mc_claim(MC_HOST_WRITES, portion->job->regions[a].span);
     }
     mc_flush_transfers(MC_TO_HOST);
     MC_EACH_PORTION (portion, division) {
-        mc_take_over_territory(&portion->territory, portion->job->device);
+        mc_discard_other_writes(&portion->footprint, portion->job->device);
         for (int a = 0; a < portion->launch.array_count; a++)
             if (needs_shadow(division, portion, a))
-                mc_cast_shadow(&portion->shadows[a], portion->job, portion->arrays, a);
+                mc_make_shadow(&portion->shadows[a], portion->job, portion->arrays, a);
     }
 }
 

@@ -1,16 +1,16 @@
-/* A launch that has been divided: its parts, with their territories and their shadows. */
+/* A launch that has been divided: its parts, with their footprints and their shadows. */
 #ifndef RT_SHARE_DIVISION_H
 #define RT_SHARE_DIVISION_H
 
 #include "rt/share/cut.h"
+#include "rt/share/footprint.h"
 #include "rt/share/shadows.h"
-#include "rt/share/territory.h"
 
 struct mc_portion {
     int member;
     struct mc_span counters;
     struct mc_job *job; /* Its device is null for the CPU. */
-    struct mc_territory territory;
+    struct mc_footprint footprint;
     struct mc_launch launch; /* The job's, with `arrays` in place of the program's. */
     struct mc_array *arrays;
     struct mc_shadow *shadows; /* One for each array; zeroed where there is none. */
@@ -31,10 +31,10 @@ struct mc_division {
 
 /* Returns false, with the reason in `whole`, if the parts could not run side by side. Either way
  * the division must be freed. */
-bool mc_divide(struct mc_division *division, struct mc_job *whole, const struct mc_cut *cut);
+bool mc_divide_job(struct mc_division *division, struct mc_job *whole, const struct mc_cut *cut);
 void mc_free_division(struct mc_division *division);
 
-/* Moves all that must move before any part starts, and casts the shadows. */
+/* Moves all that must move before any part starts, and makes the shadows. */
 void mc_prepare_division(struct mc_division *division);
 
 /* Queues the downloads of a portion's shadows. */

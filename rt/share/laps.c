@@ -6,22 +6,24 @@
 #define MINOR_PART 0.1
 
 enum {
-    FREE_UPSETS = 4, /* After these, each makes laps twice as long: they then need no pattern. */
-    MOST_UPSETS = 20,
+    FREE_MOVES = 4, /* After these, each makes laps twice as long: they then need no pattern. */
+    MOST_MOVES = 20,
     CALM_LAPS = 32
 };
 
 static double shortest_lap(const struct mc_laps *laps)
 {
-    return SHORTEST_SECONDS * (1 << (laps->upsets > FREE_UPSETS ? laps->upsets - FREE_UPSETS : 0));
+    return SHORTEST_SECONDS *
+           (1 << (laps->anchor_moves > FREE_MOVES ? laps->anchor_moves - FREE_MOVES : 0));
 }
 
-static void move_anchor(struct mc_laps *laps, const struct mc_kind *kind, long period, double now)
+static void move_anchor(struct mc_laps *laps, const struct mc_launch_kind *kind, long period,
+                        double now)
 {
     laps->anchor = kind;
     laps->period = period;
     laps->came_at = laps->launches;
-    laps->upsets += laps->upsets < MOST_UPSETS;
+    laps->anchor_moves += laps->anchor_moves < MOST_MOVES;
     laps->calm_laps = 0;
     laps->detour.first = NULL;
     laps->started_at = now;
@@ -35,17 +37,17 @@ static void end_lap(struct mc_laps *laps, double now)
     laps->started_at = now;
     laps->current = (struct mc_lap){0};
     if (laps->calm_laps < CALM_LAPS && ++laps->calm_laps == CALM_LAPS)
-        laps->upsets = 0;
+        laps->anchor_moves = 0;
 }
 
 /* An anchor may run several times in a row, and only the first of those starts a step. */
-static bool comes_round(const struct mc_laps *laps, const struct mc_kind *kind, long gap)
+static bool comes_round(const struct mc_laps *laps, const struct mc_launch_kind *kind, long gap)
 {
     return kind == laps->anchor && (laps->period == 1 || (gap > 1 && 4 * gap > laps->period));
 }
 
 /* Whether the program now repeats a kind without the anchor. */
-static bool has_moved_on(const struct mc_laps *laps, const struct mc_kind *kind, double now)
+static bool has_moved_on(const struct mc_laps *laps, const struct mc_launch_kind *kind, double now)
 {
     return !laps->anchor ||
            (kind->launch > laps->came_at && laps->launches - laps->came_at > 4 * laps->period - 3 &&
@@ -53,7 +55,8 @@ static bool has_moved_on(const struct mc_laps *laps, const struct mc_kind *kind,
 }
 
 /* Whether laps have gone by without it. */
-static bool is_seldom(const struct mc_laps *laps, const struct mc_kind *kind, long gap, double now)
+static bool is_seldom(const struct mc_laps *laps, const struct mc_launch_kind *kind, long gap,
+                      double now)
 {
     return kind != laps->anchor && 2 * gap > 3 * laps->period && gap > laps->last.launches &&
            now - kind->launched_at > shortest_lap(laps);
@@ -83,7 +86,7 @@ static bool is_long_enough(const struct mc_laps *laps, bool is_timed, double now
            pace * (double)laps->current.launches >= shortest_lap(laps);
 }
 
-static enum mc_lap_event classify(struct mc_laps *laps, struct mc_kind *kind, bool is_timed,
+static enum mc_lap_event classify(struct mc_laps *laps, struct mc_launch_kind *kind, bool is_timed,
                                   double *now)
 {
     long gap = kind->launch ? laps->launches - kind->launch : 0;
@@ -110,8 +113,8 @@ static enum mc_lap_event classify(struct mc_laps *laps, struct mc_kind *kind, bo
     return MC_LAPS_START_ANEW;
 }
 
-enum mc_lap_event mc_count_in_lap(struct mc_laps *laps, struct mc_kind *kind, long iterations,
-                                  bool is_timed)
+enum mc_lap_event mc_count_in_lap(struct mc_laps *laps, struct mc_launch_kind *kind,
+                                  long iterations, bool is_timed)
 {
     double now = laps->read_clock();
     laps->launches++;

@@ -150,7 +150,7 @@ static void fill(struct mc_shadow *shadow)
         shadow->original = memcpy(mc_allocate(length), shadow->bytes, length);
 }
 
-void mc_cast_shadow(struct mc_shadow *shadow, struct mc_job *part, struct mc_array *arrays,
+void mc_make_shadow(struct mc_shadow *shadow, struct mc_job *part, struct mc_array *arrays,
                     int array)
 {
     struct mc_region *region = &part->regions[array];

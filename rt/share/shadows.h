@@ -19,7 +19,7 @@ struct mc_shadow {
 const char *mc_why_no_shadow(const struct mc_job *whole, int array);
 
 /* The array's bytes must be home. `arrays` is the part's own table, which is changed too. */
-void mc_cast_shadow(struct mc_shadow *shadow, struct mc_job *part, struct mc_array *arrays,
+void mc_make_shadow(struct mc_shadow *shadow, struct mc_job *part, struct mc_array *arrays,
                     int array);
 
 static inline struct mc_span mc_shadow_span(const struct mc_shadow *shadow)

@@ -12,32 +12,32 @@
 #include "rt/queues/events.h"
 #include "rt/queues/relay.h"
 #include "rt/share/balance.h"
-#include "rt/share/deputy.h"
 #include "rt/share/division.h"
-#include "rt/share/habits.h"
 #include "rt/share/members.h"
+#include "rt/share/prefetch.h"
+#include "rt/share/worker.h"
 
 enum {
     SIZES = 32,         /* Launches within a factor of 4 in iterations are of one kind. */
-    MANY_THREADS = 4,   /* From here on, the CPU's part leaves a core to the deputy. */
+    MANY_THREADS = 4,   /* From here on, the CPU's part leaves a core to the worker. */
     STEADY_LAUNCHES = 3 /* Data that follows a new cut has arrived in fewer. */
 };
 
 /* A launch that copies this much for each second that it lasts is busy copying. */
 #define BUSY_BYTES_PER_SECOND 4e9
 
-struct mc_past {
-    struct mc_kind kinds[SIZES];
+struct mc_sharing_state {
+    struct mc_launch_kind kinds[SIZES];
     char unshared[sizeof((struct mc_job){0}.reason)];
     int copying_launches; /* The latest shared ones that were busy copying. */
-    struct mc_habit habits[];
+    struct mc_prefetch prefetches[];
 };
 
 struct mc_shared {
     struct mc_division division;
     struct mc_runs *runs;
-    bool arrays_overlap, is_timed, has_deputy, needs_relay;
-    long copied_bytes;            /* By the deputy. */
+    bool arrays_overlap, is_timed, has_worker, needs_relay;
+    long copied_bytes;            /* By the worker. */
     bool is_done[MC_MAX_DEVICES]; /* These go by member. */
     double fractions[MC_MAX_DEVICES], seconds[MC_MAX_DEVICES];
     struct mc_portion *on_host; /* The one that the host is running, */
@@ -66,7 +66,7 @@ static void time_parts(struct mc_shared *shared)
     for (int m = 0; m < mc_device_count; m++) {
         running |= (unsigned)shared->is_done[m] << m;
         for (int queue = 0; shared->is_done[m] && queue < MC_KERNEL_QUEUES; queue++)
-            marks[m][queue] = mc_mark(&mc_devices[m], queue);
+            marks[m][queue] = mc_mark_queue(&mc_devices[m], queue);
     }
     for (int m = 0; running; m = (m + 1) % mc_device_count) {
         if (running == 1U << m) {
@@ -86,8 +86,8 @@ static void start_part(struct mc_shared *shared, const struct mc_portion *portio
     int m = portion->member;
     mc_current_loop = portion->launch.loop;
     shared->seconds[m] = mc_clock();
-    shared->is_done[m] =
-        mc_dispatch(portion->job, shared->arrays_overlap, &runs->functions[m], &runs->records[m]);
+    shared->is_done[m] = mc_dispatch_job(portion->job, shared->arrays_overlap, &runs->functions[m],
+                                         &runs->records[m]);
     if (shared->is_done[m] && runs->records[m])
         runs->records[m]->share = shared->fractions[m];
 }
@@ -96,8 +96,8 @@ static void fetch_results(struct mc_shared *shared, const struct mc_portion *por
 {
     double started_at = mc_clock();
     mc_fetch_shadows(portion);
-    if (shared->has_deputy)
-        mc_follow_habits(portion->job, shared->runs->past->habits);
+    if (shared->has_worker)
+        mc_prefetch_results(portion->job, shared->runs->state->prefetches);
     mc_flush_transfers(MC_TO_HOST);
     shared->seconds[portion->member] += mc_clock() - started_at;
 }
@@ -105,14 +105,14 @@ static void fetch_results(struct mc_shared *shared, const struct mc_portion *por
 static void drive_accelerators(struct mc_shared *shared)
 {
     struct mc_division *division = &shared->division;
-    mc_contested = &division->written;
+    mc_shared_writes = &division->written;
     MC_EACH_PORTION (portion, division)
         if (portion->job->device)
             start_part(shared, portion);
-    mc_contested = NULL;
+    mc_shared_writes = NULL;
     MC_EACH_PORTION (portion, division)
         if (!portion->job->device || shared->is_done[portion->member])
-            mc_oust_from_territory(&portion->territory, portion->job->device);
+            mc_invalidate_other_copies(&portion->footprint, portion->job->device);
     if (shared->is_timed)
         time_parts(shared);
     MC_EACH_PORTION (portion, division)
@@ -120,7 +120,7 @@ static void drive_accelerators(struct mc_shared *shared)
             fetch_results(shared, portion);
 }
 
-static void deputise(void *argument)
+static void run_on_worker(void *argument)
 {
     struct mc_shared *shared = argument;
     long before = mc_traffic.to_device_bytes + mc_traffic.to_host_bytes;
@@ -129,7 +129,7 @@ static void deputise(void *argument)
     MC_EACH_PORTION (portion, &shared->division)
         for (int a = 0; a < portion->launch.array_count; a++)
             if (portion->job->regions[a].table)
-                portion->job->regions[a].table->last_use = mc_now;
+                portion->job->regions[a].table->last_use = mc_launch_number;
     drive_accelerators(shared);
     mc_charge_launch();
     shared->copied_bytes = mc_traffic.to_device_bytes + mc_traffic.to_host_bytes - before;
@@ -138,25 +138,25 @@ static void deputise(void *argument)
 static void start(struct mc_shared *shared)
 {
     struct mc_division *division = &shared->division;
-    struct mc_past *past = shared->runs->past;
-    shared->has_deputy = !division->portions[division->portion_count - 1].job->device;
+    struct mc_sharing_state *state = shared->runs->state;
+    shared->has_worker = !division->portions[division->portion_count - 1].job->device;
     MC_EACH_PORTION (portion, division) {
         shared->fractions[portion->member] =
             (double)mc_length(portion->counters) / (double)division->count;
         if (!portion->job->device)
             continue;
-        /* A driver that compiles must be shielded, which only the program's own thread can do. */
+        /* Loading changes the process's state, which only the program's thread can put back. */
         mc_program_of(portion->job->device, portion->launch.loop->module);
-        if (!shared->has_deputy)
+        if (!shared->has_worker)
             continue;
-        mc_observe_habits(portion->job, past->habits, balance.lessons);
-        if (past->copying_launches == STEADY_LAUNCHES)
-            shared->needs_relay |= !mc_pin_travellers(portion->job, past->habits);
+        mc_observe_fetches(portion->job, state->prefetches, balance.calibrations);
+        if (state->copying_launches == STEADY_LAUNCHES)
+            shared->needs_relay |= !mc_pin_copied_arrays(portion->job, state->prefetches);
     }
     mc_prepare_division(division);
     is_under_way = true;
-    if (shared->has_deputy)
-        mc_depute(deputise, shared);
+    if (shared->has_worker)
+        mc_start_worker(run_on_worker, shared);
     else
         drive_accelerators(shared);
 }
@@ -184,7 +184,7 @@ static struct mc_portion *next_undone(struct mc_shared *shared)
 
 /* The relay runs at the speed of its cores. A core does more for the loop by copying than by
  * computing, or else the CPU alone will win. */
-static int threads_beside_deputy(const struct mc_shared *shared)
+static int threads_beside_worker(const struct mc_shared *shared)
 {
     int threads = omp_get_max_threads();
     int spared = shared->needs_relay ? mc_count_lanes(MC_TO_DEVICE) : threads >= MANY_THREADS;
@@ -208,11 +208,11 @@ bool mc_next_host_part(struct mc_shared *shared, struct mc_host_part *part)
                                   .job = portion->job,
                                   .fraction = shared->fractions[portion->member]};
     if (portion->job->device) {
-        mc_fetch_territory(&portion->territory, NULL);
+        mc_fetch_footprint(&portion->footprint, NULL);
         mc_flush_transfers(MC_TO_HOST);
-        mc_oust_from_territory(&portion->territory, NULL);
+        mc_invalidate_other_copies(&portion->footprint, NULL);
     } else {
-        part->threads = threads_beside_deputy(shared);
+        part->threads = threads_beside_worker(shared);
     }
     shared->host_started_at = mc_clock();
     return true;
@@ -223,8 +223,8 @@ void mc_host_part_ended(struct mc_shared *shared)
     shared->seconds[shared->on_host->member] = mc_clock() - shared->host_started_at;
     if (shared->on_host->job->device)
         return;
-    mc_await_deputy();
-    int *streak = &shared->runs->past->copying_launches;
+    mc_await_worker();
+    int *streak = &shared->runs->state->copying_launches;
     double seconds = mc_clock() - shared->host_started_at;
     bool was_busy = (double)shared->copied_bytes >= BUSY_BYTES_PER_SECOND * seconds;
     *streak = was_busy ? (int)mc_min(*streak + 1, STEADY_LAUNCHES) : 0;
@@ -233,7 +233,8 @@ void mc_host_part_ended(struct mc_shared *shared)
 /* ---- The choice */
 
 /* Returns whether the launch's parts are to be timed. */
-static bool choose_shares(const struct mc_launch *launch, struct mc_past *past, double *shares)
+static bool choose_shares(const struct mc_launch *launch, struct mc_sharing_state *state,
+                          double *shares)
 {
     static double previous[MC_MAX_DEVICES];
     bool is_timed = false;
@@ -244,8 +245,8 @@ static bool choose_shares(const struct mc_launch *launch, struct mc_past *past, 
             balance.laps = (struct mc_laps){.read_clock = mc_clock, .wait = mc_wait_for_devices};
             mc_guess_shares(balance.guess);
         }
-        long iterations = mc_iterations(launch->levels, launch->level_count);
-        struct mc_kind *kind = &past->kinds[(63 - __builtin_clzl(iterations)) / 2];
+        long iterations = mc_iteration_count(launch->levels, launch->level_count);
+        struct mc_launch_kind *kind = &state->kinds[(63 - __builtin_clzl(iterations)) / 2];
         is_timed = mc_balance_launch(&balance, kind, iterations, shares);
     }
     for (int m = 0; m < mc_member_count(); m++) {
@@ -268,7 +269,7 @@ static bool may_be_shared(struct mc_job *job)
         return mc_refuse(job, "it prints or asserts");
     if (loop->keeps_latest)
         return mc_refuse(job, "the last iteration to set a variable decides its value");
-    return !(mc_has_rivals() || is_under_way) || mc_refuse(job, "other threads are running");
+    return !(mc_other_threads_run() || is_under_way) || mc_refuse(job, "other threads are running");
 }
 
 static struct mc_shared *try_to_share(struct mc_job *job, const double *shares)
@@ -282,7 +283,7 @@ static struct mc_shared *try_to_share(struct mc_job *job, const double *shares)
         return NULL;
     }
     struct mc_shared *shared = mc_allocate(sizeof *shared);
-    if (mc_divide(&shared->division, job, &cut))
+    if (mc_divide_job(&shared->division, job, &cut))
         return shared;
     mc_free_division(&shared->division);
     mc_free(shared);
@@ -291,16 +292,16 @@ static struct mc_shared *try_to_share(struct mc_job *job, const double *shares)
 
 struct mc_shared *mc_share_job(struct mc_job *job, bool arrays_overlap, struct mc_runs *runs)
 {
-    if (!runs->past)
-        runs->past =
-            mc_allocate(sizeof *runs->past + job->launch->array_count * sizeof(struct mc_habit));
+    if (!runs->state)
+        runs->state = mc_allocate(sizeof *runs->state +
+                                  job->launch->array_count * sizeof(struct mc_prefetch));
     double shares[MC_MAX_DEVICES];
-    bool is_timed = choose_shares(job->launch, runs->past, shares);
+    bool is_timed = choose_shares(job->launch, runs->state, shares);
     int leader = mc_largest_share(shares, mc_member_count());
     bool is_mix = shares[leader] < 1;
     struct mc_shared *shared = is_mix ? try_to_share(job, shares) : NULL;
     if (is_mix && !shared)
-        stpcpy(runs->past->unshared, job->reason);
+        stpcpy(runs->state->unshared, job->reason);
     for (int m = 0; m < mc_member_count(); m++) {
         struct mc_record *record = mc_member_device(m) ? runs->records[m] : runs->on_host;
         if (record)
@@ -324,5 +325,5 @@ struct mc_shared *mc_share_job(struct mc_job *job, bool arrays_overlap, struct m
 
 const char *mc_why_unshared(const struct mc_runs *runs)
 {
-    return runs->past && *runs->past->unshared ? runs->past->unshared : NULL;
+    return runs->state && *runs->state->unshared ? runs->state->unshared : NULL;
 }

@@ -10,10 +10,10 @@
 struct mc_runs {
     struct mc_functions functions[MC_MAX_DEVICES];
     struct mc_record *records[MC_MAX_DEVICES], *on_host;
-    struct mc_past *past;
+    struct mc_sharing_state *state;
 };
 
-/* For a job that is ready for mc_dispatch. Either starts it on several devices, and then
+/* For a job that is ready for mc_dispatch_job. Either starts it on several devices, and then
  * mc_next_host_part must follow; or returns null, having set the job's device to the one that
  * should run all of it, which is null for the CPU. */
 struct mc_shared *mc_share_job(struct mc_job *job, bool arrays_overlap, struct mc_runs *runs);

@@ -34,26 +34,26 @@ static bool meets_rows(const struct mc_table *table, struct mc_span span)
 }
 
 /* Only a table of one level is cut, and only if its rows have no other name. */
-static void pin_rows(const struct mc_job *job, int array, bool arrays_overlap,
-                     struct mc_bundle *bundles)
+static void keep_rows_uncut(const struct mc_job *job, int array, bool arrays_overlap,
+                            struct mc_bundle *bundles)
 {
     const struct mc_array *linked = &job->launch->arrays[array];
     const struct mc_table *table = job->regions[array].table;
     if (mc_array_is(job, linked->parent, MC_ARRAY_LINKED))
-        bundles[array].is_pinned = bundles[linked->parent].is_pinned = true;
-    bundles[array].is_pinned |= arrays_overlap || table->slots.count != 1;
+        bundles[array].is_uncut = bundles[linked->parent].is_uncut = true;
+    bundles[array].is_uncut |= arrays_overlap || table->slots.count != 1;
     for (int a = 0; a < job->launch->array_count; a++)
         if (arrays_overlap || (is_plain(job, a) && meets_rows(table, job->regions[a].written)))
-            bundles[array].is_pinned = bundles[bundles[a].leader].is_pinned = true;
+            bundles[array].is_uncut = bundles[bundles[a].leader].is_uncut = true;
 }
 
-static bool may_have_foreign_gaps(const struct mc_region *region, bool has_rivals)
+static bool may_have_foreign_gaps(const struct mc_region *region, bool has_other_writers)
 {
-    return has_rivals || mc_is_empty(region->object.span) ||
-           !mc_is_empty(mc_ranges_first_in(&mc_in_flight, region->written));
+    return has_other_writers || mc_is_empty(region->object.span) ||
+           mc_ranges_meet(&mc_in_flight, region->written);
 }
 
-void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_rivals,
+void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_other_writers,
                      struct mc_bundle *bundles)
 {
     const struct mc_launch *launch = job->launch;
@@ -66,18 +66,18 @@ void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_riv
     for (int a = 0; a < launch->array_count; a++) {
         struct mc_bundle *bundle = &bundles[bundles[a].leader];
         bundle->is_written |= !mc_is_empty(job->regions[a].written);
-        bundle->is_pinned |= mc_array_is(job, a, MC_ARRAY_WATCHED);
+        bundle->is_uncut |= mc_array_is(job, a, MC_ARRAY_WATCHED);
         bundle->spares_gaps |=
-            is_plain(job, a) && may_have_foreign_gaps(&job->regions[a], has_rivals);
+            is_plain(job, a) && may_have_foreign_gaps(&job->regions[a], has_other_writers);
         bundles[a].has_formula = mc_adopt_formula(job, a, arrays_overlap);
         if (job->regions[a].table)
-            pin_rows(job, a, arrays_overlap, bundles);
+            keep_rows_uncut(job, a, arrays_overlap, bundles);
     }
     for (int i = 0; i < launch->access_count; i++) {
         const struct mc_access *access = &launch->accesses[i];
         struct mc_bundle *bundle = &bundles[bundles[access->array].leader];
-        bundle->is_pinned |= bundle->spares_gaps && access->flags & MC_WRITE &&
-                             !(mc_is_certain(access) && job->touches[i].has_box);
+        bundle->is_uncut |= bundle->spares_gaps && access->flags & MC_WRITE &&
+                            !(mc_is_certain(access) && job->touches[i].has_box);
     }
 }
 

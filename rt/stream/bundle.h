@@ -9,15 +9,16 @@
 struct mc_bundle {
     int leader;     /* The first of its arrays. */
     bool is_shared; /* It has more than one. */
-    bool is_pinned; /* It cannot be cut. */
+    bool is_uncut;  /* It cannot be cut. */
     bool is_written;
     bool spares_gaps; /* Bytes that the loop does not write may be someone else's. */
     bool has_formula; /* This array has one that is worth following. */
 };
 
-/* Rivals may be writing in the gaps of its spans. It also brings home the arrays that formulas
- * read. */
-void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_rivals,
+/* Fills in a bundle for each array, and brings home the arrays that formulas read.
+ * `has_other_writers` says that another thread or device may be writing in the gaps of its spans.
+ */
+void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_other_writers,
                      struct mc_bundle *bundles);
 
 /* Whether pieces that differ along that level need different parts of the bundle. */

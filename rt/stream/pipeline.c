@@ -29,7 +29,7 @@ struct slot {
 struct lane {
     struct slot slots[MC_MOST_SLOTS], *current;
     struct mc_gathered gathered;
-    struct mc_berth berth;
+    struct mc_location location;
     union {
         int narrow;
         long wide;
@@ -62,22 +62,23 @@ static void send(struct pipeline *pipeline, const struct mc_job *piece, int lead
     struct lane *lane = &pipeline->lanes[leader];
     struct slot *slot = lane->current;
     for (int q = 0; q < pipeline->kernel_queues; q++)
-        mc_follow(pipeline->device, queue, slot->used[q]);
+        mc_follow_event(pipeline->device, queue, slot->used[q]);
     if (piece->regions[leader].table) {
-        lane->berth = mc_send_rows(piece, leader, &lane->gathered, slot->buffer, queue);
+        lane->location = mc_send_rows(piece, leader, &lane->gathered, slot->buffer, queue);
         return;
     }
     struct mc_window window = mc_window_of(piece, pipeline->plan->bundles, leader);
     for (struct slot *other = lane->slots; other < lane->slots + MC_MOST_SLOTS; other++)
-        if (other == slot ? mc_area(window.sent) > 0 : mc_windows_clash(&window, &other->window))
+        if (other == slot ? mc_rectangle_bytes(window.sent) > 0
+                          : mc_windows_clash(&window, &other->window))
             mc_finish_download(pipeline->device, other->ticket);
     slot->window = window;
     mc_send_window(&window, slot->buffer, queue);
 }
 
 /* Tells the piece where an array is. A packed panel gives the kernel another pitch. */
-static void moor(struct pipeline *pipeline, struct mc_job *piece, int array,
-                 struct mc_value *values)
+static void locate(struct pipeline *pipeline, struct mc_job *piece, int array,
+                   struct mc_value *values)
 {
     struct mc_region *region = &piece->regions[array];
     struct lane *lane = &pipeline->lanes[array];
@@ -86,9 +87,9 @@ static void moor(struct pipeline *pipeline, struct mc_job *piece, int array,
         return;
     }
     const struct slot *slot = pipeline->lanes[pipeline->plan->bundles[array].leader].current;
-    region->berth = &lane->berth;
+    region->location = &lane->location;
     if (!region->table)
-        lane->berth = mc_berth_in(&slot->window, slot->buffer, region->pointer);
+        lane->location = mc_location_in(&slot->window, slot->buffer, region->pointer);
     if (!slot->window.pitch)
         return;
     struct mc_value *value = &values[piece->launch->arrays[array].pitch_value];
@@ -109,14 +110,14 @@ static void start_kernel(struct pipeline *pipeline, struct mc_job *piece, int qu
     struct mc_region regions[pipeline->array_count + 1];
     memcpy(regions, piece->regions, pipeline->array_count * sizeof *regions);
     struct mc_launch launch = *piece->launch;
-    struct mc_job moored = {.launch = piece->launch, .device = piece->device, .regions = regions};
+    struct mc_job located = {.launch = piece->launch, .device = piece->device, .regions = regions};
     for (int a = 0; a < pipeline->array_count; a++)
-        moor(pipeline, &moored, a, values);
+        locate(pipeline, &located, a, values);
     launch.values = values;
-    moored.launch = &launch;
+    located.launch = &launch;
 
     struct mc_run run = pipeline->run;
-    run.job = &moored;
+    run.job = &located;
     run.queue = queue;
     run.shape.levels = mc_levels_of(&launch, pipeline->kernel);
     mc_start_slices(&run);
@@ -143,30 +144,28 @@ static void run_piece(struct pipeline *pipeline, long index)
     struct mc_job *piece = mc_piece_at(plan, index, false);
     int queue = (int)(index % pipeline->kernel_queues);
     int upload_queue = pipeline->is_serial ? queue : MC_UPLOAD_QUEUE;
-    EACH_STREAMED(a, pipeline)
-    {
+    EACH_STREAMED (a, pipeline) {
         pipeline->lanes[a].current = &pipeline->lanes[a].slots[index % plan->rooms[a].slots];
         if (!plan->rooms[a].is_panel)
             send(pipeline, piece, a, upload_queue);
     }
     /* A new panel must wait for the kernels that use the last, so it goes after the others. */
-    EACH_STREAMED(a, pipeline)
-    if (plan->rooms[a].is_panel && index % mc_pieces_along(plan, MC_INNER) == 0)
-        send(pipeline, piece, a, upload_queue);
-    EACH_STREAMED(a, pipeline)
-    mc_finish_download(device, pipeline->lanes[a].current->ticket);
+    EACH_STREAMED (a, pipeline)
+        if (plan->rooms[a].is_panel && index % mc_pieces_along(plan, MC_INNER) == 0)
+            send(pipeline, piece, a, upload_queue);
+    EACH_STREAMED (a, pipeline)
+        mc_finish_download(device, pipeline->lanes[a].current->ticket);
 
-    mc_follow(device, queue, mc_mark(device, upload_queue));
+    mc_follow_event(device, queue, mc_mark_queue(device, upload_queue));
     start_kernel(pipeline, piece, queue);
-    struct mc_event done = mc_mark(device, queue);
-    EACH_STREAMED(a, pipeline)
-    {
+    struct mc_event done = mc_mark_queue(device, queue);
+    EACH_STREAMED (a, pipeline) {
         pipeline->lanes[a].current->used[queue] = done;
         if (plan->bundles[a].is_written)
             bring_home(pipeline, piece, a, queue);
     }
     if (pipeline->is_serial)
-        mc_await(device, done);
+        mc_await_event(device, done);
     mc_free_part(piece);
 }
 
@@ -246,17 +245,16 @@ static void run_pieces(struct pipeline *pipeline)
 {
     long count = mc_count_pieces(pipeline->plan);
     pipeline->kernel_queues = count_kernel_queues(pipeline);
-    EACH_STREAMED(a, pipeline)
-    {
+    EACH_STREAMED (a, pipeline) {
         const struct mc_region *region = &pipeline->plan->whole->regions[a];
         mc_expect_streaming(pipeline->device, region->object, region->span);
     }
     MC_DEVICE_DO(pipeline->device, wait);
     for (long index = 0; index < count; index++)
         run_piece(pipeline, index);
-    EACH_STREAMED(a, pipeline)
-    for (int s = 0; s < MC_MOST_SLOTS; s++)
-        mc_finish_download(pipeline->device, pipeline->lanes[a].slots[s].ticket);
+    EACH_STREAMED (a, pipeline)
+        for (int s = 0; s < MC_MOST_SLOTS; s++)
+            mc_finish_download(pipeline->device, pipeline->lanes[a].slots[s].ticket);
     MC_DEVICE_DO(pipeline->device, wait);
     if (pipeline->run.record)
         pipeline->run.record->pieces += count;

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "rt/data/residency.h"
 #include "rt/launch/part.h"
 #include "rt/stream/reach.h"
 #include "rt/stream/rows.h"
@@ -13,14 +14,13 @@
 #include "rt/support/box.h"
 
 enum {
-    PIECE_COST = 2 << 20,
-    ROW_COST = 512,
+    PIECE_COST = 2 << 20, /* Of the calls for one piece. */
+    ROW_COST = 512,       /* Of each row of a strided copy. */
     STEPS_PER_BYTE = 500, /* Of an inner loop, while the link moves one byte. */
     MOST_PIECES = 1 << 22,
-    SAMPLES = 3,
+    SAMPLES = 3, /* The pieces that an estimate looks at. */
     MOST_SEARCHES = 6,
-    MIRROR_SLACK = 16 + 4, /* For its alignment, and its last word. */
-    MIRROR_UNIT = 256
+    MIRROR_SLACK = MC_ALIGNMENT + sizeof(int) /* For its alignment, and its last word. */
 };
 
 /* ---- Pieces */
@@ -63,7 +63,7 @@ struct mc_job *mc_piece_at(const struct mc_plan *plan, long index, bool is_estim
     struct mc_span box[launch->level_count];
     mc_whole_box(launch, box);
     for (int c = 0; c < MC_CUTS; c++) {
-        struct mc_cut cut = plan->cuts[c];
+        struct mc_piece_cut cut = plan->cuts[c];
         if (cut.level < 0)
             continue;
         long start = places[c] * cut.count - lead_of(plan, cut.level);
@@ -90,19 +90,19 @@ struct search {
     double piece_cost;
     long *whole_bytes;       /* What each bundle takes if it stays. */
     double cost_of_one_pass; /* With something to spare. */
-    struct mc_cut best[MC_CUTS];
+    struct mc_piece_cut best[MC_CUTS];
     double best_cost;
     struct mc_need least;
 };
 
 static bool is_cut(const struct mc_plan *plan, int array)
 {
-    return plan->bundles[array].leader == array && !plan->bundles[array].is_pinned;
+    return plan->bundles[array].leader == array && !plan->bundles[array].is_uncut;
 }
 
 static double cost_of(struct mc_rectangle rectangle)
 {
-    return (double)mc_area(rectangle) + (double)mc_length(rectangle.rows) * ROW_COST;
+    return (double)mc_rectangle_bytes(rectangle) + (double)mc_length(rectangle.rows) * ROW_COST;
 }
 
 static void add_demands(const struct mc_plan *plan, long index, bool is_estimate,
@@ -162,7 +162,7 @@ static long mirror_bytes(struct mc_span span, struct mc_span object)
     if (mc_is_empty(span))
         return 0;
     return mc_length(span) + MIRROR_SLACK +
-           (mc_is_empty(object) ? 0 : (span.low - object.low) % MIRROR_UNIT);
+           (mc_is_empty(object) ? 0 : (span.low - object.low) % MC_WINDOW_UNIT);
 }
 
 static bool stays(const struct mc_plan *plan, int array)
@@ -227,7 +227,7 @@ static long least_count(const struct mc_plan *plan)
 }
 
 /* The next smaller count, which cuts the level evenly, and into whole blocks where it can; or 0. */
-static long smaller_count(const struct mc_plan *plan, struct mc_cut cut)
+static long smaller_count(const struct mc_plan *plan, struct mc_piece_cut cut)
 {
     long total = plan->shape->levels[cut.level].count, block = mc_span_of(plan->shape, cut.level);
     long least = least_count(plan);
@@ -274,7 +274,7 @@ static bool may_fit(struct search *search, int which)
 static double refine(struct search *search, int which)
 {
     struct mc_plan *plan = search->plan;
-    struct mc_cut *cut = &plan->cuts[which];
+    struct mc_piece_cut *cut = &plan->cuts[which];
     double best = INFINITY;
     if (!may_fit(search, which))
         return best;
@@ -294,7 +294,7 @@ static void try_levels(struct search *search)
 {
     struct mc_plan *plan = search->plan;
     const struct mc_launch *launch = plan->whole->launch;
-    plan->cuts[MC_OUTER] = plan->cuts[MC_INNER] = (struct mc_cut){-1, 0};
+    plan->cuts[MC_OUTER] = plan->cuts[MC_INNER] = (struct mc_piece_cut){-1, 0};
     if (try_cuts(search) < INFINITY)
         return;
     /* Pieces of the outermost level alone come in the order of their iterations. */
@@ -326,7 +326,7 @@ static double piece_cost(const struct mc_plan *plan, int units)
             steps *= (double)launch->accesses[i].inner[d].count;
         longest = steps > longest && plan->whole->touches[i].has_box ? steps : longest;
     }
-    double work = (double)mc_iterations(launch->levels, launch->level_count) * longest;
+    double work = (double)mc_iteration_count(launch->levels, launch->level_count) * longest;
     return PIECE_COST +
            work / STEPS_PER_BYTE * units / (double)mc_max(mc_count_blocks(plan->shape), units);
 }

@@ -8,7 +8,7 @@
 enum { MC_OUTER, MC_INNER, MC_CUTS, MC_MOST_SLOTS = 3 };
 
 /* Pieces have `count` iterations of that level of the kernel's grid; -1 cuts none. */
-struct mc_cut {
+struct mc_piece_cut {
     int level;
     long count;
 };
@@ -32,7 +32,7 @@ struct mc_plan {
     bool overlaps;  /* Bundles get slots enough for their copies to overlap the kernels. */
     long workspace; /* The kernel's own bytes. */
 
-    struct mc_cut cuts[MC_CUTS];
+    struct mc_piece_cut cuts[MC_CUTS];
     struct mc_room *rooms; /* One for each array, of which leaders' count. */
     struct mc_need need;
     double cost;

@@ -6,7 +6,11 @@
 #include "rt/data/mirror.h"
 #include "rt/launch/part.h"
 
-enum { SAMPLES = 32, STRIPES = 64, SMALL_SHARE = 8 };
+enum {
+    SAMPLES = 32,   /* The elements of an index array that an estimate reads. */
+    STRIPES = 64,   /* The parts of a level that is_coherent tries. */
+    SMALL_SHARE = 8 /* An array is large if it takes over 1/SMALL_SHARE of the device. */
+};
 
 /* The values that an expression may take are a span. It is empty where nothing evaluates it. */
 struct evaluation {
@@ -21,9 +25,9 @@ struct evaluation {
 
 bool mc_formula_follows(const struct mc_job *part, int array, int level)
 {
-    EACH_STEP(step, &part->launch->arrays[array])
-    if (step->operation == MC_INDEX && part->launch->levels[level].follows == step->value + 1)
-        return true;
+    EACH_STEP (step, &part->launch->arrays[array])
+        if (step->operation == MC_INDEX && part->launch->levels[level].follows == step->value + 1)
+            return true;
     return false;
 }
 
@@ -162,8 +166,8 @@ struct mc_span mc_reach_of(const struct mc_job *part, int array, bool is_estimat
     struct evaluation evaluation = {part, is_estimate, false};
     struct mc_span stack[described->step_count + 1], *top = stack;
     memset(stack, 0, sizeof stack);
-    EACH_STEP(step, described)
-    top = take_step(&evaluation, step, top);
+    EACH_STEP (step, described)
+        top = take_step(&evaluation, step, top);
     return evaluation.is_lost ? MC_EVERYWHERE : mc_shift(*top, part->regions[array].pointer);
 }
 
@@ -187,9 +191,9 @@ static bool is_coherent(const struct mc_job *whole, int array, int level)
 bool mc_adopt_formula(const struct mc_job *part, int array, bool arrays_overlap)
 {
     const struct mc_array *described = &part->launch->arrays[array];
-    bool is_large = mc_length(part->regions[array].span) > mc_capacity(part->device) / SMALL_SHARE;
-    EACH_STEP(step, described)
-    {
+    bool is_large =
+        mc_length(part->regions[array].span) > mc_device_capacity(part->device) / SMALL_SHARE;
+    EACH_STEP (step, described) {
         if (step->operation != MC_INT_AT && step->operation != MC_LONG_AT)
             continue;
         if (arrays_overlap || !is_large)

@@ -19,8 +19,8 @@ struct mc_gathered {
     MC_LIST(char) sent, returned;
 };
 
-struct mc_berth mc_send_rows(const struct mc_job *part, int array, struct mc_gathered *gathered,
-                             struct mc_buffer *buffer, int queue);
+struct mc_location mc_send_rows(const struct mc_job *part, int array, struct mc_gathered *gathered,
+                                struct mc_buffer *buffer, int queue);
 /* They are home when it returns. */
 void mc_return_rows(const struct mc_job *part, int array, struct mc_gathered *gathered,
                     const struct mc_buffer *buffer, int queue);

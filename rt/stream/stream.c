@@ -41,8 +41,9 @@ static bool try_kernel(struct attempt *attempt, int kernel, bool overlaps, enum 
     struct mc_room rooms[job->launch->array_count + 1];
     struct mc_job *whole = mc_regrid(job, kernel);
     /* The parts of a shared loop keep apart by the launch's spans, not by a kernel's own. */
-    bool has_rivals = mc_has_rivals() || (mc_contested && job->launch->choices[kernel].accesses);
-    mc_find_bundles(whole, run.arrays_overlap, has_rivals, bundles);
+    bool has_other_writers =
+        mc_other_threads_run() || (mc_shared_writes && job->launch->choices[kernel].accesses);
+    mc_find_bundles(whole, run.arrays_overlap, has_other_writers, bundles);
     struct mc_plan plan = {.whole = whole,
                            .bundles = bundles,
                            .shape = &run.shape,
@@ -86,7 +87,7 @@ static bool refuse(struct mc_job *job, struct mc_need least, long capacity)
                      least.bytes <= capacity ? ", of which its driver refuses part" : "");
 }
 
-bool mc_stream(struct mc_run run, struct mc_job *job, struct mc_record **record)
+bool mc_stream_job(struct mc_run run, struct mc_job *job, struct mc_record **record)
 {
     mc_release_workspace(job->device);
     mc_forget_idle_tables();

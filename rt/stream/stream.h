@@ -10,7 +10,7 @@
 
 #include "rt/launch/dispatch.h"
 
-/* As mc_dispatch. `run` has its first three members, and `job` is its job. */
-bool mc_stream(struct mc_run run, struct mc_job *job, struct mc_record **record);
+/* As mc_dispatch_job. `run` has its first three members, and `job` is its job. */
+bool mc_stream_job(struct mc_run run, struct mc_job *job, struct mc_record **record);
 
 #endif

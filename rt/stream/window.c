@@ -4,7 +4,6 @@
 #include "rt/support/box.h"
 
 enum {
-    ALIGNMENT = 16,
     CACHE_LINE = 128,
     WIDE_ROW = 2048,           /* It can afford to start each row on the same place in a line. */
     SHORTEST_RUN = 256,        /* Shorter runs move faster with their gaps, */
@@ -36,8 +35,7 @@ static bool is_worth_copying(const struct mc_box *box)
 
 static bool writes_are_exact(const struct mc_job *part, const struct mc_bundle *bundles, int leader)
 {
-    EACH_TOUCH(i, part, bundles, leader)
-    {
+    EACH_TOUCH (i, part, bundles, leader) {
         const struct mc_access *access = &part->launch->accesses[i];
         if (!(access->flags & MC_WRITE))
             continue;
@@ -86,8 +84,7 @@ static void include(struct mc_rectangle *rectangle, struct mc_rectangle more)
 static bool add_touches(struct mc_window *window, const struct mc_job *part,
                         const struct mc_bundle *bundles, int leader)
 {
-    EACH_TOUCH(i, part, bundles, leader)
-    {
+    EACH_TOUCH (i, part, bundles, leader) {
         unsigned flags = part->launch->accesses[i].flags;
         struct mc_span span = part->touches[i].span;
         struct mc_rectangle own;
@@ -116,7 +113,7 @@ long mc_pitch_elements(const struct mc_launch *launch, int array)
 static long pack(const struct mc_window *window, long element_size)
 {
     long width = mc_length(window->all.columns), step = element_size;
-    while (step % (width >= WIDE_ROW ? CACHE_LINE : ALIGNMENT))
+    while (step % (width >= WIDE_ROW ? CACHE_LINE : MC_ALIGNMENT))
         step *= 2;
     return window->pitch - (window->pitch - width) / step * step;
 }
@@ -129,7 +126,7 @@ static long address_at(const struct mc_window *window, long row, long column)
 static long offset_at(const struct mc_window *window, long row, long column)
 {
     struct mc_rectangle all = window->all;
-    return (address_at(window, all.rows.low, all.columns.low) & (ALIGNMENT - 1)) +
+    return (address_at(window, all.rows.low, all.columns.low) & (MC_ALIGNMENT - 1)) +
            (row - all.rows.low) * window->packed_pitch + (column - all.columns.low);
 }
 
@@ -169,7 +166,7 @@ struct mc_window mc_window_of(const struct mc_job *part, const struct mc_bundle 
     return panel.bytes < stretch.bytes ? panel : stretch;
 }
 
-long mc_area(struct mc_rectangle rectangle)
+long mc_rectangle_bytes(struct mc_rectangle rectangle)
 {
     return mc_length(rectangle.rows) * mc_length(rectangle.columns);
 }
@@ -180,14 +177,16 @@ bool mc_windows_clash(const struct mc_window *a, const struct mc_window *b)
            (!a->pitch || !b->pitch || mc_meet(a->written.columns, b->written.columns));
 }
 
-struct mc_berth mc_berth_in(const struct mc_window *window, struct mc_buffer *buffer, long pointer)
+struct mc_location mc_location_in(const struct mc_window *window, struct mc_buffer *buffer,
+                                  long pointer)
 {
     if (mc_is_empty(window->hull))
-        return (struct mc_berth){pointer ? buffer : NULL, .offset = pointer & (ALIGNMENT - 1)};
+        return (struct mc_location){pointer ? buffer : NULL,
+                                    .offset = pointer & (MC_ALIGNMENT - 1)};
     long offset = offset_at(window, 0, pointer - window->base);
     struct mc_span held = {offset_at(window, window->all.rows.low, window->all.columns.low),
                            end_of(window)};
-    return (struct mc_berth){buffer, offset, .bounds = mc_shift(held, -offset)};
+    return (struct mc_location){buffer, offset, .bounds = mc_shift(held, -offset)};
 }
 
 /* ---- Its copies */
@@ -272,8 +271,7 @@ long mc_return_window(const struct mc_window *window, const struct mc_buffer *bu
                       const struct mc_job *part, const struct mc_bundle *bundles, int leader)
 {
     struct mover mover = {window, buffer, queue, .goes_home = true};
-    EACH_TOUCH(i, part, bundles, leader)
-    {
+    EACH_TOUCH (i, part, bundles, leader) {
         if (!(part->launch->accesses[i].flags & MC_WRITE))
             continue;
         struct mc_box box = box_of(part, i);

@@ -26,12 +26,13 @@ struct mc_window {
 struct mc_window mc_window_of(const struct mc_job *part, const struct mc_bundle *bundles,
                               int leader);
 
-long mc_area(struct mc_rectangle rectangle);
+long mc_rectangle_bytes(struct mc_rectangle rectangle);
 
 /* Whether one window may bring home bytes that the other's piece writes. */
 bool mc_windows_clash(const struct mc_window *a, const struct mc_window *b);
 
-struct mc_berth mc_berth_in(const struct mc_window *window, struct mc_buffer *buffer, long pointer);
+struct mc_location mc_location_in(const struct mc_window *window, struct mc_buffer *buffer,
+                                  long pointer);
 
 void mc_send_window(const struct mc_window *window, const struct mc_buffer *buffer, int queue);
 /* Starts its downloads, and returns the last ticket (rt/queues/copies.h). */

@@ -17,6 +17,11 @@
 /* Addresses are longs. One below this is a null pointer, or a member reached from one. */
 enum { MC_NEAR_NULL = 4096 };
 
+static inline bool mc_is_near_null(long address)
+{
+    return address > -MC_NEAR_NULL && address < MC_NEAR_NULL;
+}
+
 static inline long mc_address(const volatile void *pointer)
 {
     return (long)pointer;
@@ -25,6 +30,12 @@ static inline long mc_address(const volatile void *pointer)
 static inline void *mc_pointer(long address)
 {
     return (void *)address;
+}
+
+/* -1, 0 or 1, for qsort. */
+static inline int mc_compare(long a, long b)
+{
+    return (a > b) - (a < b);
 }
 
 /* These three take a positive divisor, and a dividend of either sign. */

@@ -13,6 +13,11 @@ struct mc_span {
 #define MC_FAR (1L << 60)
 #define MC_EVERYWHERE ((struct mc_span){-MC_FAR, MC_FAR})
 
+static inline struct mc_span mc_one_byte(long address)
+{
+    return (struct mc_span){address, address + 1};
+}
+
 static inline bool mc_is_empty(struct mc_span span)
 {
     return span.low >= span.high;
@@ -74,6 +79,11 @@ void mc_ranges_free(struct mc_ranges *set);
 /* The first stretch of `span` that is in the set, or that is not. Empty if there is none. */
 struct mc_span mc_ranges_first_in(const struct mc_ranges *set, struct mc_span span);
 struct mc_span mc_ranges_first_out(const struct mc_ranges *set, struct mc_span span);
+
+static inline bool mc_ranges_meet(const struct mc_ranges *set, struct mc_span span)
+{
+    return !mc_is_empty(mc_ranges_first_in(set, span));
+}
 
 /* Each stretch of `within` that is in the set. The body may remove it from the set. */
 #define MC_EACH_SPAN(span, set, within)                                             \

@@ -5,7 +5,7 @@
 #include "rt/launch/shape.h"
 #include "rt/session/session.h"
 
-struct mc_trial mc_trial;
+struct mc_tuning_trial mc_tuning_trial;
 
 static long iterations; /* Of the whole launch, which is what was tuned. */
 
@@ -17,8 +17,8 @@ static bool is_for(const struct mc_tuning *tuning, const struct mc_device *devic
 
 bool mc_is_eligible(const struct mc_device *device, const struct mc_loop *loop, int kernel)
 {
-    if (mc_trial.kernel)
-        return mc_trial.kernel == &loop->kernels[kernel] || kernel == loop->kernel_count - 1;
+    if (mc_tuning_trial.kernel)
+        return mc_tuning_trial.kernel == &loop->kernels[kernel] || kernel == loop->kernel_count - 1;
     if (!(loop->kernels[kernel].flags & MC_KERNEL_TUNED))
         return true;
     for (int t = 0; t < loop->tuning_count; t++) {
@@ -34,7 +34,7 @@ void mc_consult_tunings(const struct mc_launch *launch)
 {
     static bool has_warned;
     const struct mc_loop *loop = launch->loop;
-    iterations = mc_iterations(launch->levels, launch->level_count);
+    iterations = mc_iteration_count(launch->levels, launch->level_count);
     if (has_warned || !loop->tunings[0].model)
         return;
     MC_EACH_DEVICE (device)

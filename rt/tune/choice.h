@@ -5,14 +5,14 @@
 #include "rt/device/device.h"
 
 /* The kernel that the tuner is trying, which goes before all others. */
-struct mc_trial {
+struct mc_tuning_trial {
     const struct mc_kernel *kernel; /* Null between trials. */
     void *program;                  /* That holds it; null for its loop's own. */
     bool has_run;
     bool arrays_overlap; /* At the latest launch, which then can run no tuned kernel. */
 };
 
-extern struct mc_trial mc_trial;
+extern struct mc_tuning_trial mc_tuning_trial;
 
 /* Before any of the launch's kernels is chosen, if its loop has tunings. It warns, once, if none of
  * them is for a device in use. */

@@ -75,7 +75,7 @@ static void announce(const struct mc_launch *launch)
                                    .value_count = (int)mc_min(launch->value_count, MC_SAMPLED),
                                    .pointer_count = (int)mc_min(launch->array_count, MC_SAMPLED),
                                    .iterations =
-                                       mc_iterations(launch->levels, launch->level_count)};
+                                       mc_iteration_count(launch->levels, launch->level_count)};
     for (int v = 0; v < news.value_count; v++)
         memcpy(&news.values[v], launch->values[v].bytes,
                mc_min((long)launch->values[v].size, sizeof *news.values));
@@ -104,7 +104,7 @@ static int run_timed(struct mc_launch *launch, mc_launcher *start, struct mc_ans
         (struct mc_answer){threads || !mc_has_accelerator() ? MC_ANSWER_UNFIT : MC_ANSWER_DONE,
                            .seconds = seconds_so_far(launch->loop) - before};
     if (answer->kind == MC_ANSWER_DONE) {
-        answer->arrays_overlap = mc_trial.arrays_overlap;
+        answer->arrays_overlap = mc_tuning_trial.arrays_overlap;
         answer->units = mc_devices[0].limits.units;
         answer->is_gpu = mc_devices[0].model.is_gpu;
         snprintf(answer->model, sizeof answer->model, "%s", mc_devices[0].model.name);
@@ -120,13 +120,13 @@ static struct mc_answer run_kernel(const struct stop *stop, struct mc_launch *la
     if (order.module && !program)
         return answer;
     if (order.kernel != MC_USUAL_KERNEL)
-        mc_trial =
-            (struct mc_trial){&launch->loop->kernels[order.kernel], program, .has_run = false};
+        mc_tuning_trial = (struct mc_tuning_trial){&launch->loop->kernels[order.kernel], program,
+                                                   .has_run = false};
     if (run_timed(launch, stop->start, &answer))
         mc_host_finished(launch);
-    if (mc_trial.kernel && !mc_trial.has_run)
+    if (mc_tuning_trial.kernel && !mc_tuning_trial.has_run)
         answer.kind = MC_ANSWER_UNFIT;
-    mc_trial.kernel = NULL;
+    mc_tuning_trial.kernel = NULL;
     return answer;
 }
 
@@ -150,23 +150,20 @@ static bool is_read(const struct mc_job *job, struct mc_span span)
 static void spoil_outputs(struct stop *stop)
 {
     const struct mc_launch *launch = stop->launch;
-    struct mc_region regions[launch->array_count + 1];
-    struct mc_touch touches[launch->access_count + 1];
-    memset(regions, 0, sizeof regions);
-    struct mc_job job = {.launch = launch, .regions = regions, .touches = touches};
+    MC_DECLARE_JOB(job, launch);
     mc_lock();
     mc_find_regions(&job);
     mc_unlock();
 
     struct mc_access *accesses = mc_allocate((launch->access_count + 1) * sizeof *accesses);
     for (int i = 0; i < launch->access_count; i++) {
-        struct mc_span span = touches[i].span;
+        struct mc_span span = job.touches[i].span;
         accesses[i] = launch->accesses[i];
         if (!(accesses[i].flags & MC_WRITE))
             continue;
         if (mc_array_is(&job, accesses[i].array, MC_ARRAY_LINKED) || is_read(&job, span)) {
             stop->reads_own_writes = true;
-        } else if (touches[i].is_solid && !mc_is_empty(span)) {
+        } else if (job.touches[i].is_solid && !mc_is_empty(span)) {
             mc_write(mc_pointer(span.low), mc_length(span));
             memset(mc_pointer(span.low), 0x7b, mc_length(span));
             accesses[i].flags |= MC_READ;

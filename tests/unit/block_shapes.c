@@ -101,7 +101,7 @@ static void check_random_grid(void)
     begin(&e, level_count, counts);
     CHECK(shapes(&e, 1024));
     CHECK(mc_volume(e.shape.block) <=
-          mc_max(1, mc_min(mc_iterations(e.levels, level_count) / 8, 1024)));
+          mc_max(1, mc_min(mc_iteration_count(e.levels, level_count) / 8, 1024)));
     CHECK(e.shape.block[0] <= mc_min(256, counts[level_count - 1]));
     CHECK(e.shape.block[1] <= counts[level_count - 2]);
 

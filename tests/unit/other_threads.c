@@ -8,7 +8,7 @@ static pthread_barrier_t barrier;
 static bool others_run(void)
 {
     mc_lock();
-    bool answer = mc_has_rivals();
+    bool answer = mc_other_threads_run();
     mc_unlock();
     return answer;
 }

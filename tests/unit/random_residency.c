@@ -159,7 +159,7 @@ int main(void)
     }
     run_rounds();
 
-    /* Again, with another thread alive, so that memory is only lent. */
+    /* Again, with another thread alive, so that memory is transient. */
     pthread_t thread;
     pthread_barrier_t barrier;
     CHECK(pthread_barrier_init(&barrier, NULL, 2) == 0);

@@ -41,7 +41,7 @@ static void send_and_fetch(struct mc_device *device)
         up.memory = memory[side];
         up.queue = MC_UPLOAD_QUEUE;
         mc_upload(device, &up);
-        mc_follow(device, 0, mc_mark(device, MC_UPLOAD_QUEUE));
+        mc_follow_event(device, 0, mc_mark_queue(device, MC_UPLOAD_QUEUE));
 
         struct mc_copy down = up;
         down.queue = 0;
@@ -64,6 +64,6 @@ int main(void)
     CHECK(mc_device_count == 2);
     MC_EACH_DEVICE (device)
         send_and_fetch(device);
-    CHECK(!mc_has_rivals());
+    CHECK(!mc_other_threads_run());
     mc_unlock();
 }

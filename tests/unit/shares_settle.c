@@ -24,7 +24,7 @@ struct outcome {
 };
 
 static double now, idle_at; /* The GPU alone runs behind the host. */
-static struct mc_kind kinds[MOST_LOOPS];
+static struct mc_launch_kind kinds[MOST_LOOPS];
 
 static double read_clock(void)
 {
@@ -42,7 +42,7 @@ static double jitter(double seconds)
 }
 
 /* Returns whether the cut has moved. */
-static bool launch(struct mc_balance *balance, struct mc_kind *kind, const double *alone,
+static bool launch(struct mc_balance *balance, struct mc_launch_kind *kind, const double *alone,
                    double *cut)
 {
     double shares[MEMBERS], seconds[MEMBERS];

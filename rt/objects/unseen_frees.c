@@ -1,4 +1,4 @@
-#include "rt/keep/foreign.h"
+#include "rt/objects/unseen_frees.h"
 
 #include <errno.h>
 #include <link.h>
@@ -10,7 +10,7 @@
 
 extern const ElfW(Ehdr) __ehdr_start __attribute__((weak, visibility("hidden")));
 
-bool mc_doubts_blocks;
+bool mc_verifies_blocks;
 static long old_break; /* From here to the present break, all can be read. */
 
 bool mc_is_in_library(void)
@@ -36,7 +36,7 @@ bool mc_is_still_a_block(struct mc_span span)
     return (header & ~FLAG_BITS) - (header & IS_MAPPED ? 2 * WORD : WORD) == mc_length(span);
 }
 
-void mc_look_for_strangers(void)
+void mc_start_verifying_blocks(void)
 {
     if (!mc_is_in_library())
         return;
@@ -44,7 +44,7 @@ void mc_look_for_strangers(void)
     /* Another allocator has no such word, and its blocks are believed as they were registered. */
     void *sample = mc_allocate(1);
     long start = mc_address(sample);
-    mc_doubts_blocks =
+    mc_verifies_blocks =
         mc_is_still_a_block((struct mc_span){start, start + (long)malloc_usable_size(sample)});
     mc_free(sample);
 }

@@ -4,17 +4,18 @@
  *
  * glibc keeps each block's size in the word before it. So there a block is registered with that
  * size, and is believed only while the word still gives it. */
-#ifndef RT_KEEP_FOREIGN_H
-#define RT_KEEP_FOREIGN_H
+#ifndef RT_OBJECTS_UNSEEN_FREES_H
+#define RT_OBJECTS_UNSEEN_FREES_H
 
 #include "rt/support/ranges.h"
 
-bool mc_is_in_library(void);
+bool mc_is_in_library(void); /* Whether this copy of libmc lies in a shared library. */
 
-extern bool mc_doubts_blocks;
+/* Whether blocks may be freed unseen, and can be verified in that way. */
+extern bool mc_verifies_blocks;
 
 /* Sets that, as the process starts. */
-void mc_look_for_strangers(void);
+void mc_start_verifying_blocks(void);
 
 bool mc_is_still_a_block(struct mc_span span);
 

@@ -1,4 +1,4 @@
-#include "rt/share/deputy.h"
+#include "rt/share/worker.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -10,7 +10,7 @@ static struct {
     sem_t given, done;
     void (*task)(void *);
     void *argument;
-} deputy;
+} worker;
 
 /* The program's signal handlers may interrupt the wait. */
 static void take(sem_t *semaphore)
@@ -23,32 +23,32 @@ static void take(sem_t *semaphore)
 
 static void *serve(void *unused)
 {
-    mc_become_deputy();
+    mc_mark_thread_as_worker();
     for (;;) {
-        take(&deputy.given);
+        take(&worker.given);
         mc_lock();
-        deputy.task(deputy.argument);
+        worker.task(worker.argument);
         mc_settle_and_unlock();
-        sem_post(&deputy.done);
+        sem_post(&worker.done);
     }
     return unused;
 }
 
-void mc_depute(void (*task)(void *), void *argument)
+void mc_start_worker(void (*task)(void *), void *argument)
 {
-    if (!deputy.task) {
-        sem_init(&deputy.given, false, 0);
-        sem_init(&deputy.done, false, 0);
+    if (!worker.task) {
+        sem_init(&worker.given, false, 0);
+        sem_init(&worker.done, false, 0);
         pthread_t thread;
         if (!mc_create_own_thread(&thread, serve, NULL))
             mc_fail("cannot start a thread to share this loop with the CPU");
     }
-    deputy.task = task;
-    deputy.argument = argument;
-    sem_post(&deputy.given);
+    worker.task = task;
+    worker.argument = argument;
+    sem_post(&worker.given);
 }
 
-void mc_await_deputy(void)
+void mc_await_worker(void)
 {
-    take(&deputy.done);
+    take(&worker.done);
 }

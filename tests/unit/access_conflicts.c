@@ -41,13 +41,13 @@ static void mark(int *owners, const struct mc_level *levels, const struct mc_acc
     }
 }
 
-static enum mc_meeting by_brute_force(const struct mc_level *levels, const struct mc_access *a,
-                                      const struct mc_access *b, long distance)
+static enum mc_conflict by_brute_force(const struct mc_level *levels, const struct mc_access *a,
+                                       const struct mc_access *b, long distance)
 {
     static int first[SPACE], second[SPACE];
     mark(first, levels, a, 0);
     mark(second, levels, b, distance);
-    enum mc_meeting worst = MC_APART;
+    enum mc_conflict worst = MC_APART;
     for (int i = 0; i < SPACE; i++) {
         if (first[i] == NOBODY || second[i] == NOBODY)
             continue;
@@ -71,18 +71,18 @@ static void check_small_boxes(void)
         randomize(&b, unit);
         if (round % 3 == 0)
             memcpy(b.strides, a.strides, sizeof a.strides);
-        enum mc_meeting meeting =
+        enum mc_conflict conflict =
             mc_compare_accesses(levels, LEVELS, &a.access, &b.access, distance);
-        CHECK(meeting == by_brute_force(levels, &a.access, &b.access, distance));
-        seen[meeting]++;
+        CHECK(conflict == by_brute_force(levels, &a.access, &b.access, distance));
+        seen[conflict]++;
     }
     CHECK(seen[MC_APART] > 300 && seen[MC_WITHIN_ITERATIONS] > 300 &&
           seen[MC_ACROSS_ITERATIONS] > 300);
 }
 
 /* Two accesses to doubles in a grid of rows x columns iterations. Numbers count elements. */
-static enum mc_meeting compare(long rows, long columns, const long a[2], const long b[2],
-                               long distance)
+static enum mc_conflict compare(long rows, long columns, const long a[2], const long b[2],
+                                long distance)
 {
     const struct mc_level levels[] = {{.count = rows}, {.count = columns}};
     const struct mc_access first = {.size = 8, .level_strides = (long[]){8 * a[0], 8 * a[1]}};
