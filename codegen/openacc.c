@@ -1,7 +1,7 @@
 #include "codegen/openacc.h"
 
 #include "analysis/nest/syntax.h"
-#include "codegen/openmp/patch.h"
+#include "codegen/patch.h"
 #include "parser/walk.h"
 
 static const struct stmt *iteration_of(const struct directive *directive)

@@ -1,5 +1,5 @@
 /* Statements and calls, as the interpreter of a stretch sees them, and its passes. */
-#include "analysis/host/stretch.h"
+#include "analysis/host/effects/stretch.h"
 
 #include "analysis/host/header.h"
 

@@ -7,8 +7,8 @@
 #ifndef ANALYSIS_HOST_EFFECTS_H
 #define ANALYSIS_HOST_EFFECTS_H
 
+#include "analysis/host/effects/value.h"
 #include "analysis/host/program.h"
-#include "analysis/host/value.h"
 
 /* Among the first three, each covers those before it. */
 enum use { USE_NONE, USE_READ, USE_WRITE, USE_OVERWRITE, USE_KEEP };

@@ -1,10 +1,10 @@
 #include "codegen/host/guards.h"
 
-#include "codegen/host/entries.h"
-#include "codegen/host/guard_calls.h"
+#include "codegen/host/guards/entries.h"
+#include "codegen/host/guards/guard_calls.h"
+#include "codegen/host/guards/heading.h"
+#include "codegen/host/guards/library_calls.h"
 #include "codegen/host/guards/placer.h"
-#include "codegen/host/heading.h"
-#include "codegen/host/library_calls.h"
 
 static void guard_in_front(struct placer *placer, const struct stmt *stmt, struct effects effects)
 {

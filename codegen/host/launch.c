@@ -8,7 +8,6 @@
 #include "codegen/host/launch/site.h"
 #include "codegen/host/replay.h"
 #include "codegen/host/rewrite.h"
-#include "codegen/host/shield.h"
 #include "ir/walk.h"
 
 #include <string.h>

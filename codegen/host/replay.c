@@ -1,7 +1,7 @@
 #include "codegen/host/replay.h"
 
 #include "analysis/nest.h"
-#include "codegen/host/launch/fields.h"
+#include "codegen/host/fields.h"
 #include "codegen/host/replay/recorder.h"
 
 #include <string.h>

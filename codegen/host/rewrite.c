@@ -1,6 +1,6 @@
 #include "codegen/host/rewrite.h"
 
-#include "codegen/host/splice.h"
+#include "codegen/host/rewrite/splice.h"
 
 #include <string.h>
 

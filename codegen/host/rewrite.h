@@ -7,7 +7,7 @@
 #ifndef CODEGEN_HOST_REWRITE_H
 #define CODEGEN_HOST_REWRITE_H
 
-#include "codegen/host/macros.h"
+#include "codegen/host/rewrite/macros.h"
 #include "parser/parser.h"
 #include "support/text.h"
 

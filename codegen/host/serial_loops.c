@@ -1,6 +1,6 @@
 #include "codegen/host/serial_loops.h"
 
-#include "codegen/host/launch/fields.h"
+#include "codegen/host/fields.h"
 
 void write_serial_counts(struct rewrite *rewrite, const struct unit *unit)
 {

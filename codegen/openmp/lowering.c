@@ -3,7 +3,7 @@
 #include "analysis/nest/counted.h"
 #include "analysis/nest/syntax.h"
 #include "analysis/openmp/sharing.h"
-#include "codegen/openmp/patch.h"
+#include "codegen/patch.h"
 #include "parser/walk.h"
 #include "support/text.h"
 

@@ -6,7 +6,6 @@
 #include "analysis/nest/syntax.h"
 #include "codegen/host/cpu_loop/bounds.h"
 #include "codegen/host/cpu_loop/copies.h"
-#include "codegen/host/shield.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 

@@ -2,8 +2,8 @@
  * effects are first held in variables. */
 #include "codegen/host/guards/placer.h"
 
-#include "codegen/host/entries.h"
-#include "codegen/host/guard_calls.h"
+#include "codegen/host/guards/entries.h"
+#include "codegen/host/guards/guard_calls.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 

@@ -2,8 +2,8 @@
 #ifndef CODEGEN_HOST_GUARDS_PLACER_H
 #define CODEGEN_HOST_GUARDS_PLACER_H
 
-#include "codegen/host/movement.h"
-#include "codegen/host/quiet_loops.h"
+#include "codegen/host/guards/movement.h"
+#include "codegen/host/guards/quiet_loops.h"
 
 struct placer {
     struct arena *arena;

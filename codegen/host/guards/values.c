@@ -2,7 +2,7 @@
 #include "codegen/host/guards/placer.h"
 
 #include "analysis/host/escape.h"
-#include "codegen/host/guard_calls.h"
+#include "codegen/host/guards/guard_calls.h"
 #include "parser/walk.h"
 
 static bool visit_value(struct expr *expr, void *context)

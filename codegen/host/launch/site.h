@@ -2,7 +2,7 @@
 #ifndef CODEGEN_HOST_LAUNCH_SITE_H
 #define CODEGEN_HOST_LAUNCH_SITE_H
 
-#include "codegen/host/launch/fields.h"
+#include "codegen/host/fields.h"
 #include "kernel/kernel.h"
 #include "parser/parser.h"
 

@@ -1,5 +1,5 @@
 /* Registers, steps, labels and sites. */
-#include "codegen/host/launch/fields.h"
+#include "codegen/host/fields.h"
 #include "codegen/host/replay/recorder.h"
 
 #include <string.h>

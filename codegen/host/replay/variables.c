@@ -1,5 +1,5 @@
 /* What libmc needs in order to name an element as the user would, and to know its type. */
-#include "codegen/host/launch/fields.h"
+#include "codegen/host/fields.h"
 #include "codegen/host/replay/recorder.h"
 #include "support/text.h"
 

@@ -1,0 +1,20 @@
+/* New functions that are made in the likeness of one of the user's. */
+#ifndef CODEGEN_HOST_GUARDS_HEADING_H
+#define CODEGEN_HOST_GUARDS_HEADING_H
+
+#include "codegen/host/rewrite.h"
+
+/* The head of a definition of `name`, with the function's result and parameters, and in front of
+ * those `first_parameter` unless it is null. Null if they cannot be written a second time. */
+const char *heading_like(const struct unit *unit, const struct symbol *function, const char *name,
+                         const char *first_parameter);
+
+/* Whether another function with the same body would do the same, and is short. */
+bool can_copy_body(const struct rewrite *rewrite, const struct unit *unit,
+                   const struct symbol *function);
+
+/* Makes `__func__` say the function's name in a copy of its body. */
+void keep_function_name(struct rewrite *rewrite, const struct unit *unit,
+                        const struct symbol *function);
+
+#endif
