@@ -7,9 +7,9 @@
 static const struct stmt *iteration_of(const struct directive *directive)
 {
     const struct stmt *body = directive->body->loop.body;
-    for (int depth = 1; depth < directive->collapse && without_braces(body)->kind == STMT_FOR;
+    for (int depth = 1; depth < directive->collapse && stmt_without_braces(body)->kind == STMT_FOR;
          depth++)
-        body = without_braces(body)->loop.body;
+        body = stmt_without_braces(body)->loop.body;
     return body;
 }
 

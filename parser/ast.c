@@ -18,6 +18,20 @@ bool op_is_comparison(enum op op)
     return op >= OP_EQ && op <= OP_GE;
 }
 
+enum op op_swapped(enum op op)
+{
+    static const enum op swapped[] = {[OP_EQ] = OP_EQ, [OP_NE] = OP_NE, [OP_LT] = OP_GT,
+                                      [OP_LE] = OP_GE, [OP_GT] = OP_LT, [OP_GE] = OP_LE};
+    return swapped[op];
+}
+
+enum op op_negated(enum op op)
+{
+    static const enum op negated[] = {[OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_LT] = OP_GE,
+                                      [OP_LE] = OP_GT, [OP_GT] = OP_LE, [OP_GE] = OP_LT};
+    return negated[op];
+}
+
 struct expr *expr_without_implicit_casts(const struct expr *expr)
 {
     while (expr->kind == EXPR_CAST && expr->cast.is_implicit)
@@ -90,11 +104,24 @@ bool stmt_is_loop(const struct stmt *stmt)
     return stmt->kind == STMT_FOR || stmt->kind == STMT_WHILE || stmt->kind == STMT_DO;
 }
 
-const struct stmt *stmt_without_braces(const struct stmt *stmt)
+bool stmt_is_label(const struct stmt *stmt)
 {
-    while (stmt->kind == STMT_BLOCK && stmt->block.count == 1)
-        stmt = stmt->block.items[0];
-    return stmt;
+    return stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE;
+}
+
+struct stmt *stmt_without_braces(const struct stmt *stmt)
+{
+    if (stmt->kind != STMT_BLOCK)
+        return (struct stmt *)stmt;
+    const struct stmt *only = NULL;
+    VEC_EACH (item, stmt->block) {
+        if ((*item)->kind == STMT_EMPTY)
+            continue;
+        if (only)
+            return (struct stmt *)stmt;
+        only = *item;
+    }
+    return only ? stmt_without_braces(only) : (struct stmt *)stmt;
 }
 
 bool symbol_is_exposed(const struct symbol *symbol)

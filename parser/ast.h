@@ -298,6 +298,10 @@ struct stmt {
 const char *op_spelling(enum op op);
 bool op_is_comparison(enum op op);
 
+/* The comparison that holds with the operands swapped, and the one that holds when it fails. */
+enum op op_swapped(enum op op);
+enum op op_negated(enum op op);
+
 /* The expression as the user wrote it, under any implied casts. */
 struct expr *expr_without_implicit_casts(const struct expr *expr);
 bool expr_is_lvalue(const struct expr *expr);
@@ -309,12 +313,13 @@ struct symbol *expr_called_function(const struct expr *call);
 struct symbol *expr_root_variable(const struct expr *lvalue);
 
 bool stmt_is_loop(const struct stmt *stmt);
+bool stmt_is_label(const struct stmt *stmt); /* A case is one too. */
 
 /* Whether `inner` is `outer` or lies inside it. */
 bool stmt_contains(const struct stmt *outer, const struct stmt *inner);
 
-/* What is left of it without any blocks that hold one statement. */
-const struct stmt *stmt_without_braces(const struct stmt *stmt);
+/* The one statement inside any braces, not counting empty ones; or the braces if they hold more. */
+struct stmt *stmt_without_braces(const struct stmt *stmt);
 
 /* Whether a pointer may reach the variable. */
 bool symbol_is_exposed(const struct symbol *symbol);

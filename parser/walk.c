@@ -201,18 +201,55 @@ void walk_stmt_children(const struct visitor *visitor, const struct stmt *stmt)
     }
 }
 
-static bool find_side_effect(struct expr *expr, void *context)
+struct search {
+    expr_test *expr;
+    stmt_test *stmt;
+    bool found;
+};
+
+static bool search_expr(struct expr *expr, void *context)
 {
-    bool *found = context;
-    *found |= expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT ||
-              expr->kind == EXPR_CALL || expr->kind == EXPR_STATEMENT ||
-              expr->kind == EXPR_VA_ARG || (expr->type->qualifiers & QUALIFIER_VOLATILE) != 0;
-    return !*found;
+    struct search *search = context;
+    search->found = search->found || (search->expr && search->expr(expr));
+    return !search->found;
+}
+
+static bool search_stmt(struct stmt *stmt, void *context)
+{
+    struct search *search = context;
+    search->found = search->found || (search->stmt && search->stmt(stmt));
+    return !search->found;
+}
+
+bool expr_holds(const struct expr *expr, expr_test *test)
+{
+    struct search search = {.expr = test};
+    walk_expr(&(struct visitor){search_expr, search_stmt, &search}, expr);
+    return search.found;
+}
+
+bool stmt_holds(const struct stmt *stmt, stmt_test *test)
+{
+    struct search search = {.stmt = test};
+    walk_stmt(&(struct visitor){search_expr, search_stmt, &search}, stmt);
+    return search.found;
+}
+
+bool stmt_holds_expr(const struct stmt *stmt, expr_test *test)
+{
+    struct search search = {.expr = test};
+    walk_stmt(&(struct visitor){search_expr, search_stmt, &search}, stmt);
+    return search.found;
+}
+
+static bool is_side_effect(const struct expr *expr)
+{
+    return expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT || expr->kind == EXPR_CALL ||
+           expr->kind == EXPR_STATEMENT || expr->kind == EXPR_VA_ARG ||
+           (expr->type->qualifiers & QUALIFIER_VOLATILE) != 0;
 }
 
 bool expr_has_side_effects(const struct expr *expr)
 {
-    bool found = false;
-    walk_expr(&(struct visitor){.expr = find_side_effect, .context = &found}, expr);
-    return found;
+    return expr_holds(expr, is_side_effect);
 }

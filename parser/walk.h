@@ -20,6 +20,13 @@ void walk_expr_children(const struct visitor *visitor, const struct expr *expr);
 void walk_stmt_children(const struct visitor *visitor, const struct stmt *stmt);
 void walk_initializer(const struct visitor *visitor, const struct initializer *initializer);
 
+/* Whether the test accepts the node itself or any node inside it. */
+typedef bool expr_test(const struct expr *expr);
+typedef bool stmt_test(const struct stmt *stmt);
+bool expr_holds(const struct expr *expr, expr_test *test);
+bool stmt_holds(const struct stmt *stmt, stmt_test *test);
+bool stmt_holds_expr(const struct stmt *stmt, expr_test *test);
+
 /* Whether it holds an assignment, an increment, a call, a statement or a volatile access. */
 bool expr_has_side_effects(const struct expr *expr);
 

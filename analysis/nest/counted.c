@@ -90,7 +90,7 @@ static struct expr *read_test(const struct expr *test, struct counted_loop *loop
     if (test->kind != EXPR_BINARY || !op_is_comparison(test->binary.op) || test->binary.op == OP_EQ)
         return NULL;
     struct expr *name = read_tested_side(test->binary.left, loop);
-    loop->compare = name ? test->binary.op : swapped_comparison(test->binary.op);
+    loop->compare = name ? test->binary.op : op_swapped(test->binary.op);
     loop->limit = name ? test->binary.right : test->binary.left;
     if (!name)
         name = read_tested_side(test->binary.right, loop);
@@ -127,18 +127,9 @@ static void order_inequality(struct counted_loop *loop, int64_t step)
         loop->compare = step > 0 ? OP_LT : OP_GT;
 }
 
-static bool spot_assignment(struct expr *expr, void *context)
+static bool is_assignment(const struct expr *expr)
 {
-    if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT)
-        *(bool *)context = true;
-    return true;
-}
-
-static bool assigns(const struct expr *expr)
-{
-    bool found = false;
-    walk_expr(&(struct visitor){.expr = spot_assignment, .context = &found}, expr);
-    return found;
+    return expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT;
 }
 
 static bool check_progress(struct counted_loop *loop, struct loop_fault *fault)
@@ -151,7 +142,8 @@ static bool check_progress(struct counted_loop *loop, struct loop_fault *fault)
         return fail(fault, step_loc, "its index is neither an integer nor a pointer");
     if (loop->step && !type_is_integer(loop->step->type))
         return fail(fault, step_loc, "its step is not an integer");
-    if (assigns(loop->limit) || assigns(loop->step) || assigns(loop->bias))
+    if (expr_holds(loop->limit, is_assignment) || expr_holds(loop->step, is_assignment) ||
+        expr_holds(loop->bias, is_assignment))
         return fail(fault, stmt->loc, "its limit or its step assigns to a variable");
 
     int64_t step = 0;

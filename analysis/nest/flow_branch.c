@@ -21,7 +21,7 @@ void fork_on(struct builder *builder, struct condition condition, struct estimat
 {
     bool negated = condition.op == OP_NE || condition.op == OP_LE || condition.op == OP_GE;
     if (negated)
-        condition.op = negated_comparison(condition.op);
+        condition.op = op_negated(condition.op);
     condition.version = value.version;
     condition.is_invariant = value.variation == INVARIANT;
     struct guard guard = {intern(builder, condition), builder->context.guards};

@@ -58,17 +58,10 @@ static bool check_jump(struct stmt *stmt, void *context)
     return true;
 }
 
-static bool spot_target(struct stmt *stmt, void *found)
-{
-    *(bool *)found |= stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE;
-    return true;
-}
-
 void check_jumps(struct checker *checker)
 {
     const struct stmt *whole = checker->nest->directive->body;
-    bool can_be_entered = false;
-    walk_stmt(&(struct visitor){.stmt = spot_target, .context = &can_be_entered}, whole);
+    bool can_be_entered = stmt_holds(whole, stmt_is_label);
     walk_stmt(&(struct visitor){.stmt = check_jump, .context = checker},
               can_be_entered ? checker->nest->function->body : whole);
 

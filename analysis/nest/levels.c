@@ -19,21 +19,18 @@ static bool read_level(struct checker *checker, const struct directive *directiv
     return false;
 }
 
-static bool spot_loop(struct stmt *stmt, void *context)
+static bool is_for_loop(const struct stmt *stmt)
 {
-    *(bool *)context |= stmt->kind == STMT_FOR;
-    return true;
+    return stmt->kind == STMT_FOR;
 }
 
 static void report_collapse(struct checker *checker, const struct directive *directive,
                             const struct stmt *body, int found)
 {
-    bool has_loop = false;
-    walk_stmt(&(struct visitor){.stmt = spot_loop, .context = &has_loop}, body);
     diag_error(checker->diag, directive->collapse_loc,
                "collapse(%d) needs %d perfectly nested loops, but there %s only %d",
                directive->collapse, directive->collapse, found == 1 ? "is" : "are", found);
-    if (has_loop)
+    if (stmt_holds(body, is_for_loop))
         diag_note(checker->diag, body->loc,
                   "this body is more than a loop; move the rest into the inner loop, or write "
                   "collapse(%d) and give the inner loop a pragma of its own",
@@ -51,25 +48,15 @@ static bool names_an_index(const struct nest *nest, const struct expr *expr)
     return false;
 }
 
-static bool spot_load(struct expr *expr, void *context)
+static bool may_read_memory(const struct expr *expr)
 {
-    *(bool *)context |=
-        expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREF || expr->kind == EXPR_CALL;
-    return true;
-}
-
-static void walk_header(const struct visitor *visitor, const struct counted_loop *level)
-{
-    walk_expr(visitor, level->first);
-    walk_expr(visitor, level->limit);
-    walk_expr(visitor, level->step);
+    return expr->kind == EXPR_INDEX || expr->kind == EXPR_DEREF || expr->kind == EXPR_CALL;
 }
 
 static bool header_reads_memory(const struct counted_loop *level)
 {
-    bool found = false;
-    walk_header(&(struct visitor){.expr = spot_load, .context = &found}, level);
-    return found;
+    return expr_holds(level->first, may_read_memory) || expr_holds(level->limit, may_read_memory) ||
+           expr_holds(level->step, may_read_memory);
 }
 
 struct purity {
@@ -86,7 +73,8 @@ static bool check_purity(struct expr *expr, void *context)
     if (expr->kind != EXPR_CALL || is_one_of(library_callee(expr), "abs labs llabs"))
         return purity->holds;
     const struct symbol *function = expr_called_function(expr);
-    const struct stmt *only = function && function->body ? without_braces(function->body) : NULL;
+    const struct stmt *only =
+        function && function->body ? stmt_without_braces(function->body) : NULL;
     purity->holds &= only && only->kind == STMT_RETURN && purity->calls_left-- > 0;
     if (purity->holds)
         walk_expr(&(struct visitor){.expr = check_purity, .context = purity}, only->expr);
@@ -96,8 +84,12 @@ static bool check_purity(struct expr *expr, void *context)
 /* Whether the header only computes, calling at most functions that are one such `return`. */
 static bool header_is_pure(const struct counted_loop *level)
 {
-    struct purity purity = {.calls_left = 8, .holds = true};
-    walk_header(&(struct visitor){.expr = check_purity, .context = &purity}, level);
+    enum { MOST_CALLS = 8 }; /* This also ends recursion. */
+    struct purity purity = {.calls_left = MOST_CALLS, .holds = true};
+    const struct visitor visitor = {.expr = check_purity, .context = &purity};
+    walk_expr(&visitor, level->first);
+    walk_expr(&visitor, level->limit);
+    walk_expr(&visitor, level->step);
     return purity.holds;
 }
 
@@ -193,7 +185,7 @@ static bool add_levels(struct checker *checker, const struct directive *directiv
             VEC_PUSH(checker->arena, nest->levels, level);
             nest->body = stmt->loop.body;
         }
-        stmt = without_braces(stmt->loop.body);
+        stmt = stmt_without_braces(stmt->loop.body);
     }
     return true;
 }
@@ -228,7 +220,7 @@ bool find_levels(struct checker *checker)
     do {
         if (!add_levels(checker, directive, &joins))
             return false;
-        directive = parallel_directive(without_braces(nest->body));
+        directive = parallel_directive(stmt_without_braces(nest->body));
     } while (joins && directive && take_clauses(checker, directive));
 
     walk_stmt(&(struct visitor){.stmt = collect_deeper, .context = checker}, nest->body);

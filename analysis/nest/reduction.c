@@ -86,10 +86,10 @@ static bool prefers(struct update *update, const struct expr *test, bool holds,
                    : is_free(update, right) && prefers(update, left, holds, candidate, running);
     if (!op_is_comparison(op))
         return false;
-    op = holds ? op : negated_comparison(op);
+    op = holds ? op : op_negated(op);
     if (is_free(update, right)) {
         left = test->binary.right, right = test->binary.left;
-        op = swapped_comparison(op);
+        op = op_swapped(op);
     }
     bool is_ordered = update->op == REDUCE_MAX
                           ? op == OP_GT || op == OP_GE
@@ -204,7 +204,7 @@ static const struct expr *find_store(const struct expr *expr, const struct expr 
 static const struct expr *guard_of(const struct update *update, const struct stmt *stmt)
 {
     for (const struct stmt *outer = stmt->parent; outer; outer = outer->parent) {
-        if (outer->kind == STMT_BLOCK && without_braces(outer) == stmt)
+        if (outer->kind == STMT_BLOCK && stmt_without_braces(outer) == stmt)
             continue;
         if (outer->kind != STMT_DIRECTIVE && (outer->kind != STMT_IF || outer->branch.otherwise))
             return NULL;
@@ -225,7 +225,7 @@ static const struct expr *skip_before(const struct stmt *stmt)
     const struct stmt *test = block->block.items[block->block.count - 2];
     if (test->kind != STMT_IF || test->branch.otherwise)
         return NULL;
-    const struct stmt *jump = without_braces(test->branch.then);
+    const struct stmt *jump = stmt_without_braces(test->branch.then);
     bool skips_rest = jump->kind == STMT_CONTINUE && jump->jump.target == block->parent;
     return skips_rest ? test->branch.condition : NULL;
 }

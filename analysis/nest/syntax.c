@@ -137,35 +137,6 @@ bool stmt_may_change(const struct stmt *stmt, const struct symbol *variable)
     return search.found;
 }
 
-struct stmt *without_braces(const struct stmt *stmt)
-{
-    if (stmt->kind != STMT_BLOCK)
-        return (struct stmt *)stmt;
-    const struct stmt *only = NULL;
-    VEC_EACH (item, stmt->block) {
-        if ((*item)->kind == STMT_EMPTY)
-            continue;
-        if (only)
-            return (struct stmt *)stmt;
-        only = *item;
-    }
-    return only ? without_braces(only) : (struct stmt *)stmt;
-}
-
-enum op swapped_comparison(enum op op)
-{
-    static const enum op swapped[] = {[OP_EQ] = OP_EQ, [OP_NE] = OP_NE, [OP_LT] = OP_GT,
-                                      [OP_LE] = OP_GE, [OP_GT] = OP_LT, [OP_GE] = OP_LE};
-    return swapped[op];
-}
-
-enum op negated_comparison(enum op op)
-{
-    static const enum op negated[] = {[OP_EQ] = OP_NE, [OP_NE] = OP_EQ, [OP_LT] = OP_GE,
-                                      [OP_LE] = OP_GT, [OP_GT] = OP_LE, [OP_GE] = OP_LT};
-    return negated[op];
-}
-
 const char *library_callee(const struct expr *call)
 {
     static const char prefix[] = "__builtin_";
@@ -181,28 +152,17 @@ bool is_setjmp(const struct expr *call)
     return is_one_of(library_callee(call), "setjmp _setjmp sigsetjmp __sigsetjmp");
 }
 
-static bool spot_loop(struct stmt *stmt, void *found)
-{
-    *(bool *)found |= stmt_is_loop(stmt);
-    return true;
-}
-
 bool holds_loop(const struct stmt *stmt)
 {
-    bool found = false;
-    walk_stmt(&(struct visitor){.stmt = spot_loop, .context = &found}, stmt);
-    return found;
+    return stmt_holds(stmt, stmt_is_loop);
 }
 
-static bool spot_own_call(struct expr *expr, void *context)
+static bool is_own_call(const struct expr *expr)
 {
-    *(bool *)context |= expr->kind == EXPR_CALL && !*library_callee(expr);
-    return true;
+    return expr->kind == EXPR_CALL && !*library_callee(expr);
 }
 
 bool calls_own_function(const struct stmt *stmt)
 {
-    bool found = false;
-    walk_stmt(&(struct visitor){.expr = spot_own_call, .context = &found}, stmt);
-    return found;
+    return stmt_holds_expr(stmt, is_own_call);
 }

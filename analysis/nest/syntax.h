@@ -23,13 +23,6 @@ bool stmt_names(const struct stmt *stmt, const struct symbol *symbol);
 /* Whether it assigns to the variable, or takes the address of the whole. */
 bool stmt_may_change(const struct stmt *stmt, const struct symbol *variable);
 
-/* The one statement inside any braces, or the braces themselves if they hold more. */
-struct stmt *without_braces(const struct stmt *stmt);
-
-/* The comparison that holds with the operands swapped, and the one that holds when it fails. */
-enum op swapped_comparison(enum op op);
-enum op negated_comparison(enum op op);
-
 /* The name of the C library's function that a call names, without any `__builtin_`; else "". */
 const char *library_callee(const struct expr *call);
 

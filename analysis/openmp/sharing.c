@@ -87,7 +87,7 @@ static symbol_list written_variables(struct arena *arena, const struct stmt *stm
 
 static const struct stmt *next_level(const struct stmt *loop)
 {
-    const struct stmt *inner = without_braces(loop->loop.body);
+    const struct stmt *inner = stmt_without_braces(loop->loop.body);
     return inner->kind == STMT_FOR ? inner : NULL;
 }
 
@@ -121,7 +121,7 @@ static bool continues_grid(const struct directive *directive)
     while (around && around->kind == STMT_BLOCK)
         around = around->parent;
     return outer && around && around->kind == STMT_FOR &&
-           without_braces(around->loop.body) == without_braces(directive->stmt);
+           stmt_without_braces(around->loop.body) == stmt_without_braces(directive->stmt);
 }
 
 /* ---- Copies */

@@ -36,7 +36,7 @@ static enum claim claim_around(const struct vetting *vetting, const struct stmt 
 /* `collapse(2)` says of each of two loops that it is independent, and may be wrong about either. */
 static void split_collapse(struct unit *unit, struct directive *outer)
 {
-    struct stmt *loop = without_braces(outer->body->loop.body);
+    struct stmt *loop = stmt_without_braces(outer->body->loop.body);
     if (outer->collapse > 1 && loop->kind == STMT_FOR) {
         struct directive *inner =
             imply_directive(unit->arena, loop, outer->function, outer->standard);
@@ -121,7 +121,7 @@ static struct candidate *imply_candidate(const struct search *search, struct stm
                         search->rejected ? search->rejected->standard : STANDARD_OPENACC);
     directive->claim = CLAIM_UNPROVED;
     /* Around an annotated loop it only widens that one's grid, and goes by its line. */
-    const struct stmt *inner = without_braces(loop->loop.body);
+    const struct stmt *inner = stmt_without_braces(loop->loop.body);
     if (inner->kind == STMT_DIRECTIVE && inner->directive->kind == DIRECTIVE_PARALLEL_FOR)
         directive->loc = inner->directive->loc;
     return add_candidate(search->vetting, directive);

@@ -32,11 +32,6 @@ struct stmt *stmt_return(struct parser *parser, struct expr *expr, struct token_
     return stmt;
 }
 
-static bool is_label(const struct stmt *stmt)
-{
-    return stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE;
-}
-
 /* Where a prefix keeps its statement. Null for anything else. */
 static struct stmt **body_of_prefix(struct stmt *stmt)
 {
@@ -69,7 +64,7 @@ static bool stands_alone(const struct stmt *stmt)
 /* Labels in a row stay side by side, so that a long run of cases makes no deep tree. */
 static bool can_follow(const struct stmt *prefix, const struct stmt *next)
 {
-    return next->kind != STMT_DECLARATION && !(is_label(prefix) && is_label(next));
+    return next->kind != STMT_DECLARATION && !(stmt_is_label(prefix) && stmt_is_label(next));
 }
 
 struct stmt *stmt_block(struct parser *parser, stmt_list items, struct token_range range)
