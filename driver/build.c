@@ -105,8 +105,7 @@ static bool compile_translation(struct job *job, const struct translation *trans
     PUSH_WORDS(arena, &command, cc_program(job), "-iquote", job->runtime_folder, "-iquote", folder);
     push_list(arena, &command, job->options->flags);
     push_list(arena, &command, header_flags(job, job->runtime_folder));
-    if (!translation->holds_headers)
-        push_list(arena, &command, job->options->forced_includes);
+    push_list(arena, &command, source_flags(job, translation));
     push_list(arena, &command, host_flags(job));
     name_side_files(job, &command, translation->input);
     PUSH_WORDS(arena, &command, arena_format(arena, "-ffile-prefix-map=%s=.", job->scratch_folder),
@@ -117,13 +116,15 @@ static bool compile_translation(struct job *job, const struct translation *trans
     return run_tool(job, command);
 }
 
-static bool compile(struct job *job, const struct input *input, const char *output)
+static bool compile(struct job *job, const struct input *input, const char *output,
+                    translation_list *translations)
 {
     struct device_files names = {job_scratch(job, "kernels.fatbin"),
                                  job_scratch(job, "kernels.cl")};
     const struct translation *translation = output ? translate(job, input, names) : NULL;
     if (!translation)
         return false;
+    VEC_PUSH(job->arena, *translations, translation);
     if (!translation->host)
         return compile_unchanged(job, translation, output);
     return job->options->goal == GOAL_CHECK || compile_translation(job, translation, output);
@@ -145,7 +146,8 @@ static const char *place_for(struct job *job, const struct input *input)
 }
 
 /* A stream is saved first, since a source is read more than once. */
-static bool build_source(struct job *job, const struct input *input, string_list *objects)
+static bool build_source(struct job *job, const struct input *input, string_list *objects,
+                         translation_list *translations)
 {
     job->tool_input = input->is_stream ? job_scratch(job, "stream") : NULL;
     if (input->is_stream && !save_stream(job->arena, job->diag, input->path, job->tool_input))
@@ -155,7 +157,7 @@ static bool build_source(struct job *job, const struct input *input, string_list
     const char *output = place_for(job, input);
     if (input->kind != INPUT_HEADER)
         VEC_PUSH(job->arena, *objects, output);
-    return compile(job, input, output);
+    return compile(job, input, output, translations);
 }
 
 bool build(struct job *job)
@@ -169,11 +171,14 @@ bool build(struct job *job)
     }
     bool succeeded = true;
     string_list objects = {0};
+    translation_list translations = {0};
     VEC_EACH (input, options->inputs) {
         if (is_source(input))
-            succeeded &= build_source(job, input, &objects);
+            succeeded &= build_source(job, input, &objects, &translations);
         else if (input->kind == INPUT_OBJECT)
             VEC_PUSH(job->arena, objects, input->path);
     }
-    return succeeded && (!program || link_objects(job, objects, program));
+    if (!succeeded || !program)
+        return succeeded;
+    return check_tuning_is_used(job, translations) && link_objects(job, objects, program);
 }

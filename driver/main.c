@@ -6,8 +6,10 @@
 #include "driver/query.h"
 #include "driver/tune/tune.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static const char help[] =
     "Usage: mesicc [options] file...\n"
@@ -58,6 +60,15 @@ static void deepen_stack(void)
     }
 }
 
+/* A standard stream that is closed would give its number to the next file that is opened. So it is
+ * opened the wrong way round: its number is taken, and using it still fails. */
+static void occupy_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 static bool reach_goal(struct job *job)
 {
     switch (job->options->goal) {
@@ -75,8 +86,15 @@ static bool reach_goal(struct job *job)
 static bool run(struct arena *arena, int argc, char **argv)
 {
     struct diag diag = {0};
-    if (argc == 2 && strcmp(argv[1], "devices") == 0)
-        return print_devices(arena, &diag);
+    if (argc > 1 && strcmp(argv[1], "devices") == 0) {
+        if (argc == 2)
+            return print_devices(arena, &diag);
+        if (strcmp(argv[2], "--help") == 0)
+            return print_text(&diag, help);
+        diag_error(&diag, (struct loc){0}, "'mesicc devices' takes no arguments, but got '%s'",
+                   argv[2]);
+        return false;
+    }
     struct options options = read_options(arena, &diag, argc, argv);
     if (diag.error_count)
         return false;
@@ -88,6 +106,7 @@ static bool run(struct arena *arena, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    occupy_closed_streams();
     deepen_stack();
     struct arena *arena = arena_new();
     bool succeeded = run(arena, argc, argv);

@@ -121,7 +121,8 @@ bool emit_sources(struct job *job)
 {
     translation_list translations = {0};
     file_list files = {0};
-    if (!translate_all(job, &translations, &files) || !add_runtime(job, &files))
+    if (!translate_all(job, &translations, &files) || !check_tuning_is_used(job, translations) ||
+        !add_runtime(job, &files))
         return false;
     struct mirror mirror = plan_mirror(job, translations);
     VEC_EACH (path, mirror.files)

@@ -9,9 +9,10 @@
 
 #include <string.h>
 
-/* Every nvcc from 11.8 to 13 has it. */
+/* The oldest that every nvcc from 11.8 to 13 builds for. */
 static const char oldest_architecture[] = "75";
 
+/* For a folder whose name a shell would expand: nvcc then reads the source from standard input. */
 static const char odd_folders[] = "# nvcc hands the full names of its files to a shell.\n"
                                   "FOLDERS = $(CURDIR)$(value TMPDIR)\n"
                                   "ifneq ($(findstring $$,$(FOLDERS))$(findstring `,$(FOLDERS)),)\n"
@@ -26,8 +27,8 @@ struct printer {
     const struct mirror *mirror;
     struct text out;
     bool in_recipe;
-    bool breaks_line; /* A word holds a line break, which make has no way to quote. */
-    string_list built;
+    bool breaks_line;  /* A word holds a line break, which make has no way to quote. */
+    string_list built; /* What `make clean` removes. */
 };
 
 const char *build_stem(const struct job *job, const struct input *input)
@@ -79,6 +80,12 @@ static const char *file_word(struct arena *arena, const char *stem, const char *
 static void print_variables(struct printer *printer, bool uses_cuda)
 {
     const struct job *job = printer->job;
+    const char *cc = chosen_cc(job);
+    if (cc) {
+        string_list words = {0};
+        PUSH_WORDS(job->arena, &words, strchr(cc, '/') ? path_absolute(job->arena, cc) : cc);
+        print_line(printer, "CC =", words);
+    }
     if (uses_cuda) {
         string_list architectures = {0};
         if (job->options->arch)
@@ -114,15 +121,14 @@ static void print_nvcc(struct printer *printer, const struct translation *transl
     PUSH_WORDS(arena, &printer->built, fatbin);
 }
 
-/* Gives the object. */
+/* Prints the commands that compile one source, and returns the name of its object. */
 static const char *print_compile(struct printer *printer, const struct translation *translation)
 {
     struct arena *arena = printer->job->arena;
     const struct input *input = translation->input;
     const char *object = file_word(arena, build_stem(printer->job, input), ".o");
-    string_list search = {0}, files = {0};
-    if (!translation->holds_headers)
-        files = mirrored_flags(printer->mirror, printer->job->options->forced_includes);
+    string_list search = {0};
+    string_list files = mirrored_flags(printer->mirror, source_flags(printer->job, translation));
     if (translation->embedded.cuda_fatbin)
         print_nvcc(printer, translation);
     if (translation->host) {

@@ -5,8 +5,6 @@
 
 #include "driver/translate/translate.h"
 
-typedef VEC(const struct translation *) translation_list;
-
 /* Paths are the user's, in the order of first use. */
 struct mirror {
     struct arena *arena;

@@ -10,6 +10,7 @@
 #include "driver/translate/parse.h"
 #include "driver/translate/reserved_names.h"
 #include "driver/words.h"
+#include "kernel/tuning.h"
 
 #include <string.h>
 
@@ -114,8 +115,10 @@ static void generate(struct job *job, const struct parsed_source *parsed,
         return;
 
     bool has_kernels = false;
-    VEC_EACH (compiled, loops)
+    VEC_EACH (compiled, loops) {
         has_kernels |= (*compiled)->kernels.count > 0;
+        result->is_tuned |= (*compiled)->tunings.count > 0;
+    }
     const char *name = path_name(result->input->path);
     bool debugs = job->options->debugs;
     if (targets & TARGET_CUDA) {
@@ -146,6 +149,23 @@ static bool accept_untranslated(struct job *job, const struct input *input)
         diag_warning(job->diag, (struct loc){0},
                      "'#pragma mc' is ignored in '%s'; only C sources are translated", input->path);
     return job->diag->error_count == errors;
+}
+
+/* The preprocessor writes UTF-8, whatever it reads. A host file must not mix the two encodings, so
+ * it is then made from the preprocessor's text alone. */
+static bool has_input_charset(const struct options *options)
+{
+    return any_matches(options->flags, "-finput-charset=*");
+}
+
+string_list source_flags(const struct job *job, const struct translation *translation)
+{
+    string_list flags = {0};
+    if (!translation->holds_headers)
+        push_list(job->arena, &flags, job->options->forced_includes);
+    else if (has_input_charset(job->options))
+        PUSH_WORDS(job->arena, &flags, "-finput-charset=UTF-8");
+    return flags;
 }
 
 /* Leaves `result` without a host file if the source is better left to cc. */
@@ -182,7 +202,7 @@ static bool translate_text(struct job *job, const struct source *text, struct tr
     }
     if (!unit || !passes_cc(job, input))
         return false;
-    unit->tokens.is_patched |= renaming.text != text;
+    unit->tokens.is_patched |= renaming.text != text || has_input_charset(job->options);
     generate(job, &parsed, result, names);
     if (diag.error_count)
         return false;
@@ -210,4 +230,30 @@ const struct translation *translate(struct job *job, const struct input *input,
         return NULL;
     const struct source *text = result->preprocessed = preprocess(job, input, flags);
     return text && translate_text(job, text, result, names) ? result : NULL;
+}
+
+/* An entry for a source of the same name has had its own warning, if its loop has changed. */
+static bool has_entry_for(const struct tuning *tuning, const struct input *input)
+{
+    VEC_EACH (choice, tuning->choices)
+        if (strcmp(path_name(choice->loop.file), path_name(input->path)) == 0)
+            return true;
+    return false;
+}
+
+bool check_tuning_is_used(const struct job *job, translation_list translations)
+{
+    const struct options *options = job->options;
+    const struct tuning *tuning = options->kernel.tuning;
+    if (!tuning || !tuning->path || options->kernel.direct || options->targets == TARGET_CPU)
+        return true;
+    if (translations.count < options->inputs.count) /* Its loops may be in an object. */
+        return true;
+    VEC_EACH (each, translations)
+        if ((*each)->is_tuned || has_entry_for(tuning, (*each)->input))
+            return true;
+    diag_warning(job->diag, (struct loc){0},
+                 "no entry of '%s' is for a loop of these sources, so all get the default plans",
+                 tuning->path);
+    return job->diag->error_count == 0;
 }

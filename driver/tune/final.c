@@ -42,12 +42,22 @@ static void enter(struct final *final, struct trial *trial)
         .kernel = &final->search->kernels[candidate_with(final->search, &trial->setting)]};
 }
 
+/* How many of the fastest trials enter. */
+static int count_places(const struct entry *entry)
+{
+    return entry->default_seconds > LONG_LAUNCH_SECONDS ? 1 : FASTEST_FINALISTS;
+}
+
+double seconds_for_final(const struct entry *entry)
+{
+    return FEWEST_ROUNDS * (count_places(entry) + 1) * entry->default_seconds;
+}
+
 /* The choice of an earlier run is among them, so that a later run cannot make things worse. */
 static void choose_finalists(struct final *final)
 {
     const struct entry *entry = final->search->entry;
-    const int places = entry->default_seconds > LONG_LAUNCH_SECONDS ? 1 : FASTEST_FINALISTS;
-    for (int place = 0; place < places; place++) {
+    for (int place = 0; place < count_places(entry); place++) {
         struct trial *best = NULL;
         VEC_EACH (trial, entry->trials)
             if (trial->seconds < (best ? best->seconds : entry->default_seconds) &&

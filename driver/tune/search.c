@@ -24,6 +24,8 @@ struct trial_run {
     struct progress progress;
     double start, stored_at;
     int tried, planned;
+    double compile_seconds; /* What the last wave took for each kernel of a module; 0 at first. */
+    double trial_seconds;   /* What a trial has taken, on average. */
 };
 
 int candidate_with(const struct search *search, const struct setting *setting)
@@ -71,10 +73,32 @@ static void show(struct trial_run *run)
                   fmax(spent < 0 ? 1 : spent, run->tried / fmax(run->planned, 1)));
 }
 
+/* The seconds that are left for trials, with the final's set aside. */
+static double seconds_left(const struct trial_run *run)
+{
+    return run->search->deadline - seconds_for_final(run->search->entry) - seconds_now();
+}
+
+/* One trial is always made; a further one only if it should end in time. */
 static bool must_stop(const struct trial_run *run)
 {
     return runner_is_halted(run->search->runner) ||
-           (run->tried && seconds_now() > run->search->deadline);
+           (run->tried && seconds_left(run) < run->trial_seconds);
+}
+
+/* Cuts a wave down to the settings that can be compiled and tried in the time that is left. Until
+ * that cost is known, each core compiles one. */
+static int affordable_size(const struct trial_run *run, int wanted)
+{
+    const int width = run->search->runner->width;
+    const double left = seconds_left(run);
+    if (!run->tried)
+        return left <= 0 ? 1 : wanted < width ? wanted : width;
+    int size = wanted;
+    while (size > 0 &&
+           ceil((double)size / width) * run->compile_seconds + size * run->trial_seconds > left)
+        size--;
+    return size;
 }
 
 static void store(struct trial_run *run)
@@ -90,6 +114,7 @@ static void make_trial(struct trial_run *run, int index)
     const struct candidate *candidates = runner->spot->site.candidates.items;
     struct trial trial = {.setting = candidates[index].setting,
                           .estimate = candidates[index].estimate / candidates[0].estimate};
+    const double start = seconds_now();
     trial.outcome = check_trial_kernel(runner, &search->kernels[index], &trial.seconds);
     if (trial.outcome == OUTCOME_OK)
         trial.outcome = time_trial_kernel(runner, &search->kernels[index],
@@ -99,20 +124,26 @@ static void make_trial(struct trial_run *run, int index)
     VEC_PUSH(search->store->job->arena, search->entry->trials, trial);
     learn_time(run->explorer, index, seconds_of(&trial));
     run->tried++;
+    run->trial_seconds += (seconds_now() - start - run->trial_seconds) / run->tried;
     show(run);
     if (seconds_now() > run->stored_at + SECONDS_BETWEEN_STORES)
         store(run);
 }
 
-/* False if no candidate is left. */
-static bool run_wave(struct trial_run *run, int size)
+/* False if no candidate is left, or no time. */
+static bool run_wave(struct trial_run *run, int wanted)
 {
     struct search *search = run->search;
+    const int size = affordable_size(run, wanted);
     struct trial_kernel **wave = NEW_ARRAY(search->store->job->arena, struct trial_kernel *, size);
     int count = 0;
     for (int index; count < size && (index = pick_candidate(run->explorer)) >= 0;)
         wave[count++] = &search->kernels[index];
+    if (!count)
+        return false;
+    const double start = seconds_now();
     compile_trial_kernels(search->runner, wave, count);
+    run->compile_seconds = (seconds_now() - start) / ceil((double)count / search->runner->width);
     for (int at = 0; at < count && !must_stop(run); at++)
         make_trial(run, (int)(wave[at] - search->kernels));
     return count == size;
@@ -131,22 +162,15 @@ static void run_guided(struct trial_run *run)
     }
 }
 
-/* A wave doubles for as long as the next should still end well before the deadline. */
+/* Each wave is twice as large as the last, up to a limit. */
 static void run_unguided(struct trial_run *run)
 {
     const struct search *search = run->search;
     const int width = search->runner->width;
     run->planned = search->entry->setting_count - search->entry->trials.count;
-    for (int size = width; !must_stop(run);) {
-        const double start = seconds_now();
-        if (!run_wave(run, size))
-            return;
-        const double took = seconds_now() - start, left = search->deadline - seconds_now();
-        if (left > 4 * took && size < MOST_IN_MODULE * width)
+    for (int size = width; !must_stop(run) && run_wave(run, size);)
+        if (size < MOST_IN_MODULE * width)
             size *= 2;
-        else if (left < took)
-            size = width;
-    }
 }
 
 bool search_settings(struct search *search)

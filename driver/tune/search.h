@@ -25,4 +25,7 @@ int candidate_with(const struct search *search, const struct setting *setting);
 /* Chooses the entry's setting. It chooses none that does not beat the default again and again. */
 void hold_final(struct search *search);
 
+/* About how long that will take, if every finalist is as slow as the default. */
+double seconds_for_final(const struct entry *entry);
+
 #endif

@@ -26,6 +26,13 @@ def test_the_folder_builds_on_its_own(box: Sandbox) -> None:
     expect(box.files("moved") == emitted, "make clean does not restore the folder")
 
 
+def test_the_makefile_uses_the_chosen_compiler(box: Sandbox) -> None:
+    box.write("prog.mc", SQUARES)
+    box.write("my cc", '#!/bin/sh\necho mine >&2\nexec cc "$@"\n').chmod(0o755)
+    box.mesicc("--target=cpu", "--emit=out", "prog.mc", env={"MESICC_CC": "./my cc"})
+    expect_equal(box.run("make", "-C", "out").stderr, "mine\nmine\n", "what make's commands say")
+
+
 def test_odd_names_stay_text(box: Sandbox) -> None:
     name = "-it's a #1 $(x) `y` 100%; a=b: größe"
     box.write(f"{name}.mc", '#include "my size.h"\n' + SQUARES)

@@ -38,3 +38,6 @@ def test_the_devices_are_listed(box: Sandbox) -> None:
     expect(re.search(r"\ncpu .*\(default\)", said), said)
     expect_text(said, "there is no nvcc")
     expect_text(said, "opencl is unavailable")
+    result = box.attempt(box.settings.mesicc, "devices", "all")
+    expect_equal(result.returncode, 1, "the status with an argument")
+    expect_text(result.stderr, "takes no arguments")

@@ -173,6 +173,13 @@ def test_sources_as_people_save_them(box: Sandbox) -> None:
     expect_equal([(loop["file"], loop["line"]) for loop in profile["loops"]], [(name, 12)], "loops")
 
 
+def test_a_source_in_another_encoding_is_converted_once(box: Sandbox) -> None:
+    box.write("prog.mc", SQUARES.replace("(long)i * i", 'sizeof "é"').encode("latin-1"))
+    box.mesicc("-finput-charset=latin1", "prog.mc")
+    for device in (box.device, "cpu"):
+        expect_equal(box.profiled(device, "./a.out")[0], "3\n", f"the output on {device}")
+
+
 def test_a_nul_does_not_end_the_source(box: Sandbox) -> None:
     box.write("prog.mc", '// \0\n#define N sizeof "a\x001"\n' + SQUARES)
     box.mesicc("prog.mc")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from command.common import SQUARES
 from harness.sandbox import Sandbox, Skip, expect, expect_equal, expect_text
 
 # A file of version 1, with every word of that format, for PROGRAM. It must never be renewed.
@@ -196,6 +197,13 @@ def test_a_plan_that_the_loop_cannot_have_gets_a_warning(box: Sandbox) -> None:
         expect_text(messages, "warning: this loop gets the default plan")
 
 
+def test_a_file_for_another_program_gets_a_warning(box: Sandbox) -> None:
+    box.write("other.mc", SQUARES)
+    tuned = f"--tuned={VERSION_1}"
+    expect_text(box.refusal(tuned, "-Werror", "other.mc"), "is for a loop of these sources")
+    expect_equal(box.mesicc(tuned, "-c", "other.mc").stderr, "", "the messages for one of its parts")
+
+
 def test_a_damaged_file_is_refused_and_left_alone(box: Sandbox) -> None:
     box.write("prog.mc", PROGRAM)
     sound = VERSION_1.read_text()
@@ -230,4 +238,6 @@ def test_what_cannot_be_tuned_is_an_error(box: Sandbox) -> None:
         result = box.attempt(box.settings.mesicc, "tune", *words.split())
         expect_equal((result.returncode, len(box.files())), (1, 2), f"the result of {words}")
         expect_text(result.stderr, complaint)
+    closed_input = box.attempt("sh", "-c", 'exec "$0" tune prog.mc <&-', box.settings.mesicc)
+    expect_text(closed_input.stderr, "no size")
     expect_text(box.refusal("--seed=1", "prog.mc"), "an option of 'mesicc tune'")
