@@ -1,4 +1,4 @@
-// Throws three dice a million times. It shows the ways in which iterations may share a result.
+// Throws three dice a million times. It shows two ways for iterations to build a shared result.
 #include <stdint.h>
 #include <stdio.h>
 
@@ -25,7 +25,7 @@ int main(void)
         total += a + b + c;
         counts[a + b + c]++;
         if (a == b && b == c) {
-            // An atomic update suits what happens seldom.
+            // An atomic update suits an event that is rare.
 #pragma mc atomic
             triples++;
         }

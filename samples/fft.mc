@@ -2,7 +2,7 @@
 // Usage: fft IN.pgm OUT.pgm [period]. Waves much longer than `period` pixels (32) are removed.
 // With no arguments it filters a test pattern.
 //
-// Some fifty loops run, and the image crosses to the device once and back once.
+// It launches dozens of loops, yet the image is copied to the device once and back once.
 //
 // For the test suite:
 // MEMORY: 24K
@@ -20,7 +20,7 @@ typedef struct {
     unsigned char *pixels;
 } Image;
 
-// A matrix, and room for the next one. Both sides are powers of two.
+// A matrix, and a spare one for the next pass to write. Both sides are powers of two.
 typedef struct {
     int rows, columns;
     float complex *values, *spare;
@@ -85,7 +85,7 @@ static void transpose(Field *field)
     swap_in_spare(field);
 }
 
-// It leaves the result transposed, which a second transform undoes.
+// The 2D transform. It leaves the result transposed, which a second transform undoes.
 static void transform(Field *field)
 {
     transform_rows(field);
@@ -95,14 +95,14 @@ static void transform(Field *field)
 
 // ---- The filter
 
-// In cycles for each pixel. The upper half of a spectrum holds the negative frequencies.
+// The frequency of element k, in cycles per pixel. The upper half of a spectrum is negative.
 static float frequency(int k, int n)
 {
     return (float)(k <= n / 2 ? k : k - n) / n;
 }
 
-// A Gaussian edge, since a sharp one would ring. The conjugate and the scale make the next forward
-// transform an inverse one.
+// Removes low frequencies with a Gaussian cut-off, since a sharp one would cause ringing. Taking
+// the conjugate and scaling make the next forward transform act as an inverse one.
 static void damp_long_waves(Field *field, float period)
 {
     int rows = field->rows, columns = field->columns;
@@ -123,13 +123,14 @@ static int power_of_two_from(int n)
     return power;
 }
 
-// A transform wraps around. So padding repeats the last row or column, and then the first.
+// The row or column of the image that goes at k in the padded field. A transform wraps around, so
+// the padding repeats the last one and then the first, which avoids a false edge.
 static int source_of(int k, int n, int padded)
 {
     return k < n ? k : k - n < padded - k ? n - 1 : 0;
 }
 
-// Gives the root mean square of what is left, in grey levels.
+// Filters the image in place. Returns the root mean square of what is left, in grey levels.
 static double high_pass(Image *image, float period)
 {
     int width = image->width, height = image->height, white = image->white;
@@ -163,7 +164,7 @@ static double high_pass(Image *image, float period)
 
 // ---- PGM files
 
-// Passes over spaces and comments, and takes the byte after the number. Gives -1 if there is none.
+// Reads a number and the byte after it, skipping spaces and comments. Returns -1 if there is none.
 static int read_number(FILE *file)
 {
     int c, number = -1;

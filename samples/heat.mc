@@ -1,7 +1,7 @@
 // Heat spreads over a plate from one hot edge. Usage: heat [n] [steps]
 //
-// The grids stay on the device from step to step. Run it with MC_PROFILE=1: more steps move no
-// more data than a few numbers for each report.
+// The grids stay on the device from step to step. Run it with MC_PROFILE=1: each further step
+// copies only the one number `change`.
 //
 // For the test suite:
 // ARGS: 45 20
@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// One Jacobi step. Gives the largest change.
+// One Jacobi step. Returns the largest change.
 static double relax(int n, double old[n][n], double new[n][n])
 {
     double change = 0;
@@ -27,6 +27,10 @@ static double relax(int n, double old[n][n], double new[n][n])
 int main(int argc, char **argv)
 {
     int n = argc > 1 ? atoi(argv[1]) : 512, steps = argc > 2 ? atoi(argv[2]) : 1000;
+    if (n < 3) {
+        fputs("usage: heat [n] [steps], where n is at least 3\n", stderr);
+        return 2;
+    }
     double(*old)[n] = calloc(n, sizeof *old), (*new)[n] = calloc(n, sizeof *new);
     for (int j = 0; j < n; j++)
         old[0][j] = new[0][j] = 100;

@@ -5,7 +5,7 @@
 
 enum { ROWS = 23, COLUMNS = 64, LIMIT = 9 };
 
-// It needs no annotation.
+// A function that a loop calls needs no annotation.
 static int steps_to_escape(double complex c)
 {
     double complex z = 0;

@@ -66,7 +66,7 @@ int main(int argc, char **argv)
             x[i] = y[i] / length;
     }
     printf("the eigenvalue is %.6f, and its vector starts with %.6f\n", length, x[0]);
-    free(a); // This releases them too.
+    free(a); // Freeing an array also releases it from the device.
     free(x);
     free(y);
 }

@@ -1,13 +1,13 @@
 // Heat spreads over a plate from one hot edge, on one rank for each GPU. Usage: heat [n] [steps]
 //
-// Each rank has a band of the plate's rows, and one more row on each side: the halo. It stays on
-// the rank's device. Run it with MC_PROFILE=1: a step moves one row each way for each neighbour.
+// Each rank has a band of the plate's rows, and one more row on each side, the halo. The band stays
+// on the rank's device. Run it with MC_PROFILE=1: a step copies one row each way per neighbour.
 #include <math.h>
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-// One Jacobi step on the rows from `first` to `last`. Gives the largest change.
+// One Jacobi step on the rows from `first` to `last`. Returns the largest change.
 static double relax(int n, int first, int last, double old[][n], double new[][n])
 {
     double change = 0;

@@ -1,7 +1,7 @@
 // A library for heat.py. Its functions work on arrays that NumPy owns.
 #include <math.h>
 
-// One Jacobi step on an n by n plate. Gives the largest change.
+// One Jacobi step on an n by n plate. Returns the largest change.
 double relax(int n, const double *old, double *new)
 {
     double change = 0;
@@ -16,7 +16,7 @@ double relax(int n, const double *old, double *new)
 }
 
 // Reads the plate at some sensors. The subscripts do not show how large the plate is, and mesicc
-// did not see it allocated, so a map clause says.
+// did not see it allocated, so a map clause gives its extent.
 void probe(int n, const double *plate, int count, const int *sensors, double *readings)
 {
 #pragma mc parallel for map(to : plate[0 : n * n])

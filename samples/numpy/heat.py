@@ -2,7 +2,7 @@
 """Calls heat.mc on NumPy's arrays, and compares it with NumPy. Usage: heat.py [n] [steps]
 
     make                            builds libheat.so
-    MC_PROFILE=1 python3 heat.py    shows that more steps move no more than a number each
+    MC_PROFILE=1 python3 heat.py    shows that each further step copies only one number
 """
 
 import ctypes
