@@ -33,7 +33,7 @@ static bool read_exports(struct job *job, const char *library, string_list *name
     return true;
 }
 
-/* A library that hides its runtime does not share its caller's. A second entry (rt/mc_guard.h)
+/* A library that hides its runtime does not share its caller's. A second entry (rt/mc_calls.h)
  * would then leave data where the caller's guards do not look, so it is linked again with those
  * hidden. */
 static bool hide_second_entries(struct job *job, string_list objects, const char *output)

@@ -1,13 +1,15 @@
 /* What generated host code and libmc say to each other. Users never write these calls.
  *
- * This header comes before the user's first line, so it includes nothing: that would settle
- * feature macros such as _GNU_SOURCE too early. `long` is 64 bits wherever mesicc runs. */
+ * This header comes before the user's first line, so it includes no system header: that would
+ * settle feature macros such as _GNU_SOURCE too early. `long` is 64 bits wherever mesicc runs. */
 #ifndef MC_RT_H
 #define MC_RT_H
 
+#include "mc_calls.h"
 #include "mc_cpu.h"
 #include "mc_guard.h"
 #include "mc_replay.h"
+#include "mc_variables.h"
 
 /* ---- What is known of a loop when it is compiled */
 
@@ -298,10 +300,10 @@ struct mc_launch {
  * and calls mc_host_finished. That answers in the same way, since MC_CHECK runs a loop twice.
  * Both keep errno. */
 int mc_launch(struct mc_launch *launch);
-int mc_host_finished(struct mc_launch *launch);
+int mc_host_finished(struct mc_launch *launch) MC_VERSIONED(mc_host_finished);
 
 /* For the profile: the host starts a loop whose annotation was wrong, as plain code. */
-void mc_count_serial(struct mc_loop *loop);
+void mc_count_serial(struct mc_loop *loop) MC_VERSIONED(mc_count_serial);
 
 /* Copies the current value of `size` bytes, for a launch site that reads a value before the loop
  * would. Gives zeros where `source` is null or a small distance from null. */

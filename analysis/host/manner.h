@@ -1,5 +1,5 @@
 /* What a function tells other files about itself, so that their loops can call it unguarded
- * (enum mc_manner in rt/mc_guard.h). */
+ * (enum mc_manner in rt/mc_calls.h). */
 #ifndef ANALYSIS_HOST_MANNER_H
 #define ANALYSIS_HOST_MANNER_H
 

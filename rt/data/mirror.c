@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "rt/data/eviction.h"
 #include "rt/keep/holds.h"
 #include "rt/profile/causes.h"
-#include "rt/queues/pins.h"
 #include "rt/session/session.h"
 
 enum { FILTER_BITS = 14 };
@@ -21,12 +21,6 @@ static long with_copies, with_newer_bytes;
 
 /* Counts the mirrors whose starts hash alike, so that `free` seldom needs the lock. */
 static atomic_int filter[1 << FILTER_BITS];
-
-/* A copy within the device that later ones may still extend. It holds a reference to `from`. */
-static struct {
-    struct mc_buffer *to, *from;
-    long to_offset, from_offset, bytes;
-} pending;
 
 static atomic_int *filter_of(struct mc_span object)
 {
@@ -66,6 +60,14 @@ struct mc_span mc_between_mirrors(long address)
     MC_EACH_DEVICE (device)
         hole = mc_clip(hole, mc_tree_hole(tables[mc_device_number(device)], address));
     return hole;
+}
+
+bool mc_has_blocking_bytes(enum mc_use use, struct mc_span span)
+{
+    MC_EACH_MIRROR (mirror, span)
+        if (mc_ranges_meet(mc_blocking_bytes(mirror, use), span))
+            return true;
+    return false;
 }
 
 struct mc_span mc_clear_around(enum mc_use use, long address)
@@ -235,55 +237,9 @@ void mc_settle_and_unlock(void)
     mc_unlock();
 }
 
-/* ---- Moving and dropping */
+/* ---- Dropping */
 
-static void count_move(const struct mc_mirror *mirror)
-{
-    mc_row_moves += mirror->is_row;
-    mc_row_losses += mirror->is_row;
-}
-
-void mc_finish_moves(void)
-{
-    if (!pending.from)
-        return;
-    mc_follow_others();
-    mc_copy_within(pending.to, pending.to_offset, pending.from, pending.from_offset, pending.bytes);
-    mc_buffer_release(pending.from);
-    pending.from = NULL;
-}
-
-/* Neighbours that stay neighbours go in one copy. What lies between them is either padding, or a
- * mirror that holds nothing. */
-static void carry(const struct mc_mirror *mirror, struct mc_buffer *to, long to_offset)
-{
-    if (pending.from != mirror->buffer || pending.to != to ||
-        mirror->offset - pending.from_offset != to_offset - pending.to_offset) {
-        mc_finish_moves();
-        pending.to = to;
-        pending.to_offset = to_offset;
-        pending.from = mirror->buffer;
-        pending.from_offset = mirror->offset;
-        pending.from->references++;
-    }
-    pending.bytes = to_offset + mc_length(mirror->window) - pending.to_offset;
-}
-
-void mc_move_mirror(struct mc_mirror *mirror, struct mc_span window, struct mc_buffer *buffer,
-                    long offset)
-{
-    if (mirror->has_copy)
-        carry(mirror, buffer, offset + (mirror->window.low - window.low));
-    buffer->references++;
-    mc_buffer_release(mirror->buffer);
-    mirror->window = window;
-    mirror->buffer = buffer;
-    mirror->offset = offset;
-    mirror->padding = 0;
-    count_move(mirror);
-}
-
-static void drop(struct mc_mirror *mirror)
+void mc_drop_mirror(struct mc_mirror *mirror)
 {
     if (mirror->has_copy)
         mc_blame_loss(mirror);
@@ -294,7 +250,7 @@ static void drop(struct mc_mirror *mirror)
     mc_ranges_free(&mirror->on_device);
     mc_ranges_free(&mirror->dirty);
     recount(mirror);
-    count_move(mirror);
+    mc_count_move(mirror);
     mc_row_drops += mirror->is_row;
     mc_buffer_release(mirror->buffer);
     mc_free(mirror);
@@ -303,54 +259,7 @@ static void drop(struct mc_mirror *mirror)
 void mc_drop_temporaries(void)
 {
     while (temporaries.count > 0)
-        drop(temporaries.items[--temporaries.count]);
-}
-
-static bool is_in(const struct mc_mirror *mirror, const struct mc_device *device,
-                  const struct mc_buffer *buffer)
-{
-    return (!device || mirror->device == device) && (!buffer || mirror->buffer == buffer);
-}
-
-/* Evicts the mirrors that meet `span`: all of them, or those of one device or one buffer. */
-static void evict_from(struct mc_span span, const struct mc_device *device,
-                       const struct mc_buffer *buffer)
-{
-    MC_EACH_MIRROR (mirror, span)
-        if (is_in(mirror, device, buffer))
-            mc_mirror_download(mirror, mirror->window);
-    mc_flush_transfers(MC_TO_HOST);
-    for (struct mc_mirror *mirror = mc_first_mirror(span), *next; mirror; mirror = next) {
-        next = mc_next_mirror(mirror, span);
-        if (is_in(mirror, device, buffer))
-            drop(mirror);
-    }
-}
-
-void mc_evict(struct mc_span span)
-{
-    evict_from(span, NULL, NULL);
-}
-
-void mc_empty_device(const struct mc_device *device)
-{
-    evict_from(MC_EVERYWHERE, device, NULL);
-}
-
-struct mc_buffer *mc_make_room(struct mc_device *device, long bytes)
-{
-    for (;;) {
-        struct mc_buffer *buffer = mc_buffer_create(device, bytes), *oldest = NULL;
-        if (buffer)
-            return buffer;
-        MC_EACH_MIRROR (mirror, MC_EVERYWHERE)
-            if (mirror->device == device && mirror->buffer &&
-                mirror->buffer->last_use < (oldest ? oldest->last_use : mc_launch_number))
-                oldest = mirror->buffer;
-        if (!oldest)
-            return NULL;
-        evict_from(MC_EVERYWHERE, device, oldest);
-    }
+        mc_drop_mirror(temporaries.items[--temporaries.count]);
 }
 
 void mc_abandon_mirrors(void)
@@ -370,24 +279,4 @@ bool mc_may_have_mirror(struct mc_span object)
 void mc_watch_object(struct mc_span object, int change)
 {
     atomic_fetch_add(filter_of(object), change);
-}
-
-void mc_object_ended(struct mc_span object)
-{
-    if (!mc_may_have_mirror(object))
-        return;
-    mc_blame(MC_BY_FREE);
-    mc_range_ended(object, false);
-}
-
-void mc_range_ended(struct mc_span span, bool keep_contents)
-{
-    mc_lock();
-    if (!keep_contents) {
-        mc_claim(MC_HOST_OVERWRITES, span);
-        mc_end_holds_in(span);
-    }
-    mc_evict(span);
-    mc_unpin(span);
-    mc_settle_and_unlock();
 }

@@ -37,6 +37,12 @@ extern long mc_row_drops;  /* A row was dropped. */
 extern long mc_row_moves;  /* That, or one was moved. */
 extern long mc_row_losses; /* That, or part of a row came home or was invalidated. */
 
+static inline void mc_count_move(const struct mc_mirror *mirror)
+{
+    mc_row_moves += mirror->is_row;
+    mc_row_losses += mirror->is_row;
+}
+
 /* The mirrors that meet `span`, by device and then by address. Null if there are no more. */
 struct mc_mirror *mc_first_mirror(struct mc_span span);
 struct mc_mirror *mc_next_mirror(const struct mc_mirror *mirror, struct mc_span span);
@@ -56,16 +62,6 @@ struct mc_mirror *mc_mirror_of(struct mc_device *device, struct mc_object object
 struct mc_mirror *mc_mirror_in_use(struct mc_mirror *mirror);
 /* A mirror of unknown memory, for this launch alone. */
 struct mc_mirror *mc_temporary_mirror(struct mc_device *device, struct mc_span span);
-
-/* As mc_buffer_create, but evicts the least recently used mirrors to make room. */
-struct mc_buffer *mc_make_room(struct mc_device *device, long bytes);
-
-/* Gives a mirror a new place, with a window that covers its old one, and carries its contents
- * along. Mirrors that go to one buffer must come in the order of their offsets, and then
- * mc_finish_moves. */
-void mc_move_mirror(struct mc_mirror *mirror, struct mc_span window, struct mc_buffer *buffer,
-                    long offset);
-void mc_finish_moves(void);
 
 static inline long mc_device_offset(const struct mc_mirror *mirror, long address)
 {
@@ -90,16 +86,16 @@ static inline const struct mc_ranges *mc_blocking_bytes(const struct mc_mirror *
     return use == MC_HOST_READS ? &mirror->dirty : &mirror->on_device;
 }
 
+bool mc_has_blocking_bytes(enum mc_use use, struct mc_span span); /* In any mirror. */
 /* The widest span around `address` that is free of such bytes, in its object or between two. */
 struct mc_span mc_clear_around(enum mc_use use, long address);
 
 /* Queues what the host needs before it uses `span` in that way, in every mirror that it meets. */
 void mc_claim(enum mc_use use, struct mc_span span);
 
+/* Frees a mirror, and loses whatever is current only there. */
+void mc_drop_mirror(struct mc_mirror *mirror);
 void mc_drop_temporaries(void);
-/* Brings home all that the mirrors meeting `span` hold, and drops them. */
-void mc_evict(struct mc_span span);
-void mc_empty_device(const struct mc_device *device); /* The same for all of one device's. */
 
 /* Finishes downloads, tells guards what is resident now, and gives up the runtime lock. */
 void mc_settle_and_unlock(void);
@@ -113,9 +109,5 @@ void mc_abandon_mirrors(void);
 bool mc_may_have_mirror(struct mc_span object);
 /* Between a change of 1 and one of -1, that says yes, so that the object's end is noticed. */
 void mc_watch_object(struct mc_span object, int change);
-/* Drops an object's mirror, contents and all. It is cheap for an object that has none. */
-void mc_object_ended(struct mc_span object);
-/* Drops every mirror that meets `span`. What they hold outside it comes home in any case. */
-void mc_range_ended(struct mc_span span, bool keep_contents);
 
 #endif

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rt/data/eviction.h"
 #include "rt/data/mirror.h"
+#include "rt/data/relocation.h"
 
 static MC_LIST(struct mc_mirror *) movers;
 

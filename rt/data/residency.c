@@ -2,7 +2,9 @@
 
 #include <stdatomic.h>
 
+#include "rt/data/eviction.h"
 #include "rt/data/pool.h"
+#include "rt/data/relocation.h"
 #include "rt/data/transient.h"
 #include "rt/process/threads.h"
 

@@ -1,22 +1,19 @@
-/* The guards of host code (rt/mc_guard.h).
+/* The guards of host code (rt/mc_guard.h) for spans, boxes and objects.
  *
  * Bytes that are home stay home until the next launch. So each thread remembers a few spans that it
  * has found clear, and a guard inside one of them takes no lock. */
+#include "rt/guard/guard.h"
+
 #include <stdatomic.h>
-#include <string.h>
 
 #include "rt/data/mirror.h"
-#include "rt/keep/holds.h"
 #include "rt/objects/readable.h"
-#include "rt/process/process.h"
-#include "rt/process/threads.h"
-#include "rt/session/session.h"
 #include "rt/support/box.h"
 
 enum {
     REMEMBERED = 8,
-    SMALLEST_FETCH = 256,
-    MOST_PIECES = 1 << 20,
+    SMALLEST_FETCH = 256,  /* In bytes. */
+    MOST_PIECES = 1 << 20, /* A box of more moves as its hull. */
     SPARSE = 8, /* A box that fills less than 1/SPARSE of its hull moves piece by piece. */
 };
 
@@ -32,13 +29,9 @@ static __thread struct {
     int count;
 } memory;
 
-int mc_foreign_code_ran, mc_pointers_stray;
-__thread int mc_caller_is_known;
+int mc_pointers_stray;
 
-int *mc_caller_is_known_address(void)
-{
-    return &mc_caller_is_known;
-}
+/* ---- The spans that this thread remembers */
 
 static const struct clearing *known_clear(enum mc_use use, struct mc_span span, bool for_objects)
 {
@@ -66,6 +59,8 @@ static void remember(enum mc_use use, struct mc_span cleared, bool for_objects)
     memory.spans[memory.count++ % REMEMBERED] =
         (struct clearing){cleared, use != MC_HOST_READS, for_objects};
 }
+
+/* ---- Spans and boxes */
 
 /* A few probes should stay small, but a scan by small guards must not pay a copy for each. So the
  * unit doubles with every second miss, up to where a copy's bytes cost as much as its start, and
@@ -128,14 +123,6 @@ static bool is_sparse(const struct mc_box *box)
            mc_product(pieces, box->size) < mc_length(box->hull) / SPARSE;
 }
 
-static bool has_blocking_bytes(enum mc_use use, struct mc_span span)
-{
-    MC_EACH_MIRROR (mirror, span)
-        if (mc_ranges_meet(mc_blocking_bytes(mirror, use), span))
-            return true;
-    return false;
-}
-
 static void claim_pieces(enum mc_use use, const struct mc_box *box, int dimensions, long start)
 {
     if (dimensions == 0) {
@@ -171,7 +158,7 @@ void mc_guard_box(enum mc_use use, const volatile void *start, long size, int di
         read_rows_ahead(box.hull);
     if (mc_box_is_dense(&box))
         claim_span(use, box.hull);
-    else if (is_sparse(&box) && has_blocking_bytes(use, box.hull) && !has_missed_often(box.hull))
+    else if (is_sparse(&box) && mc_has_blocking_bytes(use, box.hull) && !has_missed_often(box.hull))
         claim_pieces(use, &box, box.dimension_count, box.hull.low);
     else
         claim_span(use == MC_HOST_READS ? use : MC_HOST_WRITES, box.hull);
@@ -198,23 +185,25 @@ void mc_find_clearing(enum mc_use use, const volatile void *start, long size,
         *clearing = (struct mc_clearing){known->span.low, mc_length(known->span), memory.gains};
 }
 
-static struct mc_span near_to(long address)
+/* ---- Whole objects */
+
+bool mc_are_objects_clear(enum mc_use use, struct mc_span span)
 {
-    return (struct mc_span){address - 1, address + MC_REACH + 1};
+    return known_clear(use, span, true);
 }
 
-static void claim_objects(enum mc_use use, struct mc_span span)
+void mc_claim_objects(enum mc_use use, struct mc_span span)
 {
     MC_EACH_MIRROR (mirror, span)
         mc_claim(use == MC_HOST_READS ? use : MC_HOST_WRITES, mirror->node.span);
 }
 
-static void guard_objects(enum mc_use use, struct mc_span span)
+void mc_guard_objects(enum mc_use use, struct mc_span span)
 {
     if (known_clear(use, span, true))
         return;
     mc_lock();
-    claim_objects(use, span);
+    mc_claim_objects(use, span);
     remember(use, span, true);
     mc_settle_and_unlock();
 }
@@ -223,12 +212,12 @@ void mc_guard_object(enum mc_use use, const volatile void *pointer)
 {
     long address = mc_address(pointer);
     if (address >= MC_NEAR_NULL && address < MC_FAR)
-        guard_objects(use, near_to(address));
+        mc_guard_objects(use, mc_near_to(address));
 }
 
 /* Code that we have not seen may have moved any pointer. One that it moved would hardly land
  * on the start of another object, or among our locals and literals. */
-static bool may_have_strayed(long address)
+bool mc_may_have_strayed(long address)
 {
     if (__atomic_load_n(&mc_pointers_stray, __ATOMIC_RELAXED))
         return true;
@@ -243,201 +232,8 @@ void mc_guard_array(enum mc_use use, const volatile void *pointer, enum mc_way w
     long address = mc_address(pointer);
     if (!pointer || known_clear(use, MC_EVERYWHERE, true))
         return;
-    if (may_have_strayed(address))
-        guard_objects(use, MC_EVERYWHERE);
+    if (mc_may_have_strayed(address))
+        mc_guard_objects(use, MC_EVERYWHERE);
     else
         mc_guard_object(use, MC_AT(pointer, way == MC_FORWARDS));
-}
-
-/* ---- Row tables. All rows are claimed under one lock, so that neighbours travel together. */
-
-enum { WIDEST_ROW_GAP = 64 };
-
-struct row_walk {
-    enum mc_use use;
-    long offset, size;
-    const long *path_end;
-    struct mc_span run;  /* Rows that lie side by side, and are not yet claimed. */
-    struct mc_span hole; /* No mirror lies here. */
-};
-
-static void claim_run(struct row_walk *walk)
-{
-    if (mc_covers(walk->hole, walk->run))
-        return;
-    if (mc_first_mirror(walk->run))
-        mc_claim(walk->use, walk->run);
-    else
-        walk->hole = mc_between_mirrors(walk->run.low);
-}
-
-/* These two return false if the rows cannot be followed. */
-static bool claim_row(struct row_walk *walk, long row)
-{
-    if (walk->size == MC_WHOLE_ROW) {
-        claim_objects(walk->use, near_to(row));
-        return !may_have_strayed(row);
-    }
-    struct mc_span span = {row + walk->offset, row + walk->offset + walk->size};
-    if (span.low >= walk->run.low && span.low <= walk->run.high + WIDEST_ROW_GAP) {
-        walk->run.high = mc_max(walk->run.high, span.high);
-    } else {
-        claim_run(walk);
-        walk->run = span;
-    }
-    return true;
-}
-
-static bool claim_rows(struct row_walk *walk, long table, const long *path)
-{
-    if (table < MC_NEAR_NULL || table >= MC_FAR)
-        return true;
-    if (path == walk->path_end)
-        return claim_row(walk, table);
-    long stride = path[1], count = stride ? path[2] : mc_min(path[2], 1);
-    struct mc_box box;
-    mc_box_begin(&box, table, path[0], sizeof(void *));
-    mc_box_add(&box, stride, count);
-    mc_box_finish(&box);
-    if (mc_is_empty(box.hull))
-        return true;
-    if (!mc_is_surely_readable(box.hull.low, mc_length(box.hull)))
-        return false;
-    if (has_blocking_bytes(MC_HOST_READS, box.hull)) {
-        mc_claim(MC_HOST_READS, box.hull);
-        mc_flush_transfers(MC_TO_HOST);
-    }
-    for (long t = 0; t < count; t++) {
-        long row;
-        memcpy(&row, mc_pointer(table + path[0] + t * stride), sizeof row);
-        if (!claim_rows(walk, row, path + 3))
-            return false;
-    }
-    return true;
-}
-
-void mc_guard_rows(enum mc_use use, const volatile void *table, long offset, long size, int levels,
-                   const long *path)
-{
-    if (size < 1 || known_clear(use, MC_EVERYWHERE, true))
-        return;
-    bool is_ordinary = size < MC_FAR && offset > -MC_FAR && offset < MC_FAR;
-    struct row_walk walk = {.use = use,
-                            .offset = offset,
-                            .size = is_ordinary ? size : MC_WHOLE_ROW,
-                            .path_end = path + 3L * levels};
-    mc_lock();
-    if (!claim_rows(&walk, mc_address(table), path))
-        claim_objects(use, MC_EVERYWHERE);
-    claim_run(&walk);
-    mc_settle_and_unlock();
-}
-
-/* ---- Loops that may be guarded either way */
-
-/* About as many bytes can be copied in the time that one trip's guards would take. */
-enum { BYTES_PER_TRIP = 64 };
-
-static bool is_affordable(enum mc_use use, struct mc_span span, long trips)
-{
-    if (!mc_needs_guard(use) || known_clear(use, span, true))
-        return true;
-    if (trips == MC_UNCOUNTED && mc_covers(span, MC_EVERYWHERE))
-        trips = 0;
-    long allowed = mc_product(mc_max(trips, 0), BYTES_PER_TRIP);
-    mc_lock();
-    MC_EACH_MIRROR (mirror, span) {
-        allowed -= mc_blocking_bytes(mirror, use)->count > 0 ? mc_length(mirror->window) : 0;
-        if (allowed < 0)
-            break;
-    }
-    mc_unlock();
-    return allowed >= 0;
-}
-
-/* A span that meets every object that the pointer may lead to. */
-static struct mc_span reach_of(long pointer)
-{
-    bool is_vague = pointer < 0 || pointer >= MC_FAR || may_have_strayed(pointer);
-    return is_vague ? MC_EVERYWHERE : near_to(pointer);
-}
-
-int mc_can_afford(enum mc_use use, long pointer, long trips)
-{
-    return is_affordable(use, reach_of(pointer), trips);
-}
-
-int mc_prepare_calls(int manner, int pointer_count, const long *trips_and_pointers)
-{
-    long trips = trips_and_pointers[0];
-    if (manner & (MC_IS_UNKNOWN | MC_NEEDS_ENTRY | MC_REACHES_FURTHER)) {
-        bool is_home_anyway = (manner & MC_IS_UNKNOWN) && !MC_KEEPS_DATA &&
-                              (trips > 0 || !mc_needs_guard(MC_HOST_WRITES));
-        if (is_home_anyway)
-            mc_unknown_code();
-        return is_home_anyway;
-    }
-    enum mc_use use = manner & MC_WRITES_ARGUMENTS ? MC_HOST_WRITES : MC_HOST_READS;
-    for (int i = 0; i < pointer_count && mc_needs_guard(use); i++) {
-        struct mc_span span = reach_of(trips_and_pointers[1 + i]);
-        if (!is_affordable(use, span, trips))
-            return false;
-        guard_objects(use, span);
-    }
-    return true;
-}
-
-/* ---- Everything */
-
-void mc_publish(void)
-{
-    mc_lock();
-    if (mc_other_threads_run())
-        mc_evict(MC_EVERYWHERE);
-    mc_settle_and_unlock();
-}
-
-void mc_guard_all(enum mc_use use)
-{
-    mc_lock();
-    /* Unknown code may follow, and free what it likes unseen, so no mirror may be left. */
-    if (use == MC_HOST_READS)
-        mc_claim(use, MC_EVERYWHERE);
-    else
-        mc_evict(MC_EVERYWHERE);
-    mc_settle_and_unlock();
-}
-
-void mc_guard_all_but_kept(void)
-{
-    mc_lock();
-    mc_evict_all_but_held();
-    mc_settle_and_unlock();
-}
-
-void mc_guard_kept(enum mc_use use, const volatile void *pointer)
-{
-    long address = mc_address(pointer);
-    mc_lock();
-    const struct mc_hold *hold = address < MC_FAR ? mc_hold_in(mc_one_byte(address)) : NULL;
-    if (hold)
-        mc_claim(use, hold->span);
-    mc_settle_and_unlock();
-}
-
-void mc_lend_object(const volatile void *pointer)
-{
-    struct mc_object object = mc_object_at(mc_address(pointer));
-    if (mc_is_empty(object.span) || object.is_transient)
-        return;
-    mc_make_transient(mc_address(pointer));
-    mc_range_ended(object.span, true);
-}
-
-void mc_wait(void)
-{
-    mc_lock();
-    if (!mc_why_device_is_gone())
-        mc_wait_for_devices();
-    mc_unlock();
 }

@@ -1,4 +1,4 @@
-/* Calls through pointers: finds what mesicc knows of the function (rt/mc_guard.h). */
+/* Calls through pointers: finds what mesicc knows of the function (rt/mc_calls.h). */
 #include "rt/support/base.h"
 
 extern const struct mc_target __start_mc_targets[] __attribute__((weak, visibility("hidden")));

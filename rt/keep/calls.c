@@ -128,7 +128,7 @@ int(mc_adopt)(void *start, size_t bytes, void *device_memory)
     return adopts;
 }
 
-/* ---- Second entries (rt/mc_guard.h), so that a call from a translated file moves nothing else */
+/* ---- Second entries (rt/mc_calls.h), so that a call from a translated file moves nothing else */
 
 #define SECOND_ENTRY(f) \
     MC_SAME_ENTRY(f);   \

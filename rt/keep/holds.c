@@ -3,6 +3,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "rt/data/eviction.h"
+#include "rt/data/relocation.h"
 #include "rt/process/process.h"
 #include "rt/session/session.h"
 

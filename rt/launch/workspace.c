@@ -1,6 +1,6 @@
 #include "rt/launch/workspace.h"
 
-#include "rt/data/mirror.h"
+#include "rt/data/eviction.h"
 #include "rt/session/session.h"
 
 static struct mc_workspace workspaces[MC_MAX_DEVICES];

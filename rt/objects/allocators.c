@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "rt/data/eviction.h"
 #include "rt/data/mirror.h"
 #include "rt/objects/registry.h"
 #include "rt/queues/pins.h"

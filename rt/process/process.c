@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "rt/check/check.h"
+#include "rt/data/eviction.h"
 #include "rt/data/mirror.h"
 #include "rt/keep/holds.h"
 #include "rt/objects/locals.h"

@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "rt/data/eviction.h"
 #include "rt/data/mirror.h"
 
 enum {

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "rt/data/eviction.h"
 #include "rt/data/mirror.h"
 #include "rt/job/table.h"
 #include "rt/launch/part.h"

@@ -60,7 +60,7 @@ static const char *second_entry(const struct host_program *program,
         symbol->type->base->kind == TYPE_VOID ? "" : "return ", forwarding_call(arena, symbol));
 }
 
-/* mc_preparer_f of rt/mc_guard.h. */
+/* mc_preparer_f of rt/mc_calls.h. */
 static void print_preparer(struct text *out, const struct host_program *program,
                            const struct symbol *function)
 {
