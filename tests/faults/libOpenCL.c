@@ -1,6 +1,6 @@
 /* An OpenCL that fails when it is told to. Its devices also lack whatever LACKS names: an
  * extension, `compiler`, `1.2`, or `room` for more than the least that the standard allows. */
-#include "rt/device/opencl.h"
+#include "rt/device/opencl/opencl.h"
 #include "tests/faults/faulty.h"
 
 enum { GLOBAL_BYTES = 16 << 20, LOCAL_BYTES = 32 << 10, PARAMETER_BYTES = 1024 };

@@ -1,5 +1,5 @@
 /* A CUDA driver that fails when it is told to. Like an old one, it has no cuFuncLoad. */
-#include "rt/device/cuda_driver.h"
+#include "rt/device/cuda/driver.h"
 #include "tests/faults/faulty.h"
 
 static long handle(const char *name, const long *words)

@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "rt/device/cuda_driver.h"
+#include "rt/device/cuda/driver.h"
 #include "rt/mc.h"
 #include "tests/unit/mock_loops.h"
 

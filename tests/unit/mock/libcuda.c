@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rt/device/cuda_driver.h"
+#include "rt/device/cuda/driver.h"
 #include "tests/unit/mock/libcuda.h"
 
 enum { INVALID_VALUE = 1, DEINITIALIZED = 4, INVALID_CONTEXT = 201 };

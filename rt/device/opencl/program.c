@@ -2,12 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "rt/device/cache.h"
-#include "rt/device/opencl.h"
+#include "rt/device/opencl/cache.h"
+#include "rt/device/opencl/opencl.h"
 
 /* A CPU's OpenCL keeps a whole block's variables on one thread's stack. */
 enum { BLOCK_PRIVATE_KIB = 4096 };
 
+/* PoCL compiles up to this many soon enough for their binary to be worth asking for. */
 enum { FEW_KERNELS = 4 };
 
 static enum mc_status build(struct mc_device *device, const char *source, void **program)

@@ -3,8 +3,8 @@
  * An entry holds its whole key and a checksum, so neither a clash of names nor damage can give the
  * wrong code. It is renamed into place when complete. The folder is used only if it is the user's
  * own and closed to others. Whatever goes wrong counts as a miss. MC_CACHE=0 turns it off. */
-#ifndef RT_DEVICE_CACHE_H
-#define RT_DEVICE_CACHE_H
+#ifndef RT_DEVICE_OPENCL_CACHE_H
+#define RT_DEVICE_OPENCL_CACHE_H
 
 #include "rt/support/base.h"
 

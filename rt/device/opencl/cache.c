@@ -1,5 +1,5 @@
 /* An entry is a checksum of its contents, its key with the closing zero, and its contents. */
-#include "rt/device/cache.h"
+#include "rt/device/opencl/cache.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
-/* What the two files of the OpenCL back end share. */
-#ifndef RT_DEVICE_OPENCL_H
-#define RT_DEVICE_OPENCL_H
+/* What the files of the OpenCL back end share. */
+#ifndef RT_DEVICE_OPENCL_OPENCL_H
+#define RT_DEVICE_OPENCL_OPENCL_H
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -77,7 +77,12 @@ enum mc_status mc_cl_failure(struct mc_device *device, const char *call, cl_int 
             return mc_cl_failure(device, #name, error_); \
     } while (0)
 
-/* ---- opencl_program.c: `load` and `find` of the table */
+/* ---- open.c: `describe` and `open` of the table */
+
+enum mc_status mc_cl_describe(struct mc_device *device, int index);
+enum mc_status mc_cl_open(struct mc_device *device, int index);
+
+/* ---- program.c: `load` and `find` */
 
 enum mc_status mc_cl_load(struct mc_device *device, const void *code, void **program);
 enum mc_status mc_cl_find(struct mc_device *device, void *program, const struct mc_kernel *kernel,
