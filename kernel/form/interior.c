@@ -174,7 +174,9 @@ static bool settle_stmt(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, 
         forget_changed(settling, &stmt->body);
         VEC_PUSH(arena, settling->inner, stmt);
     }
-    const struct ir_stmt *copy = ir_rewrite_stmt(rewrite, stmt, out);
+    struct ir_stmt *copy = ir_rewrite_stmt(rewrite, stmt, out);
+    /* Without the test around it, an annotated loop would join a grid that the border shares. */
+    copy->parallel = false;
     settling->inner.count -= stmt->kind == IR_FOR;
     const ir_block done = ir_slice(out, out->count - 1, out->count);
     forget_changed(settling, &done);

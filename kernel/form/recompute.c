@@ -34,8 +34,12 @@ static bool counts_by_one(const struct ir_stmt *stmt)
 static bool is_fleeting(const struct ir_expr *expr, void *context)
 {
     const struct row *row = context;
-    return expr->kind == IR_VAR &&
-           (!is_stable(row->form->accesses, expr) || ir_declares(&row->loop->body, expr->var));
+    if (expr->kind != IR_VAR)
+        return false;
+    VEC_EACH (target, expr->var->targets) /* The list of accesses has none to locals. */
+        if ((*target)->storage == IR_LOCAL)
+            return true;
+    return !is_stable(row->form->accesses, expr) || ir_declares(&row->loop->body, expr->var);
 }
 
 static bool reads_written_memory(const struct row *row)

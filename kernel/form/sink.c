@@ -32,18 +32,18 @@ static bool is_sunk(const struct sinking *sinking, const struct ir_stmt *stmt)
     return false;
 }
 
+static bool is_sunk_stmt(struct ir_stmt *stmt, void *sinking)
+{
+    return is_sunk(sinking, stmt);
+}
+
 /* The depth, in its `loops`, of the one sunk loop around an access; or -1. */
 static int sunk_depth(const struct sinking *sinking, const struct access *access)
 {
-    int depth = -1;
-    for (int at = 0; at < access->loops.count; at++) {
-        if (is_sunk(sinking, access->loops.items[at])) {
-            if (depth >= 0)
-                return -1;
-            depth = at;
-        }
-    }
-    return depth;
+    for (int depth = 0; depth < access->loops.count; depth++)
+        if (is_sunk(sinking, access->loops.items[depth]))
+            return depth;
+    return -1;
 }
 
 static bool choose_loops(struct sinking *sinking)
@@ -63,8 +63,10 @@ static bool choose_loops(struct sinking *sinking)
     if (!sinking->loops.count)
         return false;
     const struct ir_stmt *model = sinking->loops.items[0];
+    /* Loops that follow each other can share one index, but not a loop and one inside it. */
     VEC_EACH (loop, sinking->loops)
-        if (!same_range(form, model, *loop) || ir_exits(&(*loop)->body) & ~(unsigned)IR_CONTINUES)
+        if (!same_range(form, model, *loop) || ir_exits(&(*loop)->body) & ~(unsigned)IR_CONTINUES ||
+            ir_any_stmt(&(*loop)->body, is_sunk_stmt, sinking))
             return false;
     struct grid_level level;
     const int64_t trips = constant_trips(form, model);
