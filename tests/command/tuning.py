@@ -44,6 +44,33 @@ int main(int argc, char **argv)
 }
 """
 
+THREE_FORMS = """\
+float a[64][64], c[4096][64];
+
+void products(int n)
+{
+#pragma mc parallel for
+    for (int t = 0; t < n * n; t++) {
+        c[t][0] = 1;
+        for (int j = 1; j < n; j++)
+            c[t][j] = a[t / n][j] * a[t % n][j];
+    }
+}
+"""
+
+HISTOGRAM_KEY = "811e025a883929bc"
+HISTOGRAM = """\
+float h[4];
+int k[100000];
+
+void count(void)
+{
+#pragma mc parallel for reduction(+:h[0:4])
+    for (int i = 0; i < 100000; i++)
+        h[k[i]] += 1;
+}
+"""
+
 # Spoils every candidate in one way: by an edit of its OpenCL source, or as it is about to run.
 SABOTAGE = """\
 #define _GNU_SOURCE
@@ -202,6 +229,27 @@ def test_a_file_for_another_program_gets_a_warning(box: Sandbox) -> None:
     tuned = f"--tuned={VERSION_1}"
     expect_text(box.refusal(tuned, "-Werror", "other.mc"), "is for a loop of these sources")
     expect_equal(box.mesicc(tuned, "-c", "other.mc").stderr, "", "the messages for one of its parts")
+
+
+def test_a_loop_with_three_forms_can_be_given_a_setting(box: Sandbox) -> None:
+    box.write("prog.mc", THREE_FORMS)
+    result = box.mesicc("--random-plans=1", "--target=opencl", "--explain", "--emit=out", "prog.mc")
+    for text in ("further passes of it", "become levels of the grid", "random plan: "):
+        expect_text(result.stdout, text)
+
+
+def test_only_a_power_of_two_of_threads_keep_sections_in_shared_memory(box: Sandbox) -> None:
+    box.write("prog.mc", HISTOGRAM)
+    file = json.loads(VERSION_1.read_text())
+    entry = file["entries"][0]
+    entry["loop"]["key"] = HISTOGRAM_KEY
+    for threads, where in {128: "in shared memory", 96: "so that the order"}.items():
+        entry["plan"] = {"method": "direct", "block": [threads, 1, 1], "per_thread": [1, 1, 1]}
+        box.write("edited.json", json.dumps(file))
+        options = ["--tuned=edited.json", "--target=opencl", "--explain", "--emit=out"]
+        best = box.mesicc(*options, "prog.mc").stdout.partition("what was not")[0]
+        expect_text(best, f"{threads} threads, as the tuning file says")
+        expect_text(best.partition("reduced: ")[2].splitlines()[0], f"for each thread, {where}")
 
 
 def test_a_damaged_file_is_refused_and_left_alone(box: Sandbox) -> None:

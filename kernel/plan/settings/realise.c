@@ -16,7 +16,8 @@ struct space find_space(const struct form *plain, const struct kernel_options *o
     if (options->direct || ir_has_stmt(plain->grid.body, IR_EFFECT))
         return space;
     const form_list forms = tuned_forms(plain);
-    for (int at = 0; at < forms.count; at++) {
+    /* A setting can name the usual form, which is the last, and the one before it. */
+    for (int at = 0; at < forms.count && at < COUNT_OF(space.scopes); at++) {
         const struct form *form = forms.items[forms.count - 1 - at];
         space.scopes[at] =
             (struct scope){.planner = new_planner(form, options, NULL),
@@ -66,9 +67,10 @@ static bool plan_direct(const struct scope *scope, const struct setting *setting
 
     struct plan fitted = *plan;
     fit_block_to_sections(&scope->planner, &fitted);
-    plan->reductions.sections_fit_threads = fitted.reductions.sections_fit_threads &&
-                                            setting->block[X] == setting_threads(setting) &&
-                                            setting->block[X] <= fitted.axes[X].threads;
+    /* A thread finds its copy of a section by a mask of its number. */
+    plan->reductions.sections_fit_threads =
+        fitted.reductions.sections_fit_threads && setting->block[X] == setting_threads(setting) &&
+        is_power_of_two_up_to(setting->block[X], fitted.axes[X].threads);
     return true;
 }
 
