@@ -4,7 +4,8 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
-enum { MOST_STEPS = 400, MOST_DEPTH = 40, MOST_ADJUSTMENTS = 4 };
+/* Past these limits a subscript, or a part of it, is bounded for the whole loop only. */
+enum { MOST_STEPS = 400, MOST_DEPTH = 40, MOST_ADJUSTMENTS = 4, MOST_ADJUSTED_NODES = 2000 };
 
 struct writer {
     const struct accesses *accesses;
@@ -36,6 +37,8 @@ static const struct ir_expr *adjusted(struct arena *arena, const ir_block *block
         const struct ir_expr *then = adjusted(arena, &stmt->body, var, value);
         const struct ir_expr *otherwise = adjusted(arena, &stmt->otherwise, var, value);
         value = sets ? own : then && otherwise ? ir_select(arena, own, then, otherwise) : NULL;
+        if (ir_has_more_nodes(value, MOST_ADJUSTED_NODES))
+            return NULL;
     }
     return value;
 }

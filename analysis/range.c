@@ -5,6 +5,23 @@
 
 #define BEYOND_ANY_ARRAY (INT64_C(1) << 40)
 
+/* In a chain such as y = x * x % m, z = y * y % m, each link multiplies both the work and the size
+ * of the bounds. Past these limits, a part counts as one that cannot be bounded. */
+enum { MOST_ATOMS = 2000, MOST_BOUND_NODES = 5000 };
+
+struct query {
+    const struct accesses *accesses;
+    int atoms; /* Those that it has looked into so far. */
+};
+
+static bool bound_expr(struct query *query, const struct ir_expr *value, struct range *range);
+
+static bool is_too_large(struct range range)
+{
+    return ir_has_more_nodes(range.low, MOST_BOUND_NODES) ||
+           ir_has_more_nodes(range.high, MOST_BOUND_NODES);
+}
+
 static struct range constant_range(struct arena *arena, int64_t low, int64_t high)
 {
     return (struct range){ir_int(arena, &ir_i64, low), ir_int(arena, &ir_i64, high)};
@@ -42,12 +59,11 @@ static struct range product(struct arena *arena, struct range a, struct range b)
     return hull(arena, scaled(arena, IR_MUL, a, b.low), scaled(arena, IR_MUL, a, b.high));
 }
 
-static bool index_range(const struct accesses *accesses, const struct ir_stmt *loop,
-                        struct range *range)
+static bool index_range(struct query *query, const struct ir_stmt *loop, struct range *range)
 {
-    struct arena *arena = accesses->arena;
+    struct arena *arena = query->accesses->arena;
     struct range first, limit;
-    if (!expr_range(accesses, loop->value, &first) || !expr_range(accesses, loop->limit, &limit))
+    if (!bound_expr(query, loop->value, &first) || !bound_expr(query, loop->limit, &limit))
         return false;
     if (counts_up(loop))
         *range = (struct range){first.low,
@@ -58,12 +74,11 @@ static bool index_range(const struct accesses *accesses, const struct ir_stmt *l
     return true;
 }
 
-static bool remainder_range(const struct accesses *accesses, const struct ir_expr *expr,
-                            struct range *range)
+static bool remainder_range(struct query *query, const struct ir_expr *expr, struct range *range)
 {
-    struct arena *arena = accesses->arena;
+    struct arena *arena = query->accesses->arena;
     struct range left, right;
-    if (!expr_range(accesses, expr->operands[1], &right))
+    if (!bound_expr(query, expr->operands[1], &right))
         return false;
     const struct ir_expr *magnitude =
         ir_binary(arena, IR_MAX, right.high, ir_unary(arena, IR_NEGATE, right.low));
@@ -74,17 +89,16 @@ static bool remainder_range(const struct accesses *accesses, const struct ir_exp
                                 ir_select(arena, ir_binary_int(arena, IR_LT, right.low, 0),
                                           ir_int(arena, &ir_i64, BEYOND_ANY_ARRAY),
                                           ir_binary_int(arena, IR_SUB, right.high, 1))};
-    else if (expr_range(accesses, expr->operands[0], &left))
+    else if (bound_expr(query, expr->operands[0], &left))
         range->low =
             ir_binary(arena, IR_MAX, range->low, ir_binary_int(arena, IR_MIN, left.low, 0));
     return true;
 }
 
 /* x & mask. A negative mask keeps the high bits, so only x's own range bounds the result. */
-static bool masked_range(const struct accesses *accesses, const struct ir_expr *expr,
-                         struct range *range)
+static bool masked_range(struct query *query, const struct ir_expr *expr, struct range *range)
 {
-    struct arena *arena = accesses->arena;
+    struct arena *arena = query->accesses->arena;
     const struct ir_expr *mask = ir_cast(arena, &ir_i64, expr->operands[1]);
     const struct ir_expr *zero = ir_int(arena, &ir_i64, 0);
     const struct ir_expr *is_low = ir_binary(arena, IR_GE, mask, zero);
@@ -94,7 +108,7 @@ static bool masked_range(const struct accesses *accesses, const struct ir_expr *
     *range = (struct range){zero, mask};
     if (ir_is_int(is_low, true) || ir_same_type(expr->type, &ir_u32))
         return true;
-    if (!expr_range(accesses, expr->operands[0], &left))
+    if (!bound_expr(query, expr->operands[0], &left))
         return false;
     const struct ir_expr *stays_positive =
         ir_binary(arena, IR_OR, is_low, ir_binary(arena, IR_GE, left.low, zero));
@@ -118,20 +132,19 @@ static bool top_bits_range(struct arena *arena, const struct ir_expr *expr, stru
     return true;
 }
 
-static bool binary_range(const struct accesses *accesses, const struct ir_expr *expr,
-                         struct range *range)
+static bool binary_range(struct query *query, const struct ir_expr *expr, struct range *range)
 {
-    struct arena *arena = accesses->arena;
+    struct arena *arena = query->accesses->arena;
     const struct ir_expr *right = expr->operands[1];
     const bool by_positive = right->kind == IR_INT && right->integer > 0;
     if (expr->op == IR_MOD)
-        return remainder_range(accesses, expr, range);
+        return remainder_range(query, expr, range);
     if (expr->op == IR_BIT_AND)
-        return masked_range(accesses, expr, range);
+        return masked_range(query, expr, range);
     if (top_bits_range(arena, expr, range))
         return true;
     struct range a, b;
-    if (!expr_range(accesses, expr->operands[0], &a) || !expr_range(accesses, right, &b))
+    if (!bound_expr(query, expr->operands[0], &a) || !bound_expr(query, right, &b))
         return false;
     if (expr->op == IR_MIN || expr->op == IR_MAX)
         *range = bound_by_bound(arena, expr->op, a, b);
@@ -142,24 +155,23 @@ static bool binary_range(const struct accesses *accesses, const struct ir_expr *
     return true;
 }
 
-static bool atom_range(const struct accesses *accesses, const struct ir_expr *atom,
-                       struct range *range)
+static bool atom_range(struct query *query, const struct ir_expr *atom, struct range *range)
 {
-    struct arena *arena = accesses->arena;
+    struct arena *arena = query->accesses->arena;
     struct range a, b;
     if (atom->kind == IR_VAR) {
-        const struct ir_stmt *loop = table_get(&accesses->indices, atom->var);
-        const struct ir_expr *loaded = table_get(&accesses->loaded, atom->var);
+        const struct ir_stmt *loop = table_get(&query->accesses->indices, atom->var);
+        const struct ir_expr *loaded = table_get(&query->accesses->loaded, atom->var);
         if (loop)
-            return index_range(accesses, loop, range);
-        if (loaded && !ir_mentions(loaded, atom->var) && expr_range(accesses, loaded, range))
+            return index_range(query, loop, range);
+        if (loaded && !ir_mentions(loaded, atom->var) && bound_expr(query, loaded, range))
             return true;
     }
     if (atom->kind == IR_BINARY && atom->operands[0]->type->kind == IR_INTEGER &&
-        binary_range(accesses, atom, range))
+        binary_range(query, atom, range))
         return true;
-    if (atom->kind == IR_SELECT && expr_range(accesses, atom->operands[1], &a) &&
-        expr_range(accesses, atom->operands[2], &b)) {
+    if (atom->kind == IR_SELECT && bound_expr(query, atom->operands[1], &a) &&
+        bound_expr(query, atom->operands[2], &b)) {
         *range = hull(arena, a, b);
         return true;
     }
@@ -176,9 +188,9 @@ static bool atom_range(const struct accesses *accesses, const struct ir_expr *at
     return true;
 }
 
-bool poly_range(const struct accesses *accesses, struct poly value, struct range *range)
+static bool bound_poly(struct query *query, struct poly value, struct range *range)
 {
-    struct arena *arena = accesses->arena;
+    struct arena *arena = query->accesses->arena;
     struct poly fixed = {0};
     *range = constant_range(arena, 0, 0);
     VEC_EACH (term, value.terms) {
@@ -187,7 +199,8 @@ bool poly_range(const struct accesses *accesses, struct poly value, struct range
         VEC_EACH (atom, term->atoms) {
             if (is_invariant(*atom))
                 VEC_PUSH(arena, factor.atoms, *atom);
-            else if (atom_range(accesses, *atom, &part))
+            else if (++query->atoms <= MOST_ATOMS && atom_range(query, *atom, &part) &&
+                     !is_too_large(part) && !is_too_large(varying))
                 varying = product(arena, varying, part);
             else
                 return false;
@@ -221,31 +234,41 @@ static struct range unless_wrapped(struct arena *arena, struct range range,
                           ir_select(arena, fits, range.high, all.high)};
 }
 
-bool expr_range(const struct accesses *accesses, const struct ir_expr *value, struct range *range)
+static bool bound_expr(struct query *query, const struct ir_expr *value, struct range *range)
 {
-    struct arena *arena = accesses->arena;
-    value = see_through(accesses, value);
+    struct arena *arena = query->accesses->arena;
+    value = see_through(query->accesses, value);
     if (is_invariant(value)) {
         range->low = range->high = ir_cast(arena, &ir_i64, value);
         return true;
     }
     if (value->kind == IR_CAST && value->type->size == 8 &&
         value->operands[0]->type->kind == IR_INTEGER)
-        return expr_range(accesses, value->operands[0], range);
+        return bound_expr(query, value->operands[0], range);
     if (value->kind == IR_BINARY && value->type->size == 8 &&
         (value->op == IR_ADD || value->op == IR_SUB)) {
         struct range a, b;
-        if (!expr_range(accesses, value->operands[0], &a) ||
-            !expr_range(accesses, value->operands[1], &b))
+        if (!bound_expr(query, value->operands[0], &a) ||
+            !bound_expr(query, value->operands[1], &b))
             return false;
         *range = bound_by_bound(arena, value->op, a,
                                 value->op == IR_ADD ? b : (struct range){b.high, b.low});
         return true;
     }
     bool may_wrap = false;
-    if (!poly_range(accesses, poly_of(accesses, value, &may_wrap), range))
+    if (!bound_poly(query, poly_of(query->accesses, value, &may_wrap), range))
         return false;
     if (may_wrap)
         *range = unless_wrapped(arena, *range, value->type);
     return !may_wrap || value->type->size == 4;
+}
+
+bool poly_range(const struct accesses *accesses, struct poly value, struct range *range)
+{
+    return bound_poly(&(struct query){.accesses = accesses}, value, range);
+}
+
+bool expr_range(const struct accesses *accesses, const struct ir_expr *value, struct range *range)
+{
+    return bound_expr(&(struct query){.accesses = accesses}, value, range);
 }

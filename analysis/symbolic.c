@@ -47,12 +47,6 @@ const struct ir_expr *see_through(const struct accesses *accesses, const struct 
     return ir_rewrite_expr(&rewrite, expr);
 }
 
-static bool uses_up_budget(const struct ir_expr *expr, void *budget)
-{
-    (void)expr;
-    return --*(int *)budget < 0;
-}
-
 struct survey {
     struct accesses *accesses;
     struct table changed;
@@ -88,9 +82,8 @@ static bool note_definition(struct ir_stmt *stmt, void *context)
     if (stmt->kind != IR_DECLARE || !stmt->value || table_get(&survey->changed, stmt->var))
         return false;
     const struct ir_expr *value = see_through(accesses, stmt->value);
-    int budget = MAX_DEFINITION_NODES;
     const bool is_plain =
-        !ir_any_expr(value, uses_up_budget, &budget) && is_stable(accesses, value);
+        !ir_has_more_nodes(value, MAX_DEFINITION_NODES) && is_stable(accesses, value);
     table_put(accesses->arena, is_plain ? &accesses->definitions : &accesses->loaded, stmt->var,
               value);
     return false;

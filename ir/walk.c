@@ -86,6 +86,17 @@ bool ir_equal(const struct ir_expr *a, const struct ir_expr *b)
     return true;
 }
 
+static bool uses_up_budget(const struct ir_expr *expr, void *budget)
+{
+    (void)expr;
+    return --*(int *)budget < 0;
+}
+
+bool ir_has_more_nodes(const struct ir_expr *expr, int most)
+{
+    return ir_any_expr(expr, uses_up_budget, &most);
+}
+
 bool ir_is_place(const struct ir_expr *expr)
 {
     return expr->kind == IR_VAR || expr->kind == IR_INDEX || expr->kind == IR_MEMBER;

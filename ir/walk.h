@@ -15,6 +15,8 @@ bool ir_any_stmt(const ir_block *block, ir_stmt_test *test, void *context);
 bool ir_any_expr_in(const ir_block *block, ir_expr_test *test, void *context);
 
 bool ir_equal(const struct ir_expr *a, const struct ir_expr *b);
+/* Whether it has more than `most` nodes, a shared one counting each time that it is reached. */
+bool ir_has_more_nodes(const struct ir_expr *expr, int most);
 bool ir_is_place(const struct ir_expr *expr);
 bool ir_is_int(const struct ir_expr *expr, int64_t value);
 bool ir_is_var(const struct ir_expr *expr, const struct ir_var *var);

@@ -41,6 +41,16 @@ def test_too_many_accesses_get_the_plain_kernel(box: Sandbox) -> None:
     expect_text(result.stdout, "over 2000 accesses")
 
 
+def test_long_chains_in_a_subscript_are_not_followed_to_their_end(box: Sandbox) -> None:
+    squares = each(40, lambda k: f"int k{k + 1} = (k{k} * k{k} + i) % 1021;\n")
+    halvings = "k += k / 2;\n" * 40
+    for body in [
+        f"int k0 = i;\n{squares}x += a[k40];",
+        f"unsigned k = i;\nif (i > 3) {{\n{halvings}}}\nx += a[k / 8];",
+    ]:
+        expect_equal(capped(box, body).returncode, 0, "the status")
+
+
 def test_calls_that_multiply_stay_on_the_cpu(box: Sandbox) -> None:
     helpers = "static float h0(float x) { return x + 1; }\n" + each(
         40, lambda k: f"static float h{k + 1}(float x) {{ return h{k}(x) + h{k}(x + 1); }}\n"
