@@ -32,10 +32,9 @@
 #define MC_VERSIONED(name) __asm__(#name MC_ABI_SUFFIX)
 
 enum mc_use {
-    MC_HOST_READS,  /* Bring it home. Device copies stay valid. */
-    MC_HOST_WRITES, /* It may be read, and written in part: bring it home, then invalidate copies.
-                     */
-    MC_HOST_OVERWRITES /* Every byte is written before any is read: only invalidate copies. */
+    MC_HOST_READS,     /* Bring it home. Device copies stay valid. */
+    MC_HOST_WRITES,    /* It may be read and partly written: bring it home, then drop copies. */
+    MC_HOST_OVERWRITES /* Every byte is written before any is read: only drop copies. */
 };
 
 /* Some byte is current only on a device, or on its way home. */
@@ -66,9 +65,8 @@ extern int mc_pointers_stray;
         mc_pointers_stray = 1;                                        \
     }
 
-/* `size` bytes at `offset` in each row of a table. For that table, and for any tables that it leads
- * through, `path` holds the offset of the first pointer, the stride to the next, and their count.
- */
+/* `size` bytes at `offset` in each row of a table. For that table, and any that it leads through,
+ * `path` holds the offset of the first pointer, the stride to the next, and their count. */
 #define MC_WHOLE_ROW __LONG_MAX__
 void mc_guard_rows(enum mc_use use, const volatile void *table, long offset, long size, int levels,
                    const long *path);

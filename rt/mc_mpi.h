@@ -58,8 +58,7 @@ void mc_post_message(struct mc_message *mc_message, long mc_request);
 void mc_keep_message(struct mc_message *mc_message, long mc_request); /* A persistent one. */
 void mc_expose_message(struct mc_message *mc_message);                /* Active for ever. */
 
-/* Before a request is started, waited for or tested. If unknown code made it, any byte may be its.
- */
+/* Before a request is started, awaited or tested. One from unknown code may use any byte. */
 void mc_start_request(long mc_request);
 int mc_guard_request(long mc_request); /* Returns whether it is persistent. */
 void mc_end_request(long mc_request);

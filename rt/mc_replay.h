@@ -56,8 +56,7 @@ enum mc_replay_operation {
     MC_OP_NE,
     MC_OP_NEG,
     MC_OP_NOT,
-    MC_OP_LESSER,  /* a < b ? a : b, of floats. Unlike a test, it has no cliff where they are equal.
-                    */
+    MC_OP_LESSER,  /* a < b ? a : b, of floats. Unlike a test, it is continuous at a = b. */
     MC_OP_GREATER, /* a < b ? b : a */
     MC_OP_GATHER,  /* to += a, and a = 0: a term of a reduction of floats, summed in double. */
     MC_OP_CONVERT, /* to = a, whose type is the number b */

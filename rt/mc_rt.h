@@ -139,9 +139,7 @@ struct mc_step {
         MC_INDEX,  /* The index of level `value`. */
         MC_INT_AT, /* These two: that element of array `value`, which the loop does not write. */
         MC_LONG_AT,
-        MC_AS_SIGNED, /* These two: the operand, unless it wraps in a type whose greatest is
-                       * `value`.
-                       */
+        MC_AS_SIGNED, /* These two: the operand, unless it wraps in a type that ends at `value`. */
         MC_AS_UNSIGNED,
         MC_SIZED, /* `value` bytes from the operand on. */
         MC_PLUS,
@@ -262,8 +260,7 @@ struct mc_choice {
      * Slices and the block rule follow it. Accesses still go by the launch's levels. */
     const struct mc_level *levels;
     int level_count;
-    /* Or null, if it differs from the loop's only by a lead: what that grid touches, less the lead.
-     */
+    /* What that grid touches, less the lead; null if only a lead sets it apart from the loop's. */
     const struct mc_access *accesses;
     int access_count;
     long combine_blocks;

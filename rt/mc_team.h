@@ -1,7 +1,6 @@
 /* For --from=openmp: whether a function of another file needs the real team of the region that
- * calls it, as one that asks for its thread's number does. Each file answers for its own
- * functions, and a region asks once, as the program starts. A function with no answer needs none.
- */
+ * calls it, as one that asks for its thread's number does. Each file answers for its own functions,
+ * and a region asks once, as the program starts. A function with no answer needs none. */
 #ifndef MC_TEAM_H
 #define MC_TEAM_H
 

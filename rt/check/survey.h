@@ -57,8 +57,7 @@ struct mc_origin {
 struct mc_survey {
     const struct mc_launch *launch;
     const struct mc_replay *replay;
-    /* Those of variable v are [first_origin[v], first_origin[v + 1]), and rows go by their slots.
-     */
+    /* Variable v has those in [first_origin[v], first_origin[v + 1]), with rows by slot. */
     MC_LIST(struct mc_origin) origins;
     long *first_origin;
     MC_LIST(struct mc_zone) zones;

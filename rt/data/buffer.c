@@ -6,7 +6,10 @@
 #include "rt/profile/profile.h"
 #include "rt/session/session.h"
 
-enum { MAX_SPARES = 64, LARGE = 1 << 20 };
+enum {
+    MAX_SPARES = 64,
+    LARGE = 1 << 20 /* Spares of this many bytes go as soon as another such buffer is needed. */
+};
 
 long mc_launch_number;
 

@@ -8,7 +8,7 @@
 #include "rt/profile/causes.h"
 #include "rt/session/session.h"
 
-enum { FILTER_BITS = 14 };
+enum { FILTER_BITS = 14 }; /* Of the hash that indexes `filter`. */
 
 int mc_device_is_newer, mc_device_has_copy;
 long mc_row_drops, mc_row_moves, mc_row_losses;

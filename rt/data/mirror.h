@@ -32,7 +32,8 @@ struct mc_mirror {
     long transient_at; /* The last launch for which it was transient (rt/data/transient.h). */
 };
 
-/* These count events, so that what was learnt before one of them can be seen to be old. */
+/* These count events, so that a table of rows can tell whether what it has recorded is still true.
+ */
 extern long mc_row_drops;  /* A row was dropped. */
 extern long mc_row_moves;  /* That, or one was moved. */
 extern long mc_row_losses; /* That, or part of a row came home or was invalidated. */

@@ -5,6 +5,7 @@
 
 #include "rt/job/diophantine.h"
 
+/* The steps that a search may take. Real arrays need a few; the limit bounds a launch's delay. */
 enum { WORK = 4096 };
 
 /* The two strides of a level, with the signs that they have in the equation. */

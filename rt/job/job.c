@@ -42,8 +42,7 @@ static struct mc_object object_beside(long pointer, struct mc_span hull)
         !mc_is_empty(after.span) && (mc_is_empty(hull) || hull.high > after.span.low);
     if (may_be_before == may_be_after)
         return (struct mc_object){0};
-    /* An unknown static may lie right beside a known one. No such thing lies in a block's header.
-     */
+    /* An unknown static may lie right beside a known one, but never in a block's header. */
     struct mc_object beside = may_be_before ? before : after;
     return beside.is_allocated ? beside : (struct mc_object){0};
 }

@@ -14,8 +14,8 @@ struct mc_slots {
 struct mc_row {
     long slot, pointer;
     struct mc_object object; /* Empty for a null row, and for all if the loop touches none. */
-    struct mc_mirror
-        *mirror; /* See mc_row_mirror. It holds while mc_row_drops equals `found_at`. */
+    /* A cache for mc_row_mirror, valid while mc_row_drops equals `found_at`. */
+    struct mc_mirror *mirror;
     long found_at;
 };
 
@@ -31,8 +31,7 @@ struct mc_table {
     bool has_transient_rows;
     long objects_version, last_use;
 
-    /* Its place on the device (rt/data/pool.h), which holds while mc_row_moves equals `placed_at`.
-     */
+    /* Its place on the device (rt/data/pool.h), valid while mc_row_moves equals `placed_at`. */
     long placed_at;
     struct mc_buffer *pool, *links; /* It has a reference only to the links. */
     long pool_offset, links_offset;

@@ -141,7 +141,7 @@ SECOND_ENTRY(mc_device_pointer);
 SECOND_ENTRY(mc_device_input);
 SECOND_ENTRY(mc_adopt);
 
-/* Such a caller hands over by itself, and until then the bytes may as well count as home. */
+/* A translated caller has guards, which offer the shared holds again before other code runs. */
 void mc_entry_mc_to_host(const void *start, size_t bytes)
 {
     fetch(start, bytes);

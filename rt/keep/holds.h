@@ -52,8 +52,7 @@ void mc_refuse_if_lost(struct mc_span span);
 /* Guards must run while this is not 0, even if no mirror holds anything. */
 extern long mc_shared_holds;
 
-/* Other code may have started work on a shared buffer. No copy or kernel of ours may overtake it.
- */
+/* Other code may have started work on a shared buffer, which ours must not overtake. */
 extern bool mc_others_may_be_busy;
 void mc_wait_for_others(void);
 

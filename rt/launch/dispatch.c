@@ -16,6 +16,7 @@
 #include "rt/stream/stream.h"
 #include "rt/tune/choice.h"
 
+/* A combine kernel strides over its grid, so it needs only enough blocks to fill the device. */
 enum { COMBINE_BLOCKS_PER_UNIT = 16 };
 
 struct mc_loaded_kernel {

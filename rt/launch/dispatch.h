@@ -18,7 +18,7 @@ bool mc_dispatch_job(struct mc_job *job, bool arrays_overlap, struct mc_function
 
 /* ---- Its steps, which streaming takes too */
 
-/* It starts with a job and the next two members. */
+/* One kernel of a job, on its way to the device. The caller sets the first three members. */
 struct mc_run {
     const struct mc_job *job;
     bool arrays_overlap;

@@ -1,4 +1,6 @@
-/* mc_launch: decides where a loop runs, and in what order. */
+/* mc_launch and mc_host_finished (rt/mc_rt.h): decide whether a loop runs on devices, on the CPU's
+ * threads or serially, and record why. A loop runs in parallel only if this launch's own pointers
+ * and sizes leave its iterations independent. */
 #include <omp.h>
 #include <string.h>
 

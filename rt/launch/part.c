@@ -3,8 +3,7 @@
 #include "rt/launch/shape.h"
 #include "rt/support/box.h"
 
-/* Its tables hold the launch's levels or accesses, and then those of each choice that has its own.
- */
+/* Its tables hold the launch's levels or accesses, then those of each choice that has its own. */
 struct part {
     struct mc_job job;
     struct mc_launch launch;

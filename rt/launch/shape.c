@@ -9,9 +9,9 @@ enum {
     ITERATIONS_PER_THREAD = 8, /* The block rule: min(n / 8, 1024). */
     MOST_THREADS = 1024,
     WARP = 32,
-    LONGEST_SLICE =
-        1 << 30, /* So that a kernel counts in ints, with room for a block's overshoot. */
-    SCRATCH_BUDGET = 256 << 20
+    /* So that a kernel counts in ints, with room for a block's overshoot. */
+    LONGEST_SLICE = 1 << 30,
+    SCRATCH_BUDGET = 256 << 20 /* Fewer blocks are started if theirs would take more. */
 };
 
 long mc_iteration_count(const struct mc_level *levels, int level_count)
@@ -70,8 +70,7 @@ static long threads_by_rule(const struct mc_shape *shape, const struct mc_launch
     return mc_max(1, mc_min(n / ITERATIONS_PER_THREAD, MOST_THREADS));
 }
 
-/* Whole warps, as many as allowed, unless fewer leave clearly fewer threads idle in the last block.
- */
+/* The most whole warps allowed, unless fewer leave far fewer threads idle in the last block. */
 static long choose_width(long needed, long most)
 {
     if (needed <= most || most < WARP)

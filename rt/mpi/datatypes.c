@@ -2,6 +2,7 @@
 
 #include "rt/support/box.h"
 
+/* Beyond this many spans, elements are taken with their gaps. */
 enum { MOST_PIECES = 1 << 20 };
 
 /* One element of a type. */

@@ -1,6 +1,5 @@
-/* The linker sends the program's calls of the allocators here (rt/wrapped.def), so that objects
- * are registered when they begin, and lose their device copies before their addresses are reused.
- */
+/* The linker sends the program's calls of the allocators here (rt/wrapped.def), so that objects are
+ * registered when they begin, and lose their device copies before their addresses are reused. */
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>

@@ -19,7 +19,12 @@
 void *__real_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset);
 int __real_munmap(void *address, size_t size);
 
-enum { GRANULE = 16, LARGEST_SMALL = 4096, TRANSIENT_BIT = 0x8000 };
+enum {
+    GRANULE = 16,          /* malloc's alignment, and so the bytes for each entry of the shadow. */
+    LARGEST_SMALL = 4096,  /* It bounds how far a search looks back. */
+    TRANSIENT_BIT = 0x8000 /* In an entry, beside the size. */
+};
+/* The shadow is mapped in leaves, each for 256 MiB of address space, as they are first needed. */
 enum { ADDRESS_BITS = 48, LEAF_BITS = 28 };
 
 typedef _Atomic uint16_t shadow_entry;

@@ -68,6 +68,7 @@ void mc_count_touched_bytes(struct mc_record *record, const struct mc_job *job)
 
 /* ---- Peaks */
 
+/* A probe is large enough that most of it misses the caches. The best of several counts. */
 enum { GPU_PROBE_BYTES = 256 << 20, CPU_PROBE_BYTES = 64 << 20, PROBES = 3 };
 
 static struct mc_peak measured[MC_MAX_DEVICES], measured_on_cpu;

@@ -1,4 +1,4 @@
-/* MC_PROFILE=PATH. */
+/* The profile as JSON, for MC_PROFILE=PATH. */
 #include "rt/profile/bandwidth.h"
 #include "rt/profile/causes.h"
 #include "rt/profile/output.h"

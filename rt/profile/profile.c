@@ -35,8 +35,7 @@ bool mc_is_profiling(void)
     return is_profiling;
 }
 
-/* A loop that the user sent to the host at some launches must not hide why it ran there at others.
- */
+/* The reason "if" never hides another, since that one may be news to the user. */
 static bool replaces(const char *reason, const char *old)
 {
     return reason && (!old || (strcmp(reason, old) != 0 && strcmp(reason, "if") != 0));

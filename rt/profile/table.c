@@ -1,4 +1,4 @@
-/* MC_PROFILE=1. */
+/* The profile as a table for people, for MC_PROFILE=1. */
 #include <math.h>
 #include <string.h>
 

@@ -1,6 +1,5 @@
 /* MC_TRACE: a timeline in Chrome's trace format, with a row for each queue of each device, and for
- * each thread that runs loops on the CPU. These need the runtime lock, unless they say otherwise.
- */
+ * each thread that runs loops on the CPU. These need the runtime lock, except where noted. */
 #ifndef RT_PROFILE_TRACE_H
 #define RT_PROFILE_TRACE_H
 

@@ -12,7 +12,11 @@
 #include "rt/queues/relay.h"
 #include "rt/session/session.h"
 
-enum { SMALLEST_RELAYED = 1 << 20, AREA_BYTES = 4 * SMALLEST_RELAYED, AREA_UNIT = 256 };
+enum {
+    SMALLEST_RELAYED = 1 << 20, /* A smaller copy is not worth waking the relay's threads. */
+    AREA_BYTES = 4 * SMALLEST_RELAYED,
+    AREA_UNIT = 256 /* The alignment of each upload in the area. */
+};
 
 struct upload_area {
     void *bytes; /* Null if there is no pinned memory to be had. */

@@ -14,9 +14,10 @@ struct mc_event {
 /* Happens when all that is in the queue now has run. */
 struct mc_event mc_mark_queue(struct mc_device *device, int queue);
 
-/* The same for nothing, until it is first waited for. By then it may stand for later work too. */
+/* The same, but it costs no call to the driver until it is first waited for. By then it may stand
+ * for later work too. */
 struct mc_event mc_mark_lazily(struct mc_device *device, int queue);
-/* Keeps those of the queue from standing for anything later than they do now. */
+/* Records the queue's lazy marks now, so that they stand for no later work. */
 void mc_fix_lazy_marks(struct mc_device *device, int queue);
 
 /* What the queue is given from now on runs after the event, which is of the same device. */

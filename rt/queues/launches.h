@@ -5,7 +5,8 @@
 #include "rt/data/buffer.h"
 #include "rt/job/job.h"
 
-/* Two for each array, its scratch, its failure report, and the device's cores. */
+/* The most uses that a launch has: two for each array, one for each scratch buffer, its failure
+ * report, and the device's cores. */
 #define MC_USES_OF_LAUNCH(launch) (2 * (launch)->array_count + MC_MAX_SCRATCH + 2)
 
 /* With the uses of the arrays of a job that has been placed. `uses` is the room for them. */

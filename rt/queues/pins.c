@@ -11,7 +11,7 @@
 #include "rt/profile/trace.h"
 #include "rt/session/session.h"
 
-enum { SMALLEST_PINNED = 4 << 20 };
+enum { SMALLEST_PINNED = 4 << 20 }; /* Less would not repay the cost of pinning. */
 
 struct block {
     struct mc_span span;

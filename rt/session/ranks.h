@@ -6,6 +6,7 @@
 
 enum { MC_NO_RANK = -1 };
 
+/* Each gives MC_NO_RANK if no launcher started this process. */
 int mc_global_rank(void);
 int mc_local_rank(void); /* Among those on its machine. */
 

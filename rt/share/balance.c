@@ -19,7 +19,7 @@ enum {
     WARM_UP_LAPS = 2,
     ROUND_LAPS = 4,
     MOST_ROUNDS = 3,
-    FAR_BEHIND = 4,
+    FAR_BEHIND = 4,            /* A factor in time that no later lap is likely to make up. */
     REST_PER_CALIBRATION = 64, /* So learning takes this small a part of the time. */
     PATIENCE_IF_CLEAR = 4, /* Where all but one device fell out, little can change the outcome. */
     MOST_PATIENCE = 20,

@@ -2,13 +2,13 @@
 
 #include <stddef.h>
 
-#define SHORTEST_SECONDS 1e-3
-#define MINOR_PART 0.1
+#define SHORTEST_SECONDS 1e-3 /* Of a lap. A shorter one would mostly time the wait at its end. */
+#define MINOR_PART 0.1        /* A detour that takes less of the time does not matter. */
 
 enum {
     FREE_MOVES = 4, /* After these, each makes laps twice as long: they then need no pattern. */
     MOST_MOVES = 20,
-    CALM_LAPS = 32
+    CALM_LAPS = 32 /* After this many with one anchor, its moves are forgotten. */
 };
 
 static double shortest_lap(const struct mc_laps *laps)

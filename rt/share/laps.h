@@ -44,8 +44,7 @@ struct mc_laps {
 
 enum mc_lap_event { MC_LAP_GOES_ON, MC_LAP_HAS_ENDED, MC_LAPS_START_ANEW };
 
-/* Called before each launch. A lap that `is_timed` ends only when the devices have done its work.
- */
+/* Called before each launch. A lap that `is_timed` ends only when the devices are done. */
 enum mc_lap_event mc_count_in_lap(struct mc_laps *laps, struct mc_launch_kind *kind,
                                   long iterations, bool is_timed);
 

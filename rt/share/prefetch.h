@@ -1,7 +1,5 @@
 /* Prefetching: notices which results the host always fetches before they are written again. The
- * worker brings those home at once, while the CPU is still at work on its part; a guard would do it
- * afterwards.
- */
+ * worker brings those home while the CPU is still busy with its part, and not in a later guard. */
 #ifndef RT_SHARE_PREFETCH_H
 #define RT_SHARE_PREFETCH_H
 

@@ -5,8 +5,7 @@
 #include "rt/launch/dispatch.h"
 #include "rt/session/session.h"
 
-/* What is kept of a loop between launches, for each accelerator and for sharing. Zeroed at first.
- */
+/* What is kept of a loop between launches. It starts zeroed. */
 struct mc_runs {
     struct mc_functions functions[MC_MAX_DEVICES];
     struct mc_record *records[MC_MAX_DEVICES], *on_host;

@@ -5,7 +5,8 @@
 
 #include "rt/job/job.h"
 
-/* There is one for each array. But for the first member and the last, only a leader's counts. */
+/* There is one for each array. `leader` and `has_formula` are that array's own; the other members
+ * describe the whole bundle, and are set only in its leader's. */
 struct mc_bundle {
     int leader;     /* The first of its arrays. */
     bool is_shared; /* It has more than one. */
@@ -15,9 +16,8 @@ struct mc_bundle {
     bool has_formula; /* This array has one that is worth following. */
 };
 
-/* Fills in a bundle for each array, and brings home the arrays that formulas read.
- * `has_other_writers` says that another thread or device may be writing in the gaps of its spans.
- */
+/* Fills in a bundle for each array, and brings home the arrays that formulas read. With
+ * `has_other_writers`, another thread or device may be writing in the gaps of the job's spans. */
 void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_other_writers,
                      struct mc_bundle *bundles);
 

@@ -1,4 +1,5 @@
-/* Carries out a plan. */
+/* Carries out a plan for streaming: moves each piece's data through the slots, and runs its kernel.
+ */
 #ifndef RT_STREAM_PIPELINE_H
 #define RT_STREAM_PIPELINE_H
 

@@ -1,11 +1,13 @@
-/* A plan says where a loop is cut, and what room each bundle gets. This is arithmetic alone. */
+/* A plan for streaming says where a loop is cut, and what room each bundle gets on the device.
+ * Finding one is arithmetic alone: it moves no data. */
 #ifndef RT_STREAM_PLAN_H
 #define RT_STREAM_PLAN_H
 
 #include "rt/launch/shape.h"
 #include "rt/stream/bundle.h"
 
-enum { MC_OUTER, MC_INNER, MC_CUTS, MC_MOST_SLOTS = 3 };
+enum { MC_OUTER, MC_INNER, MC_CUTS };
+enum { MC_MOST_SLOTS = 3 }; /* For an upload, a kernel and a download at once. */
 
 /* Pieces have `count` iterations of that level of the kernel's grid; -1 cuts none. */
 struct mc_piece_cut {

@@ -10,7 +10,7 @@
 #include "rt/process/threads.h"
 #include "rt/stream/pipeline.h"
 
-enum { ATTEMPTS = 4 };
+enum { ATTEMPTS = 4 }; /* Each asks for half the memory of the one before. */
 
 struct attempt {
     struct mc_run run;

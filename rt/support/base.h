@@ -67,6 +67,7 @@ void mc_reset_lock(void); /* In a forked child, where its holder may not exist. 
 /* The loop that messages name: the latest to be launched. */
 extern const struct mc_loop *mc_current_loop;
 
+/* Each prints a line on stderr, after the place of that loop. */
 void mc_note(const char *format, ...) MC_PRINTF(1);
 void mc_warn(const char *format, ...) MC_PRINTF(1);
 /* Exits with status 1 and runs no exit handlers, which would meet stale data. */

@@ -7,10 +7,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Holds the socket's descriptor, a colon, and what the paths of modules have before their numbers.
- */
+/* Holds the socket's descriptor, a colon, and the prefix of the modules' paths. */
 #define MC_TUNER_VARIABLE "MC_TUNER"
 
+/* An announcement holds up to MC_SAMPLED of the launch's values, and as many of its pointers. */
 enum { MC_SAMPLED = 64, MC_MODEL_BYTES = 128 };
 
 /* In place of a kernel's index: the one that an untuned build would choose. */
