@@ -82,11 +82,29 @@ static bool update_atomically(struct lowering *l, struct update *update, struct 
     return true;
 }
 
+/* A bit-field or a complex number is stored in several steps. In `a[a[0].next].next = k` the first
+ * would change the subscript for the others, so there the address is worked out beforehand. */
+static struct lvalue with_fixed_address(struct lowering *l, struct lvalue target)
+{
+    if (target.form != LVALUE_BYTES && target.type->kind != TYPE_COMPLEX)
+        return target;
+    value_ref first = target.form == LVALUE_BYTES ? target.place : part_of(l, target, false).place;
+    value_ref address = address_of(l, target.place);
+    ir_block first_step = {0};
+    ir_assign(l->arena, &first_step, first, first);
+    if (may_disturb(l, &first_step, address)) {
+        value_ref place = place_at(l, define(l, "target", address), constant(l, &ir_i32, 0));
+        target.place = ir_located(l->arena, place, target.place->loc);
+    }
+    return target;
+}
+
 value_ref lower_update(struct lowering *l, const struct expr *expr, bool wants_value)
 {
     struct update update = read_update(l, expr);
     struct lvalue target =
         lower_lvalue(l, expr->kind == EXPR_ASSIGN ? expr->assign.target : expr->increment.target);
+    target = with_fixed_address(l, target);
     value_ref result = NULL;
     if (update_atomically(l, &update, target, &result))
         return result;

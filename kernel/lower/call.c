@@ -125,8 +125,10 @@ value_ref lower_call(struct lowering *l, const struct expr *call, bool wants_val
         if (call->type->kind != TYPE_VOID && wants_value)
             result = cast(l, lower_type(l, call->type), result ? result : constant(l, &ir_i32, 0));
     } else {
-        if (function)
+        if (is_library_function(function))
             obstacle(l, "a call to '%s'", function->name);
+        else if (function)
+            obstacle(l, "a call to '%s' (its body is not in this file)", function->name);
         else
             obstacle(l, "a call through a function pointer");
         result = lower_unknown_call(l, call);

@@ -103,6 +103,8 @@ bool is_ever_assigned(struct lowering *l, const struct symbol *symbol); /* In th
 bool never_changes(const struct lowering *l, const struct symbol *symbol);
 /* Whether only an assignment that names one of its variables can change the value. */
 bool is_sheltered(const struct lowering *l, value_ref value);
+/* Whether nothing at all can change it. */
+bool is_unchanging(const struct lowering *l, value_ref value);
 bool is_cheap(value_ref value);
 /* A value that is cheap to repeat, and that no store to memory changes: itself, or a new local. */
 value_ref hold(struct lowering *l, const char *name, value_ref value);
@@ -156,6 +158,8 @@ void bind_name(struct lowering *l, const struct symbol *symbol, struct lvalue ob
 /* A local for the symbol, which is bound to it. The caller declares it, if anything does. */
 struct ir_var *new_local(struct lowering *l, const struct symbol *symbol);
 void declare_local(struct lowering *l, const struct symbol *symbol, struct ir_var *var);
+/* Makes workspaces of the large locals that lowering itself has added, such as a call's result. */
+void mark_large_temporaries(struct lowering *l, const ir_block *block);
 struct lvalue lower_name(struct lowering *l, const struct symbol *symbol);
 void lower_declaration(struct lowering *l, const struct stmt *stmt);
 
@@ -185,6 +189,9 @@ bool stands_for_name(value_ref number, const struct symbol *symbol);
 
 value_ref lower_value(struct lowering *l, const struct expr *expr); /* Null if it is void. */
 value_ref lower_condition(struct lowering *l, const struct expr *expr);
+/* `left && second` or `left || second`. The effects of `second` happen only if it is needed. */
+value_ref lower_lazily(struct lowering *l, enum ir_op op, value_ref left,
+                       const struct expr *second);
 void lower_effects(struct lowering *l, const struct expr *expr);
 /* Converts between real scalar types, as C does. */
 value_ref lower_conversion(struct lowering *l, value_ref value, const struct type *to);

@@ -116,6 +116,11 @@ bool is_sheltered(const struct lowering *l, value_ref value)
     return !any_read(value, &(struct read_search){is_reachable, (void *)l});
 }
 
+bool is_unchanging(const struct lowering *l, value_ref value)
+{
+    return !any_read(value, &(struct read_search){is_assignable, (void *)l});
+}
+
 bool is_cheap(value_ref value)
 {
     switch (value->kind) {
@@ -141,8 +146,7 @@ value_ref hold(struct lowering *l, const char *name, value_ref value)
 
 value_ref freeze(struct lowering *l, const char *name, value_ref value)
 {
-    bool is_fixed = is_cheap(value) && !any_read(value, &(struct read_search){is_assignable, l});
-    return is_fixed ? value : define(l, name, value);
+    return is_cheap(value) && is_unchanging(l, value) ? value : define(l, name, value);
 }
 
 /* ---- Whether a store may hit a place */

@@ -68,18 +68,17 @@ static value_ref lower_comparison(struct lowering *l, const struct expr *expr)
     return binary(l, op, left, cast(l, left->type, right));
 }
 
-static value_ref lower_logical(struct lowering *l, const struct expr *expr)
+value_ref lower_lazily(struct lowering *l, enum ir_op op, value_ref left, const struct expr *second)
 {
-    bool is_and = expr->binary.op == OP_AND;
-    value_ref left = lower_condition(l, expr->binary.left);
+    bool is_and = op == IR_AND;
     if (ir_is_int(left, !is_and))
         return left;
     ir_block later = {0};
     ir_block *outer = divert(l, &later);
-    value_ref right = lower_condition(l, expr->binary.right);
+    value_ref right = lower_condition(l, second);
     divert(l, outer);
     if (later.count == 0)
-        return binary(l, is_and ? IR_AND : IR_OR, left, right);
+        return binary(l, op, left, right);
 
     value_ref result = emit_variable(l, is_and ? "both" : "either", left);
     ir_assign(l->arena, &later, result, right)->loc = l->loc;
@@ -106,7 +105,10 @@ value_ref lower_condition(struct lowering *l, const struct expr *expr)
         return truth(l, lower_value(l, expr));
     if (expr->kind == EXPR_UNARY)
         return unary(l, IR_NOT, lower_condition(l, expr->unary.operand));
-    return op_is_comparison(expr->binary.op) ? lower_comparison(l, expr) : lower_logical(l, expr);
+    if (op_is_comparison(expr->binary.op))
+        return lower_comparison(l, expr);
+    value_ref left = lower_condition(l, expr->binary.left);
+    return lower_lazily(l, ir_ops[expr->binary.op], left, expr->binary.right);
 }
 
 /* ---- Values */

@@ -169,7 +169,8 @@ static void close_run(struct lowering *l, const ir_block *run, const ir_block *l
         struct ir_var *var = stmt->var;
         value_ref value = stmt->value;
         ir_add(l->arena, hoisted,
-               (struct ir_stmt){.kind = IR_DECLARE, .loc = stmt->loc, .var = var});
+               (struct ir_stmt){
+                   .kind = IR_DECLARE, .loc = stmt->loc, .var = var, .limit = stmt->limit});
         if (stmt->kind == IR_ATOMIC) {
             stmt->var = ir_new_var(l->arena, IR_LOCAL, var->name, var->type);
             value = ir_use(l->arena, stmt->var);

@@ -263,6 +263,7 @@ struct ir_loop *lower_loop(struct unit *unit, struct lowered_unit *shared, const
     add_variables(&l);
     lower_stmt(&l, nest->body);
     tidy_locals(&l, l.block);
+    mark_large_temporaries(&l, l.block);
     shield_declarations(&l, l.block);
     drop_unused_imports(&l);
     import_maps(&l);

@@ -60,14 +60,17 @@ static bool is_printable_text(const struct expr *expr)
                                   is_printable_text(expr->conditional.otherwise));
 }
 
-static value_ref lower_text(struct lowering *l, const struct expr *expr)
+/* The tests of a choice are made ahead of the call, each only if control has reached it. */
+static value_ref lower_text(struct lowering *l, const struct expr *expr, value_ref is_reached)
 {
     expr = expr_without_implicit_casts(expr);
     if (literal_text(expr))
         return ir_string(l->arena, literal_text(expr));
-    value_ref condition = hold(l, "which", lower_condition(l, expr->conditional.condition));
-    value_ref then = lower_text(l, expr->conditional.then);
-    return choose(l, condition, then, lower_text(l, expr->conditional.otherwise));
+    value_ref test =
+        freeze(l, "which", lower_lazily(l, IR_AND, is_reached, expr->conditional.condition));
+    value_ref then = lower_text(l, expr->conditional.then, test);
+    value_ref has_failed = binary(l, IR_AND, is_reached, unary(l, IR_NOT, test));
+    return choose(l, test, then, lower_text(l, expr->conditional.otherwise, has_failed));
 }
 
 static bool suits(const struct conversion *conversion, const struct expr *argument)
@@ -140,8 +143,9 @@ static bool lower_printf(struct lowering *l, const char *format, struct expr *co
         text_append(&plain, next->before, strlen(next->before));
         if (i == count)
             break;
-        value_ref value =
-            next->letter == 's' ? lower_text(l, arguments[i]) : as_printed(l, next, *number++);
+        value_ref value = next->letter == 's'
+                              ? lower_text(l, arguments[i], constant(l, &ir_bool, true))
+                              : as_printed(l, next, *number++);
         if (value->type->kind == IR_INTEGER && value->type->size == 8)
             text_append(&plain, "l", 1);
         text_append(&plain, &next->letter, 1);

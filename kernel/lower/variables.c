@@ -12,11 +12,12 @@ void bind_name(struct lowering *l, const struct symbol *symbol, struct lvalue ob
     table_put(l->arena, &l->bindings, symbol, arena_copy(l->arena, &object, sizeof object));
 }
 
+/* A definition that reads something which may have changed since no longer gives the value. */
 static value_ref look_up_definition(struct ir_rewrite *rewrite, value_ref expr)
 {
     const struct lowering *l = rewrite->context;
-    return expr->kind == IR_VAR ? ir_rewrite_expr(rewrite, table_get(&l->definitions, expr->var))
-                                : NULL;
+    value_ref value = expr->kind == IR_VAR ? table_get(&l->definitions, expr->var) : NULL;
+    return value && is_unchanging(l, value) ? ir_rewrite_expr(rewrite, value) : NULL;
 }
 
 static value_ref element_count(struct lowering *l, const struct symbol *symbol)
@@ -60,14 +61,35 @@ void declare_local(struct lowering *l, const struct symbol *symbol, struct ir_va
     emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var, .limit = length});
 }
 
+static void make_workspace(struct lowering *l, struct ir_var *var)
+{
+    var->is_workspace = true;
+    if (ir_holds_pointer(var->type))
+        obstacle(l, "'%s', a large private variable that holds pointers", var->name);
+}
+
+static bool mark_if_large(struct ir_stmt *stmt, void *context)
+{
+    struct lowering *l = context;
+    if (stmt->kind == IR_DECLARE && stmt->var->type->size > MAX_LOCAL_BYTES) {
+        l->loc = stmt->loc;
+        make_workspace(l, stmt->var);
+    }
+    return false;
+}
+
+void mark_large_temporaries(struct lowering *l, const ir_block *block)
+{
+    ir_any_stmt(block, mark_if_large, l);
+}
+
 struct ir_var *new_local(struct lowering *l, const struct symbol *symbol)
 {
     bool is_flat = is_flat_array(symbol);
     const struct ir_type *type = is_flat ? flat_array_type(l, symbol) : lower_type(l, symbol->type);
     struct ir_var *var = ir_new_var(l->arena, IR_LOCAL, symbol->name, type);
-    var->is_workspace = type->size > MAX_LOCAL_BYTES || has_variable_length(l, symbol);
-    if (var->is_workspace && ir_holds_pointer(type))
-        obstacle(l, "'%s', a large private variable that holds pointers", symbol->name);
+    if (type->size > MAX_LOCAL_BYTES || has_variable_length(l, symbol))
+        make_workspace(l, var);
     if (table_get(&l->assigned, symbol))
         table_put(l->arena, &l->assigned, var, var);
     if (table_get(&l->addressed, symbol))

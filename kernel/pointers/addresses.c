@@ -99,14 +99,18 @@ static const struct ir_expr *host_address(struct twinner *twinner, const struct 
 }
 
 /* For an address that outlives the kernel or is computed with: an imaginary one will not do. */
+static void demand_true_address(struct resolver *resolver, ir_var_list targets, struct loc loc)
+{
+    VEC_EACH (target, targets)
+        if ((*target)->storage != IR_BUFFER)
+            refuse_pointer(resolver, loc, "the address of '%s', kept or used as a number",
+                           (*target)->name);
+}
+
 static const struct ir_expr *true_address(struct twinner *twinner, const struct ir_expr *pointer,
                                           struct loc loc)
 {
-    struct pointee pointee = pointee_of(twinner->resolver, pointer);
-    VEC_EACH (target, pointee.targets)
-        if ((*target)->storage != IR_BUFFER)
-            refuse_pointer(twinner->resolver, loc, "the address of '%s', kept or used as a number",
-                           (*target)->name);
+    demand_true_address(twinner->resolver, pointee_of(twinner->resolver, pointer).targets, loc);
     return host_address(twinner, pointer);
 }
 
@@ -192,6 +196,7 @@ static bool edit_setting(void *context, struct ir_stmt *stmt, ir_block *out)
 static void give_back_twin(struct twinner *twinner, struct ir_result *result)
 {
     struct arena *arena = twinner->arena;
+    demand_true_address(twinner->resolver, result->var->targets, twinner->resolver->loop->loc);
     struct ir_stmt *innermost = twinner->resolver->loop->nest.items[0];
     while (innermost->body.count == 1 && innermost->body.items[0]->parallel)
         innermost = innermost->body.items[0];

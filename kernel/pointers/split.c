@@ -121,15 +121,35 @@ static void copy_field(struct arena *arena, ir_block *out, const struct ir_expr 
     copy_field(arena, &each->body, ir_index(arena, to, index), element_of(arena, from, index));
 }
 
+static bool is_element(const struct ir_expr *expr, void *context)
+{
+    (void)context;
+    return expr->kind == IR_INDEX;
+}
+
+/* The same place, which stays where it is while its fields are set, even in `a[a[0].next] = b`. */
+static const struct ir_expr *fixed_target(struct arena *arena, ir_block *out,
+                                          const struct ir_expr *place)
+{
+    if (ir_place_pointer(place))
+        return ir_index(arena, ir_define(arena, out, "to", ir_address(arena, place)),
+                        ir_int(arena, &ir_i32, 0));
+    if (place->kind == IR_VAR)
+        return place;
+    const struct ir_expr *operands[] = {fixed_target(arena, out, place->operands[0]),
+                                        place->operands[1]};
+    if (ir_any_expr(operands[1], is_element, NULL))
+        operands[1] = ir_define(arena, out, "at", operands[1]);
+    return ir_rebuild(arena, place, operands);
+}
+
 /* Reads every field before it sets any, where setting one might change what is read or set. */
 static void copy_record(struct splitter *splitter, ir_block *out, const struct ir_expr *to,
                         const struct ir_expr *from, bool may_interfere)
 {
     struct arena *arena = splitter->arena;
     ir_block stores = {0};
-    if (ir_place_pointer(to))
-        to = ir_index(arena, ir_define(arena, out, "to", ir_address(arena, to)),
-                      ir_int(arena, &ir_i32, 0));
+    to = fixed_target(arena, out, to);
     VEC_EACH (field, to->type->fields) {
         const struct ir_expr *value = field_of(splitter, from, field);
         if (may_interfere) {

@@ -28,7 +28,7 @@ void run(long *out, long (*rule)(long), char *name)
         out[i] = rule(i); // WARNING: a call through a function pointer
 #pragma mc parallel for
     for (int i = 0; i < 64; i++)
-        out[elsewhere(0)] = i; // WARNING: a call to 'elsewhere'
+        out[elsewhere(0)] = i; // WARNING: a call to 'elsewhere' (its body is not in this file)
 #pragma mc parallel for
     for (int i = 0; i < 64; i++)
         out[i] = i * 1.5L; // WARNING: the type 'long double'
@@ -45,6 +45,11 @@ void run(long *out, long (*rule)(long), char *name)
 #pragma mc parallel for
     for (int i = 0; i < 64; i++)
         printf("%s\n", name + i); // WARNING: a 'printf' of anything but numbers and string literals
+    const char *parity = "none";
+#pragma mc parallel for // WARNING: the address of 'text', kept or used as a number
+    for (int i = 0; i < 64; i++)
+        parity = i % 2 ? "odd" : "even";
+    puts(parity);
 #pragma mc parallel for device(gpu)
     for (int i = 0; i < 64; i++)
         __asm__("" : "+r"(out[i])); // ERROR: an 'asm' statement

@@ -19,6 +19,17 @@ static long walk(const long *from, const long *end)
     return sum;
 }
 
+static long walk_unless_large(int length, int seed)
+{
+    long work[length];
+    for (int k = 0; k < length; k++) {
+        if (seed > 60 && k > 2)
+            return -1;
+        work[k] = k + seed;
+    }
+    return walk(work, work + length);
+}
+
 int main(int argc, char **argv)
 {
     const int length = atoi(argv[argc - 1]);
@@ -47,6 +58,10 @@ int main(int argc, char **argv)
         for (int k = 0; k < length; k++)
             sums[k][0] = sums[k][1] = k ? sums[k - 1][0] + i : 1;
         out[i] += (long)sums[i % length][1] + (long)sums[length - 1][0];
+        int left = length;
+        const int before = left;
+        left = 1;
+        out[i] += walk_unless_large(before, i + left);
     }
 #pragma mc parallel for collapse(2)
     for (int i = 0; i < N / 10; i++)

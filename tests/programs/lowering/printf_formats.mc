@@ -20,8 +20,9 @@ int main(void)
         printf("%.3f %10.2e %g %lf\n", i / 8.0f, i * 1e5, 0.5, 2.0);
         printf("%s and %s\n", i % 2 ? "odd" : "even", __func__);
         printf("%d %d\n", advance(&out[i]), advance(&out[i]));
+        printf("%s\n", i > 9 ? "high" : advance(&out[i]) ? "low" : "lowest");
         puts("50% done");
         putchar('\n');
     }
-    printf("%d\n", out[39]);
+    printf("%d %d\n", out[17], out[39]);
 }

@@ -1,7 +1,7 @@
 // Side effects inside expressions happen once, in order, and only where C lets them.
 #include <stdio.h>
 
-enum { N = 61, KINDS = 12 };
+enum { N = 61, KINDS = 13 };
 static long out[KINDS][N];
 
 static unsigned next(unsigned *seed)
@@ -43,6 +43,15 @@ int main(void)
         unsigned char byte = 255;
         out[11][i] = flag + 10 * byte++;
         out[11][i] += ++byte + seed % 7;
+
+        /* Each of these stores changes its own subscript. */
+        struct { unsigned next : 12; } bits[2] = {{0}, {0}};
+        double _Complex z[2] = {0, 0};
+        struct { int next, *at; } nodes[2] = {{0, a}, {0, a}}, node = {1, a + 1};
+        bits[bits[0].next].next = 0x101;
+        z[(int)__real__ z[0]] = 1 + 2.0i;
+        nodes[nodes[0].next] = node;
+        out[12][i] = bits[0].next + (long)__imag__ z[0] + *nodes[0].at;
     }
     for (int kind = 0; kind < KINDS; kind++) {
         long sum = 0;
