@@ -32,8 +32,7 @@ struct mc_mirror {
     long transient_at; /* The last launch for which it was transient (rt/data/transient.h). */
 };
 
-/* These count events, so that a table of rows can tell whether what it has recorded is still true.
- */
+/* These count events, so that a table of rows can tell whether what it recorded still holds. */
 extern long mc_row_drops;  /* A row was dropped. */
 extern long mc_row_moves;  /* That, or one was moved. */
 extern long mc_row_losses; /* That, or part of a row came home or was invalidated. */

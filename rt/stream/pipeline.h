@@ -1,5 +1,4 @@
-/* Carries out a plan for streaming: moves each piece's data through the slots, and runs its kernel.
- */
+/* Carries out a plan for streaming: moves the data of each piece, and runs its kernel. */
 #ifndef RT_STREAM_PIPELINE_H
 #define RT_STREAM_PIPELINE_H
 
