@@ -45,6 +45,11 @@ struct nest_variable {
     struct expr *lower, *length; /* As in struct clause_item. */
     const struct type *element;  /* Arithmetic: what is left without pointer and dimensions. */
     bool is_logical;             /* Its updates take it for a truth value. */
+    /* A scalar integer minimum or maximum whose updates convert it to a type that holds only its
+     * values from `least` to `greatest`, as `if (strlen(s) > longest)` does with an int. Partial
+     * results must start in that range, and a variable that starts outside it cannot be split. */
+    bool is_narrowed;
+    int64_t least, greatest;
 };
 
 struct nest {
@@ -68,6 +73,12 @@ struct nest {
 
 /* For a directive with no `outer`. Returns null after reporting errors. */
 struct nest *analyse_nest(struct unit *unit, const struct directive *directive);
+
+/* What a partial result of a narrowed reduction starts from. */
+static inline int64_t narrowed_identity(const struct nest_variable *variable)
+{
+    return variable->op == REDUCE_MIN ? variable->greatest : variable->least;
+}
 
 /* Null for a variable that belongs to one iteration. */
 const struct nest_variable *nest_variable(const struct nest *nest, const struct symbol *symbol);

@@ -5,13 +5,17 @@
 #include "analysis/nest/expand.h"
 #include "analysis/nest/syntax.h"
 #include "parser/constant.h"
+#include "support/integer.h"
 #include "support/table.h"
+
+typedef VEC(const struct type *) type_list;
 
 struct update {
     struct arena *arena;
     enum reduction_op op;
     const struct expr *self; /* The place that is updated. */
     expr_list reads;         /* The reads of it that belong to an update. */
+    type_list conversions;   /* The types that the running value passes through. */
     bool is_logical;
 };
 
@@ -160,7 +164,8 @@ static bool call_combines(struct update *update, const struct expr *call)
 /* Whether the value is the variable's own, combined with others by its operator. */
 static bool combines(struct update *update, const struct expr *expr)
 {
-    expr = without_conversions(expr);
+    for (; expr->kind == EXPR_CAST && expr->cast.kind == CAST_CONVERT; expr = expr->cast.operand)
+        VEC_PUSH(update->arena, update->conversions, expr->type);
     if (same_expr(expr, update->self)) {
         VEC_PUSH(update->arena, update->reads, (struct expr *)expr);
         return true;
@@ -317,6 +322,66 @@ static void check_rounding(struct checker *checker, const struct nest_variable *
                              variable->symbol->name));
 }
 
+/* How many bits hold its values from zero up. */
+static int value_bits(const struct type *integer)
+{
+    return integer->kind == TYPE_BOOL ? 1 : 8 * (int)type_size(integer) - type_is_signed(integer);
+}
+
+/* Whether the conversion loses what joining partial results would need: a fraction, or high bits.
+ * An integer scalar's minimum or maximum needs neither, if it keeps to narrow_range. */
+static bool is_lossy(const struct nest_variable *variable, const struct type *converted)
+{
+    const struct type *own = variable->element;
+    if (!type_is_integer(converted) || variable->is_logical)
+        return false;
+    if (!type_is_integer(own))
+        return true;
+    if (variable->op != REDUCE_MIN && variable->op != REDUCE_MAX)
+        return type_size(converted) < type_size(own) ||
+               (converted->kind == TYPE_BOOL && own->kind != TYPE_BOOL);
+    bool holds_all = value_bits(converted) >= value_bits(own) &&
+                     type_is_signed(converted) >= type_is_signed(own);
+    return !holds_all && (!type_is_integer(variable->symbol->type) || type_size(own) > 8);
+}
+
+/* Finds the values of an integer that all these conversions keep. */
+static void narrow_range(struct nest_variable *variable, type_list conversions)
+{
+    const struct type *own = variable->element;
+    int bits = value_bits(own);
+    bool is_signed = type_is_signed(own);
+    VEC_EACH (type, conversions)
+        if (type_is_integer(*type)) {
+            bits = (int)min_of(bits, value_bits(*type));
+            is_signed &= type_is_signed(*type);
+        }
+    variable->is_narrowed = bits < value_bits(own) || is_signed != type_is_signed(own);
+    if (!variable->is_narrowed)
+        return;
+    variable->greatest = INT64_MAX >> (63 - bits);
+    variable->least = is_signed ? -variable->greatest - 1 : 0;
+}
+
+/* A partial result starts from the operator's identity, which a conversion may not keep. */
+static void check_conversions(struct checker *checker, struct nest_variable *variable,
+                              type_list conversions, event_list events)
+{
+    VEC_EACH (type, conversions)
+        if (is_lossy(variable, *type)) {
+            run_serially(checker, first_event(events, EVENT_WRITE)->expr->loc,
+                         arena_format(checker->arena,
+                                      "a reduction, '%s', whose updates convert it to '%s' (give "
+                                      "both one type)",
+                                      variable->symbol->name,
+                                      type_spelling(checker->arena, *type, "")));
+            return;
+        }
+    if ((variable->op == REDUCE_MIN || variable->op == REDUCE_MAX) &&
+        type_is_integer(variable->element))
+        narrow_range(variable, conversions);
+}
+
 static void check_uses(struct checker *checker, struct nest_variable *variable,
                        const struct reduction_clause *clause, event_list events)
 {
@@ -326,6 +391,7 @@ static void check_uses(struct checker *checker, struct nest_variable *variable,
         update.is_logical || variable->op == REDUCE_AND || variable->op == REDUCE_OR;
     if (!misuse) {
         check_rounding(checker, variable, events);
+        check_conversions(checker, variable, update.conversions, events);
         return;
     }
     const char *name = variable->symbol->name, *op = reduction_spelling(clause->op);

@@ -55,7 +55,9 @@ void begin_reductions(struct builder *builder, ir_block *out)
         const struct ir_reduction *reduction = &loop->reductions.items[at];
         if (reduction->partial) {
             start_partial(builder, out, reduction->partial,
-                          identity_of(arena, reduction->op, reduction->partial->type));
+                          reduction->start
+                              ? reduction->start
+                              : identity_of(arena, reduction->op, reduction->partial->type));
             continue;
         }
         if (!builder->sections)

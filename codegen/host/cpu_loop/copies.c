@@ -42,6 +42,8 @@ static const char *identity(struct arena *arena, const struct nest_variable *var
     const struct type *type = variable->element;
     const char *name = plain_type_text(arena, type, "");
     bool is_min = variable->op == REDUCE_MIN;
+    if (variable->is_narrowed)
+        return arena_format(arena, "%ld", (long)narrowed_identity(variable));
     if (variable->op == REDUCE_MUL || variable->op == REDUCE_AND)
         return "1";
     if (variable->op != REDUCE_BIT_AND && variable->op != REDUCE_MAX && !is_min)

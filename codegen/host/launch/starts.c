@@ -29,6 +29,14 @@ static const char *odd_start(const struct site *site, const struct nest_variable
                         expr_text(site->unit, variable->length), name);
 }
 
+/* One unsigned comparison, which the host compiler cannot find always true or false. */
+static const char *is_outside_range(const struct site *site, const struct nest_variable *variable)
+{
+    const unsigned long below_zero = (unsigned long)-variable->least;
+    return arena_format(site->arena, "(unsigned long)%s + %luUL > %luUL", variable->symbol->name,
+                        below_zero, below_zero + (unsigned long)variable->greatest);
+}
+
 void describe_starts(struct site *site)
 {
     struct text choice = {.arena = site->arena};
@@ -37,6 +45,10 @@ void describe_starts(struct site *site)
         if (test)
             text_print(&choice, "%s ? \"'%s' starts as %s\" : ", odd_start(site, variable, test),
                        variable->symbol->name, variable->is_logical ? "neither 0 nor 1" : "NaN");
+        if (variable->is_narrowed)
+            text_print(&choice,
+                       "%s ? \"'%s' starts as a value that its update converts to another\" : ",
+                       is_outside_range(site, variable), variable->symbol->name);
     }
     if (choice.length > 0)
         add_field(&site->launch, "odd_start",

@@ -37,6 +37,12 @@ int main(void)
     for (int i = 0; i < N; i++)
         if (x[i] > best[i % 2])
             best[i % 2] = x[i];
+    int longest = -1; // Compared as unsigned, it is the largest value.
+#pragma mc parallel for reduction(max : longest)
+    for (unsigned i = 0; i < N; i++)
+        if (i > longest)
+            longest = i;
+    printf("%d\n", longest);
     printf("%d %d %d %d %d %d\n", found, all, bits, each[0], each[1], each[2]);
     printf("%d %g %g %d\n", !!isnan(kept), dropped, best[0], !!isnan(best[1]));
 }

@@ -8,5 +8,9 @@ int main(void)
 #pragma mc parallel for reduction(+ : total)
     for (int i = 0; i < 1000; i++)
         total += (i % 7 - 2) * 0.7f; // WARNING: rounds at each update
-    printf("%ld\n", total);
+    int checksum = 0;
+#pragma mc parallel for reduction(+ : checksum)
+    for (int i = 0; i < 1000; i++)
+        checksum = (unsigned char)(checksum + i); // WARNING: convert it to 'unsigned char'
+    printf("%ld %d\n", total, checksum);
 }
