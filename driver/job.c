@@ -170,6 +170,9 @@ const char *job_output(struct job *job, const char *path)
         JOB_ERROR(job, "cannot write '%s': it is a folder", path);
         return NULL;
     }
+    /* A tool that fails removes its output, even if that is one of these two links. */
+    if (MATCHES(path, "/dev/stdout", "/dev/stderr"))
+        return MATCHES(path, "/dev/stdout") ? "/dev/fd/1" : "/dev/fd/2";
     if (MATCHES(path, "-", "/dev/std*", "/dev/fd/*") || (exists && !S_ISREG(status.st_mode)))
         return path; /* Such as /dev/null, which must not be replaced. */
 

@@ -105,6 +105,9 @@ def test_preprocessing_alone(box: Sandbox) -> None:
     expect_equal(box.mesicc("-E", "-DN=7", "prog.mc").stdout, serial, "the text")
     box.mesicc("-E", "-DN=7", "prog.mc", "-o", "prog.i")
     expect_equal(box.files()["prog.i"].decode(), serial, "the file")
+    result = box.mesicc("-v", "-E", "-DN=7", "prog.mc", "-o", "/dev/stdout")
+    expect_equal(result.stdout, serial, "the text on /dev/stdout")
+    expect("/dev/stdout" not in result.stderr, "cc gets a link that it would remove if it failed")
 
 
 def test_checking_alone_writes_nothing(box: Sandbox) -> None:
