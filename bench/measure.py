@@ -69,7 +69,6 @@ class Bench:
         self.folder = folder
         self.on_cpu = devices == ["cpu"]
         self.baseline = "gcc" if self.on_cpu else "--direct"
-        (folder / "lock").touch()
         output_of("cc", "-O2", BENCH / "compare.c", "-o", folder / "compare", "-lm")
 
     def mesicc(self, source: Path, name: str, *more: str) -> Path:
@@ -113,7 +112,6 @@ class Bench:
         repeats = self.options.repeats or (5 if self.on_cpu else None)
         env = {
             "MC_DEVICE": device,
-            "BENCH_LOCK": str(self.folder / "lock"),
             "BENCH_RESULT": os.devnull if self.options.no_check else str(result),
         }
         if not self.on_cpu:

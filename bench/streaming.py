@@ -26,7 +26,9 @@ class Timing:
 
 def time_loop(bench: Bench, binary: Path, args: list[str], env: dict[str, str]) -> Timing:
     path = bench.folder / "-".join([*args, *env.values(), "profile"])
-    env = env | {"MC_PROFILE": str(path), "BENCH_LOCK": str(bench.folder / "lock")}
+    lock = bench.folder / "lock"
+    lock.touch()
+    env = env | {"MC_PROFILE": str(path), "BENCH_LOCK": str(lock)}
     seconds, first, checksum = map(float, output_of(binary, *args, env=env).split())
     profile = json.loads(path.read_text())
     (loop,) = profile["loops"]
@@ -42,7 +44,7 @@ def measure_loop(bench: Bench, binary: Path, name: str, device: str, link: list[
     cap = arrays * 4 * side * side // part
     capped = {"MC_DEVICE_MEM": str(cap)}
     settings: list[dict[str, str]] = [{}, capped | {"MC_PIPELINE": "0"}, capped]
-    # They fill their input side by side, and then take turns.
+    # They fill their input side by side, and then take turns on the device, by BENCH_LOCK.
     with ThreadPoolExecutor() as pool:
         args = [name, str(side)]
         envs = [setting | {"MC_DEVICE": device} for setting in settings]

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from command.common import MOCK_CUDA, SQUARES, SQUARES_OUTPUT
+from command.common import MOCK_CUDA, SQUARES, SQUARES_OUTPUT, mock_cuda
 from harness.sandbox import ROOT, Env, Result, Sandbox, Skip
 from harness.sandbox import excerpt, expect, expect_equal, expect_text
 
@@ -24,7 +24,7 @@ LIBRARY = ["cc", "-shared", "-fPIC", "-O1", "-D_GNU_SOURCE", f"-I{ROOT}"]
 ERRORS = {"libcuda": (2, 700), "libOpenCL": (-4, -5)}
 
 
-def stand_in_front(box: Sandbox, library: str, real: Path | None = None) -> Env:
+def build_faulty_driver(box: Sandbox, library: str, real: Path | None = None) -> Env:
     """Builds the faulty driver, and gives the variables that make programs load it."""
     path = real or box.run("cc", f"-print-file-name={library}.so.1").stdout.strip()
     if not Path(path).is_absolute():
@@ -36,7 +36,7 @@ def stand_in_front(box: Sandbox, library: str, real: Path | None = None) -> Env:
 def build_on_mock(box: Sandbox) -> Env:
     box.run(*LIBRARY, "-Wl,-Bsymbolic", MOCK_CUDA, "-o", "mock.so")
     box.mesicc("-O2", "-D_GNU_SOURCE", f"-I{ROOT}", FAULTS / "everything_on_mock.c")
-    return stand_in_front(box, "libcuda", box.folder / "mock.so")
+    return build_faulty_driver(box, "libcuda", box.folder / "mock.so")
 
 
 def need_opencl(box: Sandbox) -> None:
@@ -60,7 +60,7 @@ def faults_for(calls: Counter[str], errors: tuple[int, int], points: int) -> Ite
                 yield f"{name} {nth} {kind}"
 
 
-def judge(box: Sandbox, result: Result, wanted: str, what: str) -> bool:
+def check_outcome(box: Sandbox, result: Result, wanted: str, what: str) -> bool:
     """Whether the program went on to its end."""
     reports = box.files("out")
     for name in reports:
@@ -82,22 +82,22 @@ def fail_each_call(box: Sandbox, library: str, env: Env, points: int, must_call:
     (box.folder / "out").mkdir(exist_ok=True)
     env = env | REPORTS | {"MC_DEVICE_MEM": "8M", "OMP_WAIT_POLICY": "passive"}
     result = box.run("./a.out", env=env | {"FAULT_LOG": "calls"})
-    judge(box, result, wanted, "with no fault")
+    check_outcome(box, result, wanted, "with no fault")
     expect_equal(result.stderr, "", "what it says with no fault")
     calls = Counter((box.folder / "calls").read_text().split())
     for name in must_call.split():
         expect(name in calls, f"{name} is never called")
-    outcomes = {
-        judge(box, box.attempt("./a.out", env=env | {"FAULT": fault}), wanted, f"with {fault}")
-        for fault in faults_for(calls, ERRORS[library], points)
-    }
+    outcomes = set()
+    for fault in faults_for(calls, ERRORS[library], points):
+        result = box.attempt("./a.out", env=env | {"FAULT": fault})
+        outcomes.add(check_outcome(box, result, wanted, f"with {fault}"))
     expect_equal(outcomes, {False, True}, "whether runs survive")
 
 
 def test_each_cuda_call_fails(box: Sandbox) -> None:
     if "cuda" in box.settings.devices:
         box.mesicc(FAULTS / "everything.mc")
-        env, points = stand_in_front(box, "libcuda"), 1
+        env, points = build_faulty_driver(box, "libcuda"), 1
     else:
         env, points = build_on_mock(box), POINTS
     must_call = "cuMemHostRegister_v2 cuMemcpy2DAsync_v2 cuStreamWaitEvent cuMemFree_v2"
@@ -109,7 +109,8 @@ def test_each_cuda_call_fails(box: Sandbox) -> None:
 def test_each_opencl_call_fails(box: Sandbox) -> None:
     need_opencl(box)
     box.mesicc("--target=opencl", "--direct", FAULTS / "everything.mc")
-    env = stand_in_front(box, "libOpenCL") | {"MC_CACHE": "1", "XDG_CACHE_HOME": str(box.folder)}
+    env = build_faulty_driver(box, "libOpenCL")
+    env |= {"MC_CACHE": "1", "XDG_CACHE_HOME": str(box.folder)}
     env |= {"MC_DEVICE": "opencl+cpu", "MC_SHARES": "1+0,1+0,1+1,3+1,1+0,30+1"}
     must_call = "clBuildProgram clEnqueueMapBuffer clEnqueueBarrierWithWaitList"
     fail_each_call(box, "libOpenCL", env, POINTS - 1, must_call)
@@ -135,7 +136,7 @@ def test_a_driver_that_cannot_run_the_program(box: Sandbox) -> None:
 def test_loops_that_a_device_cannot_run_go_to_the_host(box: Sandbox) -> None:
     need_opencl(box)
     box.mesicc("--target=opencl", "--direct", "-DPLACEMENT=", FAULTS / "abilities.mc")
-    env = stand_in_front(box, "libOpenCL")
+    env = build_faulty_driver(box, "libOpenCL")
     wanted = box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout
     for lack, reason, on_host in [
         ("room", "", list[int]()),
@@ -218,13 +219,13 @@ def test_other_threads_cannot_hang_a_launch(box: Sandbox) -> None:
 def test_the_runtime_is_clean_under_thread_sanitizer(box: Sandbox) -> None:
     """OpenMP's library is not instrumented, so each CPU loop gets one thread."""
     wrapped = re.findall(r"^MC_WRAPPED\((\w+)", (ROOT / "rt/wrapped.def").read_text(), re.M)
-    box.run(*LIBRARY, MOCK_CUDA, "-o", "libcuda.so.1")
+    on_mock = mock_cuda(box)
     flags = ["-g1", "-fsanitize=thread", "-fopenmp", "-D_GNU_SOURCE", f"-I{ROOT}"]
     flags += [f"-Wl,--wrap={name}" for name in wrapped]
     box.run("cc", *flags, *sorted(ROOT.glob("rt/**/*.c")), FAULTS / "many_threads.c", "-lm")
     (box.folder / "out").mkdir()
     env = {"MC_DEVICE": "cuda+cpu+cuda:1", "MC_SHARES": "1+1+1,30+1+0", "MC_DEVICE_MEM": "8M"}
-    env |= REPORTS | {"LD_LIBRARY_PATH": str(box.folder), "OMP_NUM_THREADS": "1"}
+    env |= REPORTS | on_mock | {"OMP_NUM_THREADS": "1"}
     result = box.attempt("./a.out", env=env)
     if "unexpected memory mapping" in result.stderr:
         raise Skip("this ThreadSanitizer does not know this kernel's address space")

@@ -1,9 +1,9 @@
 """Debuggers and sanitizers show the user's lines, and `mesicc devices` shows the machine."""
 
 import re
-from pathlib import Path
 
 from command.common import SQUARES, mock_cuda
+from harness.checks import oclgrind_env
 from harness.sandbox import Sandbox, expect, expect_equal, expect_text, require
 
 
@@ -23,9 +23,7 @@ def test_a_sanitizer_shows_the_users_line_in_a_kernel(box: Sandbox) -> None:
     text = SQUARES.replace("squares[i] = (long)i * i;", race)
     box.write("prog.mc", text.replace("static long", "int zero[N]; static long"))
     box.mesicc("-g", "--target=opencl", "prog.mc")
-    library = Path(require("oclgrind")).parents[1] / "lib/oclgrind/liboclgrind-rt-icd.so"
-    env = {"MC_DEVICE": "opencl", "OCL_ICD_VENDORS": str(library), "OCLGRIND_DATA_RACES": "1"}
-    said = box.run("./a.out", env=env).stderr
+    said = box.run("./a.out", env=oclgrind_env() | {"MC_DEVICE": "opencl"}).stderr
     expect_equal(set(re.findall(r"At line (\d+) .* of \S*prog.mc", said)), {"14"}, "the lines")
 
 

@@ -26,7 +26,10 @@ def test_the_tarball_the_debian_package_and_a_clone(box: Sandbox) -> None:
     box.run("git", "clone", (box.folder / release).as_uri(), "my clone")
     shutil.rmtree(box.folder / release / ".git")
 
+    # Both hold the same files, so one compilation serves both.
+    box.run("diff", "--recursive", "--exclude=.git", release, "my clone")
     make(box, "my clone", "install", f"PREFIX={box.folder}/from clone")
+    shutil.copytree(box.folder / "my clone/build", box.folder / release / "build")
     make(box, release, "install", "deb", "dist", f"PREFIX={box.folder}/from tarball")
     again = box.folder / release / "build" / tarball.name
     expect(again.read_bytes() == tarball.read_bytes(), "the release makes another tarball")

@@ -1,15 +1,9 @@
 """Past each limit of docs/limits.md mesicc refuses, or compiles more plainly, within caps on its
 memory and its processor time."""
 
-from collections.abc import Callable
-
 from harness.sandbox import Result, Sandbox, expect_equal, expect_text
 
 CAPS = ["prlimit", f"--as={2 << 30}", "--cpu=60"]
-
-
-def each(count: int, text: Callable[[int], str]) -> str:
-    return "".join(map(text, range(count)))
 
 
 def capped(box: Sandbox, body: str, before: str = "") -> Result:
@@ -21,7 +15,7 @@ def capped(box: Sandbox, body: str, before: str = "") -> Result:
 
 
 def test_too_much_is_refused_at_its_place(box: Sandbox) -> None:
-    doubling = each(30, lambda k: f"#define M{k + 1} M{k} + M{k}\n")
+    doubling = "".join(f"#define M{k + 1} M{k} + M{k}\n" for k in range(30))
     for body, before, message in [
         ("x = " + " + ".join(["x"] * 5000) + ";", "", "nested too deeply"),
         ("{" * 5000 + "}" * 5000, "", "nested too deeply"),
@@ -36,13 +30,13 @@ def test_too_much_is_refused_at_its_place(box: Sandbox) -> None:
 
 
 def test_too_many_accesses_get_the_plain_kernel(box: Sandbox) -> None:
-    result = capped(box, each(2100, lambda k: f"x += a[i + {k}];\n"))
+    result = capped(box, "".join(f"x += a[i + {k}];\n" for k in range(2100)))
     expect_equal(result.returncode, 0, "the status")
     expect_text(result.stdout, "over 2000 accesses")
 
 
 def test_long_chains_in_a_subscript_are_not_followed_to_their_end(box: Sandbox) -> None:
-    squares = each(40, lambda k: f"int k{k + 1} = (k{k} * k{k} + i) % 1021;\n")
+    squares = "".join(f"int k{k + 1} = (k{k} * k{k} + i) % 1021;\n" for k in range(40))
     halvings = "k += k / 2;\n" * 40
     for body in [
         f"int k0 = i;\n{squares}x += a[k40];",
@@ -52,8 +46,8 @@ def test_long_chains_in_a_subscript_are_not_followed_to_their_end(box: Sandbox) 
 
 
 def test_calls_that_multiply_stay_on_the_cpu(box: Sandbox) -> None:
-    helpers = "static float h0(float x) { return x + 1; }\n" + each(
-        40, lambda k: f"static float h{k + 1}(float x) {{ return h{k}(x) + h{k}(x + 1); }}\n"
+    helpers = "static float h0(float x) { return x + 1; }\n" + "".join(
+        f"static float h{k + 1}(float x) {{ return h{k}(x) + h{k}(x + 1); }}\n" for k in range(40)
     )
     result = capped(box, "x = h40(x);", helpers)
     expect_equal(result.returncode, 0, "the status")

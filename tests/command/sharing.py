@@ -41,7 +41,7 @@ def build(box: Sandbox, name: str) -> None:
     box.mesicc(PROGRAMS / name, "-o", "shared", "-lm")
 
 
-def teams(box: Sandbox) -> list[tuple[str, Env]]:
+def device_sets(box: Sandbox) -> list[tuple[str, Env]]:
     """Values of MC_DEVICE, each with cuts that move at every launch."""
     both = {"MC_SHARES": "1+1,5+1,0+1,1+7,1+0"}
     found = [(f"{box.device}+cpu", both)]
@@ -60,7 +60,7 @@ def run(box: Sandbox, device: str, env: Env, *args: str) -> Profile:
 
 def test_parts_are_merged(box: Sandbox) -> None:
     build(box, "merged_updates.mc")
-    for device, env in teams(box):
+    for device, env in device_sets(box):
         run(box, device, env)
         even = env | {"MC_SHARES": "+".join("1" for _ in device.split("+"))}
         profile = run(box, device, even)
@@ -76,7 +76,7 @@ def test_parts_are_merged(box: Sandbox) -> None:
 
 def test_steps_exchange_only_halos(box: Sandbox) -> None:
     build(box, "halos.mc")
-    for device, env in teams(box):
+    for device, env in device_sets(box):
         run(box, device, env, "7")
         run(box, device, env | {"MC_DEVICE_MEM": "48K"}, "2")
         run(box, device, {key: env[key] for key in env if key != "MC_SHARES"}, "30")

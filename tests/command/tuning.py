@@ -228,7 +228,7 @@ def test_a_file_for_another_program_gets_a_warning(box: Sandbox) -> None:
     box.write("other.mc", SQUARES)
     tuned = f"--tuned={VERSION_1}"
     expect_text(box.refusal(tuned, "-Werror", "other.mc"), "is for a loop of these sources")
-    expect_equal(box.mesicc(tuned, "-c", "other.mc").stderr, "", "the messages for one of its parts")
+    expect_equal(box.mesicc(tuned, "-c", "other.mc").stderr, "", "the messages with -c")
 
 
 def test_a_loop_with_three_forms_can_be_given_a_setting(box: Sandbox) -> None:

@@ -1,1 +1,1 @@
-"""What tests/run.py is made of."""
+"""The parts of tests/run.py: finding tests, running them in a sandbox, and judging results."""

@@ -26,6 +26,9 @@ COMMON_FLAGS = ["-O2", "-pthread", "-lm"]
 SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # Test programs, and the OpenCL libraries, leave memory to the end of the process.
 IGNORE_LEAKS = {"ASAN_OPTIONS": "detect_leaks=0"}
+# This halves PoCL's time for large kernels. An optimiser exposes undefined behaviour in emitted
+# code, so only bench/kernels does without: its kinds of kernel are also those of the workloads.
+QUICK_POCL_BUILD = {"POCL_EXTRA_BUILD_FLAGS": "-cl-opt-disable"}
 
 
 def run_serial(box: Sandbox, args: list[str], env: Env) -> str:
@@ -64,6 +67,7 @@ def sanitized_mesicc(box: Sandbox) -> Path:
 
 
 def run_everywhere(program: Program, flags: list[str], box: Sandbox, env: Env) -> None:
+    """Each list of arguments on each device, and then the variants of the largest run."""
     failures = program.said("FAILS")
     largest: dict[str, Run] = {}
     for args, serial in serial_runs(program, flags, box):
@@ -106,15 +110,23 @@ def against_serial(program: Program, flags: list[str], box: Sandbox) -> None:
     explanation = build(program, box.settings.mesicc, [target, *flags], box)
     for remark in program.said("EXPLAIN"):
         expect_text(explanation, remark.text)
-    run_everywhere(program, flags, box, program.env())
-    run_checked(program, box, program.env())
+    env = program.env()
+    if program.path.is_relative_to(ROOT / "bench/kernels"):
+        env |= QUICK_POCL_BUILD
+    run_everywhere(program, flags, box, env)
+    run_checked(program, box, env)
+
+
+def oclgrind_env() -> Env:
+    """The variables that make Oclgrind the only OpenCL device, and have it look for races."""
+    library = Path(require("oclgrind")).parents[1] / "lib/oclgrind/liboclgrind-rt-icd.so"
+    return {"OCL_ICD_VENDORS": str(library), "OCLGRIND_DATA_RACES": "1"}
 
 
 def oclgrind_run(box: Sandbox, *command: Word, env: Env | None = None) -> tuple[str, Profile]:
     """Like Sandbox.profiled, on a simulated device that must find no race or bad access."""
-    library = Path(require("oclgrind")).parents[1] / "lib/oclgrind/liboclgrind-rt-icd.so"
     log = box.folder / "oclgrind.log"
-    own = {"OCL_ICD_VENDORS": str(library), "OCLGRIND_DATA_RACES": "1", "OCLGRIND_LOG": str(log)}
+    own = oclgrind_env() | {"OCLGRIND_LOG": str(log)}
     result = box.profiled("opencl", *command, env=(env or {}) | own)
     report = log.read_text(errors="replace") if log.exists() else ""
     expect(not report.strip(), f"Oclgrind reports:\n{excerpt(report)}")
@@ -140,16 +152,10 @@ def under_sanitizers(program: Program, flags: list[str], box: Sandbox) -> None:
     run_checked(program, box, program.env() | IGNORE_LEAKS)
 
 
-# nvcc is the slowest step, and these folders' kernels hold nothing that the others' do not.
-LIKE_OTHERS_TO_NVCC = {"kernels", "data", "host_text", "runtime", "sharing", "streaming"}
-
-
 def through_nvcc(program: Program, flags: list[str], box: Sandbox) -> None:
     """The emitted CUDA compiles without a warning. The sanitized compiler emits it, if given."""
     mesicc = box.settings.sanitized or box.settings.mesicc
     box.run(mesicc, "--target=cuda,opencl", "--emit=out", "--explain", *program.sources, *flags)
-    if program.path.parent.name in LIKE_OTHERS_TO_NVCC:
-        return
     nvcc = require("nvcc")
     for source in sorted((box.folder / "out").glob("*.cu")):
         said = box.run(nvcc, "-cubin", "-arch=sm_90", source, "-o", "out/cubin").stderr

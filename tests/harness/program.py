@@ -26,6 +26,7 @@ class Program:
         self.remarks = [remark for source in self.sources for remark in read_remarks(source)]
 
     def said(self, *keys: str) -> list[Remark]:
+        """Its remarks that have one of these keys."""
         return [remark for remark in self.remarks if remark.key in keys]
 
     def word_lists(self, key: str) -> list[list[str]]:

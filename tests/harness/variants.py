@@ -18,9 +18,9 @@ TWO_POCLS = {"POCL_DEVICES": "pthread pthread"}
 
 @dataclass(frozen=True)
 class Run:
-    """One that has passed."""
+    """A run of a built program that has passed, and what is needed to repeat it."""
 
-    again: Callable[..., tuple[str, Profile]]  # It takes `env`.
+    again: Callable[..., tuple[str, Profile]]  # Repeats it, with `env=`.
     env: Env
     serial: str
     profile: Profile
@@ -31,7 +31,8 @@ class Run:
 
 
 def check_streamed(cap: int, profile: Profile, usual: Profile) -> int:
-    """The cap held, and a loop left the device only for want of room. Gives the most pieces."""
+    """The cap held, and a loop left the device only for want of room. Gives the most pieces that
+    any loop had beyond one for each launch."""
     peak = profile.get("peak_device_bytes", 0)
     expect(peak <= cap, f"it held {peak} bytes, with MC_DEVICE_MEM={cap}")
     on_host = {(loop["file"], loop["line"]) for loop in usual["loops"] if loop["device"] == "cpu"}
