@@ -39,8 +39,7 @@ struct expr *expr_without_implicit_casts(const struct expr *expr)
     return (struct expr *)expr;
 }
 
-/* The object that `expr` designates a part of, where no pointer leads to it. */
-static const struct expr *enclosing_object(const struct expr *expr)
+const struct expr *expr_enclosing_object(const struct expr *expr)
 {
     if (expr->kind == EXPR_MEMBER)
         return expr->member.base;
@@ -53,8 +52,8 @@ static const struct expr *enclosing_object(const struct expr *expr)
 
 bool expr_is_lvalue(const struct expr *expr)
 {
-    while (enclosing_object(expr))
-        expr = enclosing_object(expr);
+    while (expr_enclosing_object(expr))
+        expr = expr_enclosing_object(expr);
     switch (expr->kind) {
     case EXPR_NAME:
     case EXPR_DEREF:
@@ -83,8 +82,8 @@ struct symbol *expr_root_variable(const struct expr *lvalue)
         if (lvalue->kind == EXPR_INDEX && lvalue->index.base->kind == EXPR_CAST &&
             lvalue->index.base->cast.kind == CAST_ARRAY_DECAY)
             lvalue = lvalue->index.base->cast.operand;
-        else if (enclosing_object(lvalue))
-            lvalue = enclosing_object(lvalue);
+        else if (expr_enclosing_object(lvalue))
+            lvalue = expr_enclosing_object(lvalue);
         else
             break;
     }

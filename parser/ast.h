@@ -309,6 +309,9 @@ bool expr_is_lvalue(const struct expr *expr);
 /* The function that a call names directly, or null for a call through a pointer. */
 struct symbol *expr_called_function(const struct expr *call);
 
+/* The object that `expr` designates a part of, where no pointer leads to it; or null. */
+const struct expr *expr_enclosing_object(const struct expr *expr);
+
 /* The variable that an lvalue is, or is a member or an element of, with no pointer between. */
 struct symbol *expr_root_variable(const struct expr *lvalue);
 

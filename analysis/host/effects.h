@@ -1,14 +1,14 @@
 /* What a stretch of host code that launches nothing may touch, said in terms that can be evaluated
  * just before it: boxes where subscripts are affine, else objects, else everything.
  *
- * The stretch is interpreted once over symbolic values, callees included. Conditions that
- * vary within it are ignored, so the result may name more than is touched, and none of its formulas
- * can fault. */
+ * A stretch is a loop, a call or a function's body. It is interpreted over symbolic values, callees
+ * included. Conditions that vary within it are ignored, so the result may name more than is
+ * touched, and none of its formulas can fault. */
 #ifndef ANALYSIS_HOST_EFFECTS_H
 #define ANALYSIS_HOST_EFFECTS_H
 
 #include "analysis/host/effects/value.h"
-#include "analysis/host/program.h"
+#include "analysis/host/reach.h"
 
 /* Among the first three, each covers those before it. */
 enum use { USE_NONE, USE_READ, USE_WRITE, USE_OVERWRITE, USE_KEEP };

@@ -2,6 +2,7 @@
  * statements. One that is stored anywhere else has escaped. */
 #include "analysis/host/escape.h"
 
+#include "analysis/host/reach.h"
 #include "parser/walk.h"
 
 struct flows {
@@ -217,16 +218,12 @@ static bool target_needs_guard(const struct host_program *program, const struct 
 
 bool lvalue_needs_guard(const struct host_program *program, const struct expr *lvalue)
 {
+    while (expr_enclosing_object(lvalue))
+        lvalue = expr_enclosing_object(lvalue);
     switch (lvalue->kind) {
     case EXPR_NAME:
         return variable_needs_guard(program, lvalue->symbol);
-    case EXPR_MEMBER:
-        return lvalue_needs_guard(program, lvalue->member.base);
-    case EXPR_UNARY:
-        return expr_is_lvalue(lvalue) && lvalue_needs_guard(program, lvalue->unary.operand);
     case EXPR_INDEX:
-        if (lvalue->index.base->type->kind == TYPE_VECTOR)
-            return lvalue_needs_guard(program, lvalue->index.base);
         return target_needs_guard(program, lvalue->index.base);
     case EXPR_DEREF:
         return target_needs_guard(program, lvalue->operand);

@@ -20,7 +20,7 @@ enum argument_role {
 };
 
 struct library_function {
-    const char *names; /* Each between spaces. */
+    const char *names; /* Separated by spaces. */
     /* A role for each argument. For those after its end, their types decide. */
     const char *roles;
     bool returns_argument; /* A pointer result may point into an argument's object. */
@@ -30,7 +30,8 @@ struct library_function {
 };
 
 /* Null if the function is not the library's, or is not listed. */
-const struct library_function *find_library_function(const struct symbol *function);
+const struct library_function *find_library_function(struct arena *arena,
+                                                     const struct symbol *function);
 
 enum argument_role argument_role(const struct library_function *function, const struct expr *call,
                                  int index);

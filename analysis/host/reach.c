@@ -1,5 +1,4 @@
-/* What running some code may do (`enum reach` of program.h), spread from callees to callers. */
-#include "analysis/host/program.h"
+#include "analysis/host/reach.h"
 
 #include "parser/omp_construct.h"
 #include "parser/walk.h"

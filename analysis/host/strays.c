@@ -3,7 +3,8 @@
 #include "parser/constant.h"
 #include "parser/walk.h"
 
-enum { REACH = 16 }; /* In bytes, as in mc_guard_object. */
+/* In bytes. mc_guard_object finds the array of a pointer that lies this close before it. */
+enum { HARMLESS_STEP_BACK = 16 };
 
 struct stray_search {
     const struct host_program *program;
@@ -32,7 +33,7 @@ static bool is_far_back(const struct expr *pointer, enum op op, const struct exp
     int64_t constant, size = type_size(pointer->type->base);
     if (!const_int(count, &constant))
         return op == OP_SUB || is_negation(count);
-    int64_t most = size > 0 ? REACH / size : 0;
+    int64_t most = size > 0 ? HARMLESS_STEP_BACK / size : 0;
     return op == OP_SUB ? constant > most : constant < -most;
 }
 

@@ -1,8 +1,9 @@
 #include "codegen/host/guards.h"
 
+#include "analysis/host/guarding.h"
+#include "codegen/host/guards/clones.h"
 #include "codegen/host/guards/entries.h"
-#include "codegen/host/guards/guard_calls.h"
-#include "codegen/host/guards/heading.h"
+#include "codegen/host/guards/hoisted.h"
 #include "codegen/host/guards/library_calls.h"
 #include "codegen/host/guards/placer.h"
 
@@ -103,11 +104,6 @@ static void guard_function(struct placer *placer)
         guard_statement(placer, body);
 }
 
-static bool may_run(const struct host_function *function)
-{
-    return function->is_called || function->has_unknown_callers;
-}
-
 void place_guards(struct rewrite *rewrite, const struct host_program *program,
                   struct text *explanation)
 {
@@ -115,8 +111,7 @@ void place_guards(struct rewrite *rewrite, const struct host_program *program,
         if (may_run(host_function(program, *symbol)))
             edit_library_calls(rewrite, program, (*symbol)->body);
     struct movement movement = {.program = program, .out = explanation};
-    struct twins twins = {
-        .program = program, .rewrite = rewrite, .unguarded = rewrite_snapshot(rewrite)};
+    struct twins twins = twins_new(program, rewrite);
     VEC_EACH (symbol, program->unit->functions) {
         const struct host_function *function = host_function(program, *symbol);
         if (may_run(function))

@@ -1,6 +1,7 @@
 #include "codegen/host/objects.h"
 
 #include "analysis/host/escape.h"
+#include "analysis/host/reach.h"
 #include "parser/walk.h"
 
 struct declarer {
@@ -67,7 +68,7 @@ void declare_locals(struct rewrite *rewrite, const struct host_program *program)
 {
     VEC_EACH (symbol, program->unit->functions) {
         struct declarer declarer = {rewrite, program, host_function(program, *symbol)};
-        if (!declarer.function->is_called && !declarer.function->has_unknown_callers)
+        if (!may_run(declarer.function))
             continue;
         VEC_EACH (parameter, (*symbol)->parameters)
             declare_after(&declarer, (*symbol)->body->tokens.first, *parameter);

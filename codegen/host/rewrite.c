@@ -1,24 +1,8 @@
 #include "codegen/host/rewrite.h"
 
-#include "codegen/host/rewrite/splice.h"
+#include "codegen/host/rewrite/edits.h"
 
 #include <string.h>
-
-/* What becomes of one token. The texts are printed in this order, and each may be null. */
-struct edit {
-    const char *lead; /* Straight after the token before, so in front of any pragma. */
-    const char *before, *replacement, *after;
-    bool is_dropped;
-    bool follows_dropped; /* The same replacement dropped the token before. */
-};
-
-struct rewrite {
-    struct arena *arena;
-    const struct tokens *tokens;
-    struct macros macros;
-    struct edit *edits;    /* One for each token. */
-    bool moved_macro_name; /* Text was taken that must not be preprocessed again. */
-};
 
 struct rewrite *rewrite_new(const struct unit *unit)
 {
@@ -34,8 +18,6 @@ const struct macros *rewrite_macros(const struct rewrite *rewrite)
 {
     return &rewrite->macros;
 }
-
-/* ---- Editing */
 
 static const char *joined(const struct rewrite *rewrite, const char *first, const char *second)
 {
@@ -114,15 +96,13 @@ static bool is_punctuator(const struct token *token, const char *one_of)
     return token->kind == TOKEN_PUNCTUATOR && strchr(one_of, token->text[0]);
 }
 
-/* Such a pragma is for the C compiler, and must reach it. */
-static bool is_openmp(const struct token *token)
+bool is_openmp_pragma(const struct token *token)
 {
     return token->kind == TOKEN_PRAGMA &&
            standard_of_pragma(token->text, STANDARD_OPENMP) == STANDARD_OPENMP;
 }
 
-static const char *edited_text(const struct rewrite *rewrite, struct token_range range,
-                               bool breaks_lines)
+const char *edited_text(const struct rewrite *rewrite, struct token_range range, bool breaks_lines)
 {
     struct text out = {.arena = rewrite->arena};
     bool in_pragma = false;
@@ -180,7 +160,7 @@ bool rewrite_can_copy(const struct rewrite *rewrite, struct token_range range)
         return false;
     for (int at = range.first; at <= range.last; at++)
         if (precedes_token(rewrite->tokens, at, "#pragma") ||
-            is_openmp(&rewrite->tokens->items[at]))
+            is_openmp_pragma(&rewrite->tokens->items[at]))
             return false;
     return !may_expand_again(&rewrite->macros, rewrite->tokens, range);
 }
@@ -195,149 +175,4 @@ const char *rewrite_copy(struct rewrite *rewrite, struct token_range range,
     const char *text = edited_text(rewrite, range, true);
     memcpy(edits, saved, size);
     return text;
-}
-
-/* ---- Printing
- *
- * A piece is a run of tokens that the printed source holds as one stretch of bytes: a token, a
- * pragma, or in the user's own text a macro invocation. */
-
-static struct token_range piece_at(const struct tokens *tokens, int first, bool is_preprocessed)
-{
-    int last = first;
-    if (!is_preprocessed && tokens->items[first].origin == ORIGIN_MACRO) {
-        while (!tokens->items[last].ends_range)
-            last++;
-    } else if (tokens->items[first].kind == TOKEN_PRAGMA) {
-        last = pragma_end(tokens->items, first);
-    }
-    return (struct token_range){first, last};
-}
-
-static bool has_inner_edit(const struct rewrite *rewrite, struct token_range piece)
-{
-    for (int at = piece.first; at <= piece.last; at++) {
-        const struct edit *edit = &rewrite->edits[at];
-        if (edit->is_dropped || (at > piece.first && (edit->before || edit->lead)) ||
-            (at < piece.last && edit->after))
-            return true;
-    }
-    return false;
-}
-
-static bool is_edited(const struct rewrite *rewrite, struct token_range piece)
-{
-    return has_inner_edit(rewrite, piece) || rewrite->edits[piece.first].before ||
-           rewrite->edits[piece.last].after || rewrite->edits[piece.last + 1].lead;
-}
-
-/* Whether the invocation's tokens can stand in for it. */
-static bool can_expand(const struct rewrite *rewrite, struct token_range piece)
-{
-    for (int at = piece.first; at <= piece.last; at++) {
-        if ((at > piece.first && precedes_token(rewrite->tokens, at, "#pragma")) ||
-            is_openmp(&rewrite->tokens->items[at]))
-            return false;
-        if (!rewrite->edits[at].is_dropped &&
-            may_expand_again(&rewrite->macros, rewrite->tokens, (struct token_range){at, at}))
-            return false;
-    }
-    return true;
-}
-
-static bool fits_own_text(const struct rewrite *rewrite)
-{
-    const struct tokens *tokens = rewrite->tokens;
-    if (!tokens->main->text || tokens->is_patched || rewrite->moved_macro_name)
-        return false;
-    if (memchr(tokens->main->text, '\0', tokens->main->length)) /* It would end our text. */
-        return false;
-    for (int at = 0; at < tokens->count - 1;) {
-        const struct token *token = &tokens->items[at];
-        struct token_range piece = piece_at(tokens, at, false);
-        if (is_edited(rewrite, piece) && (!token->in_main_file || token->origin == ORIGIN_UNKNOWN))
-            return false;
-        if (has_inner_edit(rewrite, piece) && !can_expand(rewrite, piece))
-            return false;
-        at = piece.last + 1;
-    }
-    return true;
-}
-
-/* A byte of the line whose indentation suits new text at this token. A pragma starts in the first
- * column, so the statement after it is the better guide. */
-static int anchor_of(const struct rewrite *rewrite, const struct splice *splice, int at)
-{
-    const struct token *token = &rewrite->tokens->items[at];
-    if (token->kind == TOKEN_PRAGMA)
-        token = &rewrite->tokens->items[piece_at(rewrite->tokens, at, true).last + 1];
-    if (splice->is_preprocessed)
-        return token->offset;
-    return token->in_main_file && token->origin != ORIGIN_UNKNOWN ? token->begin : splice->at;
-}
-
-static void print_piece(const struct rewrite *rewrite, struct splice *splice,
-                        struct token_range piece)
-{
-    const struct token *token = &rewrite->tokens->items[piece.first];
-    const struct edit *first = &rewrite->edits[piece.first], *last = &rewrite->edits[piece.last];
-    int begin = splice->is_preprocessed ? token->offset : token->begin;
-    int end = splice->is_preprocessed ? token->end_offset : token->end;
-    bool follows_new_text =
-        first->follows_dropped || (first->is_dropped && splice_is_between_new_lines(splice));
-    if (follows_new_text && splice_is_blank(splice, begin))
-        splice_skip(splice, begin);
-    else
-        splice_copy(splice, begin);
-
-    if (splice->is_preprocessed)
-        splice->place = token->loc;
-    else /* The user's own #line marks rename and renumber. */
-        splice->place = (struct loc){
-            .file = token->loc.file,
-            .line =
-                splice->place.line + splice->place.file->line_shift - token->loc.file->line_shift,
-        };
-
-    int anchor = anchor_of(rewrite, splice, piece.first);
-    bool is_pragma =
-        token->kind == TOKEN_PRAGMA && rewrite->tokens->items[piece.last].kind == TOKEN_PRAGMA_END;
-    if (has_inner_edit(rewrite, piece) || (is_pragma && !is_openmp(token))) {
-        splice_insert(splice, edited_text(rewrite, piece, true), anchor);
-        splice_skip(splice, end);
-    } else {
-        splice_insert(splice, first->before, anchor);
-        splice_copy(splice, end);
-        if (is_pragma)
-            splice_insert(splice, "\n", anchor);
-        splice_insert(splice, last->after, anchor);
-    }
-    splice_insert(splice, last[1].lead, anchor);
-}
-
-bool rewrite_print(const struct rewrite *rewrite, bool keeps_openmp, bool marks_lines,
-                   struct text *out)
-{
-    const struct tokens *tokens = rewrite->tokens;
-    bool drops_openmp = !keeps_openmp && rewrite->macros.has_openmp_pragma;
-    bool is_preprocessed = drops_openmp || !fits_own_text(rewrite);
-    struct splice splice = {
-        .out = out,
-        .source = is_preprocessed ? tokens->preprocessed : tokens->main->text,
-        .at = is_preprocessed ? 0 : source_start(tokens->main),
-        .place = {.file = tokens->main, .line = 1},
-        .is_adrift = true,
-        .is_preprocessed = is_preprocessed,
-        .drops_openmp = drops_openmp,
-        .marks_new_lines = marks_lines,
-    };
-    for (int at = 0; at < tokens->count - 1;) {
-        struct token_range piece = piece_at(tokens, at, is_preprocessed);
-        if (is_edited(rewrite, piece))
-            print_piece(rewrite, &splice, piece);
-        at = piece.last + 1;
-    }
-    splice_copy(&splice, is_preprocessed ? tokens->preprocessed_length : tokens->main->length);
-    text_append(out, "\n", 1);
-    return is_preprocessed;
 }

@@ -2,23 +2,18 @@
  * ranges; in any other the index is just a variable that changes. */
 #include "analysis/host/effects/stretch.h"
 
+#include "analysis/nest/syntax.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 
-struct counted_loop {
+struct counter {
     const struct symbol *index;
     const struct expr *first, *bound;
     int64_t step;
     enum op comparison;
 };
 
-static bool names(const struct expr *expr, const struct symbol *variable)
-{
-    expr = expr_without_implicit_casts(expr);
-    return expr->kind == EXPR_NAME && expr->symbol == variable;
-}
-
-static bool find_step(const struct expr *step, struct counted_loop *loop)
+static bool find_step(const struct expr *step, struct counter *loop)
 {
     const struct expr *target = step ? changed_lvalue(step) : NULL;
     if (!target || target->kind != EXPR_NAME)
@@ -34,22 +29,23 @@ static bool find_step(const struct expr *step, struct counted_loop *loop)
     return true;
 }
 
-static bool find_first(const struct stmt *init, struct counted_loop *loop)
+static bool find_first(const struct stmt *init, struct counter *loop)
 {
     if (init && init->kind == STMT_DECLARATION && init->declared.count == 1 &&
         init->declared.items[0] == loop->index && loop->index->initializer &&
         loop->index->initializer->items.count == 1)
         loop->first = loop->index->initializer->items.items[0].value;
     else if (init && init->kind == STMT_EXPR && init->expr->kind == EXPR_ASSIGN &&
-             init->expr->assign.op == OP_NONE && names(init->expr->assign.target, loop->index))
+             init->expr->assign.op == OP_NONE &&
+             named_variable(init->expr->assign.target) == loop->index)
         loop->first = init->expr->assign.value;
     return loop->first;
 }
 
-static bool find_bound(const struct expr *condition, struct counted_loop *loop)
+static bool find_bound(const struct expr *condition, struct counter *loop)
 {
     if (!condition || condition->kind != EXPR_BINARY ||
-        !names(condition->binary.left, loop->index) ||
+        named_variable(condition->binary.left) != loop->index ||
         !type_is_integer(condition->binary.right->type))
         return false;
     loop->comparison = condition->binary.op;
@@ -69,7 +65,7 @@ static bool check_body_expr(struct expr *expr, void *context)
     struct body_check *check = context;
     const struct expr *target = changed_lvalue(expr);
     const struct symbol *called = expr->kind == EXPR_CALL ? expr_called_function(expr) : NULL;
-    check->changes_index |= target && names(target, check->index);
+    check->changes_index |= target && named_variable(target) == check->index;
     check->may_end_early |= called && called->is_noreturn;
     return true;
 }
@@ -82,8 +78,7 @@ static bool check_body_stmt(struct stmt *stmt, void *context)
     return true;
 }
 
-static bool is_counted(const struct stretch *stretch, const struct stmt *stmt,
-                       struct counted_loop *loop)
+static bool is_counted(const struct stretch *stretch, const struct stmt *stmt, struct counter *loop)
 {
     if (!find_step(stmt->loop.step, loop) || !find_first(stmt->loop.init, loop) ||
         !find_bound(stmt->loop.condition, loop))
@@ -106,7 +101,7 @@ static struct affine extreme_of(struct arena *arena, struct affine form, int64_t
         const struct term term = form.terms[form.term_count - 1];
         const struct amount last = amount_subtract(arena, *term.count, amount_of(1));
         if (term.stride.text)
-            return (struct affine){0};
+            return unknown_number;
         if ((term.stride.constant > 0) == (sign > 0))
             form.start = amount_add(arena, form.start, amount_multiply(arena, term.stride, last));
     }
@@ -115,7 +110,7 @@ static struct affine extreme_of(struct arena *arena, struct affine form, int64_t
 
 /* The index inside the body, or null if it cannot be bounded. That of a triangular loop is taken to
  * run over all that it ever does. */
-static const struct value *index_value(struct stretch *stretch, const struct counted_loop *loop)
+static const struct value *index_value(struct stretch *stretch, const struct counter *loop)
 {
     struct arena *arena = stretch->arena;
     struct affine first = evaluate(stretch, loop->first).number;
@@ -147,12 +142,12 @@ void execute_for(struct stretch *stretch, const struct stmt *stmt)
     execute(stretch, stmt->loop.init);
     evaluate(stretch, stmt->loop.condition);
     evaluate(stretch, stmt->loop.step);
-    struct counted_loop loop = {0};
+    struct counter loop = {0};
     const struct value *index =
         is_counted(stretch, stmt, &loop) ? index_value(stretch, &loop) : NULL;
     if (index)
         table_put(stretch->arena, &stretch->frame->bindings, loop.index, index);
-    struct affine count = index ? affine_of(*index->number.terms[0].count) : (struct affine){0};
+    struct affine count = index ? affine_of(*index->number.terms[0].count) : unknown_number;
     stretch->trips = affine_multiply(stretch->arena, stretch->trips, count);
     stretch->most_trips = affine_multiply(stretch->arena, stretch->most_trips, count);
     if (stretch->trips.is_known)

@@ -3,55 +3,15 @@
 #include "analysis/host/effects/stretch.h"
 
 #include "analysis/host/escape.h"
+#include "analysis/host/scopes.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-/* ---- Names */
-
-static bool same_name(const struct symbol *a, const struct symbol *b)
-{
-    return a->name && b->name && strcmp(a->name, b->name) == 0;
-}
-
-static const struct symbol *declared_namesake(const struct stmt *stmt,
-                                              const struct symbol *variable)
-{
-    if (stmt && stmt->kind == STMT_DECLARATION)
-        VEC_EACH (declared, stmt->declared)
-            if (same_name(*declared, variable))
-                return *declared;
-    return NULL;
-}
-
-/* What the variable's name means inside the function at the stretch's start, or null. */
-static const struct symbol *local_namesake(const struct stretch *stretch,
-                                           const struct symbol *variable)
-{
-    const struct stmt *where = stretch->where;
-    const struct symbol *found =
-        declared_namesake(where->kind == STMT_FOR ? where->loop.init : where, variable);
-    for (const struct stmt *inner = where; !found && inner->parent; inner = inner->parent) {
-        const struct stmt *outer = inner->parent;
-        if (outer->kind == STMT_FOR && outer->loop.init != inner)
-            found = declared_namesake(outer->loop.init, variable);
-        const struct stmt *declaration = first_declaration(stretch->program, outer, variable->name);
-        if (declaration && declaration->tokens.first < inner->tokens.first)
-            found = declared_namesake(declaration, variable);
-    }
-    VEC_EACH (parameter, stretch->function->parameters)
-        if (!found && same_name(*parameter, variable))
-            found = *parameter;
-    return found;
-}
+/* ---- Variables */
 
 static bool can_be_named(const struct stretch *stretch, const struct symbol *variable)
 {
-    const struct symbol *found = local_namesake(stretch, variable);
-    if (found || variable->linkage == LINKAGE_NONE)
-        return found == variable;
-    return variable->token < stretch->function->definition.first &&
-           !function_around(stretch->program->unit, variable->token);
+    return is_in_scope(stretch->program, stretch->function, stretch->where, variable);
 }
 
 /* Whether the variable begins its life inside the stretch. */
@@ -68,8 +28,6 @@ static bool is_in_own_frame(const struct stretch *stretch, const struct symbol *
     return is_inner(stretch, variable) ||
            (stretch->frame->caller && variable->storage == STORAGE_AUTOMATIC);
 }
-
-/* ---- Variables */
 
 unsigned type_holds(const struct type *type)
 {
@@ -130,8 +88,8 @@ struct value value_of_text(const struct stretch *stretch, const struct type *typ
         return value_at((struct base){.text = text});
     if (type_is_record(type))
         return value_at((struct base){.text = arena_format(stretch->arena, "&%s", text)});
-    if (!type_is_integer(type) || type_size(type) > 8)
-        return (struct value){0};
+    if (!is_followed_integer(type))
+        return unknown_value;
     if (type->kind != TYPE_LONG)
         text = arena_format(stretch->arena, "(long)%s", text);
     return (struct value){.number = affine_of(amount_of_text(text))};
@@ -143,12 +101,12 @@ struct value variable_value(const struct stretch *stretch, const struct symbol *
     if (bound)
         return *bound;
     if (may_change_unseen(stretch, variable, variable->type))
-        return (struct value){0};
+        return unknown_value;
     const struct value *stored = table_get(&stretch->changed, variable);
     if (is_in_own_frame(stretch, variable))
-        return stored ? *stored : (struct value){0};
+        return stored ? *stored : unknown_value;
     if (!can_be_named(stretch, variable))
-        return (struct value){0};
+        return unknown_value;
     struct value value = value_of_text(stretch, variable->type, variable->name);
     if (stored)
         value_join(&value, stored);
@@ -259,24 +217,23 @@ struct value loaded_value(const struct stretch *stretch, const struct value *pla
 {
     if (type_is_record(type))
         return *place;
-    bool is_followed =
-        type->kind == TYPE_POINTER || (type_is_integer(type) && type_size(type) <= 8);
+    bool is_followed = type->kind == TYPE_POINTER || is_followed_integer(type);
     if (!is_followed || (type->qualifiers & (QUALIFIER_VOLATILE | QUALIFIER_ATOMIC)) ||
         place->base_count != 1 || !place->bases[0].text || !place->number.is_known)
-        return (struct value){0};
+        return unknown_value;
     const struct symbol *variable = place->bases[0].variable;
     bool may_change =
         variable
             ? table_get(&stretch->changed, variable) || may_change_unseen(stretch, variable, type)
             : stretch->stored & (type_size(type) == 1 ? HOLDS_ANYTHING : scalar_holds(type));
     if (may_change)
-        return (struct value){0};
+        return unknown_value;
     if (place->number.term_count > 0 || place->bases[0].rows)
         return type->kind == TYPE_POINTER && place->number.term_count <= 1
                    ? any_row(stretch->arena, place->bases[0], &place->number)
-                   : (struct value){0};
+                   : unknown_value;
     const char *text = load_text(stretch, place->bases[0], place->number.start, type);
-    return text ? value_of_text(stretch, type, text) : (struct value){0};
+    return text ? value_of_text(stretch, type, text) : unknown_value;
 }
 
 void note_store(struct stretch *stretch, const struct value *place, unsigned holds)
@@ -285,7 +242,7 @@ void note_store(struct stretch *stretch, const struct value *place, unsigned hol
         note_stored(stretch, holds);
     for (int i = 0; i < place->base_count; i++) {
         if (place->bases[i].variable)
-            change_variable(stretch, place->bases[i].variable, &(struct value){0}, holds);
+            change_variable(stretch, place->bases[i].variable, &unknown_value, holds);
         else
             note_stored(stretch, holds);
     }

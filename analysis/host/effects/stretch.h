@@ -60,22 +60,45 @@ void note_use(struct stretch *stretch, enum use use, const struct value *place, 
 void note_store(struct stretch *stretch, const struct value *place, unsigned holds);
 unsigned type_holds(const struct type *type);
 
-/* ---- evaluate.c: expressions */
+/* ---- expressions.c */
 
 /* Notes what the expression touches. The value of a struct is the address of one that equals it. */
 struct value evaluate(struct stretch *stretch, const struct expr *expr);
+/* The same for an operand that C may skip. */
+struct value evaluate_perhaps(struct stretch *stretch, const struct expr *expr);
+void evaluate_children(struct stretch *stretch, const struct expr *expr);
+void execute_children(struct stretch *stretch, const struct stmt *stmt);
 
+/* ---- lvalues.c */
+
+struct value evaluate_place(struct stretch *stretch, const struct expr *lvalue); /* Its address. */
+struct value evaluate_load(struct stretch *stretch, const struct expr *lvalue);
+struct value evaluate_assignment(struct stretch *stretch, const struct expr *expr);
+/* An increment or a compound assignment. */
+struct value evaluate_update(struct stretch *stretch, const struct expr *target, bool goes_forward);
 /* Those variable lengths of the type that are written from this token on, not in a typedef. */
 void evaluate_written_lengths(struct stretch *stretch, const struct type *type, int first_token);
 
-/* ---- counters.c: `for` loops */
+struct value advance_pointer(struct stretch *stretch, struct value pointer, struct affine count,
+                             const struct type *element);
+bool is_never_negative(const struct expr *count);
 
-void execute_for(struct stretch *stretch, const struct stmt *stmt);
+/* ---- arithmetic.c */
 
-/* ---- effects.c: statements and calls */
+struct value evaluate_cast(struct stretch *stretch, const struct expr *expr);
+struct value evaluate_unary(struct stretch *stretch, const struct expr *expr);
+struct value evaluate_binary(struct stretch *stretch, const struct expr *expr);
+
+/* ---- calls.c */
+
+struct value evaluate_call(struct stretch *stretch, const struct expr *call);
+/* The call without its operands. Only one that is sure to run may be said to overwrite memory. */
+struct value evaluate_callee(struct stretch *stretch, const struct expr *call,
+                             const struct value *arguments, bool is_sure_to_run);
+
+/* ---- statements.c and counters.c */
 
 void execute(struct stretch *stretch, const struct stmt *stmt);
-void execute_children(struct stretch *stretch, const struct stmt *stmt);
-struct value evaluate_call(struct stretch *stretch, const struct expr *call);
+void execute_for(struct stretch *stretch, const struct stmt *stmt);
 
 #endif

@@ -75,7 +75,7 @@ void add_touch(struct arena *arena, struct effects *effects, struct touch touch)
         boxes += old->use == touch.use && base_equal(old->base, touch.base);
     }
     if (boxes >= MOST_BOXES_PER_OBJECT) {
-        touch.offset = (struct affine){0};
+        touch.offset = unknown_number;
         touch.condition = NULL;
         touch.may_go_back = true;
         touch.may_stray = !touch.base.variable;

@@ -95,8 +95,8 @@ static struct affine unless_too_long(struct affine form)
 {
     for (int i = 0; i < form.term_count; i++)
         if (is_too_long(form.terms[i].stride))
-            return (struct affine){0};
-    return is_too_long(form.start) ? (struct affine){0} : form;
+            return unknown_number;
+    return is_too_long(form.start) ? unknown_number : form;
 }
 
 struct affine affine_of(struct amount amount)
@@ -112,14 +112,14 @@ bool affine_is_fixed(const struct affine *form)
 struct affine affine_add(struct arena *arena, struct affine a, struct affine b)
 {
     if (!a.is_known || !b.is_known)
-        return (struct affine){0};
+        return unknown_number;
     a.start = amount_add(arena, a.start, b.start);
     for (int i = 0; i < b.term_count; i++) {
         int same = 0;
         while (same < a.term_count && a.terms[same].count != b.terms[i].count)
             same++;
         if (same == MAX_TERMS)
-            return (struct affine){0};
+            return unknown_number;
         if (same == a.term_count)
             a.terms[a.term_count++] = b.terms[i];
         else
@@ -131,7 +131,7 @@ struct affine affine_add(struct arena *arena, struct affine a, struct affine b)
 struct affine affine_multiply(struct arena *arena, struct affine a, struct affine b)
 {
     if (!a.is_known || !b.is_known || (a.term_count > 0 && b.term_count > 0))
-        return (struct affine){0};
+        return unknown_number;
     if (b.term_count > 0)
         return affine_multiply(arena, b, a);
     a.start = amount_multiply(arena, a.start, b.start);
@@ -143,6 +143,11 @@ struct affine affine_multiply(struct arena *arena, struct affine a, struct affin
 bool base_equal(struct base a, struct base b)
 {
     return a.variable == b.variable && same_text(a.text, b.text) && same_text(a.rows, b.rows);
+}
+
+bool is_followed_integer(const struct type *type)
+{
+    return type_is_integer(type) && type_size(type) <= 8;
 }
 
 struct value value_at(struct base base)
@@ -158,7 +163,7 @@ struct value value_off_device(void)
 
 bool value_join(struct value *into, const struct value *other)
 {
-    into->number = (struct affine){0};
+    into->number = unknown_number;
     if (!into->has_bases)
         return false;
     int old_count = into->base_count;
@@ -174,6 +179,6 @@ bool value_join(struct value *into, const struct value *other)
             into->bases[into->base_count++] = other->bases[i];
     }
     if (!fits)
-        *into = (struct value){0};
+        *into = unknown_value;
     return !fits || turns_back || into->base_count > old_count;
 }

@@ -11,8 +11,7 @@ struct amount {
     const char *text; /* An operand of type long, safe to evaluate; null if the scale is 0. */
 };
 
-/* Each may be null. */
-bool same_text(const char *a, const char *b);
+bool same_text(const char *a, const char *b); /* Either may be null. */
 
 struct amount amount_of(int64_t constant);
 struct amount amount_of_text(const char *text);
@@ -39,8 +38,10 @@ struct affine {
     int term_count;
 };
 
+static const struct affine unknown_number;
+
 struct affine affine_of(struct amount amount);
-bool affine_is_fixed(const struct affine *form);
+bool affine_is_fixed(const struct affine *form); /* It is known, and has no terms. */
 struct affine affine_add(struct arena *arena, struct affine a, struct affine b);
 struct affine affine_multiply(struct arena *arena, struct affine a, struct affine b);
 
@@ -64,6 +65,11 @@ struct value {
     struct base bases[MAX_BASES];
     int base_count;
 };
+
+static const struct value unknown_value;
+
+/* Whether it is an integer type that a `number` can hold. */
+bool is_followed_integer(const struct type *type);
 
 struct value value_at(struct base base);
 struct value value_off_device(void);

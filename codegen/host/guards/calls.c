@@ -3,7 +3,7 @@
 #include "codegen/host/guards/placer.h"
 
 #include "codegen/host/guards/entries.h"
-#include "codegen/host/guards/guard_calls.h"
+#include "codegen/host/guards/hoisted.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 
@@ -43,7 +43,7 @@ void put_in_front(struct placer *placer, const struct expr *expr, const char *de
 /* ---- Calls */
 
 /* Whether it has the same value whenever it is evaluated. Builtins may insist on a constant. */
-static bool is_timeless(const struct expr *operand)
+static bool is_constant_operand(const struct expr *operand)
 {
     long double number;
     int64_t integer;
@@ -58,12 +58,16 @@ static bool is_timeless(const struct expr *operand)
     return place->kind == EXPR_NAME || place->kind == EXPR_STRING;
 }
 
+static bool loads_or_chooses(const struct expr *expr)
+{
+    return expr->kind == EXPR_DEREF || expr->kind == EXPR_INDEX || expr->kind == EXPR_MEMBER ||
+           expr->kind == EXPR_CONDITIONAL;
+}
+
 /* Whether a guard in front of the call can work out its value. */
 static bool is_plain(const struct expr *operand)
 {
-    return !expr_has_side_effects(operand) && !holds_kind(operand, EXPR_DEREF) &&
-           !holds_kind(operand, EXPR_INDEX) && !holds_kind(operand, EXPR_MEMBER) &&
-           !holds_kind(operand, EXPR_CONDITIONAL);
+    return !expr_has_side_effects(operand) && !expr_holds(operand, loads_or_chooses);
 }
 
 static unsigned operands_reach(const struct placer *placer, const struct expr *call)
@@ -84,11 +88,10 @@ static const char **name_operands(struct placer *placer, const struct expr *call
         order_matters |= expr_has_side_effects(*argument);
     for (int i = count; is_needed && i >= 0; i--) {
         const struct expr *operand = i < count ? call->call.arguments.items[i] : call->call.callee;
-        /* The callee may keep a pointer to a literal, which would die with the variable. */
-        bool has_literal = operand->type->kind == TYPE_POINTER &&
-                           holds_kind(operand, EXPR_COMPOUND_LITERAL) &&
-                           !may_launch_in(placer, operand);
-        bool can_wait = is_timeless(operand) || (!order_matters && is_plain(operand)) ||
+        /* The callee may be given a pointer to the literal. */
+        bool has_literal =
+            operand->type->kind == TYPE_POINTER && must_keep_literal(placer, operand);
+        bool can_wait = is_constant_operand(operand) || (!order_matters && is_plain(operand)) ||
                         (i == count && expr_called_function(call));
         if (!can_wait && !has_literal)
             names[i] = new_temporary(placer);
@@ -114,7 +117,7 @@ static void guard_by_effects(struct placer *placer, const struct expr *call)
 {
     bool all_are_plain = true;
     VEC_EACH (argument, call->call.arguments)
-        all_are_plain &= is_plain(*argument) || is_timeless(*argument);
+        all_are_plain &= is_plain(*argument) || is_constant_operand(*argument);
     bool operands_launch = operands_reach(placer, call) & REACH_LAUNCH;
     bool touches_everything = callee_reach(placer->program, call) & REACH_ANYWHERE;
     bool fetches_kept =

@@ -1,8 +1,9 @@
 #include "codegen/host/guards/entries.h"
 
 #include "analysis/host/manner.h"
-#include "codegen/host/guards/guard_calls.h"
-#include "codegen/host/guards/heading.h"
+#include "codegen/host/fields.h"
+#include "codegen/host/guards/clones.h"
+#include "codegen/host/guards/hoisted.h"
 
 bool asks_for_its_caller(const struct host_function *function)
 {
@@ -88,22 +89,16 @@ static void print_preparer(struct text *out, const struct host_program *program,
 
 static const char *manner_text(struct arena *arena, struct manner manner)
 {
-    const char *const flags[] = {
-        manner.may_launch ? "MC_MAY_LAUNCH" : NULL,
-        manner.needs_entry ? "MC_NEEDS_ENTRY" : NULL,
-        manner.use == USE_READ ? "MC_READS_ARGUMENTS" : NULL,
-        manner.use == USE_WRITE ? "MC_WRITES_ARGUMENTS" : NULL,
-        manner.reaches_further ? "MC_REACHES_FURTHER" : NULL,
-        manner.touches_data ? "MC_TOUCHES_DATA" : NULL,
-        manner.stored & HOLDS_INTEGERS ? "MC_STORES_INTEGERS" : NULL,
-        manner.stored & HOLDS_POINTERS ? "MC_STORES_POINTERS" : NULL,
-        manner.stores_statics ? "MC_STORES_STATICS" : NULL,
-    };
-    const char *text = NULL;
-    for (int i = 0; i < COUNT_OF(flags); i++)
-        if (flags[i])
-            text = text ? arena_format(arena, "%s | %s", text, flags[i]) : flags[i];
-    return text ? text : "0";
+    const char *flags = with_flag(arena, "", manner.may_launch, "MC_MAY_LAUNCH");
+    flags = with_flag(arena, flags, manner.needs_entry, "MC_NEEDS_ENTRY");
+    flags = with_flag(arena, flags, manner.use == USE_READ, "MC_READS_ARGUMENTS");
+    flags = with_flag(arena, flags, manner.use == USE_WRITE, "MC_WRITES_ARGUMENTS");
+    flags = with_flag(arena, flags, manner.reaches_further, "MC_REACHES_FURTHER");
+    flags = with_flag(arena, flags, manner.touches_data, "MC_TOUCHES_DATA");
+    flags = with_flag(arena, flags, manner.stored & HOLDS_INTEGERS, "MC_STORES_INTEGERS");
+    flags = with_flag(arena, flags, manner.stored & HOLDS_POINTERS, "MC_STORES_POINTERS");
+    flags = with_flag(arena, flags, manner.stores_statics, "MC_STORES_STATICS");
+    return *flags ? flags : "0";
 }
 
 /* Whether other files may name it, or anything may call it through a pointer. */

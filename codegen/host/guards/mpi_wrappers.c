@@ -1,7 +1,5 @@
 #include "codegen/host/guards/mpi_wrappers.h"
 
-#include "codegen/host/rewrite/macros.h"
-
 #include <string.h>
 
 struct wrapper {

@@ -2,7 +2,7 @@
 #ifndef CODEGEN_HOST_GUARDS_PLACER_H
 #define CODEGEN_HOST_GUARDS_PLACER_H
 
-#include "codegen/host/guards/movement.h"
+#include "codegen/host/guards/explain.h"
 #include "codegen/host/guards/quiet_loops.h"
 
 struct placer {
@@ -27,8 +27,8 @@ void guard_statement(struct placer *placer, const struct stmt *stmt);
 void guard_value(struct placer *placer, const struct expr *expr); /* It may be null. */
 void guard_children(struct placer *placer, const struct expr *expr);
 void guard_parts(struct placer *placer, const struct stmt *stmt);
-bool may_launch_in(const struct placer *placer, const struct expr *expr);
-bool holds_kind(const struct expr *expr, enum expr_kind kind);
+/* Whether it holds a compound literal, which would die with any block that was put around it. */
+bool must_keep_literal(const struct placer *placer, const struct expr *expr);
 
 /* ---- calls.c */
 

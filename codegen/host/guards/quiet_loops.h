@@ -1,8 +1,8 @@
 /* Host loops for which only the running program can say whether guards in front will do.
  *
- * A callee in another file, or behind a pointer, may launch. But most are quiet, and say so (enum
- * mc_manner in rt/mc_calls.h). And a loop over `u[index[k]]` is guarded by the whole of `u`, which
- * is right for a sweep but wasteful for a few probes. */
+ * A callee in another file, or behind a pointer, may launch. But most are quiet: they never launch,
+ * and they say so (enum mc_manner in rt/mc_calls.h). And a loop over `u[index[k]]` is guarded by
+ * the whole of `u`, which is right for a sweep but wasteful for a few probes. */
 #ifndef CODEGEN_HOST_GUARDS_QUIET_LOOPS_H
 #define CODEGEN_HOST_GUARDS_QUIET_LOOPS_H
 

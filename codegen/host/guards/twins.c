@@ -1,6 +1,7 @@
 #include "codegen/host/guards/twins.h"
 
-#include "codegen/host/guards/heading.h"
+#include "analysis/host/reach.h"
+#include "codegen/host/guards/clones.h"
 #include "parser/walk.h"
 
 #include <string.h>
@@ -10,17 +11,36 @@ bool is_defined_before(const struct symbol *function, const struct symbol *calle
     return function->definition.first <= caller->definition.first;
 }
 
+/* From the name of each function that is declared at file scope to the first token that does so. */
+static struct table find_first_declarations(const struct unit *unit)
+{
+    struct table first = {0};
+    int depth = 0;
+    VEC_EACH (token, unit->tokens) {
+        const char *text = token->text;
+        depth += (*text == '(' || *text == '{') - (*text == ')' || *text == '}');
+        if (depth == 0 && token->kind == TOKEN_NAME && *token[1].text == '(' &&
+            !table_get_text(&first, text, strlen(text)))
+            table_put_text(unit->arena, &first, text, strlen(text), token);
+    }
+    return first;
+}
+
+struct twins twins_new(const struct host_program *program, struct rewrite *rewrite)
+{
+    return (struct twins){.program = program,
+                          .rewrite = rewrite,
+                          .unguarded = rewrite_snapshot(rewrite),
+                          .first_declarations = find_first_declarations(program->unit)};
+}
+
 /* A twin that is defined later takes its type from the function, which must then be in scope. */
-static bool is_declared_before(const struct tokens *tokens, const struct symbol *function,
+static bool is_declared_before(const struct twins *twins, const struct symbol *function,
                                const struct symbol *caller)
 {
-    for (int at = 0, depth = 0; at < caller->definition.first; at++) {
-        const char *text = tokens->items[at].text;
-        depth += (*text == '(' || *text == '{') - (*text == ')' || *text == '}');
-        if (depth == 0 && strcmp(text, function->name) == 0 && *tokens->items[at + 1].text == '(')
-            return true;
-    }
-    return false;
+    const struct token *first =
+        table_get_text(&twins->first_declarations, function->name, strlen(function->name));
+    return first && first - twins->program->unit->tokens.items < caller->definition.first;
 }
 
 bool has_twin(const struct twins *twins, const struct host_function *function,
@@ -31,7 +51,7 @@ bool has_twin(const struct twins *twins, const struct host_function *function,
     /* An inline definition may not call a static function. */
     return function->guards_itself && !caller->is_inline_only &&
            can_copy_body(twins->unguarded, unit, symbol) &&
-           (is_defined_before(symbol, caller) || is_declared_before(&unit->tokens, symbol, caller));
+           (is_defined_before(symbol, caller) || is_declared_before(twins, symbol, caller));
 }
 
 static const char *twin_name(struct arena *arena, const struct symbol *function,

@@ -17,9 +17,13 @@ enum caution {
 struct twins {
     const struct host_program *program;
     struct rewrite *rewrite;
-    struct rewrite *unguarded; /* The same, before any guard was written. */
+    struct rewrite *unguarded;       /* The same, before any guard was written. */
+    struct table first_declarations; /* From a function's name to a token. */
     symbol_list wanted[CAUTIONS];
 };
+
+/* Call it before any guard is written. */
+struct twins twins_new(const struct host_program *program, struct rewrite *rewrite);
 
 /* Whether a copy of `caller`'s code would call a twin of this function. */
 bool has_twin(const struct twins *twins, const struct host_function *function,

@@ -2,7 +2,7 @@
 #include "codegen/host/guards/placer.h"
 
 #include "analysis/host/escape.h"
-#include "codegen/host/guards/guard_calls.h"
+#include "codegen/host/guards/hoisted.h"
 #include "parser/walk.h"
 
 static bool visit_value(struct expr *expr, void *context)
@@ -26,9 +26,19 @@ void guard_children(struct placer *placer, const struct expr *expr)
     walk_expr_children(&(struct visitor){visit_value, visit_statement, placer}, expr);
 }
 
-bool may_launch_in(const struct placer *placer, const struct expr *expr)
+static bool may_launch_in(const struct placer *placer, const struct expr *expr)
 {
     return expr_reach(placer->program, expr) & REACH_LAUNCH;
+}
+
+static bool is_compound_literal(const struct expr *expr)
+{
+    return expr->kind == EXPR_COMPOUND_LITERAL;
+}
+
+bool must_keep_literal(const struct placer *placer, const struct expr *expr)
+{
+    return expr_holds(expr, is_compound_literal) && !may_launch_in(placer, expr);
 }
 
 void guard_parts(struct placer *placer, const struct stmt *stmt)
@@ -38,41 +48,10 @@ void guard_parts(struct placer *placer, const struct stmt *stmt)
 
 /* ---- Accesses */
 
-struct kind_search {
-    enum expr_kind kind;
-    bool found;
-};
-
-static bool find_kind(struct expr *expr, void *context)
-{
-    struct kind_search *search = context;
-    search->found |= expr->kind == search->kind;
-    return !search->found;
-}
-
-bool holds_kind(const struct expr *expr, enum expr_kind kind)
-{
-    struct kind_search search = {.kind = kind};
-    walk_expr(&(struct visitor){.expr = find_kind, .context = &search}, expr);
-    return search.found;
-}
-
-/* The lvalue that this one is a part of, with no pointer between; or null. */
-static const struct expr *enclosing_lvalue(const struct expr *lvalue)
-{
-    if (lvalue->kind == EXPR_MEMBER)
-        return lvalue->member.base;
-    if (lvalue->kind == EXPR_UNARY)
-        return lvalue->unary.operand;
-    if (lvalue->kind == EXPR_INDEX && lvalue->index.base->type->kind == TYPE_VECTOR)
-        return lvalue->index.base;
-    return NULL;
-}
-
 /* Guards what is evaluated in order to find an lvalue. */
 static void guard_place(struct placer *placer, const struct expr *lvalue)
 {
-    const struct expr *enclosing = enclosing_lvalue(lvalue);
+    const struct expr *enclosing = expr_enclosing_object(lvalue);
     if (enclosing) {
         guard_place(placer, enclosing);
         if (lvalue->kind == EXPR_INDEX)
@@ -88,7 +67,8 @@ static void guard_place(struct placer *placer, const struct expr *lvalue)
 static const struct expr *addressable_whole(const struct expr *lvalue)
 {
     const struct expr *whole = lvalue;
-    for (const struct expr *part = lvalue, *outer; (outer = enclosing_lvalue(part)); part = outer) {
+    for (const struct expr *part = lvalue, *outer; (outer = expr_enclosing_object(part));
+         part = outer) {
         const struct member *member = part->kind == EXPR_MEMBER ? part->member.member : NULL;
         if (!member || member->is_bit_field || member->is_packed ||
             (!member->name && part == whole))
@@ -122,8 +102,7 @@ static void guard_access(struct placer *placer, const struct expr *lvalue, enum 
         arena_format(placer->arena, "%s%s(", use == USE_READ ? "MC_LOAD" : "MC_STORE",
                      is_in_tight_code(placer) ? "_OFTEN" : "");
     const char *after = ")";
-    if (holds_kind(whole, EXPR_COMPOUND_LITERAL) && !may_launch_in(placer, whole)) {
-        /* The literal would die with the macro's block. */
+    if (must_keep_literal(placer, whole)) {
         before = use == USE_READ ? "(*(mc_read_all(), &" : "(*(mc_write_all(), &";
         after = "))";
     }

@@ -42,6 +42,11 @@ const char *host_var(struct site *site, const struct ir_var *var);
 void describe_memory(struct site *site);
 void print_footprint(struct site *site, const struct footprint *footprint); /* A table's rows. */
 
+/* ---- kernels.c */
+
+void print_levels(struct site *site, const struct grid *grid); /* A table's rows. */
+void describe_kernels(struct site *site);
+
 /* ---- merges.c */
 
 /* The initialiser of a struct mc_merge, or null for MC_MERGE_NEVER. */
@@ -57,5 +62,6 @@ void describe_starts(struct site *site);
 /* Opens and closes the array mc_<field>, and enters it and its count in the launch. */
 void open_table(struct site *site, const char *type, const char *field);
 void close_table(struct site *site, const char *field, const char *count_field);
+void end_table(struct site *site); /* Closes one that is no field of the launch. */
 
 #endif

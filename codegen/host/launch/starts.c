@@ -5,7 +5,7 @@
 #include "codegen/host/launch/site.h"
 
 /* The macro of rt/mc_rt.h that tells an odd start, or null if there is none. */
-static const char *oddness_test(const struct nest_variable *variable)
+static const char *odd_start_test(const struct nest_variable *variable)
 {
     if (variable->op == REDUCE_MIN || variable->op == REDUCE_MAX)
         return type_is_floating(variable->element) ? "MC_IS_NAN" : NULL;
@@ -41,7 +41,7 @@ void describe_starts(struct site *site)
 {
     struct text choice = {.arena = site->arena};
     VEC_EACH (variable, site->compiled->nest->variables) {
-        const char *test = variable->role == ROLE_REDUCTION ? oddness_test(variable) : NULL;
+        const char *test = variable->role == ROLE_REDUCTION ? odd_start_test(variable) : NULL;
         if (test)
             text_print(&choice, "%s ? \"'%s' starts as %s\" : ", odd_start(site, variable, test),
                        variable->symbol->name, variable->is_logical ? "neither 0 nor 1" : "NaN");

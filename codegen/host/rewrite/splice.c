@@ -1,7 +1,5 @@
 #include "codegen/host/rewrite/splice.h"
 
-#include "codegen/host/rewrite/macros.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +38,7 @@ static void print_mark(struct splice *splice)
         text_print(splice->out, " %s", quoted(splice->out->arena, name));
     text_print(splice->out, "\n");
     splice->named = splice->place.file;
-    splice->is_adrift = false;
+    splice->needs_mark = false;
 }
 
 /* A line marker of the preprocessor's, such as `# 12 "file" 2 3`, without its flags. */
@@ -50,7 +48,7 @@ static void copy_marker(struct splice *splice, const char *line, size_t length)
     if (name_end && strtol(line + 1, NULL, 10) > 0) {
         text_print(splice->out, "#line%.*s", (int)(name_end - line), line + 1);
         splice->named = NULL;
-        splice->is_adrift = false;
+        splice->needs_mark = false;
     }
 }
 
@@ -69,7 +67,7 @@ static void copy_part(struct splice *splice, const char *part, size_t length)
         }
     }
     bool is_directive = blanks < length && part[blanks] == '#';
-    if (blanks < length && (splice->is_adrift || (is_directive && *open_line(splice->out)))) {
+    if (blanks < length && (splice->needs_mark || (is_directive && *open_line(splice->out)))) {
         print_mark(splice);
         indent_like(splice, splice->at);
         part += blanks;
@@ -100,7 +98,7 @@ void splice_skip(struct splice *splice, int end)
     for (; splice->at < end; splice->at++) {
         if (splice->source[splice->at] == '\n') {
             splice->place.line++;
-            splice->is_adrift = true;
+            splice->needs_mark = true;
         }
     }
 }
@@ -134,7 +132,7 @@ static void start_new_line(struct splice *splice, const char *line, int own_inde
         layout->shift = 4 * layout->depth - own_indent;
     finish_line(splice->out);
     if (splice->marks_new_lines ||
-        (splice->is_adrift && !splice->has_own_marks && !layout->continues && holds_guard(line)))
+        (splice->needs_mark && !splice->has_own_marks && !layout->continues && holds_guard(line)))
         print_mark(splice);
     indent_like(splice, layout->anchor);
     for (int column = 0; column < own_indent + layout->shift; column++)
@@ -148,7 +146,7 @@ static void end_new_line(struct splice *splice)
     splice->layout.depth += *last == '{' || starts_with(line, "{ /*");
     splice->layout.continues = *line != '#' && !strchr(";{}/", *last);
     text_append(splice->out, "\n", 1);
-    splice->is_adrift = true;
+    splice->needs_mark = true;
 }
 
 static void insert_part(struct splice *splice, const char *part, size_t length)
@@ -188,7 +186,7 @@ void splice_insert(struct splice *splice, const char *text, int anchor)
 
 bool splice_is_between_new_lines(const struct splice *splice)
 {
-    return splice->is_adrift && !*open_line(splice->out);
+    return splice->needs_mark && !*open_line(splice->out);
 }
 
 bool splice_is_blank(const struct splice *splice, int end)

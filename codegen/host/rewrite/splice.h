@@ -21,9 +21,9 @@ struct splice {
     const char *source;
     int at;           /* The next byte of the source. */
     struct loc place; /* What the C compiler should take that byte's file and line to be. */
+    bool needs_mark;  /* Without one, the C compiler would not think so. */
     const struct source *named; /* By the last mark, if nothing since may have named another. */
-    bool has_own_marks;         /* The text that is being inserted has. */
-    bool is_adrift;             /* It would take them to be something else. */
+    bool has_own_marks;         /* The text that is being inserted holds `#line` marks. */
     /* Preprocessed text is made fit to be preprocessed again: it loses its definitions. */
     bool is_preprocessed;
     bool drops_openmp;

@@ -1,6 +1,6 @@
-/* New functions that are made in the likeness of one of the user's. */
-#ifndef CODEGEN_HOST_GUARDS_HEADING_H
-#define CODEGEN_HOST_GUARDS_HEADING_H
+/* Copies of the user's functions under other names, for second entries and twins. */
+#ifndef CODEGEN_HOST_GUARDS_CLONES_H
+#define CODEGEN_HOST_GUARDS_CLONES_H
 
 #include "codegen/host/rewrite.h"
 

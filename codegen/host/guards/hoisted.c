@@ -1,4 +1,4 @@
-#include "codegen/host/guards/guard_calls.h"
+#include "codegen/host/guards/hoisted.h"
 
 #include "parser/walk.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
-/* Effects as calls of rt/mc_guard.h. */
-#ifndef CODEGEN_HOST_GUARDS_GUARD_CALLS_H
-#define CODEGEN_HOST_GUARDS_GUARD_CALLS_H
+/* The guards that stand in front of a loop or a call: its effects, as calls of rt/mc_guard.h. */
+#ifndef CODEGEN_HOST_GUARDS_HOISTED_H
+#define CODEGEN_HOST_GUARDS_HOISTED_H
 
 #include "analysis/host/effects.h"
 

@@ -1,4 +1,4 @@
-#include "codegen/host/guards/heading.h"
+#include "codegen/host/guards/clones.h"
 
 #include "parser/walk.h"
 

@@ -1,4 +1,4 @@
-#include "codegen/host/guards/movement.h"
+#include "codegen/host/guards/explain.h"
 
 #include "parser/walk.h"
 

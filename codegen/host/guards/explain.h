@@ -1,6 +1,6 @@
 /* The part of --explain that says where data moves, and why. */
-#ifndef CODEGEN_HOST_GUARDS_MOVEMENT_H
-#define CODEGEN_HOST_GUARDS_MOVEMENT_H
+#ifndef CODEGEN_HOST_GUARDS_EXPLAIN_H
+#define CODEGEN_HOST_GUARDS_EXPLAIN_H
 
 #include "analysis/host/effects.h"
 #include "support/text.h"
