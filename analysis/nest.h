@@ -7,6 +7,7 @@
 #include "analysis/nest/atomic.h"
 #include "analysis/nest/counted.h"
 #include "parser/parser.h"
+#include "support/table.h"
 
 /* Locals of the launch site, set once from the outermost loop's header. Its index takes the
  * values first + step * t for t in [0, count). The first has the index's type; the others are
@@ -71,8 +72,18 @@ struct nest {
     bool needs_one_thread; /* On the CPU; a device may still run it, unless it has that reason. */
 };
 
+/* What one nest learns of the code around it, kept so that the next need not go through its whole
+ * function again. A zeroed one is empty. Clear it when the tree changes, and to free it. */
+struct nest_cache {
+    struct arena *arena;
+    struct table functions, variables; /* By symbol; see analysis/nest/liveness.c. */
+};
+
+void nest_cache_clear(struct nest_cache *cache);
+
 /* For a directive with no `outer`. Returns null after reporting errors. */
-struct nest *analyse_nest(struct unit *unit, const struct directive *directive);
+struct nest *analyse_nest(struct unit *unit, struct nest_cache *cache,
+                          const struct directive *directive);
 
 /* What a partial result of a narrowed reduction starts from. */
 static inline int64_t narrowed_identity(const struct nest_variable *variable)

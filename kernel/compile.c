@@ -122,12 +122,14 @@ compiled_loop_list compile_loops(struct unit *unit, const struct kernel_options 
     check_atomics(unit);
     if (unit->diag->error_count)
         return loops;
+    struct nest_cache nests = {0};
     VEC_EACH (directive, unit->parallel_loops) {
-        struct nest *nest = (*directive)->outer ? NULL : analyse_nest(unit, *directive);
+        struct nest *nest = (*directive)->outer ? NULL : analyse_nest(unit, &nests, *directive);
         struct compiled_loop *compiled = nest ? compile_loop(unit, &shared, nest, options) : NULL;
         if (compiled)
             VEC_PUSH(unit->arena, loops, compiled);
     }
+    nest_cache_clear(&nests);
     if (options->tuning && !unit->diag->error_count)
         warn_of_changed_loops(unit, loops, options->tuning);
     return loops;

@@ -2,6 +2,7 @@
  * runs serially within an iteration, which is what the serial program does. */
 #include "analysis/nest/check.h"
 
+#include "analysis/nest/liveness.h"
 #include "analysis/nest/syntax.h"
 #include "parser/walk.h"
 

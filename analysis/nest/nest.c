@@ -1,7 +1,7 @@
 /* Finds each nest of annotated loops, and runs the checks of check.h on it. */
 #include "analysis/nest/check.h"
 
-#include "analysis/nest/paths.h"
+#include "analysis/nest/flow/paths.h"
 #include "analysis/nest/syntax.h"
 
 const struct nest_variable *nest_variable(const struct nest *nest, const struct symbol *symbol)
@@ -23,7 +23,7 @@ static bool writes_to_stderr(const struct expr *call)
 }
 
 /* Whether the result of the call, or what it prints, depends on the calls before it. */
-static bool keeps_order(const struct expr *call)
+static bool depends_on_order(const struct expr *call)
 {
     return is_one_of(library_callee(call),
                      "printf fprintf vprintf vfprintf dprintf puts fputs putchar putc fputc fwrite "
@@ -36,7 +36,7 @@ static bool keeps_order(const struct expr *call)
 static const struct expr *ordered_call(const struct flow *flow)
 {
     VEC_EACH (call, flow->library_calls)
-        if (keeps_order((*call)->expr) && reaches_exit(flow, *call))
+        if (depends_on_order((*call)->expr) && reaches_exit(flow, *call))
             return (*call)->expr;
     return NULL;
 }
@@ -95,11 +95,13 @@ static bool is_short_enough(struct unit *unit, const struct directive *directive
     return false;
 }
 
-struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
+struct nest *analyse_nest(struct unit *unit, struct nest_cache *cache,
+                          const struct directive *directive)
 {
     struct nest *nest = NEW(unit->arena, struct nest);
     *nest = (struct nest){.directive = directive, .function = directive->function};
-    struct checker checker = {.unit = unit, .arena = unit->arena, .diag = unit->diag, .nest = nest};
+    struct checker checker = {
+        .unit = unit, .arena = unit->arena, .diag = unit->diag, .nest = nest, .cache = cache};
     int errors = unit->diag->error_count;
     checker.scratch = arena_new();
     if (!is_short_enough(unit, directive) || !find_levels(&checker)) {
@@ -112,7 +114,7 @@ struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
         pointers = section_pointers(&checker, pointers, *merged);
     checker.flow = iteration_flow(unit->arena, nest, pointers);
     check_jumps(&checker);
-    if (directive->standard != STANDARD_MC)
+    if (has_foreign_pragma(&checker))
         check_foreign_body(&checker);
     assign_roles(&checker);
     nest->needs_one_thread = needs_one_thread(&checker);
@@ -121,6 +123,6 @@ struct nest *analyse_nest(struct unit *unit, const struct directive *directive)
     /* Each of the next annotated loops down is a nest to check; it checks those inside it. */
     VEC_EACH (deeper, checker.deeper)
         if (unit->diag->error_count == errors && !stmt_contains(nest->body, (*deeper)->outer->stmt))
-            analyse_nest(unit, *deeper);
+            analyse_nest(unit, cache, *deeper);
     return unit->diag->error_count == errors ? nest : NULL;
 }

@@ -1,11 +1,6 @@
-/* Tells an array or struct that is one iteration's working space from one that iterations share.
- *
- * Iterations that share an array write different parts of it, so where they write depends on the
- * iteration. One that every iteration starts by writing at the same place cannot be shared. It is
- * working space if it is then read, and no read is seen to want what an earlier iteration left. */
-#include "analysis/nest/check.h"
+#include "analysis/nest/scratch.h"
 
-#include "analysis/nest/paths.h"
+#include "analysis/nest/flow/paths.h"
 #include "analysis/nest/syntax.h"
 #include "parser/constant.h"
 
@@ -44,10 +39,12 @@ static bool reads_too_early(const struct flow *flow, event_list events, const st
         else
             return false;
     }
-    struct span bare = {.low = end_of_cover(earlier, read->span.low)};
-    bare.high = bare.low + 1;
+    /* The first byte that it reads and no earlier write covers. */
+    struct span unwritten = {.low = end_of_cover(earlier, read->span.low)};
+    unwritten.high = unwritten.low + 1;
     VEC_EACH (write, later)
-        if (overlap(bare, read->span) && (*write)->span.is_known && overlap(bare, (*write)->span))
+        if (overlap(unwritten, read->span) && (*write)->span.is_known &&
+            overlap(unwritten, (*write)->span))
             return true;
     return false;
 }

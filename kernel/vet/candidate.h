@@ -3,6 +3,7 @@
 #define KERNEL_VET_CANDIDATE_H
 
 #include "analysis/access.h"
+#include "analysis/nest.h"
 #include "parser/parser.h"
 
 /* A loop that may run in parallel. Its directive covers that one loop, and its claims are said. */
@@ -18,13 +19,14 @@ struct vetting {
     VEC(struct candidate *) candidates;
     struct table by_loop; /* From a STMT_FOR to its candidate. */
     int rejections;
+    struct nest_cache nests; /* Cleared whenever a directive is attached or detached. */
 };
 
 /* Tries an attached candidate as an outermost loop. Rejects it, or loops inside it, or neither. */
 void try_candidate(struct vetting *vetting, struct candidate *candidate);
 
 /* Puts an atomic directive before each update, by this loop, of an element that data choose. */
-void make_scatters_atomic(struct unit *unit, const struct directive *loop,
+void make_scatters_atomic(struct vetting *vetting, const struct directive *loop,
                           const struct accesses *accesses);
 
 /* Gives a loop what the constructs around it say of their loops. */

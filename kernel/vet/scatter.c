@@ -65,9 +65,10 @@ static bool mark_update(struct stmt *stmt, void *context)
     return false;
 }
 
-void make_scatters_atomic(struct unit *unit, const struct directive *loop,
+void make_scatters_atomic(struct vetting *vetting, const struct directive *loop,
                           const struct accesses *accesses)
 {
+    struct unit *unit = vetting->unit;
     VEC_EACH (write, accesses->list) {
         if (!write->writes || write->is_atomic || write->loops.count == 0 ||
             !ir_is_number(write->place->type) || array_is_reduced(accesses->loop, write->array) ||
@@ -78,5 +79,6 @@ void make_scatters_atomic(struct unit *unit, const struct directive *loop,
             walk_stmt(&(struct visitor){.stmt = mark_update, .context = &marking},
                       (*function)->body);
         }
+        nest_cache_clear(&vetting->nests);
     }
 }

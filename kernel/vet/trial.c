@@ -35,6 +35,7 @@ static void reject(struct vetting *vetting, struct candidate *candidate, struct 
                    const char *fault)
 {
     detach_directive(vetting->unit, candidate->directive);
+    nest_cache_clear(&vetting->nests);
     candidate->is_attached = false;
     candidate->fault = arena_format(vetting->unit->arena, "%s", fault);
     candidate->fault_loc = loc;
@@ -62,7 +63,7 @@ static void try_inner_nests(struct vetting *vetting, const struct directive *out
             continue;
         struct trial trial;
         start_trial(&trial, vetting);
-        has_passed(&trial, candidate, analyse_nest(&trial.unit, inner));
+        has_passed(&trial, candidate, analyse_nest(&trial.unit, &vetting->nests, inner));
     }
 }
 
@@ -112,7 +113,7 @@ void try_candidate(struct vetting *vetting, struct candidate *candidate)
     try_inner_nests(vetting, candidate->directive);
     struct trial trial;
     start_trial(&trial, vetting);
-    struct nest *nest = analyse_nest(&trial.unit, candidate->directive);
+    struct nest *nest = analyse_nest(&trial.unit, &vetting->nests, candidate->directive);
     if (!has_passed(&trial, candidate, nest))
         return;
     struct ir_loop *loop = lower_loop(&trial.unit, &(struct lowered_unit){0}, nest);
@@ -134,7 +135,7 @@ void try_candidate(struct vetting *vetting, struct candidate *candidate)
     if (vetting->rejections == rejections) {
         check_dependences(&trial.unit, nest, loop, trial.accesses);
         if (has_passed(&trial, candidate, nest))
-            make_scatters_atomic(vetting->unit, candidate->directive, trial.accesses);
+            make_scatters_atomic(vetting, candidate->directive, trial.accesses);
     } else if (candidate->is_attached) {
         try_candidate(vetting, candidate); /* With fewer levels, variables may have other roles. */
     }

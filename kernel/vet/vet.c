@@ -133,8 +133,10 @@ static bool runs_in_parallel(const struct search *search, struct candidate *cand
     struct directive *directive = candidate->directive;
     if (candidate->fault || directive->claim == CLAIM_SERIAL)
         return false;
-    if (!candidate->is_attached)
+    if (!candidate->is_attached) {
         attach_directive(vetting->unit, directive);
+        nest_cache_clear(&vetting->nests);
+    }
     candidate->is_attached = true;
     for (const struct stmt *outer = directive->stmt->parent; outer; outer = outer->parent) {
         const struct candidate *serial = table_get(&vetting->by_loop, outer);
@@ -220,6 +222,7 @@ void vet_loops(struct unit *unit)
             walk_stmt(&(struct visitor){.stmt = visit, .context = &search}, (*function)->body);
         }
     }
+    nest_cache_clear(&vetting.nests);
     VEC_EACH (function, unit->functions) {
         const struct stmt *body = (*function)->body;
         walk_stmt(&(struct visitor){.stmt = drop_malformed_atomic, .context = unit}, body);

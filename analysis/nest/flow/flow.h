@@ -3,10 +3,11 @@
  * It follows calls, and pointers that were made from a variable's address, so `fill(scratch, i)`
  * writes `scratch`. Each access says where in the variable it falls, and how that depends on the
  * iteration of the parallel loops. */
-#ifndef ANALYSIS_NEST_FLOW_H
-#define ANALYSIS_NEST_FLOW_H
+#ifndef ANALYSIS_NEST_FLOW_FLOW_H
+#define ANALYSIS_NEST_FLOW_FLOW_H
 
 #include "analysis/nest.h"
+#include "support/table.h"
 
 /* How a value differs between the iterations of the parallel loops. */
 enum variation {
@@ -30,13 +31,14 @@ struct condition {
     bool is_invariant;
 };
 
+/* The tests around an event, innermost first. */
 struct guard {
     const struct condition *condition;
     const struct guard *outer;
 };
 
 enum event_kind {
-    EVENT_JOIN,
+    EVENT_JOIN,   /* It does nothing: paths meet or part here. */
     EVENT_BRANCH, /* Reached only if `condition` has `truth`. */
     EVENT_READ,
     EVENT_WRITE,
@@ -77,6 +79,7 @@ struct flow {
     struct event *exit;
     event_list loop_exits; /* Where each outermost annotated loop ends: see `nest`. */
     event_list library_calls;
+    struct table by_variable, by_pointer;     /* See events_of. */
     const struct directive *malformed_atomic; /* Or null. */
     bool calls_unknown; /* Through a pointer, or to a function of the user's with no body here. */
 };

@@ -1,4 +1,4 @@
-#include "analysis/nest/paths.h"
+#include "analysis/nest/flow/paths.h"
 
 /* carried_read tries every outcome of at most this many tests. */
 enum { MAX_CASES = 8 };

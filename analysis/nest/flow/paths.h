@@ -1,8 +1,8 @@
 /* Questions about the paths through a flow. */
-#ifndef ANALYSIS_NEST_PATHS_H
-#define ANALYSIS_NEST_PATHS_H
+#ifndef ANALYSIS_NEST_FLOW_PATHS_H
+#define ANALYSIS_NEST_FLOW_PATHS_H
 
-#include "analysis/nest/flow.h"
+#include "analysis/nest/flow/flow.h"
 
 /* Which of one variable's events count. */
 struct path_query {

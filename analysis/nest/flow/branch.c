@@ -1,5 +1,5 @@
 /* Builds the flow of tests, and notes what each way out of one implies. */
-#include "analysis/nest/flow_builder.h"
+#include "analysis/nest/flow/builder.h"
 
 #include "analysis/nest/syntax.h"
 #include "parser/constant.h"
@@ -41,7 +41,7 @@ void fork_on(struct builder *builder, struct condition condition, struct estimat
 static void order_by_first_pass(const struct builder *builder, struct condition test,
                                 struct event *ways[2])
 {
-    for (const struct scope *scope = builder->scope; scope; scope = scope->outer) {
+    for (const struct jump_scope *scope = builder->scope; scope; scope = scope->outer) {
         const struct counted_loop *loop = scope->counted;
         int64_t first;
         if (!loop || named_variable(test.left) != loop->index)
@@ -99,7 +99,7 @@ static uint64_t pinned_levels(struct builder *builder, const struct expr *test)
         return pinned_levels(builder, sides[0]) | pinned_levels(builder, sides[1]);
     if (test->binary.op != OP_EQ || expr_has_side_effects(test))
         return 0;
-    for (int level = 0; level < builder->nest->levels.count && level < 64; level++)
+    for (int level = 0; level < builder->nest->levels.count && level < MASK_BITS; level++)
         for (int side = 0; side < 2; side++)
             if (named_variable(sides[side]) == builder->nest->levels.items[level].index &&
                 trace_expr(builder, sides[!side]).variation == INVARIANT)
