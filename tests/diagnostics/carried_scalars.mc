@@ -51,3 +51,16 @@ void carry(int n, int *a, int *b)
         b[i] = sum;
     }
 }
+
+static int tick(void)
+{
+    static int ticks; // NOTE: all iterations share this static variable
+    return ticks++;   // ERROR: 'ticks' carries a value
+}
+
+void number(int n, int *a)
+{
+#pragma mc parallel for
+    for (int i = 0; i < n; i++)
+        a[i] = tick();
+}
