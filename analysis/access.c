@@ -1,6 +1,5 @@
 #include "analysis/access.h"
 
-#include "analysis/symbolic.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -189,13 +188,6 @@ static void visit_stmt(struct position at, const struct ir_stmt *stmt)
     visit_block(at, &stmt->body);
 }
 
-/* Whether the statement is `if (c) { ...; continue; }`. */
-static bool is_skip(const struct ir_stmt *stmt)
-{
-    return stmt->kind == IR_IF && !stmt->otherwise.count && stmt->body.count &&
-           VEC_LAST(stmt->body)->kind == IR_CONTINUE;
-}
-
 static void visit_block(struct position at, const ir_block *block)
 {
     const bool has_entries = may_be_entered_midway(block);
@@ -203,7 +195,7 @@ static void visit_block(struct position at, const ir_block *block)
         const struct ir_stmt *stmt = block->items[index];
         const ir_block alone = ir_slice(block, index, index + 1);
         visit_stmt(at, stmt);
-        if (is_skip(stmt) && !has_entries)
+        if (ir_is_skip(stmt) && !has_entries)
             at = guarded(at, stmt->value, false);
         else if (ir_exits(&alone))
             at.guards_are_all = false;
@@ -236,4 +228,39 @@ bool array_is_written(const struct accesses *accesses, const struct ir_array *ar
         if (access->array == array && access->writes)
             return true;
     return false;
+}
+
+const struct access *row_pointer_read(const struct accesses *accesses, const struct access *access)
+{
+    VEC_EACH (slot, accesses->list)
+        if (ir_equal(see_through(accesses, slot->place), access->row->operands[0]))
+            return slot;
+    return NULL;
+}
+
+static bool is_stmt(struct ir_stmt *stmt, void *wanted)
+{
+    return stmt == wanted;
+}
+
+bool block_holds(const ir_block *block, const struct access *access)
+{
+    return ir_any_stmt(block, is_stmt, (void *)access->stmt);
+}
+
+bool is_packed(const struct access *access)
+{
+    for (const struct ir_expr *part = access->place; part->operand_count; part = part->operands[0])
+        if (part->kind == IR_MEMBER &&
+            (part->operands[0]->type->align < access->size || part->field->offset % access->size))
+            return true;
+    return false;
+}
+
+int position_in(const loop_list *loops, const struct ir_stmt *loop)
+{
+    for (int at = 0; at < loops->count; at++)
+        if (loops->items[at] == loop)
+            return at;
+    return -1;
 }

@@ -6,11 +6,13 @@
 #ifndef ANALYSIS_ACCESS_H
 #define ANALYSIS_ACCESS_H
 
-#include "analysis/poly.h"
+#include "analysis/symbolic.h"
 #include "ir/loop.h"
 #include "support/table.h"
 
 typedef VEC(const struct ir_stmt *) loop_list;
+
+int position_in(const loop_list *loops, const struct ir_stmt *loop); /* Or -1. */
 
 struct access {
     const struct ir_array *array;
@@ -44,36 +46,21 @@ struct accesses {
     VEC(struct access) list;  /* In the order in which an iteration makes them. */
     struct table definitions; /* From a local that is seen through to its value. */
     struct table indices;     /* From an index to its IR_FOR. */
-    struct table loaded;      /* From a local that is set once, from memory, to that value. */
+    struct table loaded; /* From a local that is set once but is not seen through, to its value. */
 };
 
 struct accesses *find_accesses(struct arena *arena, const struct ir_loop *loop);
-
-/* An expression of the loop, with locals seen through. */
-const struct ir_expr *see_through(const struct accesses *accesses, const struct ir_expr *expr);
-/* An integer expression of the loop as a polynomial. Sets *may_wrap (if given), never clears it. */
-struct poly poly_of(const struct accesses *accesses, const struct ir_expr *expr, bool *may_wrap);
-
-/* Whether it reads neither memory nor a local that changes, and so keeps its value. */
-bool is_stable(const struct accesses *accesses, const struct ir_expr *expr);
-/* Whether it depends on values alone, so that the host can compute it. */
-bool is_invariant(const struct ir_expr *expr);
-bool poly_is_invariant(struct poly a);
-/* A term as an invariant factor times the product of the atoms that vary. */
-void split_invariant(struct arena *arena, const struct poly_term *term, struct poly *factor,
-                     struct poly *varying);
-/* The invariant multiple of such a product in a sum. Its atoms may be in other terms as well. */
-struct poly invariant_multiple(struct arena *arena, struct poly sum, struct poly product);
 
 /* Whether the access runs in every iteration of its loops. */
 bool is_unconditional(const struct access *access);
 /* Whether its address may depend on what memory holds, as that of a[index[i]] does. */
 bool depends_on_data(const struct accesses *accesses, const struct access *access);
+/* Whether it may lie at an address that its size does not divide. */
+bool is_packed(const struct access *access);
+/* Whether it is made by one of the block's statements, or inside one. */
+bool block_holds(const ir_block *block, const struct access *access);
+/* The read of the pointer that a row's access goes through, or null. */
+const struct access *row_pointer_read(const struct accesses *accesses, const struct access *access);
 bool array_is_written(const struct accesses *accesses, const struct ir_array *array);
-
-/* The iterations of an IR_FOR, as an ir_i64 that is never negative, with locals seen through. */
-const struct ir_expr *trip_count(const struct accesses *accesses, const struct ir_stmt *loop);
-const struct ir_expr *signed_step(const struct accesses *accesses, const struct ir_stmt *loop);
-bool counts_up(const struct ir_stmt *loop);
 
 #endif

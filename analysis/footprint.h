@@ -12,7 +12,9 @@ struct box_dimension {
 /* An mc_access. Its expressions are ir_i64 in terms of values, and count bytes. */
 struct box {
     const struct ir_array *array;
-    bool reads, writes, is_atomic, is_exact, may_wrap;
+    bool reads, writes, is_atomic;
+    bool is_exact;                       /* Every byte of it is touched. */
+    bool may_wrap;                       /* As in struct access. */
     const struct ir_expr *offset, *size; /* Null if the box is unbounded. */
     ir_expr_list level_strides;          /* One for each level of the grid, or none. */
     VEC(struct box_dimension) inner;

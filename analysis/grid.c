@@ -39,3 +39,11 @@ struct grid find_grid(const struct accesses *accesses)
     }
     return grid;
 }
+
+bool grid_is_ragged(const struct grid *grid)
+{
+    VEC_EACH (level, grid->levels)
+        if (level->is_ragged)
+            return true;
+    return false;
+}

@@ -21,6 +21,7 @@ struct grid {
 };
 
 struct grid find_grid(const struct accesses *accesses);
+bool grid_is_ragged(const struct grid *grid); /* At any level. */
 
 /* False if the host cannot bound the loop's iterations. */
 bool find_level(const struct accesses *accesses, const struct ir_stmt *loop,

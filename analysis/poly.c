@@ -6,8 +6,6 @@
 
 #include <assert.h>
 
-#include <stdlib.h>
-
 static int occurrences(const struct poly_term *term, const struct ir_expr *atom)
 {
     int count = 0;
@@ -43,7 +41,7 @@ static void add_term(struct arena *arena, struct poly *sum, struct poly_term ter
             VEC_PUSH(arena, sum->terms, term);
         return;
     }
-    like->coefficient = (int64_t)((uint64_t)like->coefficient + (uint64_t)term.coefficient);
+    like->coefficient = wrapping_add(like->coefficient, term.coefficient);
     assert(sum->terms.items);
     if (!like->coefficient) {
         for (; like < &VEC_LAST(sum->terms); like++)
@@ -71,12 +69,27 @@ struct poly poly_atom(struct arena *arena, const struct ir_expr *atom)
     return poly_of_term(arena, term);
 }
 
+struct poly poly_var(struct arena *arena, struct ir_var *var)
+{
+    return poly_atom(arena, ir_use(arena, var));
+}
+
+struct poly poly_constant_or_atom(struct arena *arena, const struct ir_expr *value)
+{
+    return value->kind == IR_INT ? poly_constant(arena, value->integer) : poly_atom(arena, value);
+}
+
 struct poly poly_add(struct arena *arena, struct poly a, struct poly b)
 {
     struct poly sum = poly_scale(arena, a, 1);
     VEC_EACH (term, b.terms)
         add_term(arena, &sum, *term);
     return sum;
+}
+
+struct poly poly_add_constant(struct arena *arena, struct poly a, int64_t constant)
+{
+    return poly_add(arena, a, poly_constant(arena, constant));
 }
 
 struct poly poly_sub(struct arena *arena, struct poly a, struct poly b)
@@ -124,10 +137,15 @@ bool poly_equal(struct poly a, struct poly b)
     return true;
 }
 
+int64_t poly_coefficient(struct poly a, ir_expr_list atoms)
+{
+    const struct poly_term *term = like_term(a, &(struct poly_term){.atoms = atoms});
+    return term ? term->coefficient : 0;
+}
+
 int64_t poly_constant_term(struct poly a)
 {
-    const struct poly_term *constant = like_term(a, &(struct poly_term){0});
-    return constant ? constant->coefficient : 0;
+    return poly_coefficient(a, (ir_expr_list){0});
 }
 
 bool poly_is_constant(struct poly a, int64_t *value)
@@ -171,18 +189,24 @@ bool poly_split(struct arena *arena, struct poly a, const struct ir_var *var, st
     return true;
 }
 
-struct poly poly_substitute(struct arena *arena, struct poly a, const struct ir_var *var,
-                            struct poly with)
+struct poly poly_replace_atom(struct arena *arena, struct poly a, const struct ir_expr *replaced,
+                              struct poly with)
 {
     struct poly sum = {0};
     VEC_EACH (term, a.terms) {
         struct poly product = poly_constant(arena, term->coefficient);
         VEC_EACH (atom, term->atoms)
-            product =
-                poly_mul(arena, product, ir_is_var(*atom, var) ? with : poly_atom(arena, *atom));
+            product = poly_mul(arena, product,
+                               ir_equal(*atom, replaced) ? with : poly_atom(arena, *atom));
         sum = poly_add(arena, sum, product);
     }
     return sum;
+}
+
+struct poly poly_substitute(struct arena *arena, struct poly a, struct ir_var *var,
+                            struct poly with)
+{
+    return poly_replace_atom(arena, a, ir_use(arena, var), with);
 }
 
 bool poly_divide(struct arena *arena, struct poly a, int64_t divisor, struct poly *quotient)
@@ -232,9 +256,4 @@ const struct ir_expr *poly_expr(struct arena *arena, struct poly a, const struct
         }
     }
     return constant_leads ? sum : ir_binary(arena, IR_ADD, sum, constant);
-}
-
-int64_t common_divisor(int64_t a, int64_t b)
-{
-    return b == 0 ? llabs(a) : common_divisor(b, a % b);
 }

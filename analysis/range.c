@@ -3,7 +3,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 
-#define BEYOND_ANY_ARRAY (INT64_C(1) << 40)
+static const int64_t BEYOND_ANY_ARRAY = INT64_C(1) << 40;
 
 /* In a chain such as y = x * x % m, z = y * y % m, each link multiplies both the work and the size
  * of the bounds. Past these limits, a part counts as one that cannot be bounded. */
@@ -271,4 +271,14 @@ bool poly_range(const struct accesses *accesses, struct poly value, struct range
 bool expr_range(const struct accesses *accesses, const struct ir_expr *value, struct range *range)
 {
     return bound_expr(&(struct query){.accesses = accesses}, value, range);
+}
+
+bool trip_range(const struct accesses *accesses, const struct ir_stmt *loop, struct range *range)
+{
+    return expr_range(accesses, trip_count(accesses, loop), range);
+}
+
+void extend_range(struct arena *arena, struct range *range, struct range more)
+{
+    *range = range->low ? hull(arena, *range, more) : more;
 }

@@ -13,9 +13,10 @@ struct range {
 /* The values that an integer takes anywhere in the loop. False if they cannot be bounded. */
 bool poly_range(const struct accesses *accesses, struct poly value, struct range *range);
 bool expr_range(const struct accesses *accesses, const struct ir_expr *value, struct range *range);
+/* Of an IR_FOR's trip count. */
+bool trip_range(const struct accesses *accesses, const struct ir_stmt *loop, struct range *range);
 
-/* The same where one access runs, which its tests and triangular loops may narrow. */
-bool range_at_access(const struct accesses *accesses, const struct access *access,
-                     struct poly value, struct range *range);
+/* Makes a range hold `more` too. A zeroed range holds nothing. */
+void extend_range(struct arena *arena, struct range *range, struct range more);
 
 #endif

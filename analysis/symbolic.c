@@ -1,6 +1,6 @@
-/* The values of a loop's expressions: seen through locals, and as polynomials. */
 #include "analysis/symbolic.h"
 
+#include "analysis/access.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -96,6 +96,8 @@ void find_definitions(struct accesses *accesses)
     ir_any_stmt(&accesses->loop->nest, note_definition, &survey);
 }
 
+/* ---- Invariants */
+
 static bool varies(const struct ir_expr *expr, void *context)
 {
     (void)context;
@@ -129,6 +131,31 @@ bool poly_is_invariant(struct poly a)
                 return false;
     return true;
 }
+
+void split_invariant(struct arena *arena, const struct poly_term *term, struct poly *factor,
+                     struct poly *varying)
+{
+    struct poly_term fixed = {.coefficient = term->coefficient}, others = {.coefficient = 1};
+    VEC_EACH (atom, term->atoms) {
+        struct poly_term *part = is_invariant(*atom) ? &fixed : &others;
+        VEC_PUSH(arena, part->atoms, *atom);
+    }
+    *factor = poly_of_term(arena, fixed);
+    *varying = poly_of_term(arena, others);
+}
+
+struct poly invariant_multiple(struct arena *arena, struct poly sum, struct poly product)
+{
+    struct poly multiple = {0}, factor, varying;
+    VEC_EACH (term, sum.terms) {
+        split_invariant(arena, term, &factor, &varying);
+        if (poly_equal(varying, product))
+            multiple = poly_add(arena, multiple, factor);
+    }
+    return multiple;
+}
+
+/* ---- Polynomials */
 
 static struct poly expand(struct arena *arena, const struct ir_expr *expr, bool *may_wrap);
 
@@ -183,6 +210,8 @@ struct poly poly_of(const struct accesses *accesses, const struct ir_expr *expr,
     return expand(accesses->arena, see_through(accesses, expr), may_wrap ? may_wrap : &ignored);
 }
 
+/* ---- Loops */
+
 const struct ir_expr *signed_step(const struct accesses *accesses, const struct ir_stmt *loop)
 {
     struct arena *arena = accesses->arena;
@@ -219,27 +248,4 @@ const struct ir_expr *trip_count(const struct accesses *accesses, const struct i
     stride = ir_binary_int(arena, IR_MAX, stride, 1); /* An empty loop may have any step. */
     distance = ir_binary(arena, IR_ADD, distance, ir_binary_int(arena, IR_SUB, stride, 1));
     return ir_binary_int(arena, IR_MAX, ir_binary(arena, IR_DIV, distance, stride), 0);
-}
-
-void split_invariant(struct arena *arena, const struct poly_term *term, struct poly *factor,
-                     struct poly *varying)
-{
-    struct poly_term fixed = {.coefficient = term->coefficient}, others = {.coefficient = 1};
-    VEC_EACH (atom, term->atoms) {
-        struct poly_term *part = is_invariant(*atom) ? &fixed : &others;
-        VEC_PUSH(arena, part->atoms, *atom);
-    }
-    *factor = poly_of_term(arena, fixed);
-    *varying = poly_of_term(arena, others);
-}
-
-struct poly invariant_multiple(struct arena *arena, struct poly sum, struct poly product)
-{
-    struct poly multiple = {0}, factor, varying;
-    VEC_EACH (term, sum.terms) {
-        split_invariant(arena, term, &factor, &varying);
-        if (poly_equal(varying, product))
-            multiple = poly_add(arena, multiple, factor);
-    }
-    return multiple;
 }

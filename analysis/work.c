@@ -31,8 +31,9 @@ static const struct ir_expr *plus(struct arena *arena, const struct ir_expr *a,
 
 static bool add_block(const struct accesses *accesses, const ir_block *block, struct work *work);
 
-/* Of one turn of a loop with this body. */
-static const struct ir_expr *work_of_turn(const struct accesses *accesses, const ir_block *body)
+/* Of one iteration of a loop with this body. */
+static const struct ir_expr *work_of_iteration(const struct accesses *accesses,
+                                               const ir_block *body)
 {
     struct work work = {.fixed = 1};
     if (!add_block(accesses, body, &work))
@@ -45,11 +46,11 @@ static bool add_loop(const struct accesses *accesses, const struct ir_stmt *loop
 {
     struct arena *arena = accesses->arena;
     struct grid_level level;
-    const struct ir_expr *turn = work_of_turn(accesses, &loop->body);
-    if (!turn || !find_level(accesses, loop, &level))
+    const struct ir_expr *each = work_of_iteration(accesses, &loop->body);
+    if (!each || !find_level(accesses, loop, &level))
         return false;
-    const struct ir_expr *turns = ir_cast(arena, &ir_f64, level.count);
-    work->in_loops = plus(arena, work->in_loops, ir_binary(arena, IR_MUL, turns, turn));
+    const struct ir_expr *trips = ir_cast(arena, &ir_f64, level.count);
+    work->in_loops = plus(arena, work->in_loops, ir_binary(arena, IR_MUL, trips, each));
     return true;
 }
 
@@ -85,5 +86,6 @@ static bool jumps_back(struct ir_stmt *stmt, void *context)
 const struct ir_expr *estimate_work(const struct accesses *accesses, const struct grid *grid)
 {
     struct labels passed = {.arena = accesses->arena};
-    return ir_any_stmt(grid->body, jumps_back, &passed) ? NULL : work_of_turn(accesses, grid->body);
+    return ir_any_stmt(grid->body, jumps_back, &passed) ? NULL
+                                                        : work_of_iteration(accesses, grid->body);
 }

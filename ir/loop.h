@@ -46,6 +46,12 @@ static inline const char *array_name(const struct ir_array *array)
     return array->spelling ? array->spelling : array->var->name;
 }
 
+/* Whether it is a variable whose declaration gives its extent. */
+static inline bool array_is_declared(const struct ir_array *array)
+{
+    return array->extent_text && !array->is_mapped;
+}
+
 /* `op` is IR_ADD, IR_MUL, IR_MIN, IR_MAX, IR_BIT_AND, IR_BIT_OR, IR_BIT_XOR, IR_AND or IR_OR.
  * A complex sum is a section of two floats for each number. */
 struct ir_reduction {
@@ -105,5 +111,8 @@ struct ir_loop {
 struct ir_array *array_of_var(const struct ir_loop *loop, const struct ir_var *var); /* Or null. */
 int index_of_array(const struct ir_loop *loop, const struct ir_array *array);
 bool array_is_reduced(const struct ir_loop *loop, const struct ir_array *array);
+/* The place that an array points to, taken as a `type`. */
+const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *array,
+                                  const struct ir_type *type);
 
 #endif

@@ -57,6 +57,11 @@ const struct ir_type *ir_vector_of(struct arena *arena, const struct ir_type *el
             .kind = IR_VECTOR, .size = size, .align = size, .element = element, .length = length});
 }
 
+const struct ir_type *ir_stored_type(const struct ir_type *type)
+{
+    return type->kind == IR_BOOL ? &ir_u8 : type;
+}
+
 bool ir_same_type(const struct ir_type *a, const struct ir_type *b)
 {
     if (a == b)

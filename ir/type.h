@@ -49,6 +49,7 @@ const struct ir_type *ir_pointer_to(struct arena *arena, const struct ir_type *e
 const struct ir_type *ir_array_of(struct arena *arena, const struct ir_type *element,
                                   int64_t length);
 const struct ir_type *ir_vector_of(struct arena *arena, const struct ir_type *element, int length);
+const struct ir_type *ir_stored_type(const struct ir_type *type); /* As it lies in memory. */
 
 bool ir_same_type(const struct ir_type *a, const struct ir_type *b);
 bool ir_is_number(const struct ir_type *type);     /* An integer or a float. */

@@ -248,6 +248,12 @@ ir_block ir_slice(const ir_block *block, int first, int end)
     return (ir_block){.items = end > first ? block->items + first : NULL, .count = end - first};
 }
 
+bool ir_is_skip(const struct ir_stmt *stmt)
+{
+    return stmt->kind == IR_IF && !stmt->otherwise.count && stmt->body.count &&
+           VEC_LAST(stmt->body)->kind == IR_CONTINUE;
+}
+
 bool ir_has_open_case(const ir_block *block)
 {
     VEC_EACH (each, *block) {

@@ -40,6 +40,9 @@ bool ir_takes_local_address(const struct ir_expr *expr, void *context);
 enum { IR_BREAKS = 1, IR_CONTINUES = 2, IR_JUMPS = 4 };
 unsigned ir_exits(const ir_block *block);
 
+/* Whether the statement is `if (c) { ...; continue; }`. */
+bool ir_is_skip(const struct ir_stmt *stmt);
+
 /* Whether it holds a case of a switch that stands outside it. */
 bool ir_has_open_case(const ir_block *block);
 

@@ -2,7 +2,6 @@
 
 #include "analysis/nest.h"
 #include "kernel/advice/advice.h"
-#include "kernel/plan/cost.h"
 #include "support/text.h"
 
 #include <inttypes.h>

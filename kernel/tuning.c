@@ -1,7 +1,6 @@
 #include "kernel/tuning.h"
 
 #include "analysis/nest.h"
-#include "ir/build.h"
 #include "kernel/explain.h"
 #include "kernel/passes/build.h"
 #include "support/random.h"

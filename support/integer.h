@@ -25,6 +25,12 @@ static inline int64_t round_up(int64_t value, int64_t unit)
     return (value + unit - 1) / unit * unit;
 }
 
+/* The greatest common divisor, which is never negative. */
+static inline int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b == 0 ? max_of(a, -a) : common_divisor(b, a % b);
+}
+
 /* Modulo 2^64, where C's own product would be undefined. */
 static inline int64_t wrapping_multiply(int64_t a, int64_t b)
 {

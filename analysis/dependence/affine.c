@@ -8,11 +8,6 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
-static bool declares(struct ir_stmt *stmt, void *var)
-{
-    return stmt->var == var;
-}
-
 static bool varies(const struct ir_expr *expr, void *context)
 {
     const struct model *model = context;
@@ -24,7 +19,7 @@ static bool varies(const struct ir_expr *expr, void *context)
     bool is_set_once =
         table_get(&accesses->indices, expr->var) || table_get(&accesses->loaded, expr->var);
     return !is_set_once || expr->var == model->loop->var ||
-           ir_any_stmt(&model->loop->body, declares, expr->var);
+           ir_declares(&model->loop->body, expr->var);
 }
 
 bool is_fixed(const struct model *model, const struct ir_expr *expr)
@@ -201,6 +196,7 @@ static isl_pw_aff *affine_atom(const struct side *side, const struct ir_expr *at
 isl_pw_aff *affine_poly(const struct side *side, struct poly poly)
 {
     struct model *model = side->model;
+    struct arena *arena = model->accesses->arena;
     isl_pw_aff *sum = affine_constant(model, 0);
     VEC_EACH (term, poly.terms) {
         struct poly_term product = {1, term->atoms};
@@ -208,8 +204,7 @@ isl_pw_aff *affine_poly(const struct side *side, struct poly poly)
             term->atoms.count == 0 ? affine_constant(model, 1)
             : term->atoms.count == 1
                 ? affine_atom(side, term->atoms.items[0])
-                : parameter(model, poly_expr(model->accesses->arena,
-                                             (struct poly){{&product, 1, 1}}, &ir_i64));
+                : parameter(model, poly_expr(arena, poly_of_term(arena, product), &ir_i64));
         sum = isl_pw_aff_add(sum, isl_pw_aff_scale_val(value, number(model, term->coefficient)));
     }
     return sum;
@@ -238,15 +233,15 @@ static isl_set *compared(enum ir_op op, bool holds, isl_pw_aff *left, isl_pw_aff
     return NULL;
 }
 
-static isl_set *where(const struct side *side, const struct ir_expr *test, bool holds)
+static isl_set *where_test_is(const struct side *side, const struct ir_expr *test, bool holds)
 {
     struct model *model = side->model;
     const struct ir_expr *const *operands = test->operands;
     if (test->kind == IR_UNARY && test->op == IR_NOT)
-        return where(side, operands[0], !holds);
+        return where_test_is(side, operands[0], !holds);
     if (test->kind == IR_BINARY && (test->op == IR_AND || test->op == IR_OR))
         return ((test->op == IR_AND) == holds ? isl_set_intersect : isl_set_union)(
-            where(side, operands[0], holds), where(side, operands[1], holds));
+            where_test_is(side, operands[0], holds), where_test_is(side, operands[1], holds));
     if (test->kind == IR_BINARY && operands[0]->type->kind == IR_INTEGER)
         return compared(test->op, holds, operand(side, test, 0), operand(side, test, 1));
     isl_pw_aff *value = test->kind == IR_INT ? affine_constant(model, test->integer)
@@ -258,7 +253,7 @@ static isl_set *where(const struct side *side, const struct ir_expr *test, bool 
 
 isl_set *affine_condition(const struct side *side, const struct ir_expr *condition)
 {
-    return where(side, condition, true);
+    return where_test_is(side, condition, true);
 }
 
 isl_set *affine_loop(const struct side *side, const struct ir_stmt *loop, int most)
@@ -269,16 +264,17 @@ isl_set *affine_loop(const struct side *side, const struct ir_stmt *loop, int mo
         return NULL;
     int64_t stride = step->type->size == 4 ? (int32_t)step->integer : step->integer;
     isl_pw_aff *index = affine_expr(side, ir_use(model->accesses->arena, loop->var));
-    isl_pw_aff *gone =
+    isl_pw_aff *distance =
         isl_pw_aff_sub(isl_pw_aff_copy(index), unwrapped(side, loop->value, loop->var->type));
     if (stride < 0)
-        gone = isl_pw_aff_neg(gone);
+        distance = isl_pw_aff_neg(distance);
     isl_val *size = isl_val_abs(number(model, stride));
     if (most > 0)
-        gone = within(gone, affine_constant(model, 0),
-                      isl_pw_aff_scale_val(affine_constant(model, most - 1), isl_val_copy(size)));
-    isl_set *on_step = isl_pw_aff_zero_set(isl_pw_aff_mod_val(isl_pw_aff_copy(gone), size));
-    isl_set *started = isl_set_intersect(on_step, isl_pw_aff_nonneg_set(gone));
+        distance =
+            within(distance, affine_constant(model, 0),
+                   isl_pw_aff_scale_val(affine_constant(model, most - 1), isl_val_copy(size)));
+    isl_set *on_step = isl_pw_aff_zero_set(isl_pw_aff_mod_val(isl_pw_aff_copy(distance), size));
+    isl_set *started = isl_set_intersect(on_step, isl_pw_aff_nonneg_set(distance));
     return isl_set_intersect(started, compared(loop->compare, true, index,
                                                unwrapped(side, loop->limit, loop->var->type)));
 }

@@ -7,14 +7,14 @@
 #include <isl/options.h>
 
 enum {
-    MAX_OPERATIONS = 200000,
+    MAX_OPERATIONS = 200000, /* Of isl, for one question. */
     /* A loop with a variable count is presumed to run this often. So a[i] = a[i - 2] is a race,
      * while a[i + 4] = a[i] may be a sound copy of four elements. */
-    HANDFUL = 3,
+    PRESUMED_TRIPS = 3,
     /* One that skips the first few elements, to read a[i - 4], runs more often than it skips. */
     MAX_SKIPPED = 16,
     /* And each loop inside it this often, which lets a[3 * i + j] be rows of three. */
-    FEW = 2,
+    PRESUMED_INNER_TRIPS = 2,
 };
 
 isl_ctx *new_bounded_isl(void)
@@ -25,7 +25,7 @@ isl_ctx *new_bounded_isl(void)
     return isl;
 }
 
-void pose(struct question *question, isl_ctx *isl, struct pair pair)
+void start_question(struct question *question, isl_ctx *isl, struct pair pair)
 {
     int own = pair.write->loops.count - pair.depth, others = pair.other->loops.count - pair.depth;
     isl_ctx_reset_operations(isl);
@@ -85,10 +85,10 @@ static int64_t presumed_count(const struct side *side)
             ir_is_var(atom->operands[0], loop->var) && atom->operands[1]->kind == IR_INT &&
             atom->operands[1]->integer <= INT32_MAX && side->access->writes &&
             loop->value->kind == IR_INT)
-            return HANDFUL + atom->operands[1]->integer;
+            return PRESUMED_TRIPS + atom->operands[1]->integer;
     }
     int64_t skipped = loop->value->kind == IR_INT ? loop->value->integer : 0;
-    return skipped >= HANDFUL && skipped <= MAX_SKIPPED ? skipped + 1 : HANDFUL;
+    return skipped >= PRESUMED_TRIPS && skipped <= MAX_SKIPPED ? skipped + 1 : PRESUMED_TRIPS;
 }
 
 /* Narrows the parameters to those that give the access's loops enough iterations. */
@@ -101,8 +101,9 @@ static isl_set *with_enough_iterations(const struct side *side, isl_set *values)
         const struct ir_expr *count = trip_count(accesses, loop);
         if (has_constant_count(model, loop) || !is_fixed(model, count))
             continue;
-        const struct ir_expr *enough = ir_binary_int(
-            accesses->arena, IR_GE, count, loop == model->loop ? presumed_count(side) : FEW);
+        const struct ir_expr *enough =
+            ir_binary_int(accesses->arena, IR_GE, count,
+                          loop == model->loop ? presumed_count(side) : PRESUMED_INNER_TRIPS);
         values = isl_set_intersect(values, affine_condition(side, enough));
     }
     return values;
@@ -122,7 +123,7 @@ bool covers(const struct model *model, isl_set *values, isl_set *points)
 bool always_meet(isl_ctx *isl, struct pair pair)
 {
     struct question question;
-    pose(&question, isl, pair);
+    start_question(&question, isl, pair);
     const struct model *model = &question.model;
     isl_set *all = meetings(&question, 0);
     if (isl_set_is_empty(all) != isl_bool_false) {
@@ -131,7 +132,7 @@ bool always_meet(isl_ctx *isl, struct pair pair)
     }
     if (covers(model, whole_space(model), all))
         return true;
-    isl_set *early = meetings(&question, FEW);
+    isl_set *early = meetings(&question, PRESUMED_INNER_TRIPS);
     isl_set *values = with_enough_iterations(&question.sides[0], whole_space(model));
     return covers(model, with_enough_iterations(&question.sides[1], values), early);
 }
@@ -139,7 +140,7 @@ bool always_meet(isl_ctx *isl, struct pair pair)
 bool sometimes_meet(isl_ctx *isl, struct pair pair)
 {
     struct question question;
-    pose(&question, isl, pair);
+    start_question(&question, isl, pair);
     isl_set *points = meetings(&question, 0);
     const bool is_shown = isl_set_is_empty(points) == isl_bool_false;
     isl_set_free(points);
@@ -152,7 +153,7 @@ bool may_meet(isl_ctx *isl, struct pair pair)
         has_variable_stride(pair.accesses->arena, pair.other))
         return true;
     struct question question;
-    pose(&question, isl, pair);
+    start_question(&question, isl, pair);
     isl_set *points = meetings(&question, 0);
     bool are_apart = isl_set_is_empty(points) == isl_bool_true;
     isl_set_free(points);

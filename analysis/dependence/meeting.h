@@ -1,4 +1,4 @@
-/* Whether two accesses touch the same element in different iterations of one parallel loop. */
+/* Whether two accesses meet: touch the same element in different iterations of one loop. */
 #ifndef ANALYSIS_DEPENDENCE_MEETING_H
 #define ANALYSIS_DEPENDENCE_MEETING_H
 
@@ -17,12 +17,13 @@ struct pair {
 /* Each question may cost only so much; one that costs more proves nothing. */
 isl_ctx *new_bounded_isl(void);
 
+/* One pair, as isl is asked about it. */
 struct question {
     struct model model;
     struct side sides[2];
 };
 
-void pose(struct question *question, isl_ctx *isl, struct pair pair);
+void start_question(struct question *question, isl_ctx *isl, struct pair pair);
 
 /* Takes both sets. Whether the second has a point for all parameters that the first allows. */
 bool covers(const struct model *model, isl_set *values, isl_set *points);

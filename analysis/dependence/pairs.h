@@ -2,14 +2,15 @@
 #ifndef ANALYSIS_DEPENDENCE_PAIRS_H
 #define ANALYSIS_DEPENDENCE_PAIRS_H
 
-#include "analysis/dependence/meeting.h"
+#include "analysis/access.h"
 
+/* Whether they have the same size and the same address, as polynomials. */
 bool same_place(const struct access *a, const struct access *b);
 
 /* Whether an earlier access does the same to the same place, in the same iterations. */
 bool repeats_earlier_access(const struct accesses *accesses, const struct access *access);
 
-/* Whichever of two such stores is last, the result is the same. */
+/* Whether both store one invariant value, so that their order cannot matter. */
 bool store_alike(const struct accesses *accesses, const struct access *a, const struct access *b);
 
 #endif

@@ -8,8 +8,9 @@
 #include <stdlib.h>
 
 enum {
-    MAX_QUESTIONS = 2000, /* For each array. Pairs beyond count as not affine. */
-    DEEP = 8, /* A dependence that shows once every loop has run this often is a certain one. */
+    MAX_JUDGED_PAIRS = 2000, /* For each array. Pairs beyond count as not affine. */
+    LONG_TRIPS =
+        8, /* A dependence that shows once every loop has run this often is a certain one. */
 };
 
 /* ---- Where an access may run */
@@ -50,20 +51,20 @@ static bool has_constant_step(const struct side *side, const struct ir_stmt *loo
 }
 
 /* The index compared with its first value, moved on by a number of steps. */
-static const struct ir_expr *has_made(const struct side *side, const struct ir_stmt *loop,
-                                      int steps)
+static const struct ir_expr *has_made_steps(const struct side *side, const struct ir_stmt *loop,
+                                            int steps)
 {
     struct arena *arena = side->model->accesses->arena;
-    const struct ir_expr *gone =
+    const struct ir_expr *distance =
         ir_binary_int(arena, IR_MUL, signed_step(side->model->accesses, loop), steps);
     return ir_binary(arena, counts_up(loop) ? IR_GE : IR_LE,
                      ir_cast(arena, &ir_i64, ir_use(arena, loop->var)),
-                     ir_binary(arena, IR_ADD, ir_cast(arena, &ir_i64, loop->value), gone));
+                     ir_binary(arena, IR_ADD, ir_cast(arena, &ir_i64, loop->value), distance));
 }
 
-/* The iterations that the access's loops may make. Clears *is_placed if its offset follows an index
- * that could be anything, as k is in `for (k = start[i]; ...)`. */
-static isl_set *iterations(const struct side *side, bool *is_placed)
+/* The iterations that the access's loops may make. Clears *has_known_place if its offset follows an
+ * index that could be anything, as k is in `for (k = start[i]; ...)`. */
+static isl_set *iterations(const struct side *side, bool *has_known_place)
 {
     const struct model *model = side->model;
     const struct access *access = side->access;
@@ -74,14 +75,14 @@ static isl_set *iterations(const struct side *side, bool *is_placed)
         const bool steps_known = has_constant_step(side, &loop);
         if (depth > model->depth && !(starts_known && steps_known) &&
             (poly_mentions(access->offset, loop.var) || ir_mentions(access->row, loop.var)))
-            *is_placed = false;
+            *has_known_place = false;
         if (!starts_known)
             continue;
         if (!steps_known)
             loop.step = ir_int(model->accesses->arena, loop.var->type, counts_up(&loop) ? 1 : -1);
         domain = narrowed(domain, is_affine_on(side, loop.limit, domain)
                                       ? affine_loop(side, &loop, 0)
-                                      : may_hold(side, has_made(side, &loop, 0)));
+                                      : may_hold(side, has_made_steps(side, &loop, 0)));
     }
     return domain;
 }
@@ -118,17 +119,18 @@ static bool has_affine_offset(const struct side *side, const struct access *acce
         VEC_EACH (atom, term->atoms)
             if ((*atom)->kind != IR_VAR && !is_affine_on(side, *atom, domain))
                 return false;
-    return !access->row || has_affine_offset(side, slot_of(side->model->accesses, access), domain);
+    return !access->row ||
+           has_affine_offset(side, row_pointer_read(side->model->accesses, access), domain);
 }
 
 /* Null if its place is not affine wherever it runs. */
 static isl_set *may_run(const struct side *side)
 {
-    bool is_placed = true;
-    isl_set *domain = iterations(side, &is_placed);
+    bool has_known_place = true;
+    isl_set *domain = iterations(side, &has_known_place);
     VEC_EACH (guard, side->access->guards)
         domain = narrowed(domain, may_hold(side, *guard));
-    if (!is_placed || !has_affine_offset(side, side->access, domain))
+    if (!has_known_place || !has_affine_offset(side, side->access, domain))
         return isl_set_free(domain);
     return within_declared_lengths(side, domain);
 }
@@ -160,7 +162,7 @@ static bool has_short_rows(const struct access *access)
             if (row->atoms.count == 1 && column->atoms.count == 1 &&
                 !is_invariant(row->atoms.items[0]) && !is_invariant(column->atoms.items[0]) &&
                 llabs(row->coefficient) > llabs(column->coefficient) &&
-                llabs(row->coefficient) / llabs(column->coefficient) <= DEEP)
+                llabs(row->coefficient) / llabs(column->coefficient) <= LONG_TRIPS)
                 return true;
     return false;
 }
@@ -169,12 +171,12 @@ static bool has_short_rows(const struct access *access)
 static isl_set *with_long_loops(const struct side *side)
 {
     const struct model *model = side->model;
-    bool is_placed = true;
-    isl_set *domain = iterations(side, &is_placed);
+    bool has_known_place = true;
+    isl_set *domain = iterations(side, &has_known_place);
     for (int depth = model->depth; depth < side->access->loops.count; depth++) {
         const struct ir_stmt *loop = side->access->loops.items[depth];
         if (trip_count(model->accesses, loop)->kind != IR_INT)
-            domain = narrowed(domain, may_hold(side, has_made(side, loop, DEEP - 1)));
+            domain = narrowed(domain, may_hold(side, has_made_steps(side, loop, LONG_TRIPS - 1)));
     }
     struct arena *arena = model->accesses->arena;
     const struct ir_stmt *outermost = side->access->loops.items[0];
@@ -220,7 +222,7 @@ static bool has_loaded_length(struct pair pair, const struct access *access)
 static enum dependence_kind judge_pair(isl_ctx *isl, struct pair pair)
 {
     struct question question;
-    pose(&question, isl, pair);
+    start_question(&question, isl, pair);
     const struct side *a = &question.sides[0], *b = &question.sides[1];
     isl_set *meet = isl_set_intersect(same_element(a, b), in_different_iterations(a, b));
     meet = meet ? isl_set_intersect(meet, isl_set_intersect(may_run(a), may_run(b))) : NULL;
@@ -257,7 +259,7 @@ static bool follows_index(struct pair pair, const struct ir_expr *subscript)
            is_fixed(&model, poly_expr(accesses->arena, rest, &ir_i64));
 }
 
-bool keep_to_own_slice(struct pair pair)
+bool share_index_subscript(struct pair pair)
 {
     const struct ir_expr *a = see_through(pair.accesses, pair.write->place);
     const struct ir_expr *b = see_through(pair.accesses, pair.other->place);
@@ -279,14 +281,6 @@ bool keep_to_own_slice(struct pair pair)
 
 /* ---- All pairs */
 
-static int depth_of(const struct access *access, const struct ir_stmt *loop)
-{
-    for (int depth = 0; depth < access->loops.count; depth++)
-        if (access->loops.items[depth] == loop)
-            return depth;
-    return -1;
-}
-
 struct dependence find_dependence(const struct accesses *accesses, const struct ir_stmt *loop,
                                   const struct ir_array *array, bool is_declared)
 {
@@ -295,7 +289,7 @@ struct dependence find_dependence(const struct accesses *accesses, const struct 
         return worst;
     VEC(const struct access *) inside = {0};
     VEC_EACH (access, accesses->list)
-        if (access->array == array && depth_of(access, loop) >= 0 &&
+        if (access->array == array && position_in(&access->loops, loop) >= 0 &&
             !repeats_earlier_access(accesses, access))
             VEC_PUSH(accesses->arena, inside, access);
 
@@ -304,16 +298,16 @@ struct dependence find_dependence(const struct accesses *accesses, const struct 
     VEC_EACH (write, inside)
         VEC_EACH (other, inside) {
             const struct access *a = *write, *b = *other;
-            const struct pair pair = {accesses, a, b, depth_of(a, loop)};
+            const struct pair pair = {accesses, a, b, position_in(&a->loops, loop)};
             if (worst.kind == DEPENDS_ALWAYS || !a->writes || (b->writes && b > a) ||
                 (a->is_atomic && b->is_atomic) || store_alike(accesses, a, b) ||
-                keep_to_own_slice(pair))
+                share_index_subscript(pair))
                 continue;
             enum dependence_kind kind =
-                questions++ < MAX_QUESTIONS ? judge_pair(isl, pair) : DEPENDS_PERHAPS;
+                questions++ < MAX_JUDGED_PAIRS ? judge_pair(isl, pair) : DEPENDS_PERHAPS;
             /* a[i / m] is affine for i below m, which may be enough to refute a pragma. */
             if (kind == DEPENDS_PERHAPS && is_declared &&
-                (questions > MAX_QUESTIONS || !sometimes_meet(isl, pair)))
+                (questions > MAX_JUDGED_PAIRS || !sometimes_meet(isl, pair)))
                 continue;
             /* The launch cannot tell which rows of a table an iteration touches. */
             if (kind == DEPENDS_FOR_SOME_VALUES && a->row)

@@ -36,7 +36,8 @@ struct dependence worst_dependence(const struct accesses *accesses, const struct
 const struct ir_expr *when_independent(const struct accesses *accesses, const struct ir_stmt *loop,
                                        const struct ir_array *array);
 
-/* The common case, which needs no isl: the two share a subscript that follows the index. */
-bool keep_to_own_slice(struct pair pair);
+/* Whether both have one subscript that follows the loop's index, and so cannot meet. This common
+ * case needs no isl. */
+bool share_index_subscript(struct pair pair);
 
 #endif

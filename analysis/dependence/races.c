@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* For each array. The pairs beyond are trusted. */
-enum { MAX_QUESTIONS = 600 };
+enum { MAX_TESTED_PAIRS = 600 };
 
 typedef bool pair_test(isl_ctx *isl, struct pair pair);
 
@@ -52,8 +52,8 @@ static bool find_pair(const struct accesses *accesses, const struct ir_array *ar
                                 a->loops.items[depth] == b->loops.items[depth];
                  depth++) {
                 *pair = (struct pair){accesses, a, b, depth};
-                found = a->loops.items[depth]->parallel && !keep_to_own_slice(*pair) &&
-                        questions++ < MAX_QUESTIONS && test(isl, *pair);
+                found = a->loops.items[depth]->parallel && !share_index_subscript(*pair) &&
+                        questions++ < MAX_TESTED_PAIRS && test(isl, *pair);
             }
         }
     isl_ctx_free(isl);
@@ -72,6 +72,61 @@ static bool is_race(isl_ctx *isl, struct pair pair)
     return always_meet(isl, pair);
 }
 
+/* Each of these reports one kind of race, in the loop over `index`, on the array `name`. */
+
+static void report_shared_update(struct diag *diag, struct pair pair, const char *index,
+                                 const char *name)
+{
+    const struct access *write = pair.write, *other = pair.other;
+    const struct ir_stmt *loop = write->loops.items[pair.depth];
+    diag_error(diag, access_loc(write),
+               "different iterations of the parallel loop over '%s' update the same element of "
+               "'%s'",
+               index, name);
+    if (other->stmt != write->stmt)
+        diag_note(diag, access_loc(other), "each of them reads it here");
+    if (write->place->kind == IR_MEMBER || write->array->spelling)
+        diag_note(diag, loop->loc,
+                  "update a plain variable under a reduction clause instead, or put '#pragma mc "
+                  "atomic' before the update");
+    else
+        diag_note(diag, loop->loc,
+                  "add a clause such as 'reduction(+: %s[first:length])', or put '#pragma mc "
+                  "atomic' before the update",
+                  name);
+}
+
+static void report_shared_write(struct diag *diag, struct pair pair, const char *index,
+                                const char *name)
+{
+    const struct access *write = pair.write, *other = pair.other;
+    const struct ir_stmt *loop = write->loops.items[pair.depth];
+    diag_error(diag, access_loc(write),
+               "different iterations of the parallel loop over '%s' write the same element of "
+               "'%s'",
+               index, name);
+    if (other != write)
+        diag_note(diag, access_loc(other), "another iteration writes it here");
+    diag_note(diag, loop->loc,
+              "make the subscript depend on '%s', or move the write out of this loop; working "
+              "space belongs in an array declared in the body",
+              index);
+}
+
+static void report_foreign_read(struct diag *diag, struct pair pair, const char *index,
+                                const char *name)
+{
+    const struct access *write = pair.write, *other = pair.other;
+    const struct ir_stmt *loop = write->loops.items[pair.depth];
+    diag_error(diag, access_loc(other),
+               "this reads an element of '%s' that another iteration of the parallel loop over "
+               "'%s' writes",
+               name, index);
+    diag_note(diag, access_loc(write), "the other iteration writes it here");
+    diag_note(diag, loop->loc,
+              "write the results to a second array, or leave the loop over '%s' serial", index);
+}
+
 static void report_race(struct diag *diag, const struct nest *nest, struct pair pair)
 {
     const struct access *write = pair.write, *other = pair.other;
@@ -81,47 +136,17 @@ static void report_race(struct diag *diag, const struct nest *nest, struct pair 
                                                         : loop->var->name;
     if (write->array->host_text && strcmp(write->array->host_text, NEST_FIRST) == 0)
         name = nest->levels.items[0].index->name;
-    if (!other->writes && same_place(write, other)) {
-        diag_error(diag, access_loc(write),
-                   "different iterations of the parallel loop over '%s' update the same element of "
-                   "'%s'",
-                   index, name);
-        if (other->stmt != write->stmt)
-            diag_note(diag, access_loc(other), "each of them reads it here");
-        if (write->place->kind == IR_MEMBER || write->array->spelling)
-            diag_note(
-                diag, loop->loc,
-                "update a plain variable under a reduction clause instead, or put '#pragma mc "
-                "atomic' before the update");
-        else
-            diag_note(diag, loop->loc,
-                      "add a clause such as 'reduction(+: %s[first:length])', or put '#pragma mc "
-                      "atomic' before the update",
-                      name);
-    } else if (other->writes) {
-        diag_error(diag, access_loc(write),
-                   "different iterations of the parallel loop over '%s' write the same element of "
-                   "'%s'",
-                   index, name);
-        if (other != write)
-            diag_note(diag, access_loc(other), "another iteration writes it here");
-        diag_note(diag, loop->loc,
-                  "make the subscript depend on '%s', or move the write out of this loop; working "
-                  "space belongs in an array declared in the body",
-                  index);
-    } else {
-        diag_error(diag, access_loc(other),
-                   "this reads an element of '%s' that another iteration of the parallel loop over "
-                   "'%s' writes",
-                   name, index);
-        diag_note(diag, access_loc(write), "the other iteration writes it here");
-        diag_note(diag, loop->loc,
-                  "write the results to a second array, or leave the loop over '%s' serial", index);
-    }
+    if (other->writes)
+        report_shared_write(diag, pair, index, name);
+    else if (same_place(write, other))
+        report_shared_update(diag, pair, index, name);
+    else
+        report_foreign_read(diag, pair, index, name);
 }
 
 /* ---- Likely races */
 
+/* Whether it stores a fixed value, or sets or clears fixed bits. */
 static bool raises_flag(const struct accesses *accesses, const struct access *write)
 {
     const struct ir_expr *value = see_through(accesses, write->stmt->value);

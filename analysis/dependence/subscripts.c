@@ -1,8 +1,10 @@
 #include "analysis/dependence/subscripts.h"
 
+#include "analysis/extreme.h"
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "support/integer.h"
 
 #include <stdlib.h>
 
@@ -51,11 +53,12 @@ static struct poly *split(struct arena *arena, stride_list strides, struct poly 
         ir_expr_list factors = term->atoms, quotient;
         for (int at = 1; at < strides.count; at++)
             if (divide(arena, term->atoms, strides.items[at], &quotient) &&
-                quotient.count < factors.count)
-                best = at, factors = quotient;
-        struct poly part = poly_constant(arena, term->coefficient);
-        VEC_EACH (factor, factors)
-            part = poly_mul(arena, part, poly_atom(arena, *factor));
+                quotient.count < factors.count) {
+                best = at;
+                factors = quotient;
+            }
+        const struct poly part =
+            poly_of_term(arena, (struct poly_term){term->coefficient, factors});
         subscripts[best] = poly_add(arena, subscripts[best], part);
     }
     return subscripts;
@@ -67,14 +70,6 @@ static isl_set *starts_before_end(const struct model *model, isl_pw_aff *low, is
 {
     return isl_pw_aff_pos_set(
         isl_pw_aff_sub(isl_pw_aff_add(high, affine_constant(model, bytes)), low));
-}
-
-const struct access *slot_of(const struct accesses *accesses, const struct access *access)
-{
-    VEC_EACH (slot, accesses->list)
-        if (ir_equal(see_through(accesses, slot->place), access->row->operands[0]))
-            return slot;
-    return NULL;
 }
 
 static isl_set *overlap(const struct side *a, const struct access *one, const struct side *b,
@@ -100,8 +95,8 @@ static isl_set *overlap(const struct side *a, const struct access *one, const st
         meet = isl_set_intersect(meet, isl_pw_aff_zero_set(isl_pw_aff_sub(
                                            affine_poly(a, left[at]), affine_poly(b, right[at]))));
     if (one->row)
-        meet = isl_set_intersect(
-            meet, overlap(a, slot_of(model->accesses, one), b, slot_of(model->accesses, other)));
+        meet = isl_set_intersect(meet, overlap(a, row_pointer_read(model->accesses, one), b,
+                                               row_pointer_read(model->accesses, other)));
     return meet;
 }
 
@@ -117,6 +112,8 @@ bool has_variable_stride(struct arena *arena, const struct access *access)
     add_strides(arena, &strides, access->offset);
     return strides.count > 1;
 }
+
+/* ---- The condition under which equal offsets have equal subscripts */
 
 static int by_length(const void *a, const void *b)
 {
@@ -150,15 +147,6 @@ static struct layout find_layout(const struct accesses *accesses, const struct i
     return layout;
 }
 
-static int64_t coefficient_in(struct arena *arena, struct poly poly, ir_expr_list atoms)
-{
-    ir_expr_list rest;
-    VEC_EACH (term, poly.terms)
-        if (divide(arena, term->atoms, atoms, &rest) && rest.count == 0)
-            return term->coefficient;
-    return 0;
-}
-
 /* How many times every index of one subscript recurs in another: 2 in a[i * n + 2 * i + j]. */
 static int64_t padding(struct arena *arena, const struct layout *layout, int row, int column)
 {
@@ -167,7 +155,7 @@ static int64_t padding(struct arena *arena, const struct layout *layout, int row
         VEC_EACH (term, (*subscripts)[row].terms) {
             if (poly_is_invariant(poly_of_term(arena, *term)))
                 continue;
-            const int64_t there = coefficient_in(arena, (*subscripts)[column], term->atoms);
+            const int64_t there = poly_coefficient((*subscripts)[column], term->atoms);
             if (!there || there % term->coefficient ||
                 (times && times != there / term->coefficient))
                 return 0;
@@ -204,12 +192,11 @@ static bool find_subscript(const struct accesses *accesses, const struct layout 
     for (int at = 0; at < layout->accesses.count; at++) {
         const struct access *access = layout->accesses.items[at];
         const struct poly value = layout->subscripts.items[at][level];
-        struct range range, *all = &subscript->range;
+        struct range range;
         if (!range_at_access(accesses, access, value, &range))
             return false;
         range.high = ir_binary_int(arena, IR_ADD, range.high, level ? 0 : access->size - 1);
-        all->low = all->low ? ir_binary(arena, IR_MIN, all->low, range.low) : range.low;
-        all->high = all->high ? ir_binary(arena, IR_MAX, all->high, range.high) : range.high;
+        extend_range(arena, &subscript->range, range);
         VEC_EACH (term, value.terms)
             subscript->unit = common_divisor(subscript->unit, term->coefficient);
     }

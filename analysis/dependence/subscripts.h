@@ -9,9 +9,6 @@
 /* Where the two accesses touch a common byte by having the same subscripts. */
 isl_set *same_element(const struct side *a, const struct side *b);
 
-/* The read of the pointer that a row's access goes through, or null. */
-const struct access *slot_of(const struct accesses *accesses, const struct access *access);
-
 /* Whether unequal subscripts may yet give equal offsets, as in a[i * n + j] with j past n. */
 bool has_variable_stride(struct arena *arena, const struct access *access);
 

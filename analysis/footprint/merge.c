@@ -5,6 +5,7 @@
 #include "analysis/footprint/shape.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "support/integer.h"
 
 /* Two spaced boxes are cheaper for the runtime than one with another dimension. The search for
  * longer runs takes cubic time, so a very long list is left as it is. */
@@ -49,11 +50,11 @@ static bool same_use(const struct shape *a, const struct shape *b)
 
 static bool contains(const struct shape *whole, const struct shape *part)
 {
-    bool is_unfenced =
+    bool is_unclipped =
         !whole->low && (ir_is_int(whole->when, true) || ir_equal(whole->when, part->when));
     return same_dimensions(whole, part) && poly_equal(whole->origin, part->origin) &&
            whole->start <= part->start && part->start + part->size <= whole->start + whole->size &&
-           (is_unfenced || same_conditions(whole, part));
+           (is_unclipped || same_conditions(whole, part));
 }
 
 /* Whether each iteration has made the write before it reads the same bytes, as in
@@ -89,8 +90,8 @@ static bool absorb(struct shape *into, const struct shape *other)
     }
     if (!same_use(into, other) || into->start > other_end || other->start > end)
         return false;
-    into->start = into->start < other->start ? into->start : other->start;
-    into->size = (end > other_end ? end : other_end) - into->start;
+    into->start = min_of(into->start, other->start);
+    into->size = max_of(end, other_end) - into->start;
     return true;
 }
 
@@ -167,7 +168,7 @@ static bool merge_run(shape_list *shapes, struct arena *arena, struct shape firs
         remove_shape(shapes, index_of(shapes, &next));
         next = moved(arena, next, origin_step, start_step);
     }
-    struct poly stride = poly_add(arena, origin_step, poly_constant(arena, start_step));
+    struct poly stride = poly_add_constant(arena, origin_step, start_step);
     first.inner.capacity = 0; /* Its items may be shared. */
     VEC_PUSH(arena, first.inner, (struct shape_dimension){stride, ir_int(arena, &ir_i64, length)});
     VEC_PUSH(arena, *shapes, first);

@@ -5,13 +5,13 @@
  * varies after that becomes a dimension as long as its range, and the box is no longer exact. */
 #include "analysis/footprint/shape.h"
 
-#include "analysis/footprint/extreme.h"
+#include "analysis/extreme.h"
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
 /* Stands for no bound, and is safe to add an address to. */
-static const int64_t far_away = INT64_C(1) << 60;
+static const int64_t NO_BOUND = INT64_C(1) << 60;
 
 struct builder {
     const struct accesses *accesses;
@@ -86,9 +86,7 @@ static struct poly count_from_zero(struct builder *builder, const struct ir_stmt
     builder->offset =
         poly_add(arena, builder->offset, poly_mul(arena, stride, poly_sub(arena, first, index)));
     const struct ir_expr *step = signed_step(accesses, loop);
-    return poly_mul(arena, stride,
-                    step->kind == IR_INT ? poly_constant(arena, step->integer)
-                                         : poly_atom(arena, step));
+    return poly_mul(arena, stride, poly_constant_or_atom(arena, step));
 }
 
 static void add_dimension(struct builder *builder, struct poly stride, const struct ir_expr *count)
@@ -101,7 +99,7 @@ static void add_loop(struct builder *builder, const struct grid *grid, int depth
 {
     struct arena *arena = builder->arena;
     const struct ir_stmt *loop = builder->access->loops.items[depth];
-    struct poly index = poly_atom(arena, ir_use(arena, loop->var));
+    struct poly index = poly_var(arena, loop->var);
     struct poly stride = invariant_multiple(arena, builder->offset, index);
     bool is_level = depth < grid->levels.count;
     const struct ir_expr *count = fixed_count(builder, loop, loop->limit);
@@ -138,9 +136,7 @@ static bool add_varying_terms(struct builder *builder)
             builder->shape.is_exact = false;
             add_dimension(builder, factor,
                           ir_binary_int(arena, IR_ADD, ir_binary(arena, IR_SUB, high, low), 1));
-            factor = poly_mul(arena, factor,
-                              low->kind == IR_INT ? poly_constant(arena, low->integer)
-                                                  : poly_atom(arena, low));
+            factor = poly_mul(arena, factor, poly_constant_or_atom(arena, low));
         }
         fixed = poly_add(arena, fixed, factor);
     }
@@ -149,29 +145,29 @@ static bool add_varying_terms(struct builder *builder)
     return true;
 }
 
-static const struct ir_expr *fence_post(struct builder *builder, struct extreme extreme,
-                                        enum side side)
+static const struct ir_expr *clipping_bound(struct builder *builder, struct extreme extreme,
+                                            enum range_end side)
 {
-    const struct ir_expr *none = ir_int(builder->arena, &ir_i64, side * far_away);
+    const struct ir_expr *none = ir_int(builder->arena, &ir_i64, side * NO_BOUND);
     if (!extreme.value || !(extreme.used_guard || builder->is_ragged))
         return none;
     return ir_select(builder->arena, extreme.assumes, extreme.value, none);
 }
 
-/* The runtime clips a box to its object, but cannot see where every object ends. */
-static void add_fence(struct builder *builder)
+/* A guarded or triangular access has a box that reaches past the bytes it touches. The runtime
+ * clips a box to its object, but cannot see where every object ends, so the box gets bounds of its
+ * own. */
+static void add_clipping_bounds(struct builder *builder)
 {
     const struct access *access = builder->access;
-    if ((access->array->extent_text && !access->array->is_mapped) ||
-        (!builder->is_ragged && access->guards.count == 0))
+    if (array_is_declared(access->array) || (!builder->is_ragged && access->guards.count == 0))
         return;
-    struct poly end =
-        poly_add(builder->arena, access->offset, poly_constant(builder->arena, access->size));
-    const struct ir_expr *low =
-        fence_post(builder, find_extreme(builder->accesses, access, access->offset, LEAST), LEAST);
+    struct poly end = poly_add_constant(builder->arena, access->offset, access->size);
+    const struct ir_expr *low = clipping_bound(
+        builder, find_extreme(builder->accesses, access, access->offset, LEAST), LEAST);
     const struct ir_expr *high =
-        fence_post(builder, find_extreme(builder->accesses, access, end, GREATEST), GREATEST);
-    if (!ir_is_int(low, -far_away) || !ir_is_int(high, far_away)) {
+        clipping_bound(builder, find_extreme(builder->accesses, access, end, GREATEST), GREATEST);
+    if (!ir_is_int(low, -NO_BOUND) || !ir_is_int(high, NO_BOUND)) {
         builder->shape.low = low;
         builder->shape.high = high;
     }
@@ -193,8 +189,8 @@ static const struct access *widened_to_member(const struct accesses *accesses,
     if (place->kind != IR_MEMBER || place->type->size <= access->size)
         return NULL;
     const struct ir_type *record = place->operands[0]->type;
-    bool is_declared = access->array->extent_text && !access->array->is_mapped;
-    if (record->is_union || (place->field == &VEC_LAST(record->fields) && !is_declared))
+    if (record->is_union ||
+        (place->field == &VEC_LAST(record->fields) && !array_is_declared(access->array)))
         return NULL;
     whole->size = place->type->size;
     whole->guards_are_all = false;
@@ -238,6 +234,6 @@ struct shape shape_of_access(const struct accesses *accesses, const struct grid 
         return whole ? shape_of_access(accesses, grid, whole) : unbounded;
     }
     if (!shape->is_exact)
-        add_fence(&builder);
+        add_clipping_bounds(&builder);
     return *shape;
 }

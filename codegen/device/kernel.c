@@ -78,7 +78,7 @@ static const char *bind_parameter(struct printer *printer, const struct ir_var *
 static void add_value(struct printer *printer, struct signature *signature,
                       const struct ir_var *var)
 {
-    const struct ir_type *type = var->type->kind == IR_BOOL ? &ir_u8 : var->type;
+    const struct ir_type *type = ir_stored_type(var->type);
     add_parameter(printer, signature, declaration(printer, type, bind_parameter(printer, var)));
 }
 

@@ -1,6 +1,5 @@
 /* Advice on loops that give a GPU too few iterations, or make them wait for each other. */
 #include "analysis/updates.h"
-#include "ir/build.h"
 #include "kernel/advice/advice.h"
 
 #include <inttypes.h>

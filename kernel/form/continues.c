@@ -19,8 +19,7 @@ static ir_block with_branches(struct arena *arena, const ir_block *body)
     ir_block out = {0};
     for (int at = 0; at < body->count; at++) {
         const struct ir_stmt *stmt = body->items[at];
-        if (stmt->kind != IR_IF || stmt->otherwise.count || !stmt->body.count ||
-            VEC_LAST(stmt->body)->kind != IR_CONTINUE) {
+        if (!ir_is_skip(stmt)) {
             VEC_PUSH(arena, out, body->items[at]);
             continue;
         }

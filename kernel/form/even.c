@@ -26,7 +26,7 @@ static bool even_out(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_
     const struct ir_expr *index = stmt->kind == IR_FOR ? ir_use(arena, stmt->var) : NULL;
     struct range box, trips;
     if (!is_uneven(form, stmt) || !expr_range(form->accesses, index, &box) ||
-        !expr_range(form->accesses, trip_count(form->accesses, stmt), &trips))
+        !trip_range(form->accesses, stmt, &trips))
         return false;
     struct ir_stmt *loop = ir_add(arena, out, *stmt);
     const struct ir_expr *inside = ir_int(arena, &ir_bool, true);

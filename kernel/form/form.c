@@ -147,7 +147,7 @@ int form_level_of(const struct form *form, const struct ir_var *index)
     return -1;
 }
 
-const struct ir_var *form_axis_index(const struct form *form, int axis)
+struct ir_var *form_axis_index(const struct form *form, int axis)
 {
     const int level = form->axis_level[axis];
     return level < 0 ? NULL : form->grid.levels.items[level].loop->var;
@@ -203,16 +203,6 @@ bool sets_before_use(const ir_block *block, const struct ir_var *var)
                sets_before_use(&stmt->body, var) && sets_before_use(&rest, var);
     }
     return true;
-}
-
-static bool is_stmt(struct ir_stmt *stmt, void *wanted)
-{
-    return stmt == wanted;
-}
-
-bool block_holds(const ir_block *block, const struct access *access)
-{
-    return ir_any_stmt(block, is_stmt, (void *)access->stmt);
 }
 
 int64_t constant_trips(const struct form *form, const struct ir_stmt *loop)
@@ -273,15 +263,6 @@ bool same_range(const struct form *form, const struct ir_stmt *a, const struct i
            ir_equal(see_through(accesses, a->value), see_through(accesses, b->value)) &&
            ir_equal(see_through(accesses, a->limit), see_through(accesses, b->limit)) &&
            ir_equal(see_through(accesses, a->step), see_through(accesses, b->step));
-}
-
-bool is_packed(const struct access *access)
-{
-    for (const struct ir_expr *part = access->place; part->operand_count; part = part->operands[0])
-        if (part->kind == IR_MEMBER &&
-            (part->operands[0]->type->align < access->size || part->field->offset % access->size))
-            return true;
-    return false;
 }
 
 enum { MAX_SHORT_TRIPS = 32, MAX_SHORT_STEPS = 1100 };

@@ -105,12 +105,8 @@ void form_note(struct form *form, const char *pass, const char *format, ...) PRI
 /* A loop's body in which each `continue` has become an `if` or a goto to its end. */
 ir_block without_continues(struct arena *arena, const ir_block *body);
 
-/* The place that an array points to, taken as a `type`. */
-const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *array,
-                                  const struct ir_type *type);
-
-int form_level_of(const struct form *form, const struct ir_var *index);  /* Or -1. */
-const struct ir_var *form_axis_index(const struct form *form, int axis); /* Or null. */
+int form_level_of(const struct form *form, const struct ir_var *index); /* Or -1. */
+struct ir_var *form_axis_index(const struct form *form, int axis);      /* Or null. */
 /* Whether it is parallel, or spreads writes and so may join the grid. */
 bool may_be_cut(const struct accesses *accesses, const struct ir_stmt *loop);
 /* Whether it depends on nothing but values and the grid's indices. */
@@ -119,14 +115,10 @@ bool follows_grid(const struct form *form, const struct ir_expr *expr);
 bool is_running_result(const struct form *form, const struct ir_var *var);
 /* Whether the block assigns the whole variable before anything else in it mentions it. */
 bool sets_before_use(const ir_block *block, const struct ir_var *var);
-/* Whether the access is made by one of the block's statements, or inside one. */
-bool block_holds(const ir_block *block, const struct access *access);
 /* Whether no other iteration writes the element, even where this one only reads it. That is not so
  * of a flag which many test and some set: a value that was read may not be stored back there. */
 bool writes_own_element(const struct form *form, const struct access *write);
 bool reads_changing_local(const struct form *form, const struct ir_stmt *stmt); /* In its head. */
-/* Whether it may lie at an address that its size does not divide. */
-bool is_packed(const struct access *access);
 /* The count of an IR_FOR, or -1 if it is not a constant. */
 int64_t constant_trips(const struct form *form, const struct ir_stmt *loop);
 /* Whether all its loops are of constant lengths that can be unrolled. */

@@ -60,9 +60,8 @@ static void gather_along(struct form *form, const struct grid_level *kept)
 
 bool gather_sections(struct form *form)
 {
-    VEC_EACH (level, form->grid.levels)
-        if (level->is_ragged)
-            return false;
+    if (grid_is_ragged(&form->grid))
+        return false;
     VEC_EACH (level, form->grid.levels) {
         int sections = 0, owned = 0;
         VEC_EACH (reduction, form->loop->reductions) {

@@ -2,7 +2,6 @@
  * same element of r, its overwriter. A caller may well pass one array for both. The two then act as
  * that one array, which keeps to its own elements just as r does, so loops that sink without the
  * overlap also sink with it. */
-#include "analysis/dependence/subscripts.h"
 #include "kernel/form/form.h"
 
 /* Whether the two would be one place if their outermost pointers were equal. */
@@ -12,7 +11,8 @@ static bool take_same_path(const struct accesses *accesses, const struct access 
     if (!a || !b || !a->has_offset || !b->has_offset || a->may_wrap || b->may_wrap ||
         a->size != b->size || !poly_equal(a->offset, b->offset) || !a->row != !b->row)
         return false;
-    return !a->row || take_same_path(accesses, slot_of(accesses, a), slot_of(accesses, b));
+    return !a->row ||
+           take_same_path(accesses, row_pointer_read(accesses, a), row_pointer_read(accesses, b));
 }
 
 /* The array whose element the read's statement assigns, if that is at the same place. */
@@ -41,17 +41,12 @@ static const struct ir_array *overwriter_of(const struct accesses *accesses,
     return overwriter;
 }
 
-/* Two variables never overlap. */
-static bool is_declared(const struct ir_array *array)
-{
-    return array->extent_text && !array->is_mapped;
-}
-
 void find_overwriters(const struct accesses *accesses)
 {
     VEC_EACH (array, accesses->loop->arrays) {
         const struct ir_array *overwriter = overwriter_of(accesses, *array);
-        if (overwriter && !(is_declared(overwriter) && is_declared(*array)))
+        /* Two declared variables never overlap. */
+        if (overwriter && !(array_is_declared(overwriter) && array_is_declared(*array)))
             (*array)->overwriter = overwriter;
     }
 }

@@ -139,11 +139,10 @@ static bool split_cell(const struct accesses *accesses, struct matrix *matrix, s
     VEC_EACH (term, cell->column.terms)
         cell->row = poly_add(arena, cell->row, rows_in(arena, *term, leading_term(matrix->stride)));
     cell->column = poly_sub(arena, cell->column, poly_mul(arena, cell->row, matrix->stride));
-    struct range own, *all = &matrix->columns;
+    struct range own;
     if (!poly_range(accesses, cell->column, &own))
         return false;
-    all->low = all->low ? ir_binary(arena, IR_MIN, all->low, own.low) : own.low;
-    all->high = all->high ? ir_binary(arena, IR_MAX, all->high, own.high) : own.high;
+    extend_range(arena, &matrix->columns, own);
     return true;
 }
 

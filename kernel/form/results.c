@@ -48,14 +48,6 @@ static void store(struct arena *arena, ir_block *out, const struct ir_expr *targ
     store(arena, &each->body, ir_index(arena, target, element), ir_index(arena, value, element));
 }
 
-const struct ir_expr *whole_array(struct arena *arena, const struct ir_array *array,
-                                  const struct ir_type *type)
-{
-    const struct ir_type *pointer = ir_pointer_to(arena, type->kind == IR_BOOL ? &ir_u8 : type);
-    return ir_index(arena, ir_cast(arena, pointer, ir_use(arena, array->var)),
-                    ir_int(arena, &ir_i32, 0));
-}
-
 struct tracking {
     const struct form *form;
     struct ir_var *var;
@@ -87,7 +79,7 @@ static bool track_latest(struct form *form, const struct ir_result *result, bool
                          ir_block *body)
 {
     struct arena *arena = form->arena;
-    const struct ir_type *type = result->var->type->kind == IR_BOOL ? &ir_u8 : result->var->type;
+    const struct ir_type *type = ir_stored_type(result->var->type);
     if (!ir_is_number(type) || (!set_by_body && ir_takes_address(body, result->var)))
         return false;
     const char *name = result->var->name;
@@ -117,9 +109,6 @@ bool store_results(struct form *form)
     const ir_block *old = form->grid.body;
     const bool has_serial_level =
         old->count == 1 && old->items[0]->kind == IR_FOR && old->items[0]->parallel;
-    bool is_ragged = false;
-    VEC_EACH (level, form->grid.levels)
-        is_ragged |= level->is_ragged;
 
     ir_block body = {0};
     VEC_EACH (result, form->loop->results)
@@ -127,7 +116,7 @@ bool store_results(struct form *form)
     ir_append(arena, &body, old);
     VEC_EACH (result, form->loop->results) {
         const bool set_by_body = result->always_set && !has_serial_level;
-        if (set_by_body && !is_ragged)
+        if (set_by_body && !grid_is_ragged(&form->grid))
             store(arena, &ir_if(arena, &body, is_last_iteration(form))->body,
                   whole_array(arena, result->array, result->var->type), ir_use(arena, result->var));
         else if (!track_latest(form, result, set_by_body, &body))

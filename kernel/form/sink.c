@@ -8,7 +8,6 @@
  * one value does then keeps its order, and different values never meet. Where windows
  * do not show that, isl may. */
 #include "analysis/dependence/proof.h"
-#include "analysis/dependence/subscripts.h"
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -178,7 +177,7 @@ static const struct access *moved_by(const struct accesses *accesses, const stru
     struct range bytes;
     while (access && ir_mentions(access->row, index))
         access = !access->may_wrap && poly_range(accesses, access->offset, &bytes)
-                     ? slot_of(accesses, access)
+                     ? row_pointer_read(accesses, access)
                      : NULL;
     return access;
 }
@@ -208,10 +207,7 @@ static bool widen_window(struct sinking *sinking, const struct access *whole, st
         !poly_range(form->accesses, poly_add(arena, within, shift), &bytes))
         return false;
     bytes.high = ir_binary_int(arena, IR_ADD, bytes.high, access->size);
-    window->bytes.low =
-        window->bytes.low ? ir_binary(arena, IR_MIN, window->bytes.low, bytes.low) : bytes.low;
-    window->bytes.high =
-        window->bytes.high ? ir_binary(arena, IR_MAX, window->bytes.high, bytes.high) : bytes.high;
+    extend_range(arena, &window->bytes, bytes);
     sinking->assumes = ir_binary(arena, IR_AND, sinking->assumes, exact);
     return true;
 }
@@ -256,7 +252,7 @@ static bool find_two_offsets(const struct sinking *sinking, const struct ir_arra
             return false;
         const struct poly offset =
             poly_substitute(arena, access->offset, access->loops.items[depth]->var,
-                            poly_atom(arena, ir_use(arena, sinking->index)));
+                            poly_var(arena, sinking->index));
         int at = 0;
         while (at < count && !poly_equal(offsets[at], offset))
             at++;
@@ -287,12 +283,11 @@ static bool is_row_and_column(struct sinking *sinking, const struct ir_array *ar
     if (!poly_is_constant(strides[row], &along) || along != size)
         return false;
     VEC_EACH (level, form->grid.levels) {
-        const struct poly outer = poly_atom(arena, ir_use(arena, level->loop->var));
+        const struct poly outer = poly_var(arena, level->loop->var);
         struct range apart;
         if (poly_substitute(arena, poly_sub(arena, offsets[0], offsets[1]), sinking->index, outer)
                 .terms.count ||
-            !poly_range(form->accesses,
-                        poly_sub(arena, poly_atom(arena, ir_use(arena, sinking->index)), outer),
+            !poly_range(form->accesses, poly_sub(arena, poly_var(arena, sinking->index), outer),
                         &apart))
             continue;
         const struct ir_expr *reach =

@@ -1,6 +1,6 @@
 /* Carries out a plan. The kernel's `suits` holds all that the plan and its passes assume. */
-#ifndef KERNEL_BUILD_BUILD_H
-#define KERNEL_BUILD_BUILD_H
+#ifndef KERNEL_PASSES_BUILD_H
+#define KERNEL_PASSES_BUILD_H
 
 #include "kernel/plan/plan.h"
 

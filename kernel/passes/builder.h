@@ -1,7 +1,7 @@
 /* What the passes that build one kernel share. The form's statements are never changed: each pass
  * copies them into the kernel, and `struct copy` says what their variables stand for there. */
-#ifndef KERNEL_BUILD_BUILDER_H
-#define KERNEL_BUILD_BUILDER_H
+#ifndef KERNEL_PASSES_BUILDER_H
+#define KERNEL_PASSES_BUILDER_H
 
 #include "ir/build.h"
 #include "kernel/plan/batch.h"

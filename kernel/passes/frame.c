@@ -193,7 +193,7 @@ static const struct ir_expr *block_has_work(struct builder *builder)
     VEC_EACH (edge, builder->form->edges) {
         struct poly best = *edge, slope, rest;
         for (int axis = 0; axis < AXES; axis++) {
-            const struct ir_var *index = form_axis_index(builder->form, axis);
+            struct ir_var *index = form_axis_index(builder->form, axis);
             if (!index || !poly_split(arena, best, index, &slope, &rest))
                 continue;
             const int last = poly_constant_term(slope) > 0 ? builder->kernel->span[axis] - 1 : 0;

@@ -42,7 +42,7 @@ void join_in_shared(struct builder *builder, ir_block *out, enum ir_op op,
                     const struct ir_expr *value, const struct ir_expr *room, struct team team)
 {
     struct arena *arena = builder->arena;
-    const struct ir_type *type = value->type->kind == IR_BOOL ? &ir_u8 : value->type;
+    const struct ir_type *type = ir_stored_type(value->type);
     if (!ir_same_type(room->type->element, type))
         room = ir_cast(arena, ir_pointer_to(arena, type),
                        ir_address(arena, ir_index(arena, room, number(builder, 0))));

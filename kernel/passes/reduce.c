@@ -89,7 +89,7 @@ static struct partials leave(struct builder *builder, ir_block *out, const char 
                              const struct ir_expr *value, const struct ir_expr *when)
 {
     struct arena *arena = builder->arena;
-    const struct ir_type *type = value->type->kind == IR_BOOL ? &ir_u8 : value->type;
+    const struct ir_type *type = ir_stored_type(value->type);
     const bool for_block = builder->plan.reductions.by_block;
     const struct ir_expr *blocks, *place = block_number(builder, &blocks);
     const struct partials partials = {new_scratch(builder, arena_format(arena, "%s_parts", name),

@@ -15,9 +15,8 @@ static bool has_unknown_length(struct ir_stmt *stmt, void *form)
 
 bool can_coarsen(const struct form *form)
 {
-    VEC_EACH (level, form->grid.levels)
-        if (level->is_ragged)
-            return false;
+    if (grid_is_ragged(&form->grid))
+        return false;
     return form->accesses->list.count &&
            !ir_any_stmt(form->grid.body, has_unknown_length, (void *)form);
 }

@@ -1,6 +1,5 @@
 #include "kernel/plan/lanes.h"
 
-#include "ir/build.h"
 #include "kernel/plan/cost.h"
 #include "kernel/plan/sites.h"
 

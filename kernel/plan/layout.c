@@ -21,14 +21,6 @@ static const struct ir_expr *is_multiple_of(struct arena *arena, struct poly byt
     return ir_binary_int(arena, IR_EQ, ir_binary_int(arena, IR_BIT_AND, value, unit - 1), 0);
 }
 
-static bool is_listed(const loop_list *loops, const struct ir_stmt *loop)
-{
-    VEC_EACH (listed, *loops)
-        if (*listed == loop)
-            return true;
-    return false;
-}
-
 const struct ir_expr *aligned_along(const struct form *form, const struct access *access, int bytes,
                                     const loop_list *excepted, int64_t *lag)
 {
@@ -43,7 +35,7 @@ const struct ir_expr *aligned_along(const struct form *form, const struct access
         moved.offset = offset; /* An inner loop may start at an outer index. */
         if (!stride_along(form, &moved, loop, &stride))
             return NULL;
-        if (!is_listed(excepted, loop))
+        if (position_in(excepted, loop) < 0)
             aligned = ir_binary(arena, IR_AND, aligned, is_multiple_of(arena, stride, bytes, zero));
         const bool in_grid =
             depth < form->grid.levels.count && !form->grid.levels.items[depth].is_ragged;

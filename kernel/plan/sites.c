@@ -1,7 +1,6 @@
 #include "kernel/plan/sites.h"
 
 #include "analysis/range.h"
-#include "ir/build.h"
 #include "kernel/plan/cost.h"
 
 static bool differs_in_block(const struct ir_expr *expr, void *context)
@@ -87,7 +86,7 @@ static void find_loops(const struct form *form, const ir_block *block, stage_lis
         } else if (stmt->kind == IR_FOR && runs_in_step(form, stmt)) {
             if (!has_short_loops(form, &stmt->body))
                 find_loops(form, &stmt->body, sites);
-            else if (expr_range(form->accesses, trip_count(form->accesses, stmt), &trips))
+            else if (trip_range(form->accesses, stmt, &trips))
                 add_site(form, stmt, sites);
         }
     }
@@ -96,9 +95,8 @@ static void find_loops(const struct form *form, const ir_block *block, stage_lis
 stage_list find_sites(const struct form *form, bool whole)
 {
     stage_list sites = {0};
-    VEC_EACH (level, form->grid.levels)
-        if (level->is_ragged)
-            return sites;
+    if (grid_is_ragged(&form->grid))
+        return sites;
     if (!whole && !form->border) /* Threads at the border would miss its barriers. */
         find_loops(form, form->grid.body, &sites);
     else if (whole && has_short_loops(form, form->grid.body))

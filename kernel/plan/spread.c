@@ -35,7 +35,7 @@ static void add_plan(struct planner *planner, struct lanes lanes, int count, int
     plan.widens = widens;
     plan.min_blocks_per_100_units = min_blocks;
     struct range trips;
-    if (expr_range(form->accesses, trip_count(form->accesses, lanes.loops.items[0].loop), &trips))
+    if (trip_range(form->accesses, lanes.loops.items[0].loop, &trips))
         plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high, min_trips));
     else if (count > 8)
         return;

@@ -21,7 +21,7 @@ static const double WORTHWHILE_HALO_REUSE = 12, WORTHWHILE_SAVING = 2.5;
 static const struct ir_expr *longest_trips(const struct form *form, const struct ir_stmt *loop)
 {
     struct range trips = {0};
-    expr_range(form->accesses, trip_count(form->accesses, loop), &trips);
+    trip_range(form->accesses, loop, &trips);
     return trips.high;
 }
 

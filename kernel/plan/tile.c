@@ -136,17 +136,6 @@ static bool same_terms(const struct reference *a, const struct reference *b)
     return true;
 }
 
-/* The coefficient that `sum` has for the atoms of the stride's first term. */
-static int64_t matching_coefficient(struct arena *arena, struct poly sum, struct poly stride)
-{
-    const struct poly unit =
-        poly_of_term(arena, (struct poly_term){1, stride.terms.items[0].atoms});
-    VEC_EACH (term, sum.terms)
-        if (poly_equal(unit, poly_of_term(arena, (struct poly_term){1, term->atoms})))
-            return term->coefficient;
-    return 0;
-}
-
 /* Writes a distance in bytes as steps along the tile's dimensions: symbolic strides first. */
 static bool find_shift(struct arena *arena, const struct tile *tile, struct poly distance,
                        struct tile_member *member)
@@ -157,7 +146,7 @@ static bool find_shift(struct arena *arena, const struct tile *tile, struct poly
             if (poly_is_constant(stride, NULL) != constants)
                 continue;
             const int64_t unit = leading_coefficient(stride),
-                          wanted = matching_coefficient(arena, distance, stride);
+                          wanted = poly_coefficient(distance, stride.terms.items[0].atoms);
             /* The row above, one to the right, is nearly a whole row away. */
             const int64_t slack = constants && unit > 2 * (int64_t)MAX_SHIFT ? unit / 2 : 0;
             member->shift[at] = (wanted + (wanted < 0 ? -slack : slack)) / unit;

@@ -6,6 +6,7 @@
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
 #include "kernel/pointers/steps.h"
+#include "support/integer.h"
 
 static bool has_target(const struct pointee *pointee, const struct ir_var *var)
 {

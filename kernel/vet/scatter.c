@@ -2,6 +2,7 @@
  * word for it. As an atomic update it is right either way. */
 #include "kernel/vet/candidate.h"
 
+#include "analysis/dependence/affine.h"
 #include "analysis/dependence/pairs.h"
 #include "analysis/nest/atomic.h"
 #include "ir/walk.h"

@@ -1,7 +1,7 @@
 /* What a launch says of memory: its arrays, what the host has read for it, and its footprint. */
 #include "analysis/dependence.h"
 #include "analysis/footprint.h"
-#include "analysis/formula.h"
+#include "analysis/footprint/formula.h"
 #include "analysis/nest.h"
 #include "codegen/host/launch/site.h"
 #include "ir/build.h"
@@ -148,8 +148,7 @@ static bool may_be_written(const struct site *site, const struct ir_type *type,
     const struct compiled_loop *compiled = site->compiled;
     const bool is_variable = !place;
     VEC_EACH (access, compiled->accesses->list) {
-        bool is_other_variable =
-            is_variable && access->array->extent_text && !access->array->is_mapped;
+        bool is_other_variable = is_variable && array_is_declared(access->array);
         if (access->writes && !is_other_variable && may_alias(access->place->type, type) &&
             !writes_sibling(compiled->loop, access, place))
             return true;

@@ -2,7 +2,7 @@
 #include "analysis/updates.h"
 #include "codegen/host/launch/site.h"
 #include "ir/update.h"
-#include "kernel/form/form.h"
+#include "ir/walk.h"
 
 #include <string.h>
 

@@ -5,7 +5,6 @@
 #include "ir/build.h"
 #include "ir/intrinsic.h"
 #include "ir/walk.h"
-#include "kernel/form/form.h"
 
 #include <assert.h>
 #include <string.h>

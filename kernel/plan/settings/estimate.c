@@ -39,7 +39,7 @@ static double trips_of(const struct estimator *estimator, const struct ir_stmt *
 {
     const struct form *form = estimator->form;
     struct range trips;
-    if (!expr_range(form->accesses, trip_count(form->accesses, loop), &trips))
+    if (!trip_range(form->accesses, loop, &trips))
         return USUAL_TRIPS;
     return fmax((double)sampled(estimator->sample, form, trips.high, USUAL_COUNT), 1);
 }

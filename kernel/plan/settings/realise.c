@@ -1,7 +1,5 @@
 /* From a setting to its plan. A setting may come from a file, so nothing about it is trusted. */
 #include "ir/build.h"
-#include "kernel/plan/batch.h"
-#include "kernel/plan/cost.h"
 #include "kernel/plan/search.h"
 #include "kernel/plan/settings/space.h"
 #include "kernel/plan/sites.h"

@@ -1,8 +1,8 @@
 /* Where an array's subscripts are not linear, its box may be the same for all iterations, though
  * each keeps to a small part of it: clamps, quotients, the rows of a sparse matrix. A formula
  * spells those subscripts out, so that the runtime can bound them for any box of iterations. */
-#ifndef ANALYSIS_FORMULA_H
-#define ANALYSIS_FORMULA_H
+#ifndef ANALYSIS_FOOTPRINT_FORMULA_H
+#define ANALYSIS_FOOTPRINT_FORMULA_H
 
 #include "analysis/grid.h"
 

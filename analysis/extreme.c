@@ -1,11 +1,10 @@
-#include "analysis/footprint/extreme.h"
+#include "analysis/extreme.h"
 
-#include "analysis/range.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
 /* Each further bound of a variable multiplies the text of the result. */
-enum { MOST_BOUNDS = 2, MOST_STEPS = 64 };
+enum { MOST_BOUNDS = 2, MOST_ELIMINATIONS = 64 };
 
 typedef VEC(struct poly) poly_list;
 
@@ -14,7 +13,7 @@ struct search {
     struct arena *arena;
     const struct access *access;
     ir_expr_list guards; /* The access's, then those of the choices that are being tried. */
-    enum side side;
+    enum range_end side;
     int steps;
     struct extreme found;
 };
@@ -26,20 +25,15 @@ static void assume_not_negative(struct search *search, struct poly value)
     search->found.assumes = ir_binary(search->arena, IR_AND, search->found.assumes, holds);
 }
 
-static struct poly plus(struct arena *arena, struct poly a, int64_t constant)
-{
-    return poly_add(arena, a, poly_constant(arena, constant));
-}
-
 /* ---- The bounds of one variable */
 
-static bool loop_bound(struct search *search, const struct ir_stmt *loop, enum side side,
+static bool loop_bound(struct search *search, const struct ir_stmt *loop, enum range_end side,
                        struct poly *bound)
 {
     bool is_limit = counts_up(loop) == (side == GREATEST), may_wrap = false;
     *bound = poly_of(search->accesses, is_limit ? loop->limit : loop->value, &may_wrap);
     if (is_limit && (loop->compare == IR_LT || loop->compare == IR_GT))
-        *bound = plus(search->arena, *bound, -side);
+        *bound = poly_add_constant(search->arena, *bound, -side);
     return !may_wrap;
 }
 
@@ -59,7 +53,7 @@ static bool is_sum_of_indices(const struct accesses *accesses, struct poly value
 
 /* The bound that one guard sets. `own` is that of the variable's loop, or null. */
 static bool guard_bound(struct search *search, const struct ir_expr *guard,
-                        const struct ir_var *var, enum side side, const struct poly *own,
+                        const struct ir_var *var, enum range_end side, const struct poly *own,
                         struct poly *bound)
 {
     struct arena *arena = search->arena;
@@ -80,7 +74,7 @@ static bool guard_bound(struct search *search, const struct ir_expr *guard,
     if (guard->op == IR_NE ? !own || !poly_equal(*own, *bound) : sign == side)
         return false;
     if (guard->op != IR_LE && guard->op != IR_GE)
-        *bound = plus(arena, *bound, -side);
+        *bound = poly_add_constant(arena, *bound, -side);
     const struct ir_type *type = guard->operands[0]->type;
     if (guard->op == IR_NE || type->is_signed || type->size < ir_u64.size ||
         is_sum_of_indices(search->accesses, large))
@@ -99,7 +93,7 @@ static bool mentions_inner_index(const struct search *search, struct poly value,
 }
 
 /* Those of the guards, or else that of the loop. They name only the `depth` outermost indices. */
-static poly_list bounds_of(struct search *search, const struct ir_var *var, enum side side,
+static poly_list bounds_of(struct search *search, const struct ir_var *var, enum range_end side,
                            int depth)
 {
     const struct ir_stmt *loop = table_get(&search->accesses->indices, var);
@@ -127,12 +121,12 @@ static const struct ir_expr *eliminate_variable(struct search *search, struct po
 {
     struct arena *arena = search->arena;
     struct poly stride, rest;
-    if (++search->steps > MOST_STEPS || !poly_split(arena, value, var, &stride, &rest) ||
+    if (++search->steps > MOST_ELIMINATIONS || !poly_split(arena, value, var, &stride, &rest) ||
         stride.terms.count == 0 || !poly_is_invariant(stride))
         return NULL;
     /* A stride such as `n` is taken to have the sign that it is written with. */
     int sign = stride.terms.items[0].coefficient < 0 ? -1 : 1;
-    poly_list bounds = bounds_of(search, var, (enum side)(sign * search->side), depth);
+    poly_list bounds = bounds_of(search, var, (enum range_end)(sign * search->side), depth);
     const struct ir_expr *best = NULL;
     VEC_EACH (bound, bounds) {
         const struct ir_expr *each =
@@ -144,20 +138,6 @@ static const struct ir_expr *eliminate_variable(struct search *search, struct po
     if (best)
         assume_not_negative(search, poly_scale(arena, stride, sign));
     return best;
-}
-
-static struct poly with_atom_replaced(struct arena *arena, struct poly value,
-                                      const struct ir_expr *replaced, struct poly with)
-{
-    struct poly sum = {0};
-    VEC_EACH (term, value.terms) {
-        struct poly product = poly_constant(arena, term->coefficient);
-        VEC_EACH (atom, term->atoms)
-            product = poly_mul(arena, product,
-                               ir_equal(*atom, replaced) ? with : poly_atom(arena, *atom));
-        sum = poly_add(arena, sum, product);
-    }
-    return sum;
 }
 
 /* Each arm of a ?: is bounded under its own condition, so a clamp or a wrap-around is seen. */
@@ -172,11 +152,11 @@ static const struct ir_expr *eliminate_choice(struct search *search, struct poly
     for (int arm = 0; arm < COUNT_OF(conditions); arm++) {
         bool may_wrap = false;
         struct poly chosen = poly_of(search->accesses, choice->operands[1 + arm], &may_wrap);
-        if (may_wrap || ++search->steps > MOST_STEPS)
+        if (may_wrap || ++search->steps > MOST_ELIMINATIONS)
             return NULL;
         search->guards.capacity = 0; /* Its items are shared. */
         VEC_PUSH(arena, search->guards, conditions[arm]);
-        bounds[arm] = eliminate(search, with_atom_replaced(arena, value, choice, chosen), depth);
+        bounds[arm] = eliminate(search, poly_replace_atom(arena, value, choice, chosen), depth);
         search->guards = guards;
         if (!bounds[arm])
             return NULL;
@@ -210,7 +190,7 @@ static const struct ir_expr *eliminate(struct search *search, struct poly value,
 }
 
 struct extreme find_extreme(const struct accesses *accesses, const struct access *access,
-                            struct poly value, enum side side)
+                            struct poly value, enum range_end side)
 {
     struct search search = {
         .accesses = accesses,
@@ -225,8 +205,9 @@ struct extreme find_extreme(const struct accesses *accesses, const struct access
     return search.found;
 }
 
-static const struct ir_expr *bound_of(const struct accesses *accesses, const struct access *access,
-                                      struct poly value, enum side side)
+static const struct ir_expr *unconditional_extreme(const struct accesses *accesses,
+                                                   const struct access *access, struct poly value,
+                                                   enum range_end side)
 {
     struct extreme extreme = find_extreme(accesses, access, value, side);
     struct range range;
@@ -240,7 +221,7 @@ static const struct ir_expr *bound_of(const struct accesses *accesses, const str
 bool range_at_access(const struct accesses *accesses, const struct access *access,
                      struct poly value, struct range *range)
 {
-    range->low = bound_of(accesses, access, value, LEAST);
-    range->high = bound_of(accesses, access, value, GREATEST);
+    range->low = unconditional_extreme(accesses, access, value, LEAST);
+    range->high = unconditional_extreme(accesses, access, value, GREATEST);
     return range->low && range->high;
 }

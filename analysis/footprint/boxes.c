@@ -1,5 +1,6 @@
+/* Gathers the boxes of each array: the merged shapes of its accesses, and the places in which its
+ * reductions and final values are stored. */
 #include "analysis/footprint.h"
-
 #include "analysis/footprint/shape.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -56,10 +57,11 @@ static void add_accessed(struct footprint *footprint, const struct accesses *acc
         VEC_PUSH(arena, footprint->boxes, box_of_shape(arena, shape));
 }
 
-/* What all the iterations update together, in an order that the kernel sees to. */
-static void add_common(struct footprint *footprint, struct arena *arena,
-                       const struct ir_array *array, const struct ir_expr *offset,
-                       const struct ir_expr *size)
+/* A place that all iterations update. The kernel keeps those updates apart, so it counts as atomic.
+ */
+static void add_shared_place(struct footprint *footprint, struct arena *arena,
+                             const struct ir_array *array, const struct ir_expr *offset,
+                             const struct ir_expr *size)
 {
     VEC_PUSH(arena, footprint->boxes,
              (struct box){.array = array,
@@ -83,10 +85,11 @@ static bool add_reduced(struct footprint *footprint, const struct accesses *acce
         const struct ir_expr *size = ir_int(arena, &ir_i64, reduction->type->size);
         is_section = !reduction->partial;
         if (is_section)
-            add_common(footprint, arena, array, ir_binary(arena, IR_MUL, reduction->first, size),
-                       ir_binary(arena, IR_MUL, reduction->length, size));
+            add_shared_place(footprint, arena, array,
+                             ir_binary(arena, IR_MUL, reduction->first, size),
+                             ir_binary(arena, IR_MUL, reduction->length, size));
         else
-            add_common(footprint, arena, array, ir_int(arena, &ir_i64, 0), size);
+            add_shared_place(footprint, arena, array, ir_int(arena, &ir_i64, 0), size);
     }
     return is_section;
 }
@@ -98,8 +101,8 @@ struct footprint *find_footprint(const struct accesses *accesses, const struct g
     VEC_EACH (array, accesses->loop->arrays) {
         VEC_EACH (result, accesses->loop->results)
             if (result->array == *array)
-                add_common(footprint, arena, *array, ir_int(arena, &ir_i64, 0),
-                           ir_int(arena, &ir_i64, result->var->type->size));
+                add_shared_place(footprint, arena, *array, ir_int(arena, &ir_i64, 0),
+                                 ir_int(arena, &ir_i64, result->var->type->size));
         if (!add_reduced(footprint, accesses, *array))
             add_accessed(footprint, accesses, grid, *array);
     }

@@ -1,8 +1,9 @@
-#include "analysis/formula.h"
+#include "analysis/footprint/formula.h"
 
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "support/integer.h"
 
 /* Past these limits a subscript, or a part of it, is bounded for the whole loop only. */
 enum { MOST_STEPS = 400, MOST_DEPTH = 40, MOST_ADJUSTMENTS = 4, MOST_ADJUSTED_NODES = 2000 };
@@ -13,7 +14,8 @@ struct writer {
     struct arena *arena;
     formula steps;
     int depth;
-    bool follows_grid, is_linear;
+    bool follows_grid; /* The current access has used an index of the grid. */
+    bool is_linear;    /* Nothing so far says more than a box does. */
 };
 
 /* ---- Locals that are adjusted and then used, as in `k = i - 1; if (k < 0) k = 0;` */
@@ -65,7 +67,7 @@ static const struct ir_expr *settled_value(struct arena *arena, const ir_block *
     return value;
 }
 
-/* ---- Writing steps */
+/* ---- Writing steps, in postfix order. Each function returns false if it has to give up. */
 
 static bool put(struct writer *writer, const char *operation, const struct ir_expr *value)
 {
@@ -88,7 +90,7 @@ static bool apply(struct writer *writer, const char *operation, int64_t number)
 
 static bool put_expr(struct writer *writer, const struct ir_expr *expr);
 
-/* The launch works out its invariant factors. */
+/* Each invariant factor is one number, which the launch computes. */
 static bool put_poly(struct writer *writer, struct poly sum)
 {
     struct arena *arena = writer->arena;
@@ -277,7 +279,7 @@ formula find_formula(const struct accesses *accesses, const struct grid *grid,
             return (formula){0};
         if (widest)
             put(&writer, "MC_BOTH", NULL);
-        widest = access->size > widest ? access->size : widest;
+        widest = max_of(widest, access->size);
     }
     return !writer.is_linear && put_with(&writer, "MC_SIZED", widest) ? writer.steps : (formula){0};
 }
