@@ -2,6 +2,7 @@
 
 #include "analysis/access.h"
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 
 /* Past these sizes an expression stays an atom, which keeps the analysis close to linear. */

@@ -15,6 +15,11 @@ struct ir_var *ir_new_var(struct arena *arena, enum ir_storage storage, const ch
     return var;
 }
 
+struct ir_var *ir_new_label(struct arena *arena, const char *name)
+{
+    return ir_new_var(arena, IR_LOCAL, name, &ir_void);
+}
+
 static struct ir_expr *leaf(struct arena *arena, enum ir_expr_kind kind, const struct ir_type *type)
 {
     struct ir_expr *expr = NEW(arena, struct ir_expr);
@@ -113,7 +118,7 @@ const struct ir_expr *ir_binary(struct arena *arena, enum ir_op op, const struct
     if (folded)
         return folded;
     const struct ir_type *type = left->type;
-    if (op >= IR_LT && op <= IR_OR)
+    if (ir_is_comparison(op) || op == IR_AND || op == IR_OR)
         type = &ir_bool;
     else if (type->kind == IR_POINTER)
         type = &ir_i64;

@@ -6,6 +6,7 @@
 
 struct ir_var *ir_new_var(struct arena *arena, enum ir_storage storage, const char *name,
                           const struct ir_type *type);
+struct ir_var *ir_new_label(struct arena *arena, const char *name);
 
 const struct ir_expr *ir_int(struct arena *arena, const struct ir_type *type, int64_t value);
 const struct ir_expr *ir_real(struct arena *arena, const struct ir_type *type, double value);

@@ -77,6 +77,7 @@ static const struct ir_expr *fold_logic(enum ir_op op, const struct ir_expr *lef
     return ir_equal(left, right) ? left : NULL;
 }
 
+/* A constant that can be added to another such without overflow, even in 32 bits. */
 static bool is_small(const struct ir_expr *expr)
 {
     return expr->kind == IR_INT && expr->integer > -(1 << 30) && expr->integer < 1 << 30;
@@ -160,9 +161,9 @@ static const struct ir_expr *fold_not(struct arena *arena, const struct ir_expr 
         return ir_int(arena, &ir_bool, !operand->integer);
     if (operand->kind == IR_UNARY && operand->op == IR_NOT)
         return operand->operands[0];
-    if (operand->kind != IR_BINARY || operand->op < IR_LT || operand->op > IR_NE)
+    if (operand->kind != IR_BINARY || !ir_is_comparison(operand->op))
         return NULL;
-    if (operand->operands[0]->type->kind == IR_FLOAT && operand->op < IR_EQ)
+    if (operand->operands[0]->type->kind == IR_FLOAT && ir_is_ordering(operand->op))
         return NULL; /* A NaN fails both a < b and a >= b. */
     return ir_binary(arena, opposite[operand->op], operand->operands[0], operand->operands[1]);
 }

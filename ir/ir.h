@@ -2,7 +2,8 @@
  *
  * Calls are inlined and every conversion is explicit, so the IR means the same in C, C++ and
  * OpenCL C. Operands of arithmetic have the result's type, which is never narrower than 32 bits.
- * Expressions are immutable and freely shared; passes make new ones. Statements form a tree. */
+ * Expressions are immutable and freely shared; passes make new ones. Statements form a tree.
+ * A *place* is an expression that names an object, like C's lvalue. */
 #ifndef IR_IR_H
 #define IR_IR_H
 
@@ -39,29 +40,45 @@ struct ir_var {
 
 enum ir_op {
     IR_ADD,
-    IR_SUB,
+    IR_SUB, /* It also subtracts pointers, as C does. */
     IR_MUL,
     IR_DIV,
-    IR_MOD, /* IR_SUB also subtracts pointers, as C does. */
+    IR_MOD,
     IR_BIT_AND,
     IR_BIT_OR,
     IR_BIT_XOR,
+    /* The count of a shift has a type of its own. */
     IR_SHL,
-    IR_SHR, /* The count has a type of its own. */
+    IR_SHR,
+    /* Of floats, these are fmin and fmax. */
     IR_MIN,
-    IR_MAX, /* Of floats: fmin and fmax. */
+    IR_MAX,
+    /* Comparisons give an ir_bool. */
     IR_LT,
     IR_LE,
     IR_GT,
     IR_GE,
     IR_EQ,
-    IR_NE, /* Give ir_bool. */
+    IR_NE,
+    /* These take ir_bools, and evaluate the right one only if it is needed. */
     IR_AND,
-    IR_OR, /* Of ir_bool, and lazy. */
+    IR_OR,
+    /* Unary operators. */
     IR_NEGATE,
     IR_BIT_NOT,
     IR_NOT,
 };
+
+/* Whether it is one of < <= > >=. */
+static inline bool ir_is_ordering(enum ir_op op)
+{
+    return op >= IR_LT && op <= IR_GE;
+}
+
+static inline bool ir_is_comparison(enum ir_op op)
+{
+    return ir_is_ordering(op) || op == IR_EQ || op == IR_NE;
+}
 
 enum ir_grid_query { IR_THREAD_ID, IR_BLOCK_ID, IR_BLOCK_SIZE, IR_GRID_SIZE };
 

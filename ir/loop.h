@@ -15,7 +15,7 @@ struct ir_value {
      * and arrays. The loop may never have read it. */
     const struct ir_expr *place;
     const struct ir_expr *known; /* Or null. The integer that it always is, for proving races. */
-    bool is_some_index; /* Likewise: it is always one of the outermost loop's own indices. */
+    bool is_some_index; /* Also for that: it always lies in the outermost loop's own range. */
 };
 
 /* Memory that the loop reaches through `var`, an IR_BUFFER. A variable of the user's that is an
@@ -24,18 +24,19 @@ struct ir_value {
 struct ir_array {
     struct ir_var *var;
     const char *host_text;
-    bool is_exposed;
+    bool is_exposed; /* As for a value. */
     const struct ir_expr *place;
     const char *spelling; /* For messages, where that is not var's name: `m->values`, `a[]`. */
     /* C expressions for the start and the bytes of its declaration or map clause, or null. */
     const char *extent_text, *extent_bytes_text;
-    bool is_mapped;
+    bool is_mapped; /* The extent comes from a map clause. */
     /* Or null. An ir_bool, in terms of values, under which the launch must show that iterations do
      * not meet in it. */
     const struct ir_expr *doubt;
     bool is_variable; /* It comes home as the launch ends, since host code reads it unguarded. */
     const struct ir_array *overwriter; /* Or null. See kernel/form/in_place.c. */
-    /* For a linked array (rt/mc_rt.h), whose `var` is the pool. */
+    /* For a linked array, which holds the rows that another array's pointers lead to. Its `var` is
+     * the pool of rows. rt/mc_rt.h says how the slots describe where those pointers lie. */
     const struct ir_array *parent;
     struct ir_var *links;
     int64_t slot_offset, slot_stride, more_slots;
@@ -99,8 +100,8 @@ struct ir_loop {
     const char *unfit_reason;
     bool is_serial_if_unfit; /* Its iterations may then meet. */
     bool has_block_clause;
-    int64_t block[3]; /* The clause's sizes where all are constants; else zeros. */
-    bool prints;
+    int64_t block[3];    /* The clause's sizes where all are constants; else zeros. */
+    bool prints;         /* It holds a printf or an assertion. */
     bool keeps_rounding; /* No product may be fused with a sum, and no inner sum reordered. */
     /* The first construct that no device can run, such as "a call to 'fwrite'", or null. The nest
      * then holds what can be said of the loop, for finding races; it is never printed. */

@@ -1,4 +1,5 @@
-/* Copies of IR with changes: `struct ir_rewrite` of walk.h. */
+#include "ir/rewrite.h"
+
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -30,12 +31,7 @@ static struct ir_var *renew(struct ir_rewrite *rewrite, struct ir_var *var)
     if (rewrite->keeps_vars)
         return var;
     struct ir_var *fresh = arena_copy(rewrite->arena, var, sizeof *var);
-    if (fresh->type) {
-        ir_replace(rewrite, var, ir_use(rewrite->arena, fresh));
-    } else {
-        const struct ir_expr name = {.kind = IR_VAR, .var = fresh};
-        ir_replace(rewrite, var, arena_copy(rewrite->arena, &name, sizeof name));
-    }
+    ir_replace(rewrite, var, ir_use(rewrite->arena, fresh));
     return fresh;
 }
 

@@ -62,6 +62,13 @@ const struct ir_type *ir_stored_type(const struct ir_type *type)
     return type->kind == IR_BOOL ? &ir_u8 : type;
 }
 
+const struct ir_type *ir_innermost_element(const struct ir_type *type)
+{
+    while (type->kind == IR_ARRAY)
+        type = type->element;
+    return type;
+}
+
 bool ir_same_type(const struct ir_type *a, const struct ir_type *b)
 {
     if (a == b)

@@ -51,6 +51,9 @@ const struct ir_type *ir_array_of(struct arena *arena, const struct ir_type *ele
 const struct ir_type *ir_vector_of(struct arena *arena, const struct ir_type *element, int length);
 const struct ir_type *ir_stored_type(const struct ir_type *type); /* As it lies in memory. */
 
+/* What is left of a type without its array dimensions. */
+const struct ir_type *ir_innermost_element(const struct ir_type *type);
+
 bool ir_same_type(const struct ir_type *a, const struct ir_type *b);
 bool ir_is_number(const struct ir_type *type);     /* An integer or a float. */
 bool ir_holds_pointer(const struct ir_type *type); /* It is one, or a part of it is. */

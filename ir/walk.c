@@ -1,7 +1,5 @@
 #include "ir/walk.h"
 
-#include "support/table.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -122,6 +120,11 @@ bool ir_mentions(const struct ir_expr *expr, const struct ir_var *var)
     return ir_any_expr(expr, names_var, (void *)var);
 }
 
+bool ir_stmt_mentions(const struct ir_stmt *stmt, const struct ir_var *var)
+{
+    return ir_any_own_expr(stmt, names_var, (void *)var);
+}
+
 bool ir_block_mentions(const ir_block *block, const struct ir_var *var)
 {
     return ir_any_expr_in(block, names_var, (void *)var);
@@ -168,6 +171,11 @@ const struct ir_expr *ir_place_pointer(const struct ir_expr *place)
     return place->kind == IR_INDEX ? place->operands[0] : NULL;
 }
 
+struct ir_var *ir_addressed_var(const struct ir_expr *expr)
+{
+    return expr->kind == IR_ADDRESS ? ir_place_var(expr->operands[0]) : NULL;
+}
+
 static bool takes_address(const struct ir_expr *expr, void *var)
 {
     return expr->kind == IR_ADDRESS && ir_place_var(expr->operands[0]) == var;
@@ -181,7 +189,7 @@ bool ir_takes_address(const ir_block *block, const struct ir_var *var)
 bool ir_takes_local_address(const struct ir_expr *expr, void *context)
 {
     (void)context;
-    const struct ir_var *var = expr->kind == IR_ADDRESS ? ir_place_var(expr->operands[0]) : NULL;
+    const struct ir_var *var = ir_addressed_var(expr);
     return var && var->storage == IR_LOCAL;
 }
 

@@ -1,4 +1,4 @@
-/* Looking through IR, and copying it with changes. */
+/* Searching the IR, and the small questions that many passes ask about it. */
 #ifndef IR_WALK_H
 #define IR_WALK_H
 
@@ -21,6 +21,8 @@ bool ir_is_place(const struct ir_expr *expr);
 bool ir_is_int(const struct ir_expr *expr, int64_t value);
 bool ir_is_var(const struct ir_expr *expr, const struct ir_var *var);
 bool ir_mentions(const struct ir_expr *expr, const struct ir_var *var);
+bool ir_stmt_mentions(const struct ir_stmt *stmt,
+                      const struct ir_var *var); /* Outside its bodies. */
 bool ir_block_mentions(const ir_block *block, const struct ir_var *var);
 bool ir_declares(const ir_block *block, const struct ir_var *var); /* At any depth. */
 bool ir_has_stmt(const ir_block *block, enum ir_stmt_kind kind);
@@ -29,6 +31,8 @@ bool ir_has_stmt(const ir_block *block, enum ir_stmt_kind kind);
 struct ir_var *ir_place_var(const struct ir_expr *place);
 /* The pointer through which a place is reached, or null if it is part of a variable. */
 const struct ir_expr *ir_place_pointer(const struct ir_expr *place);
+/* The variable of which, or of a part of which, the expression is the address; or null. */
+struct ir_var *ir_addressed_var(const struct ir_expr *expr);
 bool ir_takes_address(const ir_block *block, const struct ir_var *var); /* Or of a part. */
 /* Whether the block assigns to the variable or a part of it, or takes its address. */
 bool ir_may_change(const ir_block *block, const struct ir_var *var);
@@ -48,30 +52,5 @@ bool ir_has_open_case(const ir_block *block);
 
 /* A view of the statements in [first, end). */
 ir_block ir_slice(const ir_block *block, int first, int end);
-
-/* A copy in which things are replaced. Start one as `{.arena = arena}`. */
-struct ir_rewrite {
-    struct arena *arena;
-    struct table replacements; /* From a variable to the expression that stands for it. */
-    /* Optional. Sees each original expression, parents first, and returns what replaces it, or
-     * null to go on as usual. It may call ir_rewrite_expr on operands. */
-    const struct ir_expr *(*expr)(struct ir_rewrite *rewrite, const struct ir_expr *expr);
-    /* Optional. Returns true if it has appended to `out` what replaces the statement. */
-    bool (*stmt)(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out);
-    bool keeps_vars; /* Otherwise each variable and label that is declared is made anew. */
-    void *context;
-    int depth; /* Of calls to ir_rewrite_block. */
-};
-
-void ir_replace(struct ir_rewrite *rewrite, const struct ir_var *var, const struct ir_expr *with);
-const struct ir_expr *ir_rewrite_expr(struct ir_rewrite *rewrite, const struct ir_expr *expr);
-void ir_rewrite_block(struct ir_rewrite *rewrite, const ir_block *block, ir_block *out);
-/* Copies one statement as usual, without showing it to the `stmt` hook. */
-struct ir_stmt *ir_rewrite_stmt(struct ir_rewrite *rewrite, const struct ir_stmt *stmt,
-                                ir_block *out);
-/* A copy that keeps its variables, and accesses other places: `places` leads from old to new. */
-ir_block ir_with_places(struct arena *arena, const ir_block *block, struct table *places);
-const struct ir_expr *ir_substitute(struct arena *arena, const struct ir_expr *expr,
-                                    const struct ir_var *var, const struct ir_expr *with);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "analysis/range.h"
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 #include "support/integer.h"
 

@@ -124,11 +124,6 @@ static bool is_bitwise(enum ir_op op)
     return op == IR_BIT_AND || op == IR_BIT_OR || op == IR_BIT_XOR;
 }
 
-static bool is_comparison(enum ir_op op)
-{
-    return operators[op].precedence == PREC_RELATION || operators[op].precedence == PREC_EQUALITY;
-}
-
 struct code print_right(struct printer *printer, enum ir_op op, const struct ir_expr *right)
 {
     if (right->kind == IR_INT && is_integral(right->type))
@@ -151,7 +146,7 @@ static const char *operand_text(struct printer *printer, enum ir_op op, struct c
 {
     const enum precedence outer = operators[op].precedence;
     enum precedence least = outer + is_right;
-    if (is_comparison(op))
+    if (ir_is_comparison(op))
         least = *operand.text == '!' ? PREC_POSTFIX : PREC_SUM;
     else if (outer == PREC_SHIFT || (is_bitwise(op) && operand.precedence != outer))
         least = PREC_PREFIX;
@@ -193,7 +188,7 @@ void note_odd_operands(struct printer *printer, enum ir_op op, const struct ir_e
     else if (op == IR_SHL || op == IR_SHR)
         is_odd =
             right->kind == IR_INT && (uint64_t)right->integer >= 8 * (uint64_t)left->type->size;
-    else if (is_comparison(op))
+    else if (ir_is_comparison(op))
         is_odd = is_pointless_bound(op, left, right) ||
                  is_pointless_bound(op == IR_GT || op == IR_LE ? IR_LT : IR_EQ, right, left);
     if (is_odd)
@@ -207,8 +202,7 @@ static bool compares_as_stored(struct printer *printer, enum ir_op op, const str
     if (is_pointer_in_memory(&printer->usage, left) || is_pointer_in_memory(&printer->usage, right))
         return true;
     if (left->kind == IR_INT || right->kind == IR_INT)
-        return left->kind == IR_ADDRESS || right->kind == IR_ADDRESS ||
-               operators[op].precedence == PREC_RELATION;
+        return left->kind == IR_ADDRESS || right->kind == IR_ADDRESS || ir_is_ordering(op);
     return !ir_same_type(left->type, right->type) || pointer_space(left) != pointer_space(right);
 }
 

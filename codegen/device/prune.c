@@ -218,7 +218,7 @@ static ir_block leaving_on_failure(struct arena *arena, const ir_block *block,
         struct ir_stmt *copy = ir_add(arena, &out, *block->items[at]);
         struct ir_stmt skip = {.kind = IR_GOTO};
         if (!leave && copy->body.count && !synchronises(&alone)) {
-            skip.var = ir_new_var(arena, IR_LOCAL, "failed", &ir_void);
+            skip.var = ir_new_label(arena, "failed");
             ir_add(arena, &out, (struct ir_stmt){.kind = IR_LABEL, .var = skip.var});
         }
         copy->body = leaving_on_failure(arena, &copy->body, skip.var ? &skip : leave);

@@ -57,7 +57,7 @@ const struct ir_var *enclosing_var(const struct ir_expr *place)
     if (ir_place_var(place))
         return ir_place_var(place);
     const struct ir_expr *origin = origin_of(ir_place_pointer(place));
-    return origin->kind == IR_ADDRESS ? ir_place_var(origin->operands[0]) : NULL;
+    return ir_addressed_var(origin);
 }
 
 /* The variable that holds the pointer at a place, as far as that is known; or null. */
@@ -134,15 +134,10 @@ static void note_change(struct usage *usage, const struct ir_expr *place, bool e
     use->is_unset = false;
 }
 
-static const struct ir_type *innermost(const struct ir_type *type)
-{
-    return type->kind == IR_ARRAY ? innermost(type->element) : type;
-}
-
 /* Whether every number in the type has the kind and the size of `number`. */
 static bool is_made_of(const struct ir_type *type, const struct ir_type *number)
 {
-    type = innermost(type);
+    type = ir_innermost_element(type);
     if (type->kind != IR_RECORD)
         return type->kind == number->kind && type->size == number->size;
     VEC_EACH (field, type->fields)
@@ -154,8 +149,8 @@ static bool is_made_of(const struct ir_type *type, const struct ir_type *number)
 static void note_pointer_cast(struct usage *usage, const struct ir_expr *cast)
 {
     const struct ir_expr *origin = origin_of(cast);
-    const struct ir_type *to = innermost(cast->type->element);
-    const struct ir_type *from = innermost(origin->type->element);
+    const struct ir_type *to = ir_innermost_element(cast->type->element);
+    const struct ir_type *from = ir_innermost_element(origin->type->element);
     if (to->align > from->align && to->align > usage->private_align &&
         pointer_space(cast) == SPACE_PRIVATE)
         usage->private_align = to->align;

@@ -1,5 +1,6 @@
 /* Advice on loops that give a GPU too few iterations, or make them wait for each other. */
-#include "analysis/updates.h"
+#include "ir/rewrite.h"
+#include "ir/update.h"
 #include "kernel/advice/advice.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
 /* Takes the `continue`s out of a loop's body, so that the body can stand outside its loop. */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 static bool jump_to_end(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)
@@ -39,7 +40,7 @@ ir_block without_continues(struct arena *arena, const ir_block *body)
         ir_has_stmt(body, IR_LABEL) ? ir_slice(body, 0, body->count) : with_branches(arena, body);
     if (!(ir_exits(&branched) & IR_CONTINUES))
         return branched;
-    struct ir_var *end = ir_new_var(arena, IR_LOCAL, "next_iteration", &ir_void);
+    struct ir_var *end = ir_new_label(arena, "next_iteration");
     struct ir_rewrite rewrite = {
         .arena = arena, .stmt = jump_to_end, .keeps_vars = true, .context = end};
     ir_block out = {0};

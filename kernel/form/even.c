@@ -3,6 +3,7 @@
  * body tests the old bounds. */
 #include "analysis/range.h"
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 struct evening {

@@ -3,6 +3,7 @@
  * linear function of the grid's indices that is not negative where it does fall that way. A thread
  * whose iterations do not keep all the margins runs the body as it was. */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 #include <stdlib.h>

@@ -8,6 +8,7 @@
  * nothing that a pass changes. It may then run early, or twice: the last group steps back to be
  * whole, and uses only the passes that are new. */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 enum { GROUP = 8 };

@@ -3,6 +3,7 @@
  * and not for all that lies between them. Nothing writes the matrix, so its names cannot disagree.
  */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 #include "kernel/form/pitch.h"
 

@@ -4,6 +4,7 @@
  * overlaps it. The load and the store are added only where the serial loop certainly touches that
  * element; no other iteration then writes it, so storing it unchanged harms nothing. */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 struct promotion {

@@ -7,6 +7,7 @@
  * each read is of an element that the filling loop has just set, from memory that nothing writes.
  */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 #include "kernel/form/form.h"
 

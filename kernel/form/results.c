@@ -1,6 +1,7 @@
 /* Private variables that are read after the loop. If every iteration sets one, the last stores it.
  * Otherwise each thread keeps the latest value that it has set, and those are reduced. */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 static const struct ir_expr *counter_of(const struct form *form, const struct ir_stmt *loop)

@@ -1,6 +1,7 @@
 /* A GPU has the reciprocal root in one instruction, and a correctly rounded root and quotient in
  * dozens. The language allows the difference in rounding, for floats. */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 #include <string.h>

@@ -2,6 +2,7 @@
  * does on a singular matrix. Such a loop rounds each product before it adds it, as the host does.
  */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 static const struct ir_expr *round_product(struct ir_rewrite *rewrite, const struct ir_expr *expr)

@@ -10,6 +10,7 @@
 #include "analysis/dependence/proof.h"
 #include "analysis/range.h"
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 #include "kernel/form/form.h"
 

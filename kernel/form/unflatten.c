@@ -2,6 +2,7 @@
  * remainder, so that its subscripts are linear. It counts from 0 by 1, and n must divide its count.
  */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 #include "kernel/form/form.h"
 

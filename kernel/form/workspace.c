@@ -2,6 +2,7 @@
  * whose length only the launch knows. kernel/passes/workspace.c puts them there. */
 #include "analysis/range.h"
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/form/form.h"
 
 /* Each takes one of a kernel's scratch buffers, and reductions need some too. */

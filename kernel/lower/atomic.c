@@ -1,4 +1,5 @@
 /* Atomic statements, each as one IR_ATOMIC. */
+#include "ir/update.h"
 #include "kernel/lower/context.h"
 
 struct ir_stmt *begin_atomic(struct lowering *l, struct lvalue object)
@@ -14,21 +15,6 @@ struct ir_stmt *begin_atomic(struct lowering *l, struct lvalue object)
     return emit(l, (struct ir_stmt){.kind = IR_ATOMIC, .var = old, .target = object.place});
 }
 
-/* `x < e ? e : x` of integers is their maximum, which devices have as one instruction. */
-static value_ref as_extreme(struct lowering *l, value_ref value)
-{
-    value_ref test = value->kind == IR_SELECT ? value->operands[0] : NULL;
-    if (!test || value->type->kind != IR_INTEGER || test->kind != IR_BINARY || test->op < IR_LT ||
-        test->op > IR_GE)
-        return value;
-    value_ref a = test->operands[0], b = test->operands[1];
-    bool gives_first = ir_equal(value->operands[1], a) && ir_equal(value->operands[2], b);
-    if (!gives_first && !(ir_equal(value->operands[1], b) && ir_equal(value->operands[2], a)))
-        return value;
-    return binary(l, (test->op == IR_LT || test->op == IR_LE) == gives_first ? IR_MIN : IR_MAX, a,
-                  b);
-}
-
 static void set_new_value(struct lowering *l, struct ir_stmt *step, const struct expr *expr)
 {
     ir_block working = {0};
@@ -39,7 +25,7 @@ static void set_new_value(struct lowering *l, struct ir_stmt *step, const struct
         obstacle(l, "an atomic statement of this form");
         value = unknown(l, value->type, NULL, NULL);
     }
-    step->value = as_extreme(l, cast(l, step->target->type, value));
+    step->value = ir_as_extreme(l->arena, cast(l, step->target->type, value));
 }
 
 static void lower_capture(struct lowering *l, const struct atomic_capture *capture)

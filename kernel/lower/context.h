@@ -9,6 +9,7 @@
 #include "analysis/nest.h"
 #include "ir/build.h"
 #include "ir/loop.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 #include "kernel/lower/lower.h"
 
@@ -114,8 +115,6 @@ value_ref freeze(struct lowering *l, const char *name, value_ref value);
 bool may_disturb(struct lowering *l, const ir_block *block, value_ref value);
 /* False only where two places lie in different variables, one of them the iteration's own. */
 bool may_share_object(const struct lowering *l, value_ref a, value_ref b);
-/* Unlike ir_declares, it leaves out the indices of loops. */
-bool declares_variable(const ir_block *block, const struct ir_var *var);
 /* Whether the block does anything but work out locals of its own. */
 bool has_outward_effects(const ir_block *block);
 /* Replaces the locals that a block defines by their values. False if it does anything else. */
@@ -172,7 +171,6 @@ struct ir_array *import_object(struct lowering *l, const struct symbol *symbol);
 struct ir_array *import_pointer(struct lowering *l, const char *name, const struct type *target,
                                 const char *text);
 void import_maps(struct lowering *l);
-void drop_unused_imports(struct lowering *l);
 
 void initialize(struct lowering *l, struct lvalue object, const struct initializer *initializer);
 struct lvalue lower_compound_literal(struct lowering *l, const struct expr *expr);
@@ -257,7 +255,6 @@ void copy_places(struct lowering *l, value_ref target, value_ref source, value_r
 void lower_stmt(struct lowering *l, const struct stmt *stmt);
 void lower_into(struct lowering *l, const struct stmt *stmt, ir_block *block);
 value_ref lower_statement_expr(struct lowering *l, const struct stmt *block, bool wants_value);
-struct ir_var *new_label(struct lowering *l, const char *name);
 
 /* A counted loop in the IR's terms. */
 struct counter {

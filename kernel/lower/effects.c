@@ -250,20 +250,10 @@ bool may_disturb(struct lowering *l, const ir_block *block, value_ref value)
 
 /* ---- Effects */
 
-static bool declares(struct ir_stmt *stmt, void *var)
-{
-    return stmt->kind == IR_DECLARE && stmt->var == var;
-}
-
-bool declares_variable(const ir_block *block, const struct ir_var *var)
-{
-    return ir_any_stmt(block, declares, (void *)var);
-}
-
 static bool reaches_out(struct ir_stmt *stmt, void *block)
 {
     if (stmt->kind == IR_ASSIGN)
-        return !declares_variable(block, ir_place_var(stmt->target));
+        return !ir_declares(block, ir_place_var(stmt->target));
     return stmt->kind == IR_ATOMIC || stmt->kind == IR_EFFECT;
 }
 

@@ -82,7 +82,7 @@ value_ref unary(struct lowering *l, enum ir_op op, value_ref operand)
 value_ref binary(struct lowering *l, enum ir_op op, value_ref left, value_ref right)
 {
     if (left->type->kind == IR_OPAQUE || right->type->kind == IR_OPAQUE)
-        return unknown(l, op >= IR_LT && op <= IR_NE ? &ir_bool : left->type, left, right);
+        return unknown(l, ir_is_comparison(op) ? &ir_bool : left->type, left, right);
     return ir_binary(l->arena, op, left, right);
 }
 

@@ -93,9 +93,10 @@ value_ref inline_call(struct lowering *l, const struct symbol *function, const s
     value_ref *arguments =
         lower_arguments(l, call->call.arguments.items, call->call.arguments.count);
     scan_variables(l, function->body);
-    struct frame frame = {.caller = l->frame,
-                          .function = function,
-                          .end = new_label(l, arena_format(l->arena, "%s_done", function->name))};
+    struct frame frame = {
+        .caller = l->frame,
+        .function = function,
+        .end = ir_new_label(l->arena, arena_format(l->arena, "%s_done", function->name))};
     struct ir_var *result = NULL;
     if (call->type->kind != TYPE_VOID) {
         result = ir_new_var(l->arena, IR_LOCAL, arena_format(l->arena, "%s_result", function->name),
@@ -121,7 +122,7 @@ value_ref inline_call(struct lowering *l, const struct symbol *function, const s
     if (value) {
         /* The whole call happens before or after any other, its last reads too. */
         emit_all(l, &body);
-        bool is_own = value->kind == IR_VAR && declares_variable(&body, value->var);
+        bool is_own = value->kind == IR_VAR && ir_declares(&body, value->var);
         return is_own || is_sheltered(l, value) ? value : define(l, frame.result->var->name, value);
     }
     if (result)

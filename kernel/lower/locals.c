@@ -28,15 +28,10 @@ static bool assigns(const struct ir_stmt *stmt, const struct ir_var *var)
     return stmt->kind == IR_ASSIGN && ir_is_var(stmt->target, var);
 }
 
-static bool names(value_ref expr, void *var)
-{
-    return ir_is_var(expr, var);
-}
-
 static bool live_before_loop(struct flow flow, struct ir_stmt *loop, bool is_live)
 {
     flow.on_break = is_live;
-    is_live |= ir_any_own_expr(loop, names, flow.var);
+    is_live |= ir_stmt_mentions(loop, flow.var);
     struct flow query = flow;
     query.on_continue = is_live;
     query.edits = false;
@@ -75,7 +70,7 @@ static bool live_before(struct flow flow, struct ir_stmt *stmt, bool is_live)
     default:
         break;
     }
-    return is_live || ir_any_own_expr(stmt, names, flow.var);
+    return is_live || ir_stmt_mentions(stmt, flow.var);
 }
 
 static bool stands_alone(struct flow flow, const ir_block *run)
@@ -191,7 +186,7 @@ static void split_variables(struct tidy *tidy, ir_block *block)
 static bool note_address(value_ref expr, void *context)
 {
     struct tidy *tidy = context;
-    struct ir_var *var = expr->kind == IR_ADDRESS ? ir_place_var(expr->operands[0]) : NULL;
+    struct ir_var *var = ir_addressed_var(expr);
     if (var)
         table_put(tidy->l->arena, &tidy->addressed, var, var);
     return false;

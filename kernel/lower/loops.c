@@ -287,7 +287,7 @@ static void lower_uncounted(struct lowering *l, const struct stmt *stmt, ir_bloc
         else
             emit_exit_unless(l, test);
     }
-    struct ir_var *next = new_label(l, "next");
+    struct ir_var *next = ir_new_label(l->arena, "next");
     if (tests_last || stmt->loop.step)
         redirect(body, IR_CONTINUE, next);
     emit_with_end(l, body, next);
@@ -305,7 +305,7 @@ static bool runs_once(struct lowering *l, const struct stmt *stmt, ir_block *bod
     bool repeats;
     if (stmt->kind != STMT_DO || !const_truth(stmt->loop.condition, &repeats) || repeats)
         return false;
-    struct ir_var *end = new_label(l, "done");
+    struct ir_var *end = ir_new_label(l->arena, "done");
     redirect(body, IR_BREAK, end);
     redirect(body, IR_CONTINUE, end);
     emit_with_end(l, body, end);

@@ -267,7 +267,6 @@ struct ir_loop *lower_loop(struct unit *unit, struct lowered_unit *shared, const
     tidy_locals(&l, l.block);
     mark_large_temporaries(&l, l.block);
     shield_declarations(&l, l.block);
-    drop_unused_imports(&l);
     import_maps(&l);
     if (nest->serial_reason && !loop->obstacle) {
         loop->obstacle = nest->serial_reason;

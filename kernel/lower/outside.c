@@ -109,7 +109,6 @@ struct ir_array *import_pointer(struct lowering *l, const char *name, const stru
     struct ir_array *array = NEW(l->arena, struct ir_array);
     *array =
         (struct ir_array){.var = ir_new_var(l->arena, IR_BUFFER, name, type), .host_text = text};
-    array->var->target_space = SPACE_GLOBAL;
     VEC_PUSH(l->arena, l->loop->arrays, array);
     return array;
 }
@@ -197,48 +196,4 @@ void import_maps(struct lowering *l)
                                                     expr_text(l->unit, item->length), name);
         }
     }
-}
-
-/* ---- What turned out not to be needed */
-
-struct uses {
-    struct arena *arena;
-    struct table vars;
-};
-
-static bool note_use(value_ref expr, void *context)
-{
-    struct uses *uses = context;
-    if (expr->kind == IR_VAR)
-        table_put(uses->arena, &uses->vars, expr->var, expr);
-    return false;
-}
-
-void drop_unused_imports(struct lowering *l)
-{
-    struct ir_loop *loop = l->loop;
-    struct uses uses = {.arena = l->arena};
-    ir_any_expr_in(&loop->nest, note_use, &uses);
-    ir_any_expr(loop->needs, note_use, &uses);
-    VEC_EACH (reduction, loop->reductions) {
-        note_use(ir_use(l->arena, reduction->array->var), &uses);
-        ir_any_expr(reduction->first, note_use, &uses);
-        ir_any_expr(reduction->length, note_use, &uses);
-    }
-    VEC_EACH (result, loop->results)
-        note_use(ir_use(l->arena, result->array->var), &uses);
-
-    int values = 0, arrays = 0, tables = 0;
-    VEC_EACH (value, loop->values)
-        if (table_get(&uses.vars, (*value)->var))
-            loop->values.items[values++] = *value;
-    VEC_EACH (array, loop->arrays)
-        if (table_get(&uses.vars, (*array)->var))
-            loop->arrays.items[arrays++] = *array;
-    VEC_EACH (table, loop->tables)
-        if (table_get(&uses.vars, *table))
-            loop->tables.items[tables++] = *table;
-    loop->values.count = values;
-    loop->arrays.count = arrays;
-    loop->tables.count = tables;
 }

@@ -6,16 +6,11 @@
 /* A wider `case a ... b` is tested for before the switch, instead of listed. */
 enum { MAX_LISTED_CASES = 32 };
 
-struct ir_var *new_label(struct lowering *l, const char *name)
-{
-    return ir_new_var(l->arena, IR_LOCAL, name, &ir_void);
-}
-
 static struct ir_var *label_of(struct lowering *l, const struct stmt *label)
 {
     struct ir_var *var = table_get(&l->frame->labels, label);
     if (!var) {
-        var = new_label(l, label->label.name);
+        var = ir_new_label(l->arena, label->label.name);
         table_put(l->arena, &l->frame->labels, label, var);
         table_put(l->arena, &l->jump_counts, var, table_get(&l->jump_counts, label));
     }

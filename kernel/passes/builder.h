@@ -4,6 +4,7 @@
 #define KERNEL_PASSES_BUILDER_H
 
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/plan/batch.h"
 #include "kernel/plan/cost.h"
 

@@ -5,6 +5,7 @@
  * after another. That is sound because iterations are independent, and each keeps its own order.
  * A local that crosses a cut becomes an array with an element for each copy.
  * Leaves: barriers only where every thread arrives, since a test around a cut becomes a mask. */
+#include "ir/rewrite.h"
 #include "kernel/passes/builder.h"
 #include "kernel/plan/sites.h"
 

@@ -1,6 +1,7 @@
 /* What the form's variables and places stand for in one of a thread's iterations. Indices, and
  * integers that follow from them, are computed again wherever they are needed, to save registers.
  */
+#include "ir/rewrite.h"
 #include "kernel/passes/builder.h"
 
 void bind_in_thread(struct builder *builder, const struct ir_var *var, const struct ir_expr *value)

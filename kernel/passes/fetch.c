@@ -3,6 +3,7 @@
  * takes only what iterations that exist would read; and where the loop's own tests might keep it
  * from some of that, only what lies in the array's buffer. */
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "kernel/explain.h"
 #include "kernel/passes/builder.h"
 

@@ -1,6 +1,7 @@
 /* Reductions over array sections: the body's updates go to a copy of the section, as the plan
  * says. Copies are interleaved, so that threads which update one element touch neighbouring words.
  */
+#include "ir/rewrite.h"
 #include "kernel/passes/builder.h"
 
 const struct ir_expr *reduced_element(const struct builder *builder,

@@ -2,6 +2,7 @@
  * results of its own, and the lanes then join them.
  * Leaves: exchanges and barriers outside every test, so that lanes past the grid's end join in. */
 #include "analysis/range.h"
+#include "ir/rewrite.h"
 #include "kernel/passes/builder.h"
 
 static void join_lanes(struct builder *builder, ir_block *out, enum ir_op op,

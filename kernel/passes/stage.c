@@ -5,6 +5,7 @@
  * Needs:  tiles of arrays that nothing in the kernel writes, under any name.
  * Leaves: barriers that every thread reaches, even one past the grid's end or past a `break`. */
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "kernel/passes/builder.h"
 
 const struct ir_expr *staged_place(struct copy *copy, const struct ir_expr *place)

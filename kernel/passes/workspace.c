@@ -3,6 +3,7 @@
  *
  * The elements of a block's threads are interleaved, so that a warp's accesses coalesce, unless a
  * pointer steps through the array. */
+#include "ir/rewrite.h"
 #include "kernel/passes/builder.h"
 
 struct workspace {

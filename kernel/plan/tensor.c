@@ -1,6 +1,7 @@
 #include "kernel/plan/tensor.h"
 
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "kernel/plan/cost.h"
 
 /* A launch passes over a kernel that needs more than its device gives. */

@@ -1,5 +1,4 @@
 /* The last word on pointers: whatever the earlier steps could not make right is an obstacle. */
-#include "analysis/access.h"
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
 #include "kernel/pointers/steps.h"
@@ -84,9 +83,6 @@ void check_pointers(struct resolver *resolver)
     struct checker checker = {.resolver = resolver};
     struct editor editor = {resolver->arena, NULL, check_value, check_stmt, &checker};
     edit_block(&editor, &resolver->loop->nest);
-    if (resolver->loop->needs && !is_invariant(resolver->loop->needs))
-        refuse_pointer(resolver, resolver->loop->loc,
-                       "a variable-length array whose length the host cannot work out");
     VEC_EACH (array, resolver->loop->arrays) {
         const struct ir_array *rows = table_get(&checker.followed, (*array)->var);
         const struct ir_stmt *store = table_get(&checker.overwritten, (*array)->var);

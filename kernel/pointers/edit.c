@@ -113,13 +113,6 @@ struct table find_locals_set_once(struct arena *arena, const ir_block *block)
 
 /* ---- Types and places */
 
-const struct ir_type *without_arrays(const struct ir_type *type)
-{
-    while (type->kind == IR_ARRAY)
-        type = type->element;
-    return type;
-}
-
 const struct ir_type *with_element(struct arena *arena, const struct ir_type *type,
                                    const struct ir_type *element)
 {
@@ -130,7 +123,7 @@ const struct ir_type *with_element(struct arena *arena, const struct ir_type *ty
 
 bool is_pointer_local(const struct ir_var *var)
 {
-    return var->storage == IR_LOCAL && without_arrays(var->type)->kind == IR_POINTER;
+    return var->storage == IR_LOCAL && ir_innermost_element(var->type)->kind == IR_POINTER;
 }
 
 struct ir_var *pointer_local_of(const struct ir_expr *place)

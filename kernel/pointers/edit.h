@@ -28,7 +28,6 @@ const struct ir_expr *place_set_by(struct arena *arena, const struct ir_stmt *st
  * address; and the indices of its loops. */
 struct table find_locals_set_once(struct arena *arena, const ir_block *block);
 
-const struct ir_type *without_arrays(const struct ir_type *type);
 /* An array type with another innermost element. Any other type gives `element`. */
 const struct ir_type *with_element(struct arena *arena, const struct ir_type *type,
                                    const struct ir_type *element);

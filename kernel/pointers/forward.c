@@ -32,7 +32,7 @@ static bool is_steady_place(struct forwarder *forwarder, const struct ir_expr *p
 
 static bool is_address_of_holder(const struct ir_expr *expr)
 {
-    const struct ir_var *var = expr->kind == IR_ADDRESS ? ir_place_var(expr->operands[0]) : NULL;
+    const struct ir_var *var = ir_addressed_var(expr);
     return var && var->storage == IR_LOCAL && ir_holds_pointer(var->type);
 }
 

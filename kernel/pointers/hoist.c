@@ -87,7 +87,7 @@ static bool note_write(struct ir_stmt *stmt, void *context)
 
 static bool type_contains(const struct ir_type *whole, const struct ir_type *part)
 {
-    whole = without_arrays(whole);
+    whole = ir_innermost_element(whole);
     VEC_EACH (field, whole->fields)
         if (type_contains(field->type, part))
             return true;
@@ -97,7 +97,7 @@ static bool type_contains(const struct ir_type *whole, const struct ir_type *par
 /* The object that a place is a part of: the element that its pointer points to. */
 static const struct ir_type *whole_type(const struct ir_expr *place)
 {
-    return without_arrays(ir_place_pointer(place)->type->element);
+    return ir_innermost_element(ir_place_pointer(place)->type->element);
 }
 
 static bool may_be_written(const struct hoister *hoister, const struct ir_expr *place)
@@ -229,8 +229,6 @@ void hoist_fixed_loads(struct resolver *resolver)
     ir_any_stmt(&loop->nest, note_write, &hoister);
     struct editor editor = {resolver->arena, name_original, hoist, visit_stmt, &hoister};
     edit_block(&editor, &loop->nest);
-    if (loop->needs)
-        loop->needs = hoist_all(&hoister, loop->needs);
     VEC_EACH (reduction, loop->reductions) {
         reduction->first = hoist_all(&hoister, reduction->first);
         reduction->length = hoist_all(&hoister, reduction->length);

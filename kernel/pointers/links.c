@@ -24,7 +24,6 @@ static struct row_table *new_row_table(struct resolver *resolver, const struct i
     rows->var = ir_new_var(arena, IR_BUFFER, name, slot->type);
     rows->links = ir_new_var(arena, IR_BUFFER, arena_format(arena, "%s_links", name),
                              ir_pointer_to(arena, &ir_i64));
-    rows->var->target_space = rows->links->target_space = SPACE_GLOBAL;
     VEC_PUSH(arena, resolver->loop->arrays, rows);
     VEC_PUSH(arena, resolver->row_tables, table);
     return table;

@@ -94,7 +94,6 @@ static struct ir_var *array_for(struct resolver *resolver, const struct ir_expr 
     struct ir_array *array = NEW(arena, struct ir_array);
     array->spelling = spell_expr(resolver, source);
     array->var = ir_new_var(arena, IR_BUFFER, identifier_of(arena, array->spelling), source->type);
-    array->var->target_space = SPACE_GLOBAL;
     array->place = source;
     VEC_PUSH(arena, resolver->loop->arrays, array);
     return array->var;
@@ -177,7 +176,6 @@ void prune_parameters(struct resolver *resolver)
     }
     VEC_EACH (result, loop->results)
         need_in_kernel(&users, result->array->var);
-    ir_any_expr(loop->needs, note_host_use, &users);
     SORT_BY_USER(users, loop->values, loop->host_values);
     SORT_BY_USER(users, loop->arrays, loop->host_arrays);
 }

@@ -48,7 +48,7 @@ static bool choose_locals(struct ir_stmt *stmt, void *context)
     struct splitter *splitter = context;
     struct arena *arena = splitter->arena;
     const struct ir_type *record =
-        stmt->kind == IR_DECLARE ? without_arrays(stmt->var->type) : NULL;
+        stmt->kind == IR_DECLARE ? ir_innermost_element(stmt->var->type) : NULL;
     if (record && record->kind == IR_RECORD && !record->is_union && !record->has_bit_fields &&
         (ir_holds_pointer(record) || is_small_record(stmt->var->type))) {
         struct ir_var **fields = NEW_ARRAY(arena, struct ir_var *, record->fields.count);
@@ -181,7 +181,7 @@ static bool split_stmt(void *context, struct ir_stmt *stmt, ir_block *out)
     const struct ir_expr *to = place_set_by(splitter->arena, stmt), *from = stmt->value;
     bool is_copy = to && to->type->kind == IR_RECORD &&
                    (fields_of(splitter, to) || ir_any_expr(from, is_split_record, splitter));
-    for (int i = 0; fields && i < without_arrays(stmt->var->type)->fields.count; i++)
+    for (int i = 0; fields && i < ir_innermost_element(stmt->var->type)->fields.count; i++)
         ir_add(splitter->arena, out,
                (struct ir_stmt){.kind = IR_DECLARE, .loc = stmt->loc, .var = fields[i]});
     if (is_copy && stmt->kind == IR_DECLARE && !fields) {

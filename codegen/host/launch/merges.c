@@ -1,5 +1,4 @@
 /* How the copies of an array are merged, when each of several devices has updated its own. */
-#include "analysis/updates.h"
 #include "codegen/host/launch/site.h"
 #include "ir/update.h"
 #include "ir/walk.h"

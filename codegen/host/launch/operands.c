@@ -6,6 +6,7 @@
 #include "codegen/device/host_expr.h"
 #include "codegen/host/launch/site.h"
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 
 #include <assert.h>

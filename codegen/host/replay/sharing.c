@@ -1,6 +1,6 @@
 /* How an access gets on with those of other iterations (enum mc_sharing). */
-#include "analysis/updates.h"
 #include "codegen/host/replay/recorder.h"
+#include "ir/update.h"
 #include "ir/walk.h"
 
 static const struct ir_field *field_of(const struct ir_expr *place)

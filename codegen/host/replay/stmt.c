@@ -1,9 +1,9 @@
 /* Statements as steps and jumps, and the frame of the nest around them. */
 #include "analysis/nest.h"
-#include "analysis/updates.h"
 #include "codegen/host/replay/recorder.h"
 #include "ir/build.h"
 #include "ir/intrinsic.h"
+#include "ir/update.h"
 #include "ir/walk.h"
 
 #include <assert.h>

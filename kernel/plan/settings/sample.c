@@ -1,6 +1,7 @@
 #include "kernel/plan/settings/sample.h"
 
 #include "ir/build.h"
+#include "ir/rewrite.h"
 
 struct lookup {
     const struct sample *sample;
