@@ -24,7 +24,7 @@ bool mc_refuse(struct mc_job *job, const char *format, ...)
 }
 
 /* A mirror that holds something is of a live object, and is quicker to find. */
-static struct mc_object object_at(long address)
+static inline struct mc_object object_at(long address)
 {
     const struct mc_mirror *mirror = mc_first_mirror(mc_one_byte(address));
     if (mirror && mirror->has_copy)
