@@ -14,10 +14,11 @@ struct function_facts {
 };
 
 struct variable_facts {
-    struct table is_scratch_in; /* From the directives asked about so far to a bool. */
-    /* For a static: the functions that name it, and whether one may read what a loop left. */
-    symbol_list users;
-    bool scalar_may_be_read;
+    /* Its events, but for those of annotated loops that use it as working space. */
+    event_list uses;
+    struct table is_use;   /* The same, as a set. */
+    bool is_pointed_to;    /* Code outside annotated loops takes its address. */
+    bool may_be_inherited; /* A static scalar: some function may read what a loop left in it. */
 };
 
 void nest_cache_clear(struct nest_cache *cache)
@@ -63,26 +64,19 @@ static event_list events_in(struct checker *checker, const struct symbol *functi
     return events_of(function_facts(checker, function)->flow, symbol, false);
 }
 
-/* Anything but a write may read the variable, and only a write of all of it hides its value. */
-static struct path_query query_of(struct arena *arena, const struct flow *flow, event_list events)
-{
-    struct path_query query = {.flow = flow};
-    VEC_EACH (event, events)
-        if ((*event)->kind != EVENT_WRITE)
-            VEC_PUSH(arena, query.reads, *event);
-        else if ((*event)->is_whole)
-            VEC_PUSH(arena, query.writes, *event);
-    return query;
-}
-
 /* Whether the function may read a scalar that it has not set itself since it began, or since a loop
  * of its own or a call that may hold one. */
 static bool may_inherit(struct checker *checker, const struct symbol *function,
                         const struct symbol *symbol)
 {
     const struct function_facts *facts = function_facts(checker, function);
-    const struct path_query query =
-        query_of(checker->scratch, facts->flow, events_in(checker, function, symbol));
+    struct path_query query = {.flow = facts->flow};
+    event_list events = events_in(checker, function, symbol);
+    VEC_EACH (event, events)
+        if ((*event)->kind != EVENT_WRITE)
+            VEC_PUSH(checker->scratch, query.reads, *event);
+        else if ((*event)->is_whole)
+            VEC_PUSH(checker->scratch, query.writes, *event);
     if (facts->has_hidden_jumps || exposed_read(&query, facts->flow->events.items[0]))
         return true;
     VEC_EACH (exit, facts->flow->loop_exits)
@@ -91,28 +85,21 @@ static bool may_inherit(struct checker *checker, const struct symbol *function,
     return calls_own_function(function->body);
 }
 
-static struct variable_facts *variable_facts(struct checker *checker, const struct symbol *symbol)
+/* A plain scalar needs no such notion: the flow shows exactly which write a read sees. */
+static bool may_be_working_space(const struct directive *loop, const struct symbol *symbol)
 {
-    struct variable_facts *facts = table_get(&checker->cache->variables, symbol);
-    if (facts)
-        return facts;
-    struct arena *arena = arena_of(checker->cache);
-    facts = NEW(arena, struct variable_facts);
-    table_put(arena, &checker->cache->variables, symbol, facts);
-    if (symbol->storage == STORAGE_AUTOMATIC)
-        return facts;
-    VEC_EACH (function, checker->unit->functions)
-        if (stmt_names((*function)->body, symbol))
-            VEC_PUSH(arena, facts->users, *function);
-    VEC_EACH (function, facts->users)
-        if (type_is_scalar(symbol->type) && !facts->scalar_may_be_read)
-            facts->scalar_may_be_read = may_inherit(checker, *function, symbol);
-    return facts;
+    return loop && (!type_is_scalar(symbol->type) || symbol->is_address_taken) &&
+           !clause_lists(loop->firstprivates, symbol);
 }
 
-static bool looks_like_scratch(struct arena *arena, const struct directive *loop,
-                               const struct symbol *symbol)
+/* Whether the annotated loop reads only what it has itself put in the variable. */
+static bool is_working_space(struct arena *arena, const struct directive *loop,
+                             const struct symbol *symbol)
 {
+    if (!may_be_working_space(loop, symbol))
+        return false;
+    if (clause_lists(loop->privates, symbol) || clause_lists(loop->lastprivates, symbol))
+        return true;
     struct nest nest = {.directive = loop, .function = loop->function};
     struct counted_loop level;
     if (!read_loop_header(loop->body, &level, NULL))
@@ -123,45 +110,78 @@ static bool looks_like_scratch(struct arena *arena, const struct directive *loop
     return is_scratch(flow, events_of(flow, symbol, false));
 }
 
-/* ---- What depends on the nest */
-
-/* Whether that annotated loop reads only what it has itself put in the variable. */
-static bool is_working_space(struct checker *checker, const struct directive *loop,
-                             const struct symbol *symbol)
+static void add_uses(struct checker *checker, struct variable_facts *facts,
+                     const struct symbol *function, const struct symbol *symbol)
 {
-    if (clause_lists(loop->firstprivates, symbol))
-        return false;
-    if (loop->stmt == checker->nest->directive->stmt || clause_lists(loop->privates, symbol) ||
-        clause_lists(loop->lastprivates, symbol))
-        return true;
-    struct table *known = &variable_facts(checker, symbol)->is_scratch_in;
-    bool *verdict = table_get(known, loop);
-    if (!verdict) {
-        verdict = NEW(checker->cache->arena, bool);
-        *verdict = looks_like_scratch(checker->scratch, loop, symbol);
-        table_put(checker->cache->arena, known, loop, verdict);
-    }
-    return *verdict;
-}
-
-/* The variable's events in a function, but for those of loops that use it as working space. */
-static event_list other_uses(struct checker *checker, const struct symbol *function,
-                             const struct symbol *symbol)
-{
-    event_list all = events_in(checker, function, symbol), uses = {0};
-    if (type_is_scalar(symbol->type) && !symbol->is_address_taken)
-        return all;
+    event_list events = events_in(checker, function, symbol);
     const struct directive *loop = NULL;
     bool is_skipped = false;
-    VEC_EACH (event, all) {
+    VEC_EACH (event, events) {
         if ((*event)->nest != loop) {
             loop = (*event)->nest;
-            is_skipped = loop && is_working_space(checker, loop, symbol);
+            is_skipped = is_working_space(checker->scratch, loop, symbol);
         }
-        if (!is_skipped)
-            VEC_PUSH(checker->scratch, uses, *event);
+        if (is_skipped)
+            continue;
+        VEC_PUSH(checker->cache->arena, facts->uses, *event);
+        table_put(checker->cache->arena, &facts->is_use, *event, *event);
+        facts->is_pointed_to |= (*event)->kind == EVENT_ADDRESS && !loop;
     }
-    return uses;
+}
+
+static const struct variable_facts *variable_facts(struct checker *checker,
+                                                   const struct symbol *symbol)
+{
+    struct variable_facts *facts = table_get(&checker->cache->variables, symbol);
+    if (facts)
+        return facts;
+    facts = NEW(arena_of(checker->cache), struct variable_facts);
+    table_put(checker->cache->arena, &checker->cache->variables, symbol, facts);
+    if (symbol->storage == STORAGE_AUTOMATIC) {
+        add_uses(checker, facts, checker->nest->function, symbol);
+        return facts;
+    }
+    VEC_EACH (function, checker->unit->functions) {
+        if (facts->may_be_inherited || !stmt_names((*function)->body, symbol))
+            continue;
+        if (type_is_scalar(symbol->type))
+            facts->may_be_inherited = may_inherit(checker, *function, symbol);
+        else
+            add_uses(checker, facts, *function, symbol);
+    }
+    return facts;
+}
+
+/* ---- What depends on the nest */
+
+/* The nest itself is about to make the variable its working space, whatever it looks like. */
+static bool is_own_use(const struct checker *checker, const struct event *use)
+{
+    return may_be_working_space(use->nest, use->symbol) &&
+           use->nest->stmt == checker->nest->directive->stmt;
+}
+
+/* Like exposed_read, but it takes time in proportion to the events that it passes, and not to the
+ * whole function. */
+static bool is_read_after(struct checker *checker, const struct variable_facts *facts,
+                          struct event *start)
+{
+    struct table seen = {0};
+    event_list pending = {0};
+    VEC_PUSH(checker->scratch, pending, start);
+    while (pending.count > 0) {
+        const struct event *event = pending.items[--pending.count];
+        if (table_get(&seen, event))
+            continue;
+        table_put(checker->scratch, &seen, event, event);
+        const bool is_use = table_get(&facts->is_use, event) && !is_own_use(checker, event);
+        if (is_use && event->kind != EVENT_WRITE)
+            return true;
+        if (!(is_use && event->is_whole))
+            VEC_EACH (next, event->next)
+                VEC_PUSH(checker->scratch, pending, *next);
+    }
+    return false;
 }
 
 bool is_out_of_reach(const struct checker *checker, const struct symbol *symbol)
@@ -177,29 +197,22 @@ static bool static_is_read(struct checker *checker, const struct symbol *symbol)
     if (symbol->linkage == LINKAGE_EXTERNAL || symbol->is_address_taken)
         return true;
     const struct variable_facts *facts = variable_facts(checker, symbol);
-    if (type_is_scalar(symbol->type))
-        return facts->scalar_may_be_read;
-    VEC_EACH (function, facts->users)
-        if (first_event(other_uses(checker, *function, symbol), EVENT_READ))
+    VEC_EACH (use, facts->uses)
+        if ((*use)->kind == EVENT_READ && !is_own_use(checker, *use))
             return true;
-    return false;
+    return facts->may_be_inherited;
 }
 
 bool is_live_after(struct checker *checker, const struct symbol *symbol)
 {
     if (symbol->storage != STORAGE_AUTOMATIC)
         return static_is_read(checker, symbol);
-    const struct function_facts *facts = function_facts(checker, checker->nest->function);
-    const struct event *exit = table_get(&facts->exits, checker->nest->directive->stmt);
-    if (!exit || symbol->cleanup || facts->has_hidden_jumps)
+    const struct function_facts *function = function_facts(checker, checker->nest->function);
+    struct event *exit = table_get(&function->exits, checker->nest->directive->stmt);
+    if (!exit || symbol->cleanup || function->has_hidden_jumps)
         return true;
-
-    event_list uses = other_uses(checker, checker->nest->function, symbol);
-    VEC_EACH (event, uses)
-        if ((*event)->kind == EVENT_ADDRESS && !(*event)->nest)
-            return true;
-    const struct path_query query = query_of(checker->scratch, facts->flow, uses);
-    return exposed_read(&query, exit);
+    const struct variable_facts *facts = variable_facts(checker, symbol);
+    return facts->is_pointed_to || (facts->uses.count > 0 && is_read_after(checker, facts, exit));
 }
 
 bool may_hold_value(struct checker *checker, const struct symbol *symbol)
@@ -208,7 +221,11 @@ bool may_hold_value(struct checker *checker, const struct symbol *symbol)
         return true;
     if (symbol->storage != STORAGE_AUTOMATIC)
         return !is_out_of_reach(checker, symbol);
-    return other_uses(checker, checker->nest->function, symbol).count > 0;
+    const struct variable_facts *facts = variable_facts(checker, symbol);
+    VEC_EACH (use, facts->uses)
+        if (!is_own_use(checker, *use))
+            return true;
+    return false;
 }
 
 bool starts_undefined(struct checker *checker, const struct symbol *symbol)

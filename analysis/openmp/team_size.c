@@ -32,10 +32,10 @@ static bool is_in_region(const struct search *search, const struct expr *expr)
            (region->tokens.first <= expr->tokens.first && expr->tokens.last <= region->tokens.last);
 }
 
-static bool visit(struct expr *expr, void *context)
+static bool find_uses(struct expr *expr, void *context)
 {
     struct search *search = context;
-    const struct visitor visitor = {.expr = visit, .context = search};
+    const struct visitor visitor = {.expr = find_uses, .context = search};
     if (is_the_size(search, expr)) {
         note_use(search, SIZE_COMPUTED_WITH);
     } else if (expr->kind == EXPR_ASSIGN && expr->assign.op == OP_NONE &&
@@ -76,7 +76,7 @@ enum size_use find_size_use(const struct unit *unit, const struct stmt *region,
                             const struct stmt *stmt, const struct expr *call)
 {
     struct search search = {.variable = recorded_in(stmt, call), .region = region};
-    const struct visitor visitor = {.expr = visit, .context = &search};
+    const struct visitor visitor = {.expr = find_uses, .context = &search};
     if (!search.variable) {
         search.call = call;
         walk_stmt(&visitor, stmt);
@@ -90,15 +90,15 @@ enum size_use find_size_use(const struct unit *unit, const struct stmt *region,
     return search.use == SIZE_HANDED_ON && !region ? SIZE_COMPUTED_WITH : search.use;
 }
 
-struct share_search {
+struct term_search {
     const struct directive *team;
     const struct symbol *sum;
     bool may_differ; /* Between threads. */
 };
 
-static bool find_own_share(struct expr *expr, void *context)
+static bool find_per_thread_term(struct expr *expr, void *context)
 {
-    struct share_search *search = context;
+    struct term_search *search = context;
     search->may_differ |=
         expr->kind == EXPR_CALL ||
         (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
@@ -111,7 +111,7 @@ bool counts_threads(const struct directive *team, const struct expr *expr)
     const struct expr *target = changed_lvalue(expr);
     if (!target)
         return false;
-    struct share_search search = {.team = team, .sum = named_variable(target)};
+    struct term_search search = {.team = team, .sum = named_variable(target)};
     const struct omp_item *item = find_omp_item(team->openmp->reductions, search.sum);
     if (!item || (item->op != REDUCE_ADD && item->op != REDUCE_SUB))
         return false;
@@ -120,6 +120,7 @@ bool counts_threads(const struct directive *team, const struct expr *expr)
     bool is_nonzero;
     if (const_truth(expr->assign.value, &is_nonzero))
         return is_nonzero;
-    walk_expr(&(struct visitor){.expr = find_own_share, .context = &search}, expr->assign.value);
+    walk_expr(&(struct visitor){.expr = find_per_thread_term, .context = &search},
+              expr->assign.value);
     return !search.may_differ;
 }

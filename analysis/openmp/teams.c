@@ -223,8 +223,8 @@ static bool survey_stmt(struct stmt *stmt, void *context)
 
 /* ---- Functions */
 
-/* It only grows as a summary does. */
-static int weight_of(const struct team_use *use)
+/* A summary only gains facts, so this count tells whether another round has changed it. */
+static int count_facts(const struct team_use *use)
 {
     return (use->need.what != NULL) + (use->if_repeated.what != NULL) + use->has_loop +
            use->has_orphans + use->external.count;
@@ -240,10 +240,10 @@ static void summarise_functions(struct chooser *chooser)
     for (bool grew = true; grew;) {
         grew = false;
         VEC_EACH (function, chooser->teams.functions) {
-            int before = weight_of(&function->use);
+            int before = count_facts(&function->use);
             struct survey survey = {chooser, &function->use, .is_repeated = true};
             survey_stmt(function->symbol->body, &survey);
-            grew |= weight_of(&function->use) > before;
+            grew |= count_facts(&function->use) > before;
         }
     }
 }

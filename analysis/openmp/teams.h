@@ -17,7 +17,7 @@ struct team_need {
     struct loc loc;
 };
 
-/* Of running some code, through its calls, on the team that is there when it starts. */
+/* What some code, with all that it calls, asks of the team that is there when it starts. */
 struct team_use {
     struct team_need need;
     struct team_need if_repeated; /* It matters only where every thread runs the code. */
@@ -27,8 +27,8 @@ struct team_use {
 };
 
 enum fate {
-    FATE_KEPT,
-    FATE_TAKEN,
+    FATE_KEPT,  /* The host compiler's OpenMP runs it. */
+    FATE_TAKEN, /* One thread runs it, and launches its loops. */
     /* Both versions are written. The host compiler's runs where the construct is met by a real
      * team, or where one of `use.external` turns out to need one. */
     FATE_BOTH,
@@ -58,7 +58,7 @@ struct teams {
 
 struct teams choose_teams(const struct unit *unit);
 
-/* If every thread of the team runs the code. */
+/* What the code needs, given that every thread of the team runs it. */
 struct team_need team_need_of(const struct team_use *use);
 
 #endif
