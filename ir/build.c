@@ -176,6 +176,11 @@ const struct ir_expr *ir_link(struct arena *arena, struct ir_var *pool, const st
     return expr;
 }
 
+const struct ir_expr *ir_magnitude(struct arena *arena, const struct ir_expr *value)
+{
+    return ir_binary(arena, IR_MAX, value, ir_unary(arena, IR_NEGATE, value));
+}
+
 const struct ir_expr *ir_located(struct arena *arena, const struct ir_expr *expr, struct loc loc)
 {
     struct ir_expr *copy = arena_copy(arena, expr, sizeof *expr);

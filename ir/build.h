@@ -32,6 +32,8 @@ const struct ir_expr *ir_link(struct arena *arena, struct ir_var *pool, const st
 /* `left op constant`, with the constant in left's type. */
 const struct ir_expr *ir_binary_int(struct arena *arena, enum ir_op op, const struct ir_expr *left,
                                     int64_t constant);
+/* The absolute value of a signed integer. */
+const struct ir_expr *ir_magnitude(struct arena *arena, const struct ir_expr *value);
 /* The same expression, marked as written at `loc`. */
 const struct ir_expr *ir_located(struct arena *arena, const struct ir_expr *expr, struct loc loc);
 /* `model` with other operands. */

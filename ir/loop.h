@@ -34,7 +34,7 @@ struct ir_array {
      * not meet in it. */
     const struct ir_expr *doubt;
     bool is_variable; /* It comes home as the launch ends, since host code reads it unguarded. */
-    const struct ir_array *overwriter; /* Or null. See kernel/form/in_place.c. */
+    const struct ir_array *overwriter; /* Or null. See kernel/form/in_place.h. */
     /* For a linked array, which holds the rows that another array's pointers lead to. Its `var` is
      * the pool of rows. rt/mc_rt.h says how the slots describe where those pointers lie. */
     const struct ir_array *parent;

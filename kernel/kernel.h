@@ -2,7 +2,7 @@
 #ifndef KERNEL_KERNEL_H
 #define KERNEL_KERNEL_H
 
-#include "kernel/form/pitch.h"
+#include "kernel/form/streaming/pitch.h"
 
 struct footprint;
 

@@ -5,13 +5,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SECTOR_BYTES = 32, CACHE_LINE_BYTES = 128 };
-
-static const struct ir_stmt *loop_along_x(const struct form *form)
-{
-    return form->grid.levels.items[form->axis_level[X]].loop;
-}
-
 static bool is_staged(const struct plan *plan, const struct ir_array *array)
 {
     VEC_EACH (stage, plan->stages)
@@ -33,10 +26,9 @@ static bool is_shared_by_neighbours(const struct plan *plan, const struct access
 static const struct ir_stmt *loop_along_memory(const struct form *form, const struct access *access)
 {
     VEC_EACH (loop, access->loops) {
-        struct poly stride;
         int64_t bytes;
-        if (stride_along(form, access, *loop, &stride) && poly_is_constant(stride, &bytes) &&
-            bytes && llabs(bytes) < CACHE_LINE_BYTES)
+        if (constant_stride_along(form, access, *loop, &bytes) && bytes &&
+            llabs(bytes) < CACHE_LINE_BYTES)
             return *loop;
     }
     return NULL;
@@ -53,7 +45,7 @@ static int64_t bytes_used(const struct adviser *adviser, const struct ir_array *
         if (access->array != array)
             continue;
         const struct ir_stmt *walker = loop_along_memory(form, access);
-        if (!access->has_offset || (walker && walker != loop_along_x(form)))
+        if (!access->has_offset || (walker && walker != form_x_loop(form)))
             return stride;
         const int64_t start = (poly_constant_term(access->offset) % stride + stride) % stride;
         bool is_new = true;
@@ -82,7 +74,7 @@ static void advise_on_structs(struct adviser *adviser, const struct access *acce
 static void advise_on_stride(struct adviser *adviser, const struct access *access)
 {
     struct arena *arena = adviser->arena;
-    const struct ir_stmt *x = loop_along_x(adviser->form);
+    const struct ir_stmt *x = form_x_loop(adviser->form);
     const struct ir_stmt *walker = loop_along_memory(adviser->form, access);
     const char *name = array_name(access->array), *index = x->var->name;
     const char *finding = arena_format(
@@ -108,7 +100,7 @@ static void advise_on_access(struct adviser *adviser, const struct access *acces
     int64_t bytes;
     if (is_staged(adviser->plan, access->array) || is_shared_by_neighbours(adviser->plan, access) ||
         array_is_reduced(adviser->form->loop, access->array) ||
-        !stride_along(adviser->form, access, loop_along_x(adviser->form), &stride))
+        !stride_along(adviser->form, access, form_x_loop(adviser->form), &stride))
         return;
     if (adviser->wants_collapse)
         return;

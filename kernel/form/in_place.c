@@ -1,8 +1,4 @@
-/* Updates in place. In r[i][j] = v[i][j] - ..., v is read only where the same statement writes the
- * same element of r, its overwriter. A caller may well pass one array for both. The two then act as
- * that one array, which keeps to its own elements just as r does, so loops that sink without the
- * overlap also sink with it. */
-#include "kernel/form/form.h"
+#include "kernel/form/in_place.h"
 
 /* Whether the two would be one place if their outermost pointers were equal. */
 static bool take_same_path(const struct accesses *accesses, const struct access *a,

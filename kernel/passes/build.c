@@ -62,8 +62,7 @@ static void describe_launch(const struct plan *plan, struct kernel *kernel)
     kernel->min_blocks_per_100_units = plan->min_blocks_per_100_units;
     kernel->resident_blocks = resident_blocks(plan);
     kernel->needs_mma = plan->stages.count && plan->stages.items[0].product;
-    kernel->strides = form->loop->reductions.count || form->latest.count || plan->blocks_per_unit ||
-                      form->fits_privately;
+    kernel->strides = form_reduces(form) || plan->blocks_per_unit || form->fits_privately;
     kernel->blocks_per_unit = plan->blocks_per_unit;
     kernel->is_tuned = plan->is_tuned;
     VEC_EACH (level, form->grid.levels) {

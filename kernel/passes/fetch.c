@@ -317,10 +317,7 @@ void fetch_tile(struct builder *builder, ir_block *out, const struct tile *tile,
     for (int at = 0; at < tile->dimension_count; at++) {
         const int64_t most = INT32_MAX / MAX_TILE_DIMENSIONS / tile->dimensions[at].extent;
         const struct ir_expr *stride = fetch.strides[at];
-        plan_assume(&builder->plan,
-                    apply_int(builder,
-                              apply(builder, stride, IR_MAX, ir_unary(arena, IR_NEGATE, stride)),
-                              IR_LE, most));
+        plan_assume(&builder->plan, apply_int(builder, ir_magnitude(arena, stride), IR_LE, most));
     }
     const struct ir_expr *whole = is_whole(&fetch);
     fetch_rows(&fetch, only_if(builder, out, whole), false);

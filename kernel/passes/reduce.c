@@ -4,8 +4,6 @@
 #include "kernel/passes/builder.h"
 #include "rt/mc_rt.h"
 
-enum { FULL_UNIT_THREADS = 2048 };
-
 /* What the main kernel leaves for the combine kernel. */
 struct partials {
     const struct ir_expr *scratch;

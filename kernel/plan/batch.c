@@ -1,7 +1,8 @@
 #include "kernel/plan/batch.h"
 
 #include "ir/build.h"
-#include "kernel/plan/plan.h"
+#include "kernel/gpu.h"
+#include "kernel/plan/tile.h"
 
 enum { MAX_STREAMS = 6 };
 
@@ -63,8 +64,7 @@ batch_list find_batches(const struct form *form, const ir_block *statements, int
             !poly_mentions(batch.access->offset, form_axis_index(form, axis)))
             continue;
         if (axis == X && run > 1)
-            batch.aligned = wide_condition(form, batch.access,
-                                           form->grid.levels.items[form->axis_level[X]].loop, run);
+            batch.aligned = wide_condition(form, batch.access, form_x_loop(form), run);
         VEC_PUSH(form->arena, batches, batch);
     }
     return batches;

@@ -5,7 +5,7 @@
 #ifndef KERNEL_PLAN_BATCH_H
 #define KERNEL_PLAN_BATCH_H
 
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
 
 struct batched_array {
     const struct access *access; /* One that certainly runs. */

@@ -23,7 +23,7 @@ bool can_coarsen(const struct form *form)
 
 int wide_run(const struct form *form)
 {
-    const struct ir_stmt *x = form->grid.levels.items[form->axis_level[X]].loop;
+    const struct ir_stmt *x = form_x_loop(form);
     int64_t widest = 0;
     struct poly stride;
     VEC_EACH (access, form->accesses->list)
@@ -46,11 +46,9 @@ int wide_run(const struct form *form)
 /* Their fields come in one at a time, and several copies' records would overflow the cache. */
 static bool has_large_records(const struct form *form)
 {
-    const struct ir_stmt *x = form->grid.levels.items[form->axis_level[X]].loop;
-    struct poly stride;
     int64_t bytes;
     VEC_EACH (access, form->accesses->list)
-        if (stride_along(form, access, x, &stride) && poly_is_constant(stride, &bytes) &&
+        if (constant_stride_along(form, access, form_x_loop(form), &bytes) &&
             llabs(bytes) > WIDEST_ACCESS)
             return true;
     return false;

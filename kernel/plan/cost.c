@@ -12,7 +12,6 @@ static const double EXPOSED_LATENCY = 150; /* Of a chunk that is not loaded ahea
 enum {
     MAX_GROUP_WORK = 1400, /* Of the steps of a chunk that are unrolled together, for all copies. */
     MAX_UNROLLING = 16,
-    SECTOR_BYTES = 32
 };
 
 static double expr_work(const struct ir_expr *expr)
@@ -72,11 +71,9 @@ double access_frequency(const struct form *form, const struct access *access,
 
 bool is_scattered(const struct form *form, const struct access *access)
 {
-    struct poly stride;
     int64_t bytes;
-    return !stride_along(form, access, form->grid.levels.items[form->axis_level[X]].loop,
-                         &stride) ||
-           !poly_is_constant(stride, &bytes) || llabs(bytes) > SECTOR_BYTES;
+    return !constant_stride_along(form, access, form_x_loop(form), &bytes) ||
+           llabs(bytes) > SECTOR_BYTES;
 }
 
 const ir_block *stage_body(const struct form *form, const struct stage *stage)

@@ -228,7 +228,7 @@ static bool find_common_statements(const struct form *form, struct lanes *lanes)
 /* Whether neighbouring passes are closer in memory than neighbouring iterations. */
 static bool runs_along_memory(const struct form *form, const struct lanes *lanes)
 {
-    const struct ir_stmt *x = form->grid.levels.items[form->axis_level[X]].loop;
+    const struct ir_stmt *x = form_x_loop(form);
     int gain = 0;
     VEC_EACH (access, form->accesses->list) {
         const struct ir_stmt *loop = outer_loop_of(form, access);

@@ -6,7 +6,7 @@
 #ifndef KERNEL_PLAN_LANES_H
 #define KERNEL_PLAN_LANES_H
 
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
 
 struct accumulator {
     struct ir_var *var;

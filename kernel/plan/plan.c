@@ -1,6 +1,7 @@
 #include "kernel/plan/plan.h"
 
 #include "ir/build.h"
+#include "kernel/form/sequence.h"
 
 #include <string.h>
 
@@ -63,45 +64,23 @@ int plan_copies(const struct plan *plan)
     return plan->axes[X].copies * plan->axes[Y].copies * plan->axes[Z].copies;
 }
 
-const struct ir_expr *axis_count(const struct form *form, int axis)
+static void plan_optimised(struct planner *planner, const struct form *form)
 {
-    const int level = form->axis_level[axis];
-    return level < 0 ? ir_int(form->arena, &ir_i64, 1) : form->grid.levels.items[level].count;
-}
-
-const struct ir_expr *grid_iterations(const struct form *form)
-{
-    const struct ir_expr *iterations = ir_int(form->arena, &ir_i64, 1);
-    VEC_EACH (level, form->grid.levels)
-        iterations = ir_binary(form->arena, IR_MUL, iterations, level->count);
-    return iterations;
-}
-
-bool has_section(const struct form *form)
-{
-    VEC_EACH (reduction, form->loop->reductions)
-        if (!reduction->partial)
-            return true;
-    return false;
-}
-
-static void plan_tuned(struct planner *planner, const struct form *tuned)
-{
-    planner->form = tuned;
+    planner->form = form;
     const int earlier_plans = planner->plans.count;
     plan_staged(planner);
-    if (tuned->is_only_for_tiles && planner->plans.count == earlier_plans)
+    if (form->is_only_for_tiles && planner->plans.count == earlier_plans)
         return;
-    VEC_EACH (note, tuned->notes)
+    VEC_EACH (note, form->notes)
         plan_remark(planner, "%s", *note);
-    if (tuned->is_only_for_tiles)
+    if (form->is_only_for_tiles)
         return;
     plan_spread(planner);
     plan_coarsened(planner);
     /* Knowing that arrays are disjoint lets the device keep loads in registers and read-only
      * caches. */
-    if (tuned->notes.count || has_section(tuned) ||
-        (tuned->loop->arrays.count > 1 && ir_has_stmt(tuned->grid.body, IR_FOR)))
+    if (form->notes.count || has_section(form) ||
+        (form->loop->arrays.count > 1 && ir_has_stmt(form->grid.body, IR_FOR)))
         VEC_PUSH(planner->arena, planner->plans, simple_plan(planner, "disjoint"));
 }
 
@@ -131,9 +110,9 @@ plan_list plan_loop(const struct form *plain, const struct kernel_options *optio
         plan_remark(&planner, "nothing is staged or coarsened: the loop has over %d accesses",
                     MOST_PLANNED_ACCESSES);
     else
-        forms = tuned_forms(plain);
+        forms = optimised_forms(plain);
     VEC_EACH (form, forms)
-        plan_tuned(&planner, *form);
+        plan_optimised(&planner, *form);
 
     planner.form = forms.count ? in_place_form(plain) : NULL;
     if (planner.form) {

@@ -3,10 +3,9 @@
 #define KERNEL_PLAN_PLAN_H
 
 #include "kernel/compile.h"
+#include "kernel/gpu.h"
 #include "kernel/plan/lanes.h"
 #include "kernel/plan/tile.h"
-
-enum { WARP_THREADS = 32, MAX_BLOCK_THREADS = 1024, WIDEST_ACCESS = 16 };
 
 /* A thread's iterations along an axis are its copies. They lie in runs of neighbours, and the
  * threads' runs are dealt out in turn. */
@@ -44,7 +43,7 @@ struct plan {
     const struct form *form;
     const char *role; /* A word for the kernel's name. */
     bool disjoint;
-    bool is_in_place; /* Not disjoint, yet it allows no other overlap (kernel/form/in_place.c). */
+    bool is_in_place; /* Not disjoint, yet it allows no other overlap (kernel/form/in_place.h). */
     const struct ir_expr *assumes; /* An invariant ir_bool: what it needs, or needs to be fast. */
     int min_blocks_per_100_units;
     bool is_tuned;       /* It is a setting's (kernel/plan/settings/). */
@@ -82,10 +81,7 @@ struct plan simple_plan(const struct planner *planner, const char *role);
 void plan_assume(struct plan *plan, const struct ir_expr *condition);
 void plan_remark(struct planner *planner, const char *format, ...) PRINTF_LIKE(2, 3);
 int plan_threads(const struct plan *plan); /* In a block of a fixed shape; else the most. */
-bool has_section(const struct form *form);
 int plan_copies(const struct plan *plan);
-const struct ir_expr *axis_count(const struct form *form, int axis);
-const struct ir_expr *grid_iterations(const struct form *form);
 
 /* Each adds its plans, if it has any. */
 void plan_staged(struct planner *planner);

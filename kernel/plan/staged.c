@@ -147,8 +147,7 @@ int count_tables(const struct plan *plan)
 int64_t most_staged_bytes(const struct planner *planner, const struct plan *plan)
 {
     const int64_t allowed = planner->options->shared_bytes;
-    if (plan->stages.count > 1 || !plan->stages.items[0].loop ||
-        planner->form->loop->reductions.count || planner->form->latest.count)
+    if (plan->stages.count > 1 || !plan->stages.items[0].loop || form_reduces(planner->form))
         return planner->shared_bytes;
     return allowed < 0 || allowed > LARGE_SHARED_BYTES ? LARGE_SHARED_BYTES : allowed;
 }

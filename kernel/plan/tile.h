@@ -5,7 +5,7 @@
 #ifndef KERNEL_PLAN_TILE_H
 #define KERNEL_PLAN_TILE_H
 
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
 
 enum { MAX_TILE_DIMENSIONS = 5, CHUNKED = AXES, UNROLLED };
 

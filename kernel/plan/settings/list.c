@@ -12,7 +12,7 @@ enum { MOST_KEPT = 300, FEWEST_KEPT = 8 };
  * win. */
 static const double HOPELESS = 2.5;
 
-enum { FULL_UNIT_THREADS = 2048, FEWEST_ABREAST = 8, DEEPEST_BLOCK = 4 };
+enum { FEWEST_ABREAST = 8, DEEPEST_BLOCK = 4 };
 
 /* A CPU has few registers, and its OpenCL takes minutes to compile a large register tile. */
 enum { MOST_CPU_COPIES = 8 };
@@ -52,7 +52,7 @@ static void add_grids(struct lister *lister, struct setting setting)
 {
     const struct form *form = lister->form;
     const int filling = FULL_UNIT_THREADS / setting_threads(&setting);
-    const bool reduces = form->loop->reductions.count || form->latest.count;
+    const bool reduces = form_reduces(form);
     if (!reduces && !add_setting(lister, setting))
         return;
     for (int halves = reduces ? 1 : 8; halves <= 8 && (reduces || form->grid.levels.count == 1);

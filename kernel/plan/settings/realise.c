@@ -1,5 +1,6 @@
 /* From a setting to its plan. A setting may come from a file, so nothing about it is trusted. */
 #include "ir/build.h"
+#include "kernel/form/sequence.h"
 #include "kernel/plan/search.h"
 #include "kernel/plan/settings/space.h"
 #include "kernel/plan/sites.h"
@@ -13,7 +14,7 @@ struct space find_space(const struct form *plain, const struct kernel_options *o
     struct space space = {0};
     if (options->direct || ir_has_stmt(plain->grid.body, IR_EFFECT))
         return space;
-    const form_list forms = tuned_forms(plain);
+    const form_list forms = optimised_forms(plain);
     /* A setting can name the usual form, which is the last, and the one before it. */
     for (int at = 0; at < forms.count && at < COUNT_OF(space.scopes); at++) {
         const struct form *form = forms.items[forms.count - 1 - at];

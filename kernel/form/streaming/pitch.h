@@ -4,8 +4,8 @@
  * the pitch, which a launch sets to the stride. If all columns lie within one stride of each other,
  * an element has only one row and column, so a smaller pitch moves every access to it alike.
  * A loop that can be cut by the rows of all its arrays gets none, and keeps its subscripts. */
-#ifndef KERNEL_FORM_PITCH_H
-#define KERNEL_FORM_PITCH_H
+#ifndef KERNEL_FORM_STREAMING_PITCH_H
+#define KERNEL_FORM_STREAMING_PITCH_H
 
 #include "analysis/grid.h"
 
@@ -18,10 +18,6 @@ struct pitch {
 };
 
 typedef VEC(struct pitch) pitch_list;
-
-/* Gives a second pointer to each matrix that is read in two panels (panels.c). Returns the loop's
- * accesses after that. */
-const struct accesses *separate_panels(struct ir_loop *loop, const struct accesses *accesses);
 
 /* Adds the pitches to the loop's values. Returns the accesses of an equal loop that uses them. */
 const struct accesses *add_pitches(struct ir_loop *loop, const struct accesses *accesses,

@@ -5,14 +5,15 @@
  * element; no other iteration then writes it, so storing it unchanged harms nothing. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
+#include "kernel/form/transforms/transforms.h"
 
 struct promotion {
     struct form *form;
     const struct access *first;
     const struct ir_expr *element; /* With locals seen through. */
-    struct table places;
-    const struct access *other; /* Or null: where in the list the promoted accesses end. */
+    struct table places;           /* The set of those that the local is to stand for. */
+    const struct access *other;    /* Or null: where in the list the promoted accesses end. */
     const struct ir_expr *local;
 };
 
@@ -76,6 +77,7 @@ static bool holds_other_access(const struct promotion *promotion, const ir_block
     return false;
 }
 
+/* Appends the load, the statements with the local in the element's place, and the store. */
 static bool promote_over(struct promotion *promotion, const ir_block *span, ir_block *out)
 {
     struct arena *arena = promotion->form->arena;

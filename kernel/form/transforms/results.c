@@ -2,7 +2,7 @@
  * Otherwise each thread keeps the latest value that it has set, and those are reduced. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
 static const struct ir_expr *counter_of(const struct form *form, const struct ir_stmt *loop)
 {

@@ -1,20 +1,23 @@
 /* Mapping: which level of the grid goes to which axis. Any choice is correct, since all levels are
  * parallel; this one lets a warp's accesses fall in few cache lines. */
 #include "ir/build.h"
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
+#include "kernel/form/transforms/transforms.h"
+#include "kernel/gpu.h"
 
 #include <stdlib.h>
 
-enum { WARP = 32, CACHE_LINE = 128, INNER_LOOP_WEIGHT = 16 };
+/* An access in an inner loop counts as this many outside one. */
+enum { INNER_LOOP_WEIGHT = 16 };
 
+/* How well accesses would coalesce if neighbouring threads ran neighbouring iterations of it. */
 static double coalescing(const struct form *form, const struct ir_stmt *loop)
 {
     double score = 0;
     VEC_EACH (access, form->accesses->list) {
-        struct poly stride;
         int64_t bytes;
-        if (!stride_along(form, access, loop, &stride) || !poly_is_constant(stride, &bytes) ||
-            !bytes || llabs(bytes) >= CACHE_LINE)
+        if (!constant_stride_along(form, access, loop, &bytes) || !bytes ||
+            llabs(bytes) >= CACHE_LINE_BYTES)
             continue;
         const double weight = access->loops.count > form->grid.levels.count ? INNER_LOOP_WEIGHT : 1;
         /* No cache merges scattered writes as it does reads. */
@@ -44,7 +47,7 @@ void align_first_index(struct form *form)
     const struct grid_level *x = &form->grid.levels.items[form->axis_level[X]];
     /* In one dimension the block rule counts iterations, so none may be added. */
     if (form->grid.levels.count == 1 || x->is_ragged || x->first->kind != IR_INT ||
-        !ir_is_int(x->step, 1) || x->first->integer <= 0 || x->first->integer >= WARP / 2)
+        !ir_is_int(x->step, 1) || x->first->integer <= 0 || x->first->integer >= WARP_THREADS / 2)
         return;
     struct grid_level early = *x;
     early.first = ir_int(arena, &ir_i64, 0);

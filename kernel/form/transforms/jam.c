@@ -9,9 +9,10 @@
  * whole, and uses only the passes that are new. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
+#include "kernel/form/transforms/transforms.h"
 
-enum { GROUP = 8 };
+enum { GROUP_PASSES = 8 };
 
 struct jamming {
     const struct form *form;
@@ -28,7 +29,7 @@ static bool reads_changed_local(const struct ir_expr *expr, void *context)
     return expr->kind == IR_VAR && !ir_declares(pass, expr->var) && ir_may_change(pass, expr->var);
 }
 
-static bool must_wait(struct ir_stmt *stmt, void *context)
+static bool cannot_run_early(struct ir_stmt *stmt, void *context)
 {
     const struct jamming *jamming = context;
     return stmt->kind == IR_ATOMIC || stmt->kind == IR_EFFECT || stmt->kind == IR_LABEL ||
@@ -36,7 +37,7 @@ static bool must_wait(struct ir_stmt *stmt, void *context)
            ir_any_own_expr(stmt, reads_changed_local, context);
 }
 
-static bool gains(const struct jamming *jamming)
+static bool shares_unwritten_reads(const struct jamming *jamming)
 {
     const struct form *form = jamming->form;
     bool shares_a_read = false;
@@ -52,6 +53,7 @@ static bool gains(const struct jamming *jamming)
     return shares_a_read;
 }
 
+/* Splits the body of the outer loop at its first inner loop. False if it cannot be jammed. */
 static bool find_parts(struct jamming *jamming)
 {
     const struct form *form = jamming->form;
@@ -77,7 +79,8 @@ static bool find_parts(struct jamming *jamming)
            !(ir_exits(pass) & ~(unsigned)IR_CONTINUES) && !ir_exits(&jamming->early) &&
            !(ir_exits(&jamming->inner->body) & IR_BREAKS) &&
            !ir_any_expr_in(pass, ir_takes_local_address, NULL) &&
-           !ir_any_stmt(&jamming->early, must_wait, jamming) && gains(jamming);
+           !ir_any_stmt(&jamming->early, cannot_run_early, jamming) &&
+           shares_unwritten_reads(jamming);
 }
 
 /* The locals that cross from part to part are arrays, or follow from the index. */
@@ -99,7 +102,7 @@ static void for_group(struct jamming *jamming, ir_block *out, const ir_block *st
     const struct ir_type *type = jamming->start->type;
     struct ir_stmt *each =
         ir_for(arena, out, arena_format(arena, "%s_member", jamming->outer->var->name),
-               ir_int(arena, type, 0), ir_int(arena, type, GROUP), ir_int(arena, type, 1));
+               ir_int(arena, type, 0), ir_int(arena, type, GROUP_PASSES), ir_int(arena, type, 1));
     const struct ir_expr *member = ir_use(arena, each->var);
     struct ir_rewrite rewrite = {
         .arena = arena, .stmt = declare_once, .keeps_vars = true, .context = jamming};
@@ -131,10 +134,10 @@ static void jam(struct jamming *jamming, ir_block *out)
     const struct ir_expr *count = trip_count(form->accesses, outer), *one = ir_int(arena, type, 1);
     struct ir_stmt *groups =
         ir_for(arena, out, arena_format(arena, "%s_done", outer->var->name),
-               ir_int(arena, &ir_i64, 0), count, ir_int(arena, &ir_i64, GROUP));
+               ir_int(arena, &ir_i64, 0), count, ir_int(arena, &ir_i64, GROUP_PASSES));
     const struct ir_expr *done = ir_use(arena, groups->var),
                          *at = ir_binary(arena, IR_MIN, done,
-                                         ir_binary_int(arena, IR_SUB, count, GROUP));
+                                         ir_binary_int(arena, IR_SUB, count, GROUP_PASSES));
     const struct ir_expr *start = ir_binary(arena, IR_ADD, outer->value, ir_cast(arena, type, at));
     /* A loop of one pass, so that subscripts stay linear in an index. */
     struct ir_stmt *group =
@@ -148,7 +151,8 @@ static void jam(struct jamming *jamming, ir_block *out)
         VEC_PUSH(arena, jamming->locals, var);
         VEC_PUSH(
             arena, jamming->arrays,
-            ir_declare(arena, &group->body, var->name, ir_array_of(arena, var->type, GROUP))->var);
+            ir_declare(arena, &group->body, var->name, ir_array_of(arena, var->type, GROUP_PASSES))
+                ->var);
     }
     for_group(jamming, &group->body, &jamming->before, NULL);
     struct ir_stmt *inner = ir_add(arena, &group->body, *jamming->inner);
@@ -173,10 +177,10 @@ bool jam_serial_loop(struct form *form)
         jam(&jamming, &body);
         ir_append(form->arena, &body, &rest);
         form_assume(form, ir_binary_int(form->arena, IR_GE,
-                                        trip_count(form->accesses, jamming.outer), GROUP));
+                                        trip_count(form->accesses, jamming.outer), GROUP_PASSES));
         form_set_body(form, body);
         form_note(form, "jam", "the loop over '%s' does %d passes at once, which share their loads",
-                  jamming.outer->var->name, GROUP);
+                  jamming.outer->var->name, GROUP_PASSES);
         return true;
     }
     return false;

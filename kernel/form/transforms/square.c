@@ -2,7 +2,7 @@
  * loop's own bounds; blocks that lie wholly outside the triangle leave at once. */
 #include "analysis/range.h"
 #include "ir/build.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
 static void add_edge(struct form *form, const struct ir_expr *low, const struct ir_expr *high,
                      int gap)

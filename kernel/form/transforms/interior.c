@@ -4,7 +4,8 @@
  * whose iterations do not keep all the margins runs the body as it was. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
+#include "kernel/form/transforms/transforms.h"
 
 #include <stdlib.h>
 
@@ -49,14 +50,14 @@ static bool least_within_iteration(const struct settling *settling, struct poly 
             return false;
         const int64_t steps =
             poly_constant_term(slope) * step->integer < 0 ? constant_trips(form, loop) - 1 : 0;
-        *value = poly_substitute(
-            form->arena, *value, loop->var,
-            poly_add(form->arena, first, poly_constant(form->arena, steps * step->integer)));
+        *value = poly_substitute(form->arena, *value, loop->var,
+                                 poly_add_constant(form->arena, first, steps * step->integer));
     }
     return true;
 }
 
-/* Whether it grows with the grid in the grid's middle, taking values to be large and positive. */
+/* Whether it is well above zero in the grid's middle, taking values to be large and positive. That
+ * is a guess, which decides only speed: each thread tests the margins. */
 static bool is_positive_in_middle(const struct form *form, struct poly value)
 {
     struct arena *arena = form->arena;
@@ -81,6 +82,7 @@ static bool is_positive_in_middle(const struct form *form, struct poly value)
            (!poly_is_constant(twice, NULL) || (clearance && poly_constant_term(twice) > clearance));
 }
 
+/* Of two margins that differ by a constant, only the smaller is kept. */
 static void add_margin(struct form *form, struct poly margin)
 {
     int64_t slack;
@@ -98,11 +100,12 @@ static bool exceeds(const struct settling *settling, struct poly a, struct poly 
                     struct poly *margin)
 {
     struct arena *arena = settling->form->arena;
-    *margin = poly_sub(arena, a, poly_add(arena, b, poly_constant(arena, gap)));
+    *margin = poly_sub(arena, a, poly_add_constant(arena, b, gap));
     return least_within_iteration(settling, margin) &&
            is_positive_in_middle(settling->form, *margin);
 }
 
+/* a % b is a where 0 <= a < b, and a - b where b <= a < 2 * b. */
 static const struct ir_expr *settle_remainder(struct settling *settling, const struct ir_expr *expr,
                                               struct poly a, struct poly b)
 {
@@ -120,6 +123,7 @@ static const struct ir_expr *settle_remainder(struct settling *settling, const s
     return expr;
 }
 
+/* A comparison, a minimum or a maximum of a and b. */
 static const struct ir_expr *settle_order(struct settling *settling, const struct ir_expr *expr,
                                           struct poly a, struct poly b)
 {

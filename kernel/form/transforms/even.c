@@ -1,12 +1,13 @@
 /* A block shares tiles only in a loop that all its threads run in step. An inner loop whose range
  * follows the grid, as in a triangular product, gets the range that holds all threads' own, and its
- * body tests the old bounds. */
+ * body tests the old bounds, so that the added iterations do nothing. */
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
+#include "kernel/form/transforms/transforms.h"
 
-struct evening {
+struct widening {
     struct form *form;
     int loops;
 };
@@ -19,10 +20,10 @@ static bool is_uneven(const struct form *form, const struct ir_stmt *stmt)
            !ir_exits(&stmt->body) && has_short_loops(form, &stmt->body);
 }
 
-static bool even_out(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)
+static bool give_common_range(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)
 {
-    struct evening *evening = rewrite->context;
-    struct form *form = evening->form;
+    struct widening *widening = rewrite->context;
+    struct form *form = widening->form;
     struct arena *arena = form->arena;
     const struct ir_expr *index = stmt->kind == IR_FOR ? ir_use(arena, stmt->var) : NULL;
     struct range box, trips;
@@ -44,20 +45,20 @@ static bool even_out(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_
     loop->body = (ir_block){0};
     ir_if(arena, &loop->body, inside)->body = stmt->body;
     assume_mostly_full(form, box, trips.high, INT32_MIN);
-    evening->loops++;
+    widening->loops++;
     return true;
 }
 
 bool even_inner_loops(struct form *form)
 {
-    struct evening evening = {form, 0};
+    struct widening widening = {form, 0};
     struct ir_rewrite rewrite = {
-        .arena = form->arena, .stmt = even_out, .keeps_vars = true, .context = &evening};
+        .arena = form->arena, .stmt = give_common_range, .keeps_vars = true, .context = &widening};
     ir_block body = {0};
     /* In a triangular grid, most of the common range would be idle. */
     if (form->grid.levels.count > 1 && !form->edges.count)
         ir_rewrite_block(&rewrite, form->grid.body, &body);
-    if (!evening.loops)
+    if (!widening.loops)
         return false;
     form_set_body(form, body);
     form->is_only_for_tiles = true;

@@ -1,7 +1,7 @@
 /* Takes the `continue`s out of a loop's body, so that the body can stand outside its loop. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
 static bool jump_to_end(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, ir_block *out)
 {

@@ -3,7 +3,7 @@
  */
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
 static const struct ir_expr *round_product(struct ir_rewrite *rewrite, const struct ir_expr *expr)
 {
@@ -29,12 +29,6 @@ static bool keep_update(struct ir_rewrite *rewrite, const struct ir_stmt *stmt, 
 
 void round_products(struct form *form)
 {
-    struct ir_rewrite rewrite = {.arena = form->arena,
-                                 .expr = round_product,
-                                 .stmt = keep_update,
-                                 .keeps_vars = true,
-                                 .context = form};
-    ir_block body = {0};
-    ir_rewrite_block(&rewrite, form->grid.body, &body);
-    form_set_body(form, body);
+    form_rewrite(form,
+                 (struct ir_rewrite){.expr = round_product, .stmt = keep_update, .context = form});
 }

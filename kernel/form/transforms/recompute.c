@@ -9,8 +9,9 @@
 #include "ir/build.h"
 #include "ir/rewrite.h"
 #include "ir/walk.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
+/* Each read repeats the work of the fill. */
 enum { MOST_READS = 6 };
 
 struct row {
@@ -32,7 +33,7 @@ static bool counts_by_one(const struct ir_stmt *stmt)
 /* ---- The loop that fills it */
 
 /* Whether the value could differ after the loop, or could not be named there. */
-static bool is_fleeting(const struct ir_expr *expr, void *context)
+static bool may_differ_after_loop(const struct ir_expr *expr, void *context)
 {
     const struct row *row = context;
     if (expr->kind != IR_VAR)
@@ -63,8 +64,8 @@ static bool find_fill(struct row *row)
     row->value = see_through(accesses, row->fill->value);
     bool may_wrap = false;
     return ir_declares(row->form->grid.body, row->var) && !ir_exits(&row->loop->body) &&
-           !ir_has_stmt(&row->loop->body, IR_LABEL) && !ir_any_expr(row->value, is_fleeting, row) &&
-           !reads_written_memory(row) &&
+           !ir_has_stmt(&row->loop->body, IR_LABEL) &&
+           !ir_any_expr(row->value, may_differ_after_loop, row) && !reads_written_memory(row) &&
            poly_split(accesses->arena, poly_of(accesses, target->operands[1], &may_wrap),
                       row->loop->var, &row->stride, &row->start) &&
            is_stable(accesses, target->operands[1]) && !may_wrap;
@@ -196,14 +197,8 @@ static bool recompute_one_in(struct form *form, const ir_block *block)
             find_reads(&row, &after_fill, &after_loop);
             if (!has_only_those_uses(&row))
                 continue;
-            struct ir_rewrite rewrite = {.arena = form->arena,
-                                         .expr = replace_read,
-                                         .stmt = drop_fill,
-                                         .keeps_vars = true,
-                                         .context = &row};
-            ir_block body = {0};
-            ir_rewrite_block(&rewrite, form->grid.body, &body);
-            form_set_body(form, body);
+            form_rewrite(form, (struct ir_rewrite){
+                                   .expr = replace_read, .stmt = drop_fill, .context = &row});
             form_note(form, "recompute",
                       "the private array '%s' is not kept: each read computes its element",
                       row.var->name);

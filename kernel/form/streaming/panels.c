@@ -1,11 +1,7 @@
-/* A matrix that is multiplied by itself, as in a[i][k] * a[j][k], is read in two panels that move
- * apart. Each gets its own pointer to it, so that a piece of the loop needs room for its two panels
- * and not for all that lies between them. Nothing writes the matrix, so its names cannot disagree.
- */
+#include "kernel/form/streaming/panels.h"
+
 #include "ir/build.h"
-#include "ir/rewrite.h"
-#include "kernel/form/form.h"
-#include "kernel/form/pitch.h"
+#include "kernel/form/queries.h"
 
 enum panel { NEITHER, OUTER, INNER };
 
@@ -14,8 +10,7 @@ static enum panel panel_of(const struct accesses *accesses, const struct access 
 {
     enum panel panel = NEITHER;
     int movers = 0;
-    if (access->writes || access->is_atomic || !access->has_offset || access->row ||
-        !is_stable(accesses, poly_expr(accesses->arena, access->offset, &ir_i64)))
+    if (access->writes || access->is_atomic || access->row || depends_on_data(accesses, access))
         return NEITHER;
     for (int depth = access->loops.count - 1; depth >= 0; depth--) {
         const struct ir_stmt *loop = access->loops.items[depth];

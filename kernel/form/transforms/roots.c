@@ -2,7 +2,7 @@
  * dozens. The language allows the difference in rounding, for floats. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
 #include <string.h>
 
@@ -30,10 +30,6 @@ void use_reciprocal_roots(struct form *form)
 {
     if (!ir_any_expr_in(form->grid.body, divides_by_root, NULL))
         return;
-    struct ir_rewrite rewrite = {
-        .arena = form->arena, .expr = multiply_instead, .keeps_vars = true};
-    ir_block body = {0};
-    ir_rewrite_block(&rewrite, form->grid.body, &body);
-    form_set_body(form, body);
+    form_rewrite(form, (struct ir_rewrite){.expr = multiply_instead});
     form_note(form, "roots", "x / sqrtf(y) is computed as x * rsqrtf(y)");
 }

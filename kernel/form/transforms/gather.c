@@ -3,7 +3,7 @@
  * element has one thread, which updates it in place. The levels are parallel, so they may run in
  * any order. */
 #include "ir/build.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,8 @@
 #include "ir/build.h"
 #include "ir/rewrite.h"
 #include "ir/walk.h"
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
+#include "kernel/form/transforms/transforms.h"
 
 struct unflattening {
     const struct form *form;

@@ -8,7 +8,7 @@
  * lets them read nothing that any pass writes. */
 #include "analysis/range.h"
 #include "ir/build.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
 struct parts {
     ir_block declarations, before, after;

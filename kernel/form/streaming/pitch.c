@@ -1,18 +1,18 @@
-#include "kernel/form/pitch.h"
+#include "kernel/form/streaming/pitch.h"
 
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/queries.h"
 
 #include <inttypes.h>
 
 enum {
     SHORTEST_ROW = 256, /* In bytes. A shorter one is not worth cutting. */
-    NEAREST_PLANE = 256 /* In strides. */
+    NEAREST_PLANE = 256 /* In strides. Accesses that lie closer are a stencil's. */
 };
 
-/* An access, in elements. */
+/* An access, in elements. Until it has been split, `column` holds its whole subscript. */
 struct cell {
     const struct access *access;
     struct poly row, column;

@@ -3,7 +3,7 @@
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "ir/rewrite.h"
-#include "kernel/form/form.h"
+#include "kernel/form/transforms/transforms.h"
 
 /* Each takes one of a kernel's scratch buffers, and reductions need some too. */
 enum { MAX_WORKSPACES = 10 };
