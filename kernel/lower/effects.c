@@ -1,5 +1,7 @@
-/* What may change what: the facts by which lowering reuses a value instead of copying it. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+
+#include "ir/rewrite.h"
+#include "kernel/lower/emit.h"
 #include "parser/walk.h"
 
 static void mark_root(struct lowering *l, struct table *set, const struct expr *lvalue)
@@ -111,7 +113,7 @@ static bool is_assignable(value_ref place, void *context)
     return is_reachable(place, context) || table_get(&l->assigned, ir_place_var(place));
 }
 
-bool is_sheltered(const struct lowering *l, value_ref value)
+bool is_unaliased(const struct lowering *l, value_ref value)
 {
     return !any_read(value, &(struct read_search){is_reachable, (void *)l});
 }
@@ -141,7 +143,7 @@ bool is_cheap(value_ref value)
 
 value_ref hold(struct lowering *l, const char *name, value_ref value)
 {
-    return is_cheap(value) && is_sheltered(l, value) ? value : define(l, name, value);
+    return is_cheap(value) && is_unaliased(l, value) ? value : define(l, name, value);
 }
 
 value_ref freeze(struct lowering *l, const char *name, value_ref value)
@@ -155,12 +157,9 @@ value_ref freeze(struct lowering *l, const char *name, value_ref value)
  * (the place of that pointer). Null if that is not known. */
 static value_ref origin(const struct lowering *l, value_ref place)
 {
-    while (place->kind == IR_MEMBER ||
-           (place->kind == IR_INDEX && place->operands[0]->type->kind != IR_POINTER))
-        place = place->operands[0];
-    if (place->kind != IR_INDEX)
-        return place->kind == IR_VAR ? place : NULL;
-    value_ref pointer = place->operands[0];
+    value_ref pointer = ir_place_pointer(place);
+    if (!pointer)
+        return ir_place_var(place) ? ir_use(l->arena, ir_place_var(place)) : NULL;
     while (pointer && (pointer->kind == IR_CAST ||
                        (pointer->kind == IR_VAR && pointer->var->storage == IR_LOCAL)))
         pointer = pointer->kind == IR_CAST ? pointer->operands[0]

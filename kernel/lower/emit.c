@@ -1,6 +1,7 @@
-/* Shorthands for building IR at the place that lowering has reached. */
+#include "kernel/lower/emit.h"
+
 #include "ir/intrinsic.h"
-#include "kernel/lower/context.h"
+#include "kernel/lower/objects/objects.h"
 
 #include <assert.h>
 
@@ -42,11 +43,16 @@ value_ref define(struct lowering *l, const char *name, value_ref value)
     return local;
 }
 
-ir_block *divert(struct lowering *l, ir_block *block)
+ir_block *emit_into(struct lowering *l, ir_block *block)
 {
     ir_block *before = l->block;
     l->block = block;
     return before;
+}
+
+ir_block *open_if(struct lowering *l, value_ref condition)
+{
+    return emit_into(l, &emit(l, (struct ir_stmt){.kind = IR_IF, .value = condition})->body);
 }
 
 struct ir_stmt *emit_count(struct lowering *l, const char *name, value_ref count)

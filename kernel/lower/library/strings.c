@@ -2,63 +2,11 @@
  *
  * Whole elements move at a time where the pointers' types before any casts, and the size, allow.
  * Otherwise bytes do, which asks no alignment. */
-#include "kernel/lower/context.h"
-
-static value_ref nth(struct lowering *l, value_ref first, value_ref index)
-{
-    return ir_located(l->arena, place_at(l, address_of(l, first), index), l->loc);
-}
-
-static value_ref first_element(struct lowering *l, value_ref array)
-{
-    return ir_index(l->arena, array, constant(l, &ir_i32, 0));
-}
-
-/* Opens a loop over `count` places, unless that is one, and gives its index. The caller restores
- * the block. */
-static value_ref each_of(struct lowering *l, value_ref count)
-{
-    if (ir_is_int(count, 1))
-        return constant(l, &ir_i32, 0);
-    struct ir_stmt *loop = emit_count(l, "at", count);
-    divert(l, &loop->body);
-    return ir_use(l->arena, loop->var);
-}
-
-void copy_place(struct lowering *l, value_ref target, value_ref source)
-{
-    if (target->type->kind == IR_ARRAY)
-        copy_places(l, first_element(l, target), first_element(l, source),
-                    constant(l, &ir_i64, target->type->length));
-    else
-        emit_assign(l, target, source);
-}
-
-void copy_places(struct lowering *l, value_ref target, value_ref source, value_ref count)
-{
-    ir_block *outer = l->block;
-    value_ref at = each_of(l, count);
-    copy_place(l, nth(l, target, at), nth(l, source, at));
-    divert(l, outer);
-}
-
-static void zero_places(struct lowering *l, value_ref first, value_ref count)
-{
-    ir_block *outer = l->block;
-    zero_place(l, nth(l, first, each_of(l, count)));
-    divert(l, outer);
-}
-
-void zero_place(struct lowering *l, value_ref place)
-{
-    const struct ir_type *type = place->type;
-    if (type->kind == IR_ARRAY)
-        zero_places(l, first_element(l, place), constant(l, &ir_i64, type->length));
-    else if (type->kind != IR_RECORD)
-        emit_assign(l, place, constant(l, type, 0));
-    VEC_EACH (field, type->fields)
-        zero_place(l, ir_located(l->arena, ir_member(l->arena, place, field), place->loc));
-}
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/library/library.h"
+#include "kernel/lower/objects/objects.h"
 
 /* ---- Arguments */
 
@@ -76,7 +24,7 @@ static value_ref lower_region(struct lowering *l, const struct expr *argument)
     value_ref pointer = named && named->type->kind != TYPE_FUNCTION
                             ? address_of(l, lower_lvalue(l, named).place)
                             : lower_value(l, argument);
-    if (!is_sheltered(l, pointer))
+    if (!is_unaliased(l, pointer))
         pointer = define(l, "start", pointer);
     return place_at(l, pointer, constant(l, &ir_i32, 0));
 }
@@ -86,11 +34,6 @@ static value_ref innermost(struct lowering *l, value_ref place)
     while (place->type->kind == IR_ARRAY)
         place = first_element(l, place);
     return place;
-}
-
-static value_ref as_bytes(struct lowering *l, value_ref place)
-{
-    return first_byte(l, (struct lvalue){.place = place});
 }
 
 /* `bytes` over `size`, if it is plainly a multiple; else null. */
@@ -116,9 +59,10 @@ static value_ref lower_size(struct lowering *l, const struct expr *argument)
     return cast(l, &ir_i64, lower_value(l, argument));
 }
 
-static value_ref steady(struct lowering *l, const char *name, value_ref value)
+/* A value that the stores of the call cannot change. */
+static value_ref keep_from_stores(struct lowering *l, const char *name, value_ref value)
 {
-    return is_sheltered(l, value) ? value : define(l, name, value);
+    return is_unaliased(l, value) ? value : define(l, name, value);
 }
 
 /* The bytes of a type that belong to a field. */
@@ -139,7 +83,7 @@ static value_ref plain_bytes(struct lowering *l, value_ref place)
 {
     if (ir_holds_pointer(place->type))
         obstacle(l, "a use of a pointer's bytes");
-    return as_bytes(l, place);
+    return first_byte(l, place);
 }
 
 /* ---- The functions */
@@ -149,13 +93,13 @@ static void move_places(struct lowering *l, value_ref target, value_ref source, 
     value_ref to = address_of(l, target), from = address_of(l, source);
     struct ir_stmt *branch =
         emit(l, (struct ir_stmt){.kind = IR_IF, .value = binary(l, IR_LE, to, from)});
-    ir_block *outer = divert(l, &branch->body);
+    ir_block *outer = emit_into(l, &branch->body);
     copy_places(l, target, source, count);
-    divert(l, &branch->otherwise);
-    value_ref done = cast(l, &ir_i64, each_of(l, count));
+    emit_into(l, &branch->otherwise);
+    value_ref done = cast(l, &ir_i64, open_loop_over(l, count));
     value_ref at = binary(l, IR_SUB, binary_int(l, IR_SUB, count, 1), done);
-    copy_place(l, nth(l, target, at), nth(l, source, at));
-    divert(l, outer);
+    copy_place(l, nth_place(l, target, at), nth_place(l, source, at));
+    emit_into(l, outer);
 }
 
 static value_ref lower_copy(struct lowering *l, const struct library_call *call, bool may_overlap)
@@ -167,8 +111,8 @@ static value_ref lower_copy(struct lowering *l, const struct library_call *call,
     value_ref count = whole_count(l, bytes, target->type->size);
     if (ir_is_number(target->type) && ir_is_number(source->type) &&
         target->type->size == source->type->size && ir_is_int(bytes, target->type->size)) {
-        emit_assign(l, nth(l, target, constant(l, &ir_i32, 0)),
-                    reinterpret(l, target->type, nth(l, source, constant(l, &ir_i32, 0))));
+        emit_assign(l, nth_place(l, target, constant(l, &ir_i32, 0)),
+                    reinterpret(l, target->type, nth_place(l, source, constant(l, &ir_i32, 0))));
         return start;
     }
     if (!count || !ir_same_type(target->type, source->type)) {
@@ -176,7 +120,7 @@ static value_ref lower_copy(struct lowering *l, const struct library_call *call,
         source = plain_bytes(l, source);
         count = bytes;
     }
-    count = steady(l, "count", count);
+    count = keep_from_stores(l, "count", count);
     if (may_overlap && may_share_object(l, target, source))
         move_places(l, target, source, count);
     else
@@ -193,14 +137,14 @@ static value_ref lower_fill(struct lowering *l, const struct library_call *call)
     /* Zeroing a struct's fields would leave its padding, which memcmp can see. */
     if (count && ir_is_int(byte, 0) &&
         (field_bytes(target->type) == target->type->size || ir_holds_pointer(target->type))) {
-        zero_places(l, target, steady(l, "count", count));
+        zero_places(l, target, keep_from_stores(l, "count", count));
         return start;
     }
     target = plain_bytes(l, target);
     ir_block *outer = l->block;
-    value_ref at = each_of(l, steady(l, "count", bytes));
-    emit_assign(l, nth(l, target, at), byte);
-    divert(l, outer);
+    value_ref at = open_loop_over(l, keep_from_stores(l, "count", bytes));
+    emit_assign(l, nth_place(l, target, at), byte);
+    emit_into(l, outer);
     return start;
 }
 
@@ -215,7 +159,7 @@ static struct ir_stmt *begin_scan(struct lowering *l, const char *name, value_re
 
 static value_ref byte_value(struct lowering *l, value_ref first, value_ref at)
 {
-    return cast(l, &ir_i32, nth(l, first, at));
+    return cast(l, &ir_i32, nth_place(l, first, at));
 }
 
 static value_ref lower_length(struct lowering *l, value_ref text)
@@ -245,13 +189,13 @@ static value_ref lower_compare(struct lowering *l, const struct library_call *ca
 
 static value_ref lower_text_copy(struct lowering *l, const struct library_call *call)
 {
-    value_ref target = as_bytes(l, lower_region(l, call->arguments[0]));
-    value_ref source = as_bytes(l, lower_region(l, call->arguments[1]));
+    value_ref target = first_byte(l, lower_region(l, call->arguments[0]));
+    value_ref source = first_byte(l, lower_region(l, call->arguments[1]));
     copy_places(l, target, source, binary_int(l, IR_ADD, lower_length(l, source), 1));
     return target;
 }
 
-bool lower_memory_call(struct lowering *l, struct library_call *call)
+bool lower_string_call(struct lowering *l, struct library_call *call)
 {
     if (is_call_of(call, "memcpy", "ppi") || is_call_of(call, "memmove", "ppi"))
         call->result = address_of(l, lower_copy(l, call, is_call_of(call, "memmove", "ppi")));
@@ -260,7 +204,7 @@ bool lower_memory_call(struct lowering *l, struct library_call *call)
     else if (is_call_of(call, "strcpy", "pp"))
         call->result = address_of(l, lower_text_copy(l, call));
     else if (is_call_of(call, "strlen", "p"))
-        call->result = lower_length(l, as_bytes(l, lower_region(l, call->arguments[0])));
+        call->result = lower_length(l, first_byte(l, lower_region(l, call->arguments[0])));
     else if (is_call_of(call, "memcmp", "ppi"))
         call->result = lower_compare(l, call, false);
     else if (is_call_of(call, "strcmp", "pp") || is_call_of(call, "strncmp", "ppi"))

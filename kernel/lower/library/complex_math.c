@@ -1,6 +1,10 @@
 /* The functions of <complex.h>, from real ones. The inverse functions follow Kahan's "Branch cuts
  * for complex elementary functions", which keeps the sign of zero on each cut. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/library/library.h"
+#include "kernel/lower/objects/objects.h"
 
 #include <string.h>
 
@@ -141,7 +145,7 @@ static struct complex_parts area_tangent(struct lowering *l, struct complex_part
         binary_int(l, IR_DIV, math(l, "atan2", binary_int(l, IR_MUL, z.im, 2), across), 2)};
 }
 
-/* A circular function and its hyperbolic twin differ by quarter turns. */
+/* A circular function and its hyperbolic counterpart differ by quarter turns. */
 static const struct {
     const char *name;
     complex_function *function;

@@ -1,5 +1,7 @@
-/* Jumps: doing without those that if and else can replace, and keeping the rest legal in C++. */
-#include "kernel/lower/context.h"
+/* Jumps: where they land, and doing without those that if, else and break can replace. Later passes
+ * can do more with structured code, and an early `return` is the usual source of a jump. */
+#include "kernel/lower/emit.h"
+#include "kernel/lower/stmt/stmt.h"
 
 static bool is_jump_to(struct ir_stmt *stmt, void *label)
 {
@@ -103,7 +105,7 @@ static void break_instead(ir_block *block, const struct ir_var *end)
 
 /* `end` comes right after the block. What follows an arm that always jumps there belongs in the
  * other arm, and then the jump is the last thing that runs. */
-static void structure(struct lowering *l, ir_block *block, const struct ir_var *end)
+static void remove_jumps(struct lowering *l, ir_block *block, const struct ir_var *end)
 {
     for (int i = 0; i < block->count - 1; i++) {
         struct ir_stmt *stmt = block->items[i];
@@ -122,10 +124,10 @@ static void structure(struct lowering *l, ir_block *block, const struct ir_var *
     struct ir_stmt *last = block->count > 0 ? VEC_LAST(*block) : NULL;
     if (last && is_jump_to(last, (void *)end)) {
         block->count--;
-        structure(l, block, end);
+        remove_jumps(l, block, end);
     } else if (last && last->kind == IR_IF) {
-        structure(l, &last->body, end);
-        structure(l, &last->otherwise, end);
+        remove_jumps(l, &last->body, end);
+        remove_jumps(l, &last->otherwise, end);
         if (last->body.count == 0)
             *last = (struct ir_stmt){.kind = IR_IF,
                                      .loc = last->loc,
@@ -139,92 +141,11 @@ static void structure(struct lowering *l, ir_block *block, const struct ir_var *
 void emit_with_end(struct lowering *l, ir_block *block, struct ir_var *end)
 {
     if (jumps_to(block, end))
-        structure(l, block, end);
+        remove_jumps(l, block, end);
     emit_all(l, block);
     int count = count_jumps(block, end);
     if (count > 0) {
         table_put(l->arena, &l->jump_counts, end, arena_copy(l->arena, &count, sizeof count));
         emit(l, (struct ir_stmt){.kind = IR_LABEL, .var = end});
     }
-}
-
-/* ---- Declarations that a jump would pass */
-
-/* Moves to `hoisted` the declarations of a run of statements that later ones may need, and puts the
- * run in braces if any others are left. */
-static void close_run(struct lowering *l, const ir_block *run, const ir_block *later,
-                      ir_block *hoisted, ir_block *out)
-{
-    ir_block kept = {0};
-    bool declares = false;
-    VEC_EACH (each, *run) {
-        struct ir_stmt *stmt = *each;
-        bool is_declaration = stmt->kind == IR_DECLARE || stmt->kind == IR_ATOMIC;
-        if (!is_declaration ||
-            !(ir_block_mentions(later, stmt->var) || ir_takes_address(run, stmt->var))) {
-            declares |= is_declaration;
-            VEC_PUSH(l->arena, kept, stmt);
-            continue;
-        }
-        struct ir_var *var = stmt->var;
-        value_ref value = stmt->value;
-        ir_add(l->arena, hoisted,
-               (struct ir_stmt){
-                   .kind = IR_DECLARE, .loc = stmt->loc, .var = var, .limit = stmt->limit});
-        if (stmt->kind == IR_ATOMIC) {
-            stmt->var = ir_new_var(l->arena, IR_LOCAL, var->name, var->type);
-            value = ir_use(l->arena, stmt->var);
-            stmt->value = stmt->value ? ir_substitute(l->arena, stmt->value, var, value) : NULL;
-            VEC_PUSH(l->arena, kept, stmt);
-            declares = true;
-        }
-        if (value)
-            ir_assign(l->arena, &kept, ir_use(l->arena, var), value)->loc = stmt->loc;
-    }
-    if (declares)
-        ir_add(l->arena, out, (struct ir_stmt){.kind = IR_BLOCK, .body = kept});
-    else
-        ir_append(l->arena, out, &kept);
-}
-
-/* A block is cut into runs at each statement that a jump may land in. */
-static void shield(struct lowering *l, ir_block *block, ir_block *hoisted, bool is_switch)
-{
-    ir_block out = {0};
-    int start = 0;
-    for (int i = 0; i < block->count; i++) {
-        ir_block landing = ir_slice(block, i, i + 1);
-        if (block->items[i]->kind != IR_LABEL && !has_entries(l, &landing))
-            continue;
-        ir_block run = ir_slice(block, start, i), later = ir_slice(block, i, block->count);
-        close_run(l, &run, &later, hoisted, &out);
-        ir_append(l->arena, &out, &landing);
-        start = i + 1;
-    }
-    ir_block run = ir_slice(block, start, block->count);
-    if (is_switch)
-        close_run(l, &run, &(ir_block){0}, hoisted, &out);
-    else
-        ir_append(l->arena, &out, &run);
-    *block = out;
-}
-
-/* Declarations without a value may be passed, but not stand at the start of a switch. */
-static void shield_all(struct lowering *l, ir_block *block, ir_block *before_switch)
-{
-    ir_block out = {0}, hoisted = {0};
-    VEC_EACH (each, *block) {
-        struct ir_stmt *stmt = *each;
-        shield_all(l, &stmt->body, stmt->kind == IR_SWITCH ? &out : NULL);
-        shield_all(l, &stmt->otherwise, NULL);
-        VEC_PUSH(l->arena, out, stmt);
-    }
-    shield(l, &out, before_switch ? before_switch : &hoisted, before_switch != NULL);
-    ir_append(l->arena, &hoisted, &out);
-    *block = hoisted;
-}
-
-void shield_declarations(struct lowering *l, ir_block *block)
-{
-    shield_all(l, block, NULL);
 }

@@ -1,96 +1,11 @@
 /* Variables that outlive an iteration, as the values and arrays that the host passes. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/objects/objects.h"
 
 #include <string.h>
 
 /* A larger table is better read through the cache than from constant memory. */
 enum { MAX_NAMED_TABLE_BYTES = 1024 };
-
-/* ---- Whether the host can name a variable where the loop stands */
-
-static bool hides(const symbol_list *declared, const struct symbol *symbol)
-{
-    VEC_EACH (other, *declared)
-        if (*other != symbol && strcmp((*other)->name, symbol->name) == 0)
-            return true;
-    return false;
-}
-
-static bool declaration_hides(const struct stmt *stmt, const struct symbol *symbol)
-{
-    return stmt && stmt->kind == STMT_DECLARATION && hides(&stmt->declared, symbol);
-}
-
-/* No statement lists the enumerators that it declares, so they are looked for by their tokens. */
-static bool enumerator_may_hide(const struct lowering *l, const struct symbol *global)
-{
-    bool in_enum = false;
-    for (int at = l->nest->function->definition.first; at < l->nest->directive->tokens.first;
-         at++) {
-        const char *text = l->unit->tokens.items[at].text;
-        in_enum = strcmp(text, "enum") == 0 || (in_enum && strcmp(text, ";") != 0);
-        if (in_enum && strcmp(text, global->name) == 0)
-            return true;
-    }
-    return false;
-}
-
-static bool is_hidden(const struct lowering *l, const struct symbol *global)
-{
-    for (const struct stmt *at = l->nest->directive->stmt; at->parent; at = at->parent) {
-        const struct stmt *around = at->parent;
-        if (around->kind == STMT_FOR && declaration_hides(around->loop.init, global))
-            return true;
-        for (int i = 0; around->kind == STMT_BLOCK && around->block.items[i] != at; i++)
-            if (declaration_hides(around->block.items[i], global))
-                return true;
-    }
-    /* The launch site may also declare the outermost index. */
-    return declaration_hides(l->nest->directive->body->loop.init, global) ||
-           hides(&l->nest->function->parameters, global) || enumerator_may_hide(l, global);
-}
-
-static bool is_in_scope(const struct lowering *l, const struct symbol *symbol)
-{
-    /* The launch site runs a first clause that declares more than the index. */
-    /* The launch site has run the outermost loop's first clause, if that does more than usual. */
-    const struct stmt *init = l->nest->directive->body->loop.init;
-    if (init && symbol->declaration == init)
-        return true;
-    if (symbol->token > l->nest->directive->tokens.first)
-        return symbol->declaration && symbol->declaration == l->nest->directive->body->loop.init;
-    if (!function_around(l->unit, symbol->token))
-        return !is_hidden(l, symbol);
-    return symbol->token > l->nest->function->definition.first;
-}
-
-/* An lvalue for a global that is out of scope, in a type that needs no declaration. */
-static const char *reach_hidden(struct lowering *l, const struct symbol *global)
-{
-    const struct type *type = global->type;
-    const char *pointer = "char (*)[]";
-    if (type->kind == TYPE_POINTER)
-        pointer = "void **";
-    else if (type_is_integer(type) || type_is_floating(type))
-        pointer = type_spelling(l->arena, type_basic(type->kind), "*");
-    else if (type_is_complete(type))
-        pointer = arena_format(l->arena, "char (*)[%ld]", (long)type_size(type));
-    VEC_PUSH(l->arena, l->loop->hidden_globals, global->name);
-    return arena_format(l->arena, "(*(%s)" IR_ADDRESS_OF "%s())", pointer, global->name);
-}
-
-static bool has_host_name(const struct lowering *l, const struct symbol *symbol)
-{
-    return is_in_scope(l, symbol) || !function_around(l->unit, symbol->token);
-}
-
-/* An lvalue on the host. */
-static const char *host_name(struct lowering *l, const struct symbol *symbol)
-{
-    return is_in_scope(l, symbol) ? symbol->name : reach_hidden(l, symbol);
-}
-
-/* ---- Parameters */
 
 value_ref import_value(struct lowering *l, const char *name, const struct ir_type *type,
                        const char *text)
@@ -146,7 +61,7 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
     /* A private or a reduction comes here only for the value that it has before the loop. */
     bool is_value = !variable || (variable->role != ROLE_SHARED && variable->role != ROLE_ATOMIC);
     value_ref known = is_value ? known_constant(l, symbol) : NULL;
-    if (known && stands_for_name(known, symbol))
+    if (known && is_worth_building_in(known, symbol))
         return plain_lvalue(type, known);
 
     /* The host may hold a pointer into a variable whose address is taken, and compare it. */
@@ -158,7 +73,7 @@ struct lvalue import_variable(struct lowering *l, const struct symbol *symbol)
         return object;
 
     is_value &= !is_needed;
-    if (is_in_scope(l, symbol))
+    if (is_visible_at_launch(l, symbol))
         import_lengths(l, type, symbol->name, symbol->name);
     if (is_value && type->kind == TYPE_POINTER) {
         struct ir_array *array = import_pointer(l, symbol->name, type->base, host_name(l, symbol));

@@ -1,7 +1,13 @@
 /* Names and the declarations of an iteration's own variables. */
-#include "kernel/lower/context.h"
+#include "ir/rewrite.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
 
-/* A device sets this much aside for each of its hundreds of thousands of threads. */
+/* A device sets memory aside for the locals of each of its hundreds of thousands of threads. So a
+ * local above the first size lies in scratch memory, and so does an array of variable length at a
+ * launch where it is above the second. */
 enum { MAX_LOCAL_BYTES = 32 * 1024, VARIABLE_ARRAY_BYTES = 8 * 1024 };
 
 /* A shorter const array is better off in registers than in a table. */
@@ -98,7 +104,7 @@ struct ir_var *new_local(struct lowering *l, const struct symbol *symbol)
     struct lvalue object = plain_lvalue(symbol->type, ir_use(l->arena, var));
     if (is_flat) {
         object.form = LVALUE_ELEMENTS;
-        object.place = ir_index(l->arena, object.place, constant(l, &ir_i32, 0));
+        object.place = first_element(l, object.place);
     }
     bind_name(l, symbol, object);
     return var;
@@ -119,9 +125,9 @@ static void define_variable(struct lowering *l, const struct symbol *symbol, str
                             const struct expr *initial)
 {
     ir_block before = {0};
-    ir_block *outer = divert(l, &before);
+    ir_block *outer = emit_into(l, &before);
     value_ref value = lower_value(l, initial);
-    divert(l, outer);
+    emit_into(l, outer);
     if (ir_mentions(value, var) || ir_block_mentions(&before, var)) {
         emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var});
         emit_all(l, &before);

@@ -1,10 +1,11 @@
 /* Calls: a function with a body is inlined, one of the library is expanded, and any other is an
  * obstacle. */
 #include "ir/intrinsic.h"
-#include "kernel/lower/context.h"
-#include "support/text.h"
-
-#include <string.h>
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/library/library.h"
+#include "kernel/lower/objects/objects.h"
 
 /* Where inlining stops, since a device's compiler would take minutes over more. */
 enum { MAX_INLINED_WORK = 60000, MAX_CALL_DEPTH = 64 };
@@ -23,9 +24,9 @@ value_ref *lower_arguments(struct lowering *l, struct expr *const *arguments, in
     for (int done = 0; done < count; done++) {
         int next = LAST_ARGUMENT_FIRST ? count - 1 - done : done;
         ir_block effects = {0};
-        ir_block *outer = divert(l, &effects);
+        ir_block *outer = emit_into(l, &effects);
         value_ref value = lower_value(l, arguments[next]);
-        divert(l, outer);
+        emit_into(l, outer);
         for (int i = 0; i < count; i++)
             if (values[i] && may_disturb(l, &effects, values[i]))
                 values[i] = define(l, "argument", values[i]);
@@ -35,40 +36,10 @@ value_ref *lower_arguments(struct lowering *l, struct expr *const *arguments, in
     return values;
 }
 
-bool takes(const struct library_call *call, const char *kinds)
-{
-    if ((int)strlen(kinds) != call->count)
-        return false;
-    for (int i = 0; i < call->count; i++) {
-        const struct type *type = call->arguments[i]->type;
-        bool fits = kinds[i] == 'p'   ? type->kind == TYPE_POINTER
-                    : kinds[i] == 'i' ? type_is_integer(type)
-                    : kinds[i] == 'r' ? type_is_integer(type) || type_is_floating(type)
-                                      : type_is_arithmetic(type);
-        if (!fits)
-            return false;
-    }
-    return true;
-}
-
-bool is_call_of(const struct library_call *call, const char *name, const char *kinds)
-{
-    return strcmp(call->name, name) == 0 && takes(call, kinds);
-}
-
 /* A function that no system header declares may be the user's own, in another file. */
 static bool is_library_function(const struct symbol *function)
 {
     return function && !function->body && (function->is_builtin || function->in_system_header);
-}
-
-static bool lower_library_call(struct lowering *l, struct library_call *call)
-{
-    static const char prefix[] = "__builtin_";
-    if (starts_with(call->name, prefix))
-        call->name += strlen(prefix);
-    return lower_math_call(l, call) || lower_builtin_call(l, call) || lower_complex_call(l, call) ||
-           lower_memory_call(l, call) || lower_print_call(l, call) || lower_atomic_call(l, call);
 }
 
 /* Whether a function that has a body can be inlined here. If not, that is an obstacle. */

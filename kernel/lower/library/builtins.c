@@ -1,5 +1,9 @@
 /* The integer and character functions of the C library and of gcc, and gcc's hints. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/library/library.h"
+#include "kernel/lower/objects/objects.h"
 
 #include <string.h>
 

@@ -1,6 +1,10 @@
 /* <math.h>: intrinsics as they are, and from them the functions that are none. */
 #include "ir/intrinsic.h"
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/library/library.h"
+#include "kernel/lower/objects/objects.h"
 
 #include <float.h>
 #include <math.h>
@@ -126,11 +130,11 @@ static value_ref sine_and_cosine(struct lowering *l, const value_ref *x)
     return NULL;
 }
 
-/* Functions with a twin for float, whose name ends in f. */
+/* Each of these also has a variant for float, whose name ends in f. */
 static const struct {
     const char *name, *kinds;
     expansion *expand;
-} twins[] = {
+} expansions[] = {
     {"fmin", "rr", minimum},
     {"fmax", "rr", maximum},
     {"pow", "rr", power},
@@ -147,16 +151,16 @@ static const struct {
     {"sincos", "rpp", sine_and_cosine},
 };
 
-static bool lower_twin(struct lowering *l, struct library_call *call)
+static bool lower_expansion(struct lowering *l, struct library_call *call)
 {
-    for (int i = 0; i < COUNT_OF(twins); i++) {
-        bool is_float =
-            is_call_of(call, arena_format(l->arena, "%sf", twins[i].name), twins[i].kinds);
-        if (!is_float && !is_call_of(call, twins[i].name, twins[i].kinds))
+    for (int i = 0; i < COUNT_OF(expansions); i++) {
+        bool is_float = is_call_of(call, arena_format(l->arena, "%sf", expansions[i].name),
+                                   expansions[i].kinds);
+        if (!is_float && !is_call_of(call, expansions[i].name, expansions[i].kinds))
             continue;
         value_ref *x = lower_arguments(l, call->arguments, call->count);
         x[0] = cast(l, is_float ? &ir_f32 : &ir_f64, x[0]);
-        call->result = twins[i].expand(l, x);
+        call->result = expansions[i].expand(l, x);
         return true;
     }
     return false;
@@ -252,7 +256,7 @@ static bool lower_special_number(struct lowering *l, struct library_call *call)
 
 bool lower_math_call(struct lowering *l, struct library_call *call)
 {
-    if (lower_twin(l, call) || lower_macro(l, call) || lower_special_number(l, call))
+    if (lower_expansion(l, call) || lower_macro(l, call) || lower_special_number(l, call))
         return true;
     const struct intrinsic *function = find_intrinsic(call->name);
     if (!function || function->result->kind != IR_FLOAT ||

@@ -3,7 +3,10 @@
  * A real operand stays real, as C11 G.5 asks, so that it adds no products with zero. Products and
  * quotients of finite numbers are the host's, up to rounding. Where both parts of one come out as
  * NaN, the host's library goes on to look for an infinity, and a device does not. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
 
 struct complex_parts load_complex(struct lowering *l, struct lvalue object)
 {
@@ -20,13 +23,13 @@ void store_complex(struct lowering *l, struct lvalue object, struct complex_part
     z = convert_complex(l, z, lower_type(l, object.type->base));
     struct lvalue re = part_of(l, object, false), im = part_of(l, object, true);
     ir_block first = {0};
-    ir_block *outer = divert(l, &first);
+    ir_block *outer = emit_into(l, &first);
     store(l, re, z.re);
-    divert(l, outer);
+    emit_into(l, outer);
     /* Under another name, the first store might still hit what the second reads. */
     bool is_own = z.im->kind == IR_BINARY && ir_equal(z.im->operands[0], im.place);
     if (may_disturb(l, &first, z.im) ||
-        (!is_sheltered(l, re.place) && !is_sheltered(l, is_own ? z.im->operands[1] : z.im)))
+        (!is_unaliased(l, re.place) && !is_unaliased(l, is_own ? z.im->operands[1] : z.im)))
         z.im = is_own ? binary(l, z.im->op, im.place, define(l, "im", z.im->operands[1]))
                       : define(l, "im", z.im);
     emit_all(l, &first);
@@ -120,9 +123,9 @@ static struct complex_parts lower_operation(struct lowering *l, const struct exp
 {
     struct complex_parts a = lower_complex(l, expr->binary.left);
     ir_block later = {0};
-    ir_block *outer = divert(l, &later);
+    ir_block *outer = emit_into(l, &later);
     struct complex_parts b = lower_complex(l, expr->binary.right);
-    divert(l, outer);
+    emit_into(l, outer);
     if (has_outward_effects(&later))
         a = hold_complex(l, a);
     emit_all(l, &later);

@@ -1,8 +1,14 @@
 /* Inlining. A parameter that the function never changes is replaced by its argument where nothing
  * in the function can change that either, so `*p` after `f(&x)` is plain `x`. */
-#include "kernel/lower/context.h"
+#include "ir/rewrite.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 
-#include "ir/walk.h"
+/* Nested calls would otherwise make expressions of any depth. */
+enum { MAX_SUBSTITUTED_NODES = 40 };
 
 static void bind_parameter(struct lowering *l, const struct symbol *function,
                            const struct symbol *parameter, value_ref argument)
@@ -10,7 +16,7 @@ static void bind_parameter(struct lowering *l, const struct symbol *function,
     evaluate_lengths(l, parameter->type, function->definition);
     argument = cast(l, lower_type(l, parameter->type), argument);
     bool is_fixed = never_changes(l, parameter);
-    if (is_fixed && is_cheap(argument) && is_sheltered(l, argument)) {
+    if (is_fixed && is_cheap(argument) && is_unaliased(l, argument)) {
         bind_name(l, parameter, plain_lvalue(parameter->type, argument));
         return;
     }
@@ -41,19 +47,6 @@ static bool is_second_mention(value_ref expr, void *context)
     return ir_is_var(expr, mentions->var) && ++mentions->count > 1;
 }
 
-static bool exhausts(value_ref expr, void *nodes_left)
-{
-    (void)expr;
-    return --*(int *)nodes_left < 0;
-}
-
-/* Nested calls would otherwise make expressions of any depth. */
-static bool is_long(value_ref expr)
-{
-    int nodes_left = 40;
-    return ir_any_expr(expr, exhausts, &nodes_left);
-}
-
 /* Where a function only computes `result`, its parameters give way to their arguments, unless that
  * would repeat work. Nothing is stored in between, so the arguments keep their values. */
 static value_ref substitute_arguments(struct lowering *l, const ir_block *parameters,
@@ -64,7 +57,8 @@ static value_ref substitute_arguments(struct lowering *l, const ir_block *parame
         struct ir_stmt *stmt = *each;
         struct mention_count mentions = {stmt->var, 0};
         if (stmt->kind == IR_DECLARE && stmt->value && table_get(&l->definitions, stmt->var) &&
-            !is_long(stmt->value) && !ir_block_mentions(parameters, stmt->var) &&
+            !ir_has_more_nodes(stmt->value, MAX_SUBSTITUTED_NODES) &&
+            !ir_block_mentions(parameters, stmt->var) &&
             (is_cheap(stmt->value) || !ir_any_expr(result, is_second_mention, &mentions)))
             result = ir_substitute(l->arena, result, stmt->var, stmt->value);
         else
@@ -107,10 +101,10 @@ value_ref inline_call(struct lowering *l, const struct symbol *function, const s
     ir_block parameters = {0}, body = {0};
     struct loc loc = l->loc;
     l->frame = &frame;
-    ir_block *outer = divert(l, &parameters);
+    ir_block *outer = emit_into(l, &parameters);
     for (int i = 0; i < function->parameters.count; i++)
         bind_parameter(l, function, function->parameters.items[i], arguments[i]);
-    divert(l, outer);
+    emit_into(l, outer);
     lower_into(l, function->body, &body);
     l->frame = frame.caller;
     l->loc = loc;
@@ -123,7 +117,7 @@ value_ref inline_call(struct lowering *l, const struct symbol *function, const s
         /* The whole call happens before or after any other, its last reads too. */
         emit_all(l, &body);
         bool is_own = value->kind == IR_VAR && ir_declares(&body, value->var);
-        return is_own || is_sheltered(l, value) ? value : define(l, frame.result->var->name, value);
+        return is_own || is_unaliased(l, value) ? value : define(l, frame.result->var->name, value);
     }
     if (result)
         emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = result});

@@ -1,6 +1,9 @@
 /* printf and assert, in the form that both CUDA and OpenCL print alike: see ir/intrinsic.h. */
 #include "ir/intrinsic.h"
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/library/library.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -109,9 +112,9 @@ static void emit_printf(struct lowering *l, const ir_expr_list *arguments)
         ir_expr_list copy = {0};
         for (int i = 0; i < arguments->count; i++)
             VEC_PUSH(l->arena, copy, i == choice ? select->operands[arm] : arguments->items[i]);
-        ir_block *outer = divert(l, arm == 1 ? &branch->body : &branch->otherwise);
+        ir_block *outer = emit_into(l, arm == 1 ? &branch->body : &branch->otherwise);
         emit_printf(l, &copy);
-        divert(l, outer);
+        emit_into(l, outer);
     }
 }
 

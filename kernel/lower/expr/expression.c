@@ -1,5 +1,9 @@
 /* Expressions for their values, as conditions, or for their effects alone. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 
@@ -11,6 +15,11 @@ static const enum ir_op ir_ops[] = {
     [OP_LT] = IR_LT,           [OP_LE] = IR_LE,           [OP_GT] = IR_GT,
     [OP_GE] = IR_GE,           [OP_AND] = IR_AND,         [OP_OR] = IR_OR,
 };
+
+enum ir_op lower_operator(enum op op)
+{
+    return ir_ops[op];
+}
 
 static bool is_complex(const struct expr *expr)
 {
@@ -42,9 +51,9 @@ static void lower_operands(struct lowering *l, const struct expr *expr, value_re
 {
     *left = lower_value(l, expr->binary.left);
     ir_block later = {0};
-    ir_block *outer = divert(l, &later);
+    ir_block *outer = emit_into(l, &later);
     *right = lower_value(l, expr->binary.right);
-    divert(l, outer);
+    emit_into(l, outer);
     if (may_disturb(l, &later, *left))
         *left = define(l, "left", *left);
     emit_all(l, &later);
@@ -74,9 +83,9 @@ value_ref lower_lazily(struct lowering *l, enum ir_op op, value_ref left, const 
     if (ir_is_int(left, !is_and))
         return left;
     ir_block later = {0};
-    ir_block *outer = divert(l, &later);
+    ir_block *outer = emit_into(l, &later);
     value_ref right = lower_condition(l, second);
-    divert(l, outer);
+    emit_into(l, outer);
     if (later.count == 0)
         return binary(l, op, left, right);
 
@@ -116,13 +125,13 @@ value_ref lower_condition(struct lowering *l, const struct expr *expr)
 static value_ref lower_arm(struct lowering *l, const struct expr *arm, bool wants_value,
                            ir_block *block)
 {
-    ir_block *outer = divert(l, block);
+    ir_block *outer = emit_into(l, block);
     value_ref value = NULL;
     if (arm && wants_value)
         value = lower_value(l, arm);
     else if (arm)
         lower_effects(l, arm);
-    divert(l, outer);
+    emit_into(l, outer);
     return value;
 }
 

@@ -2,7 +2,11 @@
  *
  * A bit-field or a misaligned object is put together from its bytes, least significant first. That
  * touches no neighbour, and asks no alignment of the device. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 
 #include <stdlib.h>
 
@@ -33,10 +37,15 @@ value_ref place_after(struct lowering *l, value_ref place, int64_t count)
                     constant(l, count <= INT32_MAX ? &ir_i32 : &ir_i64, count));
 }
 
-value_ref first_byte(struct lowering *l, struct lvalue object)
+value_ref first_byte(struct lowering *l, value_ref place)
 {
-    value_ref bytes = cast(l, ir_pointer_to(l->arena, &ir_u8), address_of(l, object.place));
+    value_ref bytes = cast(l, ir_pointer_to(l->arena, &ir_u8), address_of(l, place));
     return place_at(l, bytes, constant(l, &ir_i32, 0));
+}
+
+value_ref first_element(struct lowering *l, value_ref array)
+{
+    return ir_index(l->arena, array, constant(l, &ir_i32, 0));
 }
 
 struct lvalue plain_lvalue(const struct type *type, value_ref place)
@@ -44,7 +53,6 @@ struct lvalue plain_lvalue(const struct type *type, value_ref place)
     return (struct lvalue){.type = type, .place = place};
 }
 
-/* Without an index, the object that the pointer points to. */
 struct lvalue object_at(struct lowering *l, const struct type *type, value_ref pointer,
                         value_ref index)
 {
@@ -56,7 +64,7 @@ struct lvalue object_at(struct lowering *l, const struct type *type, value_ref p
     struct lvalue object = {type, place_at(l, pointer, index),
                             is_flat ? LVALUE_ELEMENTS : LVALUE_PLAIN, 0, 0};
     if (type->align_override && type->align_override < object.place->type->align)
-        return (struct lvalue){type, first_byte(l, object), LVALUE_BYTES, 0, 0};
+        return (struct lvalue){type, first_byte(l, object.place), LVALUE_BYTES, 0, 0};
     return object;
 }
 
@@ -64,7 +72,7 @@ value_ref pointer_to(struct lowering *l, struct lvalue object)
 {
     bool is_array = object.type->kind == TYPE_ARRAY;
     if (object.form == LVALUE_PLAIN && is_array)
-        return address_of(l, ir_index(l->arena, object.place, constant(l, &ir_i32, 0)));
+        return address_of(l, first_element(l, object.place));
     const struct ir_type *target = lower_target_type(l, is_array ? object.type->base : object.type);
     if (object.form == LVALUE_BYTES && target->align > 1)
         obstacle(l, "a pointer to a misaligned member");
@@ -221,11 +229,13 @@ value_ref load(struct lowering *l, struct lvalue object)
     const struct ir_type *type = lower_type(l, object.type);
     if (ir_is_number(type))
         return load_bits(l, object, type);
+    if (type_size(object.type) == 0) /* An empty struct has no byte of its own to access. */
+        return unknown(l, type, NULL, NULL);
     if (ir_holds_pointer(type))
         obstacle(l, "a pointer in a packed struct");
     struct lvalue copy = plain_lvalue(object.type, emit_declaration(l, "aligned", type));
     table_put(l->arena, &l->addressed, copy.place->var, copy.place->var);
-    copy_places(l, first_byte(l, copy), object.place, constant(l, &ir_i64, type->size));
+    copy_places(l, first_byte(l, copy.place), object.place, constant(l, &ir_i64, type->size));
     return copy.place;
 }
 
@@ -243,10 +253,11 @@ void store(struct lowering *l, struct lvalue object, value_ref value)
         emit_assign(l, object.place, value);
     } else if (ir_is_number(value->type)) {
         store_bits(l, object, value);
-    } else {
+    } else if (type_size(object.type) != 0) {
         if (ir_holds_pointer(value->type))
             obstacle(l, "a pointer in a packed struct");
         struct lvalue copy = plain_lvalue(object.type, define(l, "aligned", value));
-        copy_places(l, object.place, first_byte(l, copy), constant(l, &ir_i64, value->type->size));
+        copy_places(l, object.place, first_byte(l, copy.place),
+                    constant(l, &ir_i64, value->type->size));
     }
 }

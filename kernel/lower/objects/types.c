@@ -3,7 +3,10 @@
  * An array of variable length is flattened to its elements of a fixed size. Bit-fields, and members
  * that are misaligned or of a type that no device has, become arrays of bytes, so that every field
  * of an IR record is aligned and copying the fields copies the struct. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
 
 #include <assert.h>
 
@@ -174,7 +177,7 @@ struct lvalue member_of(struct lowering *l, struct lvalue record, const struct m
         part.bit_width = member->bit_width;
     }
     if (record.form == LVALUE_BYTES || !slot) {
-        part.place = place_after(l, first_byte(l, record), offset);
+        part.place = place_after(l, first_byte(l, record.place), offset);
         if (record.form == LVALUE_BYTES || member->is_packed || member->type->kind != TYPE_ARRAY)
             return part;
         /* A flexible array member. */

@@ -1,6 +1,10 @@
 /* Atomic statements, each as one IR_ATOMIC. */
 #include "ir/update.h"
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 
 struct ir_stmt *begin_atomic(struct lowering *l, struct lvalue object)
 {
@@ -18,9 +22,9 @@ struct ir_stmt *begin_atomic(struct lowering *l, struct lvalue object)
 static void set_new_value(struct lowering *l, struct ir_stmt *step, const struct expr *expr)
 {
     ir_block working = {0};
-    ir_block *outer = divert(l, &working);
+    ir_block *outer = emit_into(l, &working);
     value_ref value = lower_value(l, expr);
-    divert(l, outer);
+    emit_into(l, outer);
     if (!fold_definitions(l, &working, &value)) {
         obstacle(l, "an atomic statement of this form");
         value = unknown(l, value->type, NULL, NULL);
@@ -31,12 +35,10 @@ static void set_new_value(struct lowering *l, struct ir_stmt *step, const struct
 static void lower_capture(struct lowering *l, const struct atomic_capture *capture)
 {
     ir_block *outer = l->block;
-    if (capture->condition) {
-        value_ref condition = lower_condition(l, capture->condition);
-        divert(l, &emit(l, (struct ir_stmt){.kind = IR_IF, .value = condition})->body);
-    }
+    if (capture->condition)
+        open_if(l, lower_condition(l, capture->condition));
     store_expr(l, lower_lvalue(l, capture->target), capture->value);
-    divert(l, outer);
+    emit_into(l, outer);
 }
 
 static void lower_step(struct lowering *l, const struct atomic *atomic, struct lvalue target)

@@ -1,6 +1,10 @@
 /* Statements. Braces leave no trace: each variable is its own object, whatever its name. */
 #include "ir/intrinsic.h"
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 #include "parser/walk.h"
 
 /* A wider `case a ... b` is tested for before the switch, instead of listed. */
@@ -19,9 +23,9 @@ static struct ir_var *label_of(struct lowering *l, const struct stmt *label)
 
 void lower_into(struct lowering *l, const struct stmt *stmt, ir_block *block)
 {
-    ir_block *outer = divert(l, block);
+    ir_block *outer = emit_into(l, block);
     lower_stmt(l, stmt);
-    divert(l, outer);
+    emit_into(l, outer);
 }
 
 static bool find_label(struct stmt *stmt, void *found)
@@ -165,7 +169,6 @@ static void lower_by_kind(struct lowering *l, const struct stmt *stmt)
     }
 }
 
-/* A null statement is skipped. */
 void lower_stmt(struct lowering *l, const struct stmt *stmt)
 {
     if (!stmt)

@@ -2,7 +2,12 @@
  *
  * Iterations are independent, so the memory order that they ask for is moot. The exception is a
  * store that releases: that is how a lock is built, and a device would not order what it guards. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/library/library.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 #include "parser/constant.h"
 
 struct step {

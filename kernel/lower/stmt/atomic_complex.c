@@ -3,8 +3,15 @@
  * Sums that nothing looks at add their two parts one after the other. Anything else locks the
  * number, by swapping its real part for a signalling NaN that no arithmetic gives. The two ways do
  * not mix, so a unit that needs the lock uses it throughout. */
-#include "kernel/lower/context.h"
+#include "ir/rewrite.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 #include "parser/walk.h"
+
+/* The bits of two signalling NaNs, with arbitrary payloads. */
+static const int64_t locked_double = 0x7ff4c10c4ed0c10c, locked_float = 0x7fa4c10c;
 
 static bool is_plain_sum(const struct atomic *atomic)
 {
@@ -72,20 +79,16 @@ static value_ref exchange_part(struct lowering *l, struct lvalue target, bool im
     return ir_use(l->arena, step->var);
 }
 
-static void open_if(struct lowering *l, value_ref condition)
-{
-    divert(l, &emit(l, (struct ir_stmt){.kind = IR_IF, .value = condition})->body);
-}
-
 /* The holder works inside the loop in which the others wait, as they may share its warp. */
 static void update_under_lock(struct lowering *l, const struct atomic *atomic, struct lvalue target)
 {
     const struct ir_type *part = lower_type(l, target.type->base);
     const struct ir_type *bits = part->size == 8 ? &ir_u64 : &ir_u32;
-    value_ref locked = constant(l, bits, part->size == 8 ? 0x7ff4c10c4ed0c10c : 0x7fa4c10c);
+    value_ref locked = constant(l, bits, part->size == 8 ? locked_double : locked_float);
     emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = new_local(l, atomic->old)});
     value_ref waits = emit_variable(l, "waits", constant(l, &ir_bool, true));
-    ir_block *outer = divert(l, &emit(l, (struct ir_stmt){.kind = IR_WHILE, .value = waits})->body);
+    ir_block *outer =
+        emit_into(l, &emit(l, (struct ir_stmt){.kind = IR_WHILE, .value = waits})->body);
 
     /* Waiting with reads leaves the way clear for the holder's own atomics. */
     open_if(l,
@@ -102,7 +105,7 @@ static void update_under_lock(struct lowering *l, const struct atomic *atomic, s
     open_if(l, binary(l, IR_EQ, reinterpret(l, bits, replaced), reinterpret(l, bits, old.im)));
     exchange_part(l, target, false, z.re);
     emit_assign(l, waits, constant(l, &ir_bool, false));
-    divert(l, outer);
+    emit_into(l, outer);
 }
 
 bool lower_complex_step(struct lowering *l, const struct atomic *atomic, struct lvalue target)

@@ -1,23 +1,14 @@
 /* Loops inside an iteration. The body is lowered first, since only then is it known what it and its
  * callees change: if that spares the header, a counted loop becomes an IR_FOR; else an IR_WHILE. */
-#include "kernel/lower/context.h"
+#include "ir/rewrite.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 #include "parser/constant.h"
 
 /* ---- Headers */
-
-static enum ir_op comparison_of(const struct counted_loop *header)
-{
-    switch (header->compare) {
-    case OP_LT:
-        return IR_LT;
-    case OP_LE:
-        return IR_LE;
-    case OP_GT:
-        return IR_GT;
-    default:
-        return IR_GE;
-    }
-}
 
 static value_ref lower_step(struct lowering *l, const struct counted_loop *header,
                             const struct ir_type *type)
@@ -66,7 +57,7 @@ struct counter lower_counter(struct lowering *l, const struct counted_loop *head
                                        .value = cast(l, type, start),
                                        .limit = limit,
                                        .step = lower_step(l, header, type),
-                                       .compare = comparison_of(header)}};
+                                       .compare = lower_operator(header->compare)}};
     value_ref count = ir_use(l->arena, counter.loop.var);
     counter.index = is_pointer ? operate(l, OP_ADD, header->index->type, first, count)
                                : cast(l, first->type, count);
@@ -183,7 +174,7 @@ static value_ref own_index(struct lowering *l, const struct counted_loop *header
 {
     value_ref index = lower_name(l, header->index).place;
     bool is_own = index->kind == IR_VAR && index->var->storage == IR_LOCAL &&
-                  (is_sheltered(l, index) || (header->declares_index && header->is_plain)) &&
+                  (is_unaliased(l, index) || (header->declares_index && header->is_plain)) &&
                   !ir_may_change(body, index->var);
     return is_own ? index : NULL;
 }
@@ -224,14 +215,14 @@ static bool lower_counted(struct lowering *l, const struct counted_loop *header,
 
     struct invariance check = {l, body, index};
     ir_block saved = {0}, bounds = {0};
-    ir_block *outer = divert(l, &saved);
+    ir_block *outer = emit_into(l, &saved);
     value_ref first = last ? last->value : index;
     if (ir_mentions(first, index->var) ||
         (first->type->kind == IR_POINTER && varies(&check, first)))
         first = define(l, "first", first);
-    divert(l, &bounds);
+    emit_into(l, &bounds);
     struct counter counter = lower_counter(l, header, first);
-    divert(l, outer);
+    emit_into(l, outer);
     struct exit_search exits = {.l = l, .labels = labels_in(l, body)};
     find_exits(&exits, body, true);
     if (has_outward_effects(&bounds) || ir_any_stmt(&bounds, stmt_varies, &check) ||
@@ -279,7 +270,7 @@ static void lower_uncounted(struct lowering *l, const struct stmt *stmt, ir_bloc
     struct ir_stmt loop = {.kind = IR_WHILE, .value = constant(l, &ir_bool, true)};
     const struct expr *condition = stmt->loop.condition;
     bool tests_last = stmt->kind == STMT_DO;
-    ir_block *outer = divert(l, &loop.body);
+    ir_block *outer = emit_into(l, &loop.body);
     if (condition && !tests_last) {
         value_ref test = lower_condition(l, condition);
         if (loop.body.count == 0)
@@ -295,7 +286,7 @@ static void lower_uncounted(struct lowering *l, const struct stmt *stmt, ir_bloc
         lower_effects(l, stmt->loop.step);
     if (tests_last)
         emit_exit_unless(l, lower_condition(l, condition));
-    divert(l, outer);
+    emit_into(l, outer);
     emit(l, loop);
 }
 
@@ -317,9 +308,9 @@ void lower_any_loop(struct lowering *l, const struct stmt *stmt, int parallel)
     ir_block start = {0}, body = {0};
     lower_into(l, stmt->loop.init, &start);
     if (parallel > 1) {
-        ir_block *outer = divert(l, &body);
+        ir_block *outer = emit_into(l, &body);
         lower_any_loop(l, stmt_without_braces(stmt->loop.body), parallel - 1);
-        divert(l, outer);
+        emit_into(l, outer);
     } else {
         lower_into(l, stmt->loop.body, &body);
     }

@@ -1,5 +1,9 @@
 /* Assignments and increments. `x op= v` becomes x = x op v, with one expression for both x. */
-#include "kernel/lower/context.h"
+#include "kernel/lower/effects.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/expr/expr.h"
+#include "kernel/lower/objects/objects.h"
+#include "kernel/lower/stmt/stmt.h"
 
 struct update {
     enum op op;
@@ -117,7 +121,7 @@ value_ref lower_update(struct lowering *l, const struct expr *expr, bool wants_v
     value_ref value = new_value(l, &update, target.type, old);
     /* A variable is read back. So is a bit-field, which may not have kept the whole value. */
     bool reads_back =
-        target.bit_width || (target.place->kind == IR_VAR && is_sheltered(l, target.place));
+        target.bit_width || (target.place->kind == IR_VAR && is_unaliased(l, target.place));
     if (wants_value && !result && !reads_back)
         result = value = hold(l, "assigned", value);
     store(l, target, value);

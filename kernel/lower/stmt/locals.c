@@ -3,9 +3,9 @@
  * Later stages see through a local only if its declaration gives it its one value. But C programs
  * declare variables early and reuse them. So wherever a variable is dead before a run of statements
  * and after it, however the run is left, the run gets a variable of its own. */
-#include "kernel/lower/context.h"
-
-#include "ir/walk.h"
+#include "ir/rewrite.h"
+#include "kernel/lower/emit.h"
+#include "kernel/lower/stmt/stmt.h"
 
 struct tidy {
     struct lowering *l;
