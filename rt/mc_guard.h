@@ -128,6 +128,9 @@ MC_INLINE void mc_blame(const char *mc_where)
 
 #define MC_IF(condition, guard) (mc_needs_guard(MC_HOST_WRITES) && (condition) ? guard : (void)0)
 
+/* For a loop's bound that may mean "no limit", as SIZE_MAX does. The boxes would then overflow. */
+#define mc_write_all_if_huge(bound) MC_IF((bound) > 1L << 48, mc_write_all())
+
 /* An lvalue, guarded where it is evaluated. */
 #define MC_LOAD(...) MC_PLACE(mc_read, __VA_ARGS__)
 #define MC_STORE(...) MC_PLACE(mc_write, __VA_ARGS__)
@@ -193,6 +196,12 @@ const void *mc_peek(const volatile void *place, long size);
 /* The C library keeps this pointer (setvbuf, strtok). As mc_write_object, and from now on the
  * object is MC_TRANSIENT. */
 void mc_lend_object(const volatile void *pointer);
+
+MC_INLINE void *mc_lend(void *mc_pointer)
+{
+    mc_lend_object(mc_pointer);
+    return mc_pointer;
+}
 
 /* Before vprintf and its kin: guards what the format makes them follow. The list is not used up. */
 void mc_read_printed(const char *format, __builtin_va_list values);

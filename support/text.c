@@ -94,6 +94,14 @@ const char *c_comment_text(struct arena *arena, const char *words)
     return text_string(&out);
 }
 
+void list_add_once(struct arena *arena, string_list *list, const char *text)
+{
+    VEC_EACH (known, *list)
+        if (strcmp(*known, text) == 0)
+            return;
+    VEC_PUSH(arena, *list, text);
+}
+
 bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

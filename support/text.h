@@ -26,6 +26,9 @@ const char *text_string(const struct text *text);
 
 const char *text_join(struct arena *arena, string_list parts, const char *between);
 
+/* Appends the text, unless the list holds an equal one. */
+void list_add_once(struct arena *arena, string_list *list, const char *text);
+
 /* Any bytes as a C string literal, quotes included. */
 const char *c_string_literal(struct arena *arena, const char *bytes, size_t length);
 const char *quoted(struct arena *arena, const char *text); /* The same, or null for null. */

@@ -11,7 +11,7 @@
 #include "analysis/host/reach.h"
 
 /* Among the first three, each covers those before it. */
-enum use { USE_NONE, USE_READ, USE_WRITE, USE_OVERWRITE, USE_KEEP };
+enum use { USE_NONE, USE_READ, USE_WRITE, USE_OVERWRITE };
 
 struct touch {
     enum use use;
@@ -46,6 +46,7 @@ struct effects {
     unsigned stored_in_statics;
     struct affine trips; /* Of the last counted nest, if there is one. */
     bool has_uncounted_loop;
+    string_list doubtful_bounds; /* If one of these is huge, the boxes overflow and say nothing. */
     VEC(struct outside_call) calls; /* What these touch is not among the rest. */
 };
 

@@ -78,7 +78,8 @@ static bool unguard_in_loops(struct stmt *stmt, void *context)
     const struct call_search *search = context;
     if (!is_parallel_loop(stmt) && !is_guarded_once(search->program, search->function, stmt))
         return true;
-    unguard_callees(search->program, stmt, is_parallel_loop(stmt) || is_host_construct(stmt));
+    /* No call under a pragma is rewritten, so a callee that launches must bring everything home. */
+    unguard_callees(search->program, stmt, stmt->kind == STMT_DIRECTIVE || is_host_construct(stmt));
     return false;
 }
 

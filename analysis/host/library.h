@@ -26,7 +26,8 @@ struct library_function {
     bool returns_argument; /* A pointer result may point into an argument's object. */
     bool scans;            /* Variable arguments are written, as by scanf, rather than printed. */
     bool reads_clock;
-    bool synchronises; /* Other threads may go on to use what this one has computed. */
+    bool may_wake_thread; /* As through a pipe. It counts as a store to a volatile flag. */
+    bool synchronises;    /* Other threads may go on to use what this one has computed. */
 };
 
 /* Null if the function is not the library's, or is not listed. */

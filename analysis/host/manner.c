@@ -10,14 +10,6 @@ static bool is_through_argument(const struct symbol *function, const struct touc
     return false;
 }
 
-static bool only_touches_data(const struct effects *effects)
-{
-    VEC_EACH (touch, effects->touches)
-        if (touch->use == USE_KEEP)
-            return false;
-    return !effects->reach;
-}
-
 struct manner find_manner(const struct host_program *program, const struct host_function *function)
 {
     if (function->reach & REACH_LAUNCH)
@@ -30,7 +22,7 @@ struct manner find_manner(const struct host_program *program, const struct host_
     if (function->guards_itself)
         return manner;
     manner.touches_data = effects.touches.count > 0 || effects.everything != USE_NONE;
-    manner.needs_entry = !only_touches_data(&effects);
+    manner.needs_entry = effects.reach != 0;
     if (manner.needs_entry)
         return manner;
     manner.use = effects.everything;
@@ -51,6 +43,5 @@ bool is_accessor(const struct host_program *program, const struct symbol *functi
     VEC_EACH (touch, effects.touches)
         if (!affine_is_fixed(&touch->offset) || touch->size.text || touch->base.rows)
             return false;
-    return effects.touches.count > 0 && effects.everything == USE_NONE &&
-           only_touches_data(&effects);
+    return effects.touches.count > 0 && effects.everything == USE_NONE && !effects.reach;
 }

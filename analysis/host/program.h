@@ -58,9 +58,10 @@ struct host_program {
     symbol_list mpi_called; /* and those symbols in order. */
     struct table assigned;  /* Variables that are, in whole or part, the target of an assignment. */
     struct table escaping;  /* See escape.h. */
-    struct table scopes;    /* See scopes.h. */
-    symbol_list pointed_to; /* Other files' functions whose address is taken here. */
-    bool includes_mc_h;     /* Then any code, such as cuBLAS, may leave kept data on the device. */
+    struct table scopes;    /* See scopes.h, */
+    struct table enumerators; /* for this too. */
+    symbol_list pointed_to;   /* Other files' functions whose address is taken here. */
+    bool includes_mc_h; /* Then any code, such as cuBLAS, may leave kept data on the device. */
 };
 
 const struct host_program *analyse_host_program(const struct unit *unit);

@@ -44,6 +44,7 @@ unsigned callee_reach(const struct host_program *program, const struct expr *cal
         return callee.function->reach;
     case CALLEE_LIBRARY:
         return (callee.library->reads_clock ? REACH_CLOCK : 0) |
+               (callee.library->may_wake_thread ? REACH_FLAG : 0) |
                (callee.library->synchronises ? REACH_THREADS : 0);
     case CALLEE_MPI:
         return REACH_LAUNCH; /* So no guard is moved past it: a receive lands at a later call. */

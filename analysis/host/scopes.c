@@ -30,11 +30,34 @@ static bool note_if_declaration(struct stmt *stmt, void *program)
     return true;
 }
 
+/* The tree keeps no enumerators, so they are read from the tokens. Each is taken to be in scope
+ * throughout the function. */
+static void note_enumerators(struct host_program *program, const struct symbol *function)
+{
+    struct arena *arena = program->unit->arena;
+    struct table *names = NEW(arena, struct table);
+    bool in_enum = false;
+    for (int at = function->definition.first; at < function->definition.last; at++) {
+        const struct token *token = &program->unit->tokens.items[at];
+        const char *text = token->text;
+        if (*text == '{' &&
+            (strcmp(token[-1].text, "enum") == 0 || strcmp(token[-2].text, "enum") == 0))
+            in_enum = true;
+        else if (*text == '}')
+            in_enum = false;
+        else if (in_enum && strchr("{,", *token[-1].text))
+            table_put_text(arena, names, text, strlen(text), text);
+    }
+    table_put(arena, &program->enumerators, function, names);
+}
+
 void find_scopes(struct host_program *program)
 {
     const struct visitor visitor = {.stmt = note_if_declaration, .context = program};
-    VEC_EACH (function, program->unit->functions)
+    VEC_EACH (function, program->unit->functions) {
         walk_stmt(&visitor, (*function)->body);
+        note_enumerators(program, *function);
+    }
 }
 
 static bool same_name(const struct symbol *a, const struct symbol *b)
@@ -76,6 +99,9 @@ static const struct symbol *local_namesake(const struct host_program *program,
 bool is_in_scope(const struct host_program *program, const struct symbol *function,
                  const struct stmt *where, const struct symbol *variable)
 {
+    const struct table *enumerators = table_get(&program->enumerators, function);
+    if (variable->name && table_get_text(enumerators, variable->name, strlen(variable->name)))
+        return false;
     const struct symbol *found = local_namesake(program, function, where, variable);
     if (found || variable->linkage == LINKAGE_NONE)
         return found == variable;

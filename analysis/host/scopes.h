@@ -5,7 +5,8 @@
 
 #include "analysis/host/program.h"
 
-/* Fills `scopes`, which leads from a block and a name to the first declaration of it there. */
+/* Fills `scopes`, which leads from a block and a name to the first declaration of it there, and
+ * `enumerators`, which leads from a function to the names of its own. */
 void find_scopes(struct host_program *program);
 
 /* Whether the variable's name is sure to mean it just before `where`, a statement of `function`. */

@@ -11,70 +11,89 @@ struct stray_search {
     bool found;
 };
 
-/* Whether it is written as a negative number: `-first`, `1 - first`, `-first * n`. */
-static bool is_negation(const struct expr *count)
+/* What a variable that is never assigned to was given at its declaration, or null. */
+static const struct expr *only_value(const struct host_program *program, const struct expr *name)
+{
+    const struct initializer *initializer = name->symbol->initializer;
+    const bool is_set_once = initializer && initializer->items.count == 1 &&
+                             initializer->tokens.last < name->tokens.first &&
+                             !name->symbol->is_address_taken &&
+                             !table_get(&program->assigned, name->symbol);
+    return is_set_once ? initializer->items.items[0].value : NULL;
+}
+
+/* Whether it is written as a negative number, `-first`, `1 - first` or `-first * n`, or is a
+ * variable that was. */
+static bool is_negation(const struct host_program *program, const struct expr *count)
 {
     int64_t constant;
     if (const_int(count, &constant))
         return constant < 0;
+    if (count->kind == EXPR_NAME) {
+        const struct expr *value = only_value(program, count);
+        return value && is_negation(program, value);
+    }
     if (count->kind == EXPR_CAST)
-        return is_negation(count->cast.operand);
+        return is_negation(program, count->cast.operand);
     if (count->kind == EXPR_UNARY)
         return count->unary.op == OP_NEGATE;
     if (count->kind != EXPR_BINARY)
         return false;
     if (count->binary.op == OP_SUB)
-        return const_int(count->binary.left, &constant) || is_negation(count->binary.left);
-    return is_negation(count->binary.left) || is_negation(count->binary.right);
+        return const_int(count->binary.left, &constant) || is_negation(program, count->binary.left);
+    return is_negation(program, count->binary.left) || is_negation(program, count->binary.right);
 }
 
-static bool is_far_back(const struct expr *pointer, enum op op, const struct expr *count)
+static bool is_far_back(const struct host_program *program, const struct expr *pointer, enum op op,
+                        const struct expr *count)
 {
     int64_t constant, size = type_size(pointer->type->base);
     if (!const_int(count, &constant))
-        return op == OP_SUB || is_negation(count);
+        return op == OP_SUB || is_negation(program, count);
     int64_t most = size > 0 ? HARMLESS_STEP_BACK / size : 0;
     return op == OP_SUB ? constant > most : constant < -most;
 }
 
-static bool steps_back(const struct expr *pointer)
+static bool steps_back(const struct host_program *program, const struct expr *pointer)
 {
     if (!pointer || pointer->type->kind != TYPE_POINTER)
         return false;
     if (pointer->kind == EXPR_CONDITIONAL)
-        return steps_back(pointer->conditional.then) || steps_back(pointer->conditional.otherwise);
+        return steps_back(program, pointer->conditional.then) ||
+               steps_back(program, pointer->conditional.otherwise);
     if (pointer->kind == EXPR_BINARY)
-        return is_far_back(pointer, pointer->binary.op, pointer->binary.right) ||
-               steps_back(pointer->binary.left);
+        return is_far_back(program, pointer, pointer->binary.op, pointer->binary.right) ||
+               steps_back(program, pointer->binary.left);
     if (pointer->kind == EXPR_CAST && pointer->cast.kind == CAST_CONVERT)
-        return steps_back(pointer->cast.operand);
+        return steps_back(program, pointer->cast.operand);
     const struct expr *place = pointer->kind == EXPR_CAST      ? pointer->cast.operand
                                : pointer->kind == EXPR_ADDRESS ? pointer->operand
                                                                : NULL;
     return place && place->kind == EXPR_INDEX && place->index.base->type->kind == TYPE_POINTER &&
-           (is_far_back(place->index.base, OP_ADD, place->index.index) ||
-            steps_back(place->index.base));
+           (is_far_back(program, place->index.base, OP_ADD, place->index.index) ||
+            steps_back(program, place->index.base));
 }
 
 static void search_initializer(struct stray_search *search, const struct initializer *initializer)
 {
     if (initializer)
         VEC_EACH (item, initializer->items)
-            search->found |= steps_back(item->value);
+            search->found |= steps_back(search->program, item->value);
 }
 
 static bool search_expr(struct expr *expr, void *context)
 {
     struct stray_search *search = context;
     if (expr->kind == EXPR_ASSIGN && expr->type->kind == TYPE_POINTER)
-        search->found |= expr->assign.op == OP_NONE
-                             ? steps_back(expr->assign.value)
-                             : is_far_back(expr, expr->assign.op, expr->assign.value);
+        search->found |=
+            expr->assign.op == OP_NONE
+                ? steps_back(search->program, expr->assign.value)
+                : is_far_back(search->program, expr, expr->assign.op, expr->assign.value);
     else if (expr->kind == EXPR_COMPOUND_LITERAL)
         search_initializer(search, expr->literal.initializer);
     else if (expr->kind == EXPR_CALL && !find_callee(search->program, expr).library)
         VEC_EACH (argument, expr->call.arguments)
-            search->found |= steps_back(*argument);
+            search->found |= steps_back(search->program, *argument);
     return true;
 }
 
@@ -82,7 +101,7 @@ static bool search_stmt(struct stmt *stmt, void *context)
 {
     struct stray_search *search = context;
     if (stmt->kind == STMT_RETURN)
-        search->found |= steps_back(stmt->expr);
+        search->found |= steps_back(search->program, stmt->expr);
     else if (stmt->kind == STMT_DECLARATION)
         VEC_EACH (symbol, stmt->declared)
             search_initializer(search, (*symbol)->initializer);

@@ -107,10 +107,10 @@ static void guard_function(struct placer *placer)
 void place_guards(struct rewrite *rewrite, const struct host_program *program,
                   struct text *explanation)
 {
+    struct movement movement = {.program = program, .out = explanation};
     VEC_EACH (symbol, program->unit->functions)
         if (may_run(host_function(program, *symbol)))
-            edit_library_calls(rewrite, program, (*symbol)->body);
-    struct movement movement = {.program = program, .out = explanation};
+            edit_library_calls(rewrite, &movement, (*symbol)->body);
     struct twins twins = twins_new(program, rewrite);
     VEC_EACH (symbol, program->unit->functions) {
         const struct host_function *function = host_function(program, *symbol);

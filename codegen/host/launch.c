@@ -9,6 +9,7 @@
 #include "codegen/host/replay.h"
 #include "codegen/host/rewrite.h"
 #include "ir/walk.h"
+#include "parser/walk.h"
 
 #include <string.h>
 
@@ -115,6 +116,32 @@ static void drop_register_keywords(struct rewrite *rewrite, const struct unit *u
     }
 }
 
+struct callee_rescue {
+    struct rewrite *rewrite;
+    struct text *declarations;
+    struct table declared;
+};
+
+/* A launch's locals would hide a function of the user's that has a name like `mc_step`. So the body
+ * reaches it through a constant pointer, which is declared before them. */
+static bool rescue_callee(struct expr *expr, void *context)
+{
+    struct callee_rescue *rescue = context;
+    struct arena *arena = rescue->declarations->arena;
+    const struct symbol *function = expr->kind == EXPR_NAME ? expr->symbol : NULL;
+    if (!function || function->kind != SYMBOL_FUNCTION || !starts_with(function->name, "mc_") ||
+        function->is_called_undeclared)
+        return true;
+    const char *pointer = arena_format(arena, "mc_users_%s", function->name);
+    if (!table_get(&rescue->declared, function))
+        text_line(rescue->declarations,
+                  "__typeof__(%s) *const %s __attribute__((__unused__)) = %s;", function->name,
+                  pointer, function->name);
+    table_put(arena, &rescue->declared, function, function);
+    rewrite_replace(rescue->rewrite, expr->tokens, arena_format(arena, "(*%s)", pointer));
+    return true;
+}
+
 void write_launch(struct rewrite *rewrite, const struct unit *unit,
                   const struct compiled_loop *compiled)
 {
@@ -123,6 +150,8 @@ void write_launch(struct rewrite *rewrite, const struct unit *unit,
     text_line(&before, "{ /* The parallel loop of line %d: libmc chooses where it runs. */",
               compiled->loop->loc.line);
     before.indent++;
+    struct callee_rescue rescue = {.rewrite = rewrite, .declarations = &before};
+    walk_stmt(&(struct visitor){.expr = rescue_callee, .context = &rescue}, nest->body);
     print_loop_start(&before, unit, nest);
     text_print(
         &before, "%s",

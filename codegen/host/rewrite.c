@@ -4,6 +4,21 @@
 
 #include <string.h>
 
+/* New text may name any of the user's variables and members, anywhere. After `#define nx grid.nx`,
+ * the user's own text would expand such a name a second time. */
+static bool has_macro_as_name(const struct macros *macros, const struct tokens *tokens)
+{
+    for (int at = 0; at < tokens->count; at++) {
+        const struct token *token = &tokens->items[at];
+        if (token->kind == TOKEN_PRAGMA)
+            at = pragma_end(tokens->items, at);
+        else if (token->kind == TOKEN_NAME && !token->in_system_header &&
+                 table_get_text(&macros->object_like, token->text, strlen(token->text)))
+            return true;
+    }
+    return false;
+}
+
 struct rewrite *rewrite_new(const struct unit *unit)
 {
     struct rewrite *rewrite = NEW(unit->arena, struct rewrite);
@@ -11,6 +26,7 @@ struct rewrite *rewrite_new(const struct unit *unit)
     rewrite->tokens = &unit->tokens;
     rewrite->macros = find_macros(unit->arena, &unit->tokens);
     rewrite->edits = NEW_ARRAY(unit->arena, struct edit, unit->tokens.count);
+    rewrite->repeats_macro_name = has_macro_as_name(&rewrite->macros, &unit->tokens);
     return rewrite;
 }
 
@@ -138,7 +154,7 @@ const char *rewrite_text(const struct rewrite *rewrite, struct token_range range
 const char *rewrite_take(struct rewrite *rewrite, struct token_range range, const char *stand_in)
 {
     const char *text = rewrite_text(rewrite, range);
-    rewrite->moved_macro_name |= may_expand_again(&rewrite->macros, rewrite->tokens, range);
+    rewrite->repeats_macro_name |= may_expand_again(&rewrite->macros, rewrite->tokens, range);
     rewrite_replace(rewrite, range, stand_in);
     rewrite->edits[range.first].before = NULL;
     rewrite->edits[range.last].after = NULL;

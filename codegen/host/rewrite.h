@@ -2,8 +2,8 @@
  *
  * Comments, macros and layout are kept, and `#line` marks keep every token on its line, so
  * __FILE__, __LINE__ and the C compiler's messages stay true. A macro invocation with an edit
- * inside is printed expanded. An edit in a header prints the whole unit from its preprocessed
- * text. Either way the caller sees no difference. */
+ * inside is printed expanded. An edit in a header, or a name that is also a macro's, prints the
+ * whole unit from its preprocessed text. Either way the caller sees no difference. */
 #ifndef CODEGEN_HOST_REWRITE_H
 #define CODEGEN_HOST_REWRITE_H
 

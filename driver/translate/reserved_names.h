@@ -2,8 +2,9 @@
  * `mc_step` would be hidden by a launch's. Such names become mC_... and Mc_... before the source is
  * parsed. They keep their length, and the linker still knows a variable by its own name.
  *
- * Functions are left alone. Their second entries are named after them, and a clash with one of
- * ours is an error of cc's or of the linker's, never a wrong result. */
+ * Functions are left alone, since their second entries are named after them. A launch keeps those
+ * that its loop calls in view. Any other clash is an error of cc's or of the linker's, never a
+ * wrong result. */
 #ifndef DRIVER_TRANSLATE_RESERVED_NAMES_H
 #define DRIVER_TRANSLATE_RESERVED_NAMES_H
 

@@ -68,13 +68,21 @@ static struct value call_defined(struct stretch *stretch, const struct host_func
     return unknown_value;
 }
 
-/* What the pointer was said to point to before it became a `void *`. */
-static unsigned argument_holds(const struct expr *argument)
+/* What the pointer was said to point to before it became a `void *`. A count of bytes may run on
+ * from one member over the next, as in `memset(&p->first, 0, bytes)`. */
+static unsigned argument_holds(const struct expr *argument, bool is_sized)
 {
     while (argument->kind == EXPR_CAST && argument->cast.kind == CAST_CONVERT &&
            argument->cast.operand->type->kind == TYPE_POINTER)
         argument = argument->cast.operand;
-    return argument->type->kind == TYPE_POINTER ? type_holds(argument->type->base) : HOLDS_ANYTHING;
+    if (argument->type->kind != TYPE_POINTER)
+        return HOLDS_ANYTHING;
+    if (!is_sized || argument->kind != EXPR_ADDRESS)
+        return type_holds(argument->type->base);
+    const struct expr *whole = argument->operand;
+    while (expr_enclosing_object(whole))
+        whole = expr_enclosing_object(whole);
+    return type_holds(whole->type);
 }
 
 static struct value call_library(struct stretch *stretch, const struct library_function *library,
@@ -93,14 +101,13 @@ static struct value call_library(struct stretch *stretch, const struct library_f
         if (role == ROLE_NONE || role == ROLE_SIZE || role == ROLE_PRINTS)
             continue;
         enum use use = role == ROLE_READS || role == ROLE_READS_BYTES ? USE_READ
-                       : role == ROLE_KEEPS                           ? USE_KEEP
                        : role == ROLE_FILLS_BYTES && is_sure_to_run   ? USE_OVERWRITE
                                                                       : USE_WRITE;
         bool is_sized =
             role == ROLE_READS_BYTES || role == ROLE_WRITES_BYTES || role == ROLE_FILLS_BYTES;
         note_use(stretch, use, &arguments[i], is_sized ? bytes : unknown_number, argument);
         if (use != USE_READ)
-            note_store(stretch, &arguments[i], argument_holds(argument));
+            note_store(stretch, &arguments[i], argument_holds(argument, is_sized));
     }
 
     struct value result = call->type->kind == TYPE_POINTER ? value_off_device() : unknown_value;

@@ -108,9 +108,25 @@ static struct affine extreme_of(struct arena *arena, struct affine form, int64_t
     return form;
 }
 
+/* A 64-bit bound may be SIZE_MAX also where a callee ends the loop, by `exit`. Few loops end so.
+ * They stay counted, and their guards look at the bound. */
+static void note_doubtful_bound(struct stretch *stretch, const struct stmt *stmt,
+                                const struct expr *bound, struct amount value)
+{
+    const bool is_small = type_size(expr_without_implicit_casts(bound)->type) <= 4 ||
+                          (!value.text && (uint64_t)value.constant <= INT32_MAX);
+    if (is_small || !calls_own_function(stmt->loop.body))
+        return;
+    const char *text =
+        arena_format(stretch->arena, "%s%s", type_is_signed(bound->type) ? "" : "(unsigned long)",
+                     amount_operand(stretch->arena, value));
+    list_add_once(stretch->arena, &stretch->effects.doubtful_bounds, text);
+}
+
 /* The index inside the body, or null if it cannot be bounded. That of a triangular loop is taken to
  * run over all that it ever does. */
-static const struct value *index_value(struct stretch *stretch, const struct counter *loop)
+static const struct value *index_value(struct stretch *stretch, const struct stmt *stmt,
+                                       const struct counter *loop)
 {
     struct arena *arena = stretch->arena;
     struct affine first = evaluate(stretch, loop->first).number;
@@ -119,6 +135,8 @@ static const struct value *index_value(struct stretch *stretch, const struct cou
         first = extreme_of(arena, first, -loop->step);
     if (!affine_is_fixed(&first) || !affine_is_fixed(&bound))
         return NULL;
+    if (loop->step > 0)
+        note_doubtful_bound(stretch, stmt, loop->bound, bound.start);
     int64_t stride = loop->step > 0 ? loop->step : -loop->step;
     bool includes_bound = loop->comparison == OP_LE || loop->comparison == OP_GE;
     struct amount count = loop->step > 0 ? amount_subtract(arena, bound.start, first.start)
@@ -144,7 +162,7 @@ void execute_for(struct stretch *stretch, const struct stmt *stmt)
     evaluate(stretch, stmt->loop.step);
     struct counter loop = {0};
     const struct value *index =
-        is_counted(stretch, stmt, &loop) ? index_value(stretch, &loop) : NULL;
+        is_counted(stretch, stmt, &loop) ? index_value(stretch, stmt, &loop) : NULL;
     if (index)
         table_put(stretch->arena, &stretch->frame->bindings, loop.index, index);
     struct affine count = index ? affine_of(*index->number.terms[0].count) : unknown_number;

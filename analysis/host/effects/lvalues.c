@@ -138,6 +138,14 @@ static struct value access(struct stretch *stretch, const struct expr *lvalue, e
     return place;
 }
 
+/* A character may be a byte of a floating-point number, and stores of those are not noted. */
+static bool may_be_byte_of_anything(const struct expr *lvalue)
+{
+    return type_is_integer(lvalue->type) && type_size(lvalue->type) == 1 &&
+           lvalue->type->kind != TYPE_BOOL && lvalue->kind != EXPR_MEMBER &&
+           !expr_root_variable(lvalue);
+}
+
 struct value evaluate_load(struct stretch *stretch, const struct expr *lvalue)
 {
     if (lvalue->kind == EXPR_NAME && type_is_scalar(lvalue->type))
@@ -147,17 +155,19 @@ struct value evaluate_load(struct stretch *stretch, const struct expr *lvalue)
     if (lvalue->type->kind == TYPE_ARRAY || lvalue->type->kind == TYPE_FUNCTION)
         return evaluate_place(stretch, lvalue);
     struct value place = access(stretch, lvalue, USE_READ);
-    return accessed_whole(lvalue) == lvalue ? loaded_value(stretch, &place, lvalue->type)
-                                            : unknown_value;
+    if (accessed_whole(lvalue) != lvalue || may_be_byte_of_anything(lvalue))
+        return unknown_value;
+    return loaded_value(stretch, &place, lvalue->type);
 }
 
 /* A union's members may be read as one another. */
-static unsigned store_holds(const struct expr *target)
+static bool lies_in_union(const struct expr *lvalue)
 {
-    for (const struct expr *part = target; part->kind == EXPR_MEMBER; part = part->member.base)
-        if (part->member.base->type->kind == TYPE_UNION)
-            return HOLDS_ANYTHING;
-    return type_holds(target->type);
+    if (lvalue->kind == EXPR_INDEX && lvalue->index.base->kind == EXPR_CAST &&
+        lvalue->index.base->cast.kind == CAST_ARRAY_DECAY)
+        return lies_in_union(lvalue->index.base->cast.operand);
+    const struct expr *whole = expr_enclosing_object(lvalue);
+    return whole && (whole->type->kind == TYPE_UNION || lies_in_union(whole));
 }
 
 static void store(struct stretch *stretch, const struct expr *target, struct value value)
@@ -167,7 +177,7 @@ static void store(struct stretch *stretch, const struct expr *target, struct val
         return;
     }
     struct value place = access(stretch, target, USE_WRITE);
-    note_store(stretch, &place, store_holds(target));
+    note_store(stretch, &place, lies_in_union(target) ? HOLDS_ANYTHING : type_holds(target->type));
 }
 
 /* `p++` and `p += n` leave a pointer in its object. */

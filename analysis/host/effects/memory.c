@@ -280,7 +280,7 @@ void note_use(struct stretch *stretch, enum use use, const struct value *place, 
         };
         if (affine_is_fixed(&size))
             touch.offset = place->number;
-        if (base.text && !(base.rows && use == USE_KEEP))
+        if (base.text)
             add_touch(stretch->arena, &stretch->effects, touch);
         else
             note_everything(&stretch->effects, use, cause);

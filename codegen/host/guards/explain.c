@@ -46,9 +46,6 @@ static void explain_use(struct movement *movement, struct loc loc, enum use use,
 {
     if (use == USE_READ)
         say(movement, loc, "the host reads %s, which comes home if a loop wrote it", what);
-    else if (use == USE_KEEP)
-        say(movement, loc, "the C library keeps a pointer to %s, which is copied at every launch",
-            what);
     else
         say(movement, loc, "the host writes %s, which is uploaded again when a loop needs it",
             what);
@@ -98,6 +95,13 @@ void explain_effects(struct movement *movement, struct loc loc, const struct eff
                                       "the device.");
     if (effects->reach & REACH_CLOCK)
         say(movement, loc, "the host waits for the device, to read a clock");
+}
+
+void explain_loan(struct movement *movement, const struct expr *pointer)
+{
+    say(movement, pointer->loc,
+        "the C library keeps the pointer '%s', whose array is copied at every launch",
+        expr_text(movement->program->unit, pointer));
 }
 
 void explain_call(struct movement *movement, const struct expr *call)

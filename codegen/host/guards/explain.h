@@ -15,6 +15,7 @@ struct movement {
 /* For the guards in front of a loop or a call, at `loc`. */
 void explain_effects(struct movement *movement, struct loc loc, const struct effects *effects);
 void explain_access(struct movement *movement, const struct expr *lvalue, enum use use);
+void explain_loan(struct movement *movement, const struct expr *pointer);
 
 /* Names each call in the statement, or in the functions that it calls, that brings everything
  * home. */

@@ -11,8 +11,6 @@ static const char *const guard_names[] = {
 static const char *object_guard(struct arena *arena, const struct touch *touch)
 {
     const struct symbol *variable = touch->base.variable;
-    if (touch->use == USE_KEEP)
-        return arena_format(arena, "mc_lend_object(%s)", touch->base.text);
     /* An address alone might also be the end of the variable before. */
     if (variable && type_is_complete(variable->type) && variable->type->kind == TYPE_ARRAY)
         return arena_format(arena, "%s(%s, sizeof %s)", guard_names[touch->use], variable->name,
@@ -75,10 +73,10 @@ static void add_guards(struct arena *arena, string_list *calls, const struct eff
     VEC_EACH (touch, effects->touches) {
         if (touch->use != use)
             continue;
-        const char *call = touch->base.rows                            ? rows_guard(arena, *touch)
-                           : touch->offset.is_known && use != USE_KEEP ? box_guard(arena, *touch)
-                                                                       : object_guard(arena, touch);
-        if (touch->condition && use != USE_KEEP)
+        const char *call = touch->base.rows         ? rows_guard(arena, *touch)
+                           : touch->offset.is_known ? box_guard(arena, *touch)
+                                                    : object_guard(arena, touch);
+        if (touch->condition)
             call = arena_format(arena, "MC_IF(%s, %s)", touch->condition, call);
         VEC_PUSH(arena, *calls, call);
     }
@@ -94,7 +92,6 @@ string_list guard_calls(struct arena *arena, const struct effects *effects, bool
     else if (effects->everything != USE_NONE && !device_is_empty)
         VEC_PUSH(arena, calls,
                  effects->everything == USE_READ ? "mc_read_all()" : "mc_write_all()");
-    add_guards(arena, &calls, effects, USE_KEEP);
     if (device_is_empty)
         return calls;
     if (effects->everything == USE_NONE)
@@ -104,6 +101,9 @@ string_list guard_calls(struct arena *arena, const struct effects *effects, bool
         /* Last, since memmove may read what it overwrites. */
         add_guards(arena, &calls, effects, USE_OVERWRITE);
     }
+    if (effects->touches.count > 0 && effects->everything != USE_WRITE)
+        VEC_EACH (bound, effects->doubtful_bounds)
+            VEC_PUSH(arena, calls, arena_format(arena, "mc_write_all_if_huge(%s)", *bound));
     if ((effects->reach & REACH_FLAG) && effects->everything != USE_WRITE)
         VEC_PUSH(arena, calls, "mc_before_flag()");
     if (effects->reach & REACH_CLOCK)

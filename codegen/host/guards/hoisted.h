@@ -5,7 +5,7 @@
 #include "analysis/host/effects.h"
 
 /* Expressions of type void, in the order in which they must run. Where `device_is_empty`, only
- * those that matter later. */
+ * the one that notes unknown code. */
 string_list guard_calls(struct arena *arena, const struct effects *effects, bool device_is_empty);
 
 /* A system's function, such as qsort, cannot ask for a kept array that it is given (mc.h). `names`

@@ -1,5 +1,6 @@
 #include "codegen/host/guards/library_calls.h"
 
+#include "parser/constant.h"
 #include "parser/walk.h"
 
 #include <string.h>
@@ -7,7 +8,17 @@
 struct editor {
     struct rewrite *rewrite;
     const struct host_program *program;
+    struct movement *movement;
 };
+
+/* The text goes on the punctuation around the argument, so it stays outside the argument's guards,
+ * which are written later. */
+static void wrap_argument(const struct editor *editor, const struct expr *argument,
+                          const char *before)
+{
+    rewrite_after(editor->rewrite, argument->tokens.first - 1, before);
+    rewrite_before(editor->rewrite, argument->tokens.last + 1, ")");
+}
 
 static bool is_name(const struct expr *operand)
 {
@@ -24,7 +35,18 @@ static void guard_printed(const struct editor *editor, const struct expr *format
                             ? arena_format(unit->arena, "(mc_read_printed(%s, %s), ",
                                            expr_text(unit, format), expr_text(unit, list))
                             : "(mc_write_all(), ";
-    rewrite_wrap(editor->rewrite, list->tokens, guard, ")");
+    wrap_argument(editor, list, guard);
+}
+
+/* This is no guard that could be hoisted or left to unknown code: it holds for all later launches.
+ */
+static void lend(const struct editor *editor, const struct expr *pointer)
+{
+    int64_t constant;
+    if (const_int(pointer, &constant) || expr_without_implicit_casts(pointer)->kind == EXPR_STRING)
+        return;
+    wrap_argument(editor, pointer, "mc_lend(");
+    explain_loan(editor->movement, pointer);
 }
 
 static bool edit_if_call(struct expr *call, void *context)
@@ -34,9 +56,13 @@ static bool edit_if_call(struct expr *call, void *context)
         return true;
     struct callee callee = find_callee(editor->program, call);
     const expr_list *arguments = &call->call.arguments;
-    for (int i = 1; callee.library && i < arguments->count; i++)
-        if (argument_role(callee.library, call, i) == ROLE_PRINTS)
+    for (int i = 0; callee.library && i < arguments->count; i++) {
+        const enum argument_role role = argument_role(callee.library, call, i);
+        if (role == ROLE_PRINTS)
             guard_printed(editor, arguments->items[i - 1], arguments->items[i]);
+        else if (role == ROLE_KEEPS)
+            lend(editor, arguments->items[i]);
+    }
     if (callee.symbol && callee.symbol->in_system_header && !callee.symbol->link_name &&
         strcmp(callee.symbol->name, "signal") == 0)
         rewrite_replace(editor->rewrite, call->call.callee->tokens, "mc_signal");
@@ -49,9 +75,8 @@ static bool is_edited_here(struct stmt *stmt, void *context)
     return stmt->kind != STMT_DIRECTIVE;
 }
 
-void edit_library_calls(struct rewrite *rewrite, const struct host_program *program,
-                        const struct stmt *body)
+void edit_library_calls(struct rewrite *rewrite, struct movement *movement, const struct stmt *body)
 {
-    walk_stmt(&(struct visitor){edit_if_call, is_edited_here, &(struct editor){rewrite, program}},
-              body);
+    struct editor editor = {rewrite, movement->program, movement};
+    walk_stmt(&(struct visitor){edit_if_call, is_edited_here, &editor}, body);
 }

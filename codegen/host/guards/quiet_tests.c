@@ -70,17 +70,9 @@ bool is_sure_call(const struct quiet_loop *loop, const struct outside_call *call
 
 /* ---- The tests */
 
-static void add_once(struct arena *arena, string_list *list, const char *text)
-{
-    VEC_EACH (known, *list)
-        if (strcmp(*known, text) == 0)
-            return;
-    VEC_PUSH(arena, *list, text);
-}
-
 static void add_test(struct quiet_loop *loop, const char *test)
 {
-    add_once(loop->arena, &loop->tests, test);
+    list_add_once(loop->arena, &loop->tests, test);
 }
 
 static const char *manner_text(const struct quiet_loop *loop, const struct outside_call *call)
@@ -99,7 +91,7 @@ const char *no_callee_is(const struct quiet_loop *loop, const char *manners)
 {
     string_list each = {0};
     VEC_EACH (call, loop->effects.calls)
-        add_once(loop->arena, &each, manner_text(loop, call));
+        list_add_once(loop->arena, &each, manner_text(loop, call));
     return arena_format(loop->arena, "!((%s) & %s)", text_join(loop->arena, each, " | "), manners);
 }
 
@@ -233,9 +225,10 @@ static void find_tests(struct quiet_loop *loop)
     if (loop->is_copied)
         add_cost_tests(loop);
     VEC_EACH (call, loop->effects.calls)
-        add_once(loop->arena,
-                 !loop->is_copied || is_sure_call(loop, call) ? &loop->tests : &loop->bare_tests,
-                 preparation(loop, call));
+        list_add_once(loop->arena,
+                      !loop->is_copied || is_sure_call(loop, call) ? &loop->tests
+                                                                   : &loop->bare_tests,
+                      preparation(loop, call));
 }
 
 bool analyse_quiet_loop(struct quiet_loop *loop, const struct host_function *function)

@@ -16,8 +16,8 @@ struct rewrite {
     struct arena *arena;
     const struct tokens *tokens;
     struct macros macros;
-    struct edit *edits;    /* One for each token. */
-    bool moved_macro_name; /* Text was taken that must not be preprocessed again. */
+    struct edit *edits;      /* One for each token. */
+    bool repeats_macro_name; /* New text may hold a name that must not be expanded again. */
 };
 
 /* The tokens with their edits. With `breaks_lines`, each statement gets a line of its own. */

@@ -53,7 +53,7 @@ static bool can_expand(const struct rewrite *rewrite, struct token_range piece)
 static bool fits_own_text(const struct rewrite *rewrite)
 {
     const struct tokens *tokens = rewrite->tokens;
-    if (!tokens->main->text || tokens->is_patched || rewrite->moved_macro_name)
+    if (!tokens->main->text || tokens->is_patched || rewrite->repeats_macro_name)
         return false;
     if (memchr(tokens->main->text, '\0', tokens->main->length)) /* It would end our text. */
         return false;

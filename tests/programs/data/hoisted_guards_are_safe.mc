@@ -138,6 +138,70 @@ static long entered_sideways(int count)
     return sum;
 }
 
+struct record {
+    double time;
+    int at;
+};
+
+union word {
+    float reals[1];
+    int integers[1];
+};
+
+// Each subscript is changed by a store of another type.
+static long aliased_subscripts(struct record *record, union word *word, double *real)
+{
+    static const struct record records[] = {{0, 900}, {0, 2000}, {0, 2900}};
+    long sum = 0;
+    advance();
+    for (int i = 0; i < 3; i++) {
+        memcpy(&record->time, &records[i], sizeof *record);
+        sum += a[record->at];
+    }
+    advance();
+    for (int i = 0; i < 3; i++) {
+        word->reals[0] = i * 1e-42f;
+        sum += a[word->integers[0]];
+    }
+    advance();
+    for (int i = 1; i < 4; i++) {
+        *real = i * 1.37;
+        sum += a[10 * ((unsigned char *)real)[3]];
+    }
+    return sum;
+}
+
+static int length = N;
+
+static long whole_of_a(void)
+{
+    long sum = 0;
+    for (int i = 0; i < length; i++)
+        sum += a[i];
+    return sum;
+}
+
+static long hidden_by_enumerator(void)
+{
+    enum { length = 4 };
+    advance();
+    return whole_of_a() + length;
+}
+
+static void exit_at_the_end(size_t at, long sum)
+{
+    if (at == N - 1)
+        exit(printf("%ld\n", sum) < 0);
+}
+
+static void ended_by_callee(size_t unlimited)
+{
+    long sum = 0;
+    advance();
+    for (size_t i = 0; i < unlimited; i++)
+        exit_at_the_end(i, sum += a[i]);
+}
+
 int main(void)
 {
     a = calloc(N, sizeof *a);
@@ -147,4 +211,7 @@ int main(void)
     printf("%ld\n", odd_subscripts(-1u, SIZE_MAX));
     printf("%ld\n", entered_sideways(N - 1));
     printf("%ld\n", sum_of(a, N) + 7 * sum_of(b, N));
+    printf("%ld\n", aliased_subscripts(&(struct record){0}, &(union word){0}, &(double){0}));
+    printf("%ld\n", hidden_by_enumerator());
+    ended_by_callee(SIZE_MAX);
 }

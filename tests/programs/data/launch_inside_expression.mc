@@ -19,6 +19,14 @@ static int *stepped(void)
     return data;
 }
 
+static int negate_copy(void)
+{
+#pragma mc parallel for
+    for (int i = 0; i < N; i++)
+        copy[i] = -copy[i];
+    return 0;
+}
+
 static int first_of(const int *values, int ignored)
 {
     return values[1] + 0 * ignored;
@@ -49,6 +57,8 @@ again:
     data[14] += data[15];
     if (step() < 20)
         goto again;
+#pragma mc atomic
+    copy[16] += negate_copy() + 1;
     long sum = 0;
     for (int i = 0; i < N; i++)
         sum += (long)(data[i] + 3 * copy[i]) * (i + 1);

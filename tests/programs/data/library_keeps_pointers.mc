@@ -1,8 +1,9 @@
 // The C library goes on using a buffer in later calls that are not given it.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static char words[64], stream[64];
+static char words[64], stream[64], other[64], *texts[] = {other};
 
 static void shift(char *text, int from)
 {
@@ -11,12 +12,30 @@ static void shift(char *text, int from)
         text[i] = i % 5 == 4 ? ' ' : text[i] ? text[i] + 1 : 'a' + i % 7;
 }
 
+static int compare(const void *first, const void *second)
+{
+    return *(const char *)first - *(const char *)second;
+}
+
+// The loop also runs unknown code, so no guard in front of it names the buffer.
+static void lend_beside_unknown_code(void)
+{
+    shift(other, 0);
+    for (int i = 0; i < 1; i++) {
+        qsort(other, 3, 1, compare);
+        puts(strtok(texts[i], " "));
+    }
+    shift(other, 5);
+    puts(strtok(NULL, " "));
+}
+
 int main(void)
 {
     shift(words, 0);
     puts(strtok(words, " "));
     shift(words, 5);
     puts(strtok(NULL, " "));
+    lend_beside_unknown_code();
 
     FILE *file = fmemopen(stream, 40, "r");
     if (!file || setvbuf(file, NULL, _IONBF, 0))

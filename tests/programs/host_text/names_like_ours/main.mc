@@ -10,9 +10,9 @@ double mc_count = 7, mc_table[10][10];
 extern int mc_limit;
 double mc_summed(void);
 
-static double mc_weigh(double mc_part)
+static double mc_part(double mc_share)
 {
-    return 2 * mc_part;
+    return 2 * mc_share;
 }
 
 int main(void)
@@ -22,7 +22,7 @@ int main(void)
 #pragma mc parallel for collapse(MC_DEPTH) reduction(+ : mc_threads)
     for (int mc_thread = 0; mc_thread < mc_limit; mc_thread++)
         for (int j = 0; j < 10; j++) {
-            mc_table[mc_thread][j] = mc_weigh(mc_thread * mc_step) + mc_count + mc_this.mc_first;
+            mc_table[mc_thread][j] = mc_part(mc_thread * mc_step) + mc_count + mc_this.mc_first;
             mc_threads += j;
         }
     printf("mc_step %g %g\n", mc_summed(), mc_threads);
