@@ -21,11 +21,9 @@ struct jump {
 
 struct host_function {
     const struct symbol *symbol;
-    unsigned reach; /* enum reach, of reach.h */
-    /* Otherwise it holds no guards, and each call of it is guarded by what its body does. That is
-     * so for what is called from a loop that launches nothing, which must pay no call. */
-    bool guards_itself;
-    bool is_called; /* By name, in this unit. */
+    unsigned reach;     /* enum reach, of reach.h */
+    bool guards_itself; /* If not, its callers guard it: see guarding.h. */
+    bool is_called;     /* By name, in this unit. */
     bool calls_itself;
     bool has_unknown_callers; /* Or calls that the host file does not rewrite. */
     bool runs_in_parallel_loop;
@@ -58,10 +56,10 @@ struct host_program {
     symbol_list mpi_called; /* and those symbols in order. */
     struct table assigned;  /* Variables that are, in whole or part, the target of an assignment. */
     struct table escaping;  /* See escape.h. */
-    struct table scopes;    /* See scopes.h, */
-    struct table enumerators; /* for this too. */
-    symbol_list pointed_to;   /* Other files' functions whose address is taken here. */
-    bool includes_mc_h; /* Then any code, such as cuBLAS, may leave kept data on the device. */
+    struct table scopes, enumerators; /* See scopes.h. */
+    symbol_list pointed_to;           /* Other files' functions whose address is taken here. */
+    /* If so, any code, such as cuBLAS, may leave kept data on the device. */
+    bool includes_mc_h;
 };
 
 const struct host_program *analyse_host_program(const struct unit *unit);

@@ -1,5 +1,6 @@
 #include "analysis/host/strays.h"
 
+#include "analysis/nest/syntax.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 
@@ -11,28 +12,27 @@ struct stray_search {
     bool found;
 };
 
-/* What a variable that is never assigned to was given at its declaration, or null. */
-static const struct expr *only_value(const struct host_program *program, const struct expr *name)
+/* Whether the variable is never assigned to, and starts as `-first` or `-first * n`. A looser test
+ * would also take in the likes of `(n + 15) & -16`. */
+static bool is_negative_variable(const struct host_program *program, const struct symbol *variable)
 {
-    const struct initializer *initializer = name->symbol->initializer;
-    const bool is_set_once = initializer && initializer->items.count == 1 &&
-                             initializer->tokens.last < name->tokens.first &&
-                             !name->symbol->is_address_taken &&
-                             !table_get(&program->assigned, name->symbol);
-    return is_set_once ? initializer->items.items[0].value : NULL;
+    const struct initializer *initializer = variable->initializer;
+    if (!initializer || initializer->items.count != 1 || table_get(&program->assigned, variable))
+        return false;
+    const struct expr *value = without_conversions(initializer->items.items[0].value);
+    while (value->kind == EXPR_BINARY && value->binary.op == OP_MUL)
+        value = without_conversions(value->binary.left);
+    return value->kind == EXPR_UNARY && value->unary.op == OP_NEGATE;
 }
 
-/* Whether it is written as a negative number, `-first`, `1 - first` or `-first * n`, or is a
- * variable that was. */
+/* Whether it is written as a negative number: `-first`, `1 - first`, `-first * n`. */
 static bool is_negation(const struct host_program *program, const struct expr *count)
 {
     int64_t constant;
     if (const_int(count, &constant))
         return constant < 0;
-    if (count->kind == EXPR_NAME) {
-        const struct expr *value = only_value(program, count);
-        return value && is_negation(program, value);
-    }
+    if (count->kind == EXPR_NAME)
+        return is_negative_variable(program, count->symbol);
     if (count->kind == EXPR_CAST)
         return is_negation(program, count->cast.operand);
     if (count->kind == EXPR_UNARY)

@@ -38,8 +38,7 @@ static void guard_printed(const struct editor *editor, const struct expr *format
     wrap_argument(editor, list, guard);
 }
 
-/* This is no guard that could be hoisted or left to unknown code: it holds for all later launches.
- */
+/* A loan holds for all later launches, so it is noted even where the device holds nothing. */
 static void lend(const struct editor *editor, const struct expr *pointer)
 {
     int64_t constant;

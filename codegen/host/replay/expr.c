@@ -233,8 +233,7 @@ static int record_select(struct recorder *recorder, const struct ir_expr *expr)
 {
     const struct ir_expr *test = expr->operands[0], *then = expr->operands[1],
                          *otherwise = expr->operands[2];
-    if (expr->type->kind == IR_FLOAT && test->kind == IR_BINARY && test->op >= IR_LT &&
-        test->op <= IR_GE) {
+    if (expr->type->kind == IR_FLOAT && test->kind == IR_BINARY && ir_is_ordering(test->op)) {
         const bool is_less = test->op == IR_LT || test->op == IR_LE;
         const struct ir_expr *low = test->operands[!is_less], *high = test->operands[is_less];
         if (ir_equal(then, low) && ir_equal(otherwise, high))
