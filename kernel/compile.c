@@ -2,19 +2,19 @@
 
 #include "analysis/dependence.h"
 #include "analysis/footprint.h"
-#include "kernel/explain.h"
 #include "kernel/form/in_place.h"
 #include "kernel/form/sequence.h"
 #include "kernel/form/streaming/panels.h"
 #include "kernel/lower/lower.h"
 #include "kernel/passes/build.h"
+#include "kernel/plan/describe.h"
 #include "kernel/pointers/pointers.h"
 #include "kernel/tuning.h"
 #include "kernel/vet/vet.h"
 
 #include <string.h>
 
-/* Whether a form's pass said it. What the planners say themselves is what they left undone. */
+/* Whether a form's transform said it. What the planners say themselves is what they left undone. */
 static bool is_note(plan_list plans, const char *decision)
 {
     VEC_EACH (plan, plans)
@@ -46,7 +46,7 @@ static void build_kernels(struct unit *unit, struct compiled_loop *compiled,
             continue;
         kernel->summary = summarise_plan(plan);
         VEC_PUSH(arena, compiled->kernels, kernel);
-        explain_kernel(plan, kernel);
+        describe_kernel(plan, kernel);
         if (!compiled->best_plan)
             compiled->best_plan = plan;
     }

@@ -1,14 +1,13 @@
-/* Plans in words: for --explain, and for the comments in emitted code. */
+/* What --explain says of the kernels of one loop. */
 #ifndef KERNEL_EXPLAIN_H
 #define KERNEL_EXPLAIN_H
 
-#include "kernel/plan/plan.h"
+#include "kernel/kernel.h"
+#include "support/text.h"
 
-/* "a 128 x 16 tile of a" */
-const char *describe_tile(struct arena *arena, const struct tile *tile);
-/* One sentence on how the threads share the work. */
-const char *summarise_plan(const struct plan *plan);
-/* Gives a kernel its description, from the plan that it came from. */
-void explain_kernel(const struct plan *plan, struct kernel *kernel);
+/* What was done, what was not and why, and advice. */
+void explain_loop(struct text *out, const struct compiled_loop *compiled);
+/* Each kernel, and when it runs. */
+void list_kernels(struct text *out, const struct compiled_loop *compiled);
 
 #endif

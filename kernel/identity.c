@@ -1,7 +1,8 @@
 /* A loop's key. It is made of tokens, so comments, layout and the rest of the file have no part in
  * it; and of nothing that this compiler decides, so it holds in later releases. */
+#include "kernel/identity.h"
+
 #include "analysis/nest.h"
-#include "kernel/tuning.h"
 #include "parser/walk.h"
 
 #include <inttypes.h>

@@ -1,12 +1,14 @@
 #include "kernel/kernel.h"
 
 #include "ir/walk.h"
+#include "kernel/gpu.h"
+#include "support/integer.h"
 
 int64_t kernel_shared_bytes(const struct kernel *kernel)
 {
     int64_t bytes = 0;
     VEC_EACH (array, kernel->shared)
-        bytes += ((*array)->type->size + 15) / 16 * 16;
+        bytes += round_up((*array)->type->size, WIDEST_ACCESS);
     return bytes;
 }
 

@@ -48,10 +48,10 @@ struct kernel {
     /* What it assumes: an ir_bool that the host evaluates, in terms of values and of arrays'
      * pointers cast to integers, or null. */
     const struct ir_expr *suits;
-    bool disjoint; /* So its pointers are `restrict`. */
-    bool is_in_place;
-    bool strides;
-    bool needs_mma;
+    bool disjoint;    /* So its pointers are `restrict`. */
+    bool is_in_place; /* Arrays may overlap only as kernel/form/in_place.h says. */
+    bool strides;     /* Its blocks loop over the grid, so any number of them will do. */
+    bool needs_mma;   /* It uses the matrix unit. */
     bool is_tuned;    /* It runs only where one of its loop's tunings names it, */
     bool is_on_trial; /* or where the tuner does, which compiles it apart from the others. */
 
@@ -81,11 +81,12 @@ struct plan;
 struct compiled_loop {
     const struct nest *nest;
     struct ir_loop *loop;
-    const struct accesses *accesses; /* This and what follows are set only if it has kernels. */
+    const struct accesses *accesses;
     struct grid grid;
     const struct footprint *footprint;
     pitch_list pitches;
-    VEC(struct kernel *) kernels; /* Best first; the last assumes nothing. */
+    VEC(struct kernel *)
+    kernels; /* Best first; the last assumes nothing. None if the host runs it. */
     VEC(struct kernel_tuning) tunings;
     int probe_number;        /* From 1 in a build for the tuner; else 0. */
     const char *host_reason; /* Why no device can run it, or null. */

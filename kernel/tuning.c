@@ -1,8 +1,8 @@
 #include "kernel/tuning.h"
 
 #include "analysis/nest.h"
-#include "kernel/explain.h"
 #include "kernel/passes/build.h"
+#include "kernel/plan/describe.h"
 #include "support/random.h"
 
 #include <inttypes.h>
@@ -38,7 +38,7 @@ static int kernel_for(struct tuner *tuner, const struct setting *setting,
     kernel->summary = summarise_plan(&plan);
     kernel->is_on_trial = sample;
     if (!sample)
-        explain_kernel(&plan, kernel);
+        describe_kernel(&plan, kernel);
     VEC_PUSH(tuner->arena, compiled->kernels, kernel);
     VEC_PUSH(tuner->arena, tuner->built, setting);
     return index;

@@ -3,18 +3,9 @@
 #ifndef KERNEL_TUNING_H
 #define KERNEL_TUNING_H
 
+#include "kernel/compile.h"
+#include "kernel/identity.h"
 #include "kernel/plan/settings/space.h"
-
-/* A loop, as a tuning file knows it. */
-struct loop_identity {
-    /* A hash of its tokens, those of the functions that it calls, and the types of its variables.
-     * Files hold it, so the way in which it is computed must never change. */
-    const char *key;
-    /* For people, and for saying which loop has changed. The ordinal counts from 1 among the
-     * function's loops. */
-    const char *file, *function;
-    int line, ordinal;
-};
 
 /* The launches that one result of the tuner is for. */
 struct occasion {
@@ -67,10 +58,5 @@ void add_tuned_kernels(struct unit *unit, struct compiled_loop *compiled, const 
 /* Warns of choices that were made for loops of this unit which have changed since. */
 void warn_of_changed_loops(struct unit *unit, compiled_loop_list loops,
                            const struct tuning *tuning);
-
-/* ---- identity.c */
-
-struct nest;
-struct loop_identity identify_loop(const struct unit *unit, const struct nest *nest);
 
 #endif

@@ -10,6 +10,7 @@
 #include "driver/translate/parse.h"
 #include "driver/translate/reserved_names.h"
 #include "driver/words.h"
+#include "kernel/explain.h"
 #include "kernel/tuning.h"
 
 #include <string.h>

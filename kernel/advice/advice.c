@@ -19,14 +19,6 @@ void add_advice(struct adviser *adviser, struct loc loc, const char *finding, co
     list->items[at] = advice;
 }
 
-bool is_spread(const struct plan *plan, const struct ir_stmt *loop)
-{
-    VEC_EACH (spread, plan->lanes.loops)
-        if (plan->lanes.count > 1 && spread->loop == loop)
-            return true;
-    return false;
-}
-
 static bool advise_on_effect(struct ir_stmt *stmt, void *adviser)
 {
     if (stmt->kind != IR_EFFECT)

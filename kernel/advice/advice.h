@@ -5,6 +5,7 @@
 #ifndef KERNEL_ADVICE_ADVICE_H
 #define KERNEL_ADVICE_ADVICE_H
 
+#include "kernel/kernel.h"
 #include "kernel/plan/plan.h"
 
 struct advice {
@@ -30,8 +31,6 @@ struct adviser {
 
 /* Leaves out a finding that has been made before. */
 void add_advice(struct adviser *adviser, struct loc loc, const char *finding, const char *remedy);
-/* Whether the plan's lanes share this loop. */
-bool is_spread(const struct plan *plan, const struct ir_stmt *loop);
 
 void advise_on_layout(struct adviser *adviser);
 void advise_on_parallelism(struct adviser *adviser);

@@ -5,19 +5,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static bool is_staged(const struct plan *plan, const struct ir_array *array)
-{
-    VEC_EACH (stage, plan->stages)
-        VEC_EACH (tile, stage->tiles)
-            if (tile->array == array)
-                return true;
-    return false;
-}
-
 static bool is_shared_by_neighbours(const struct plan *plan, const struct access *access)
 {
     VEC_EACH (loop, access->loops)
-        if (is_spread(plan, *loop) && plan->lanes.are_neighbours)
+        if (is_spread(&plan->lanes, *loop) && plan->lanes.are_neighbours)
             return true;
     return false;
 }
@@ -98,7 +89,8 @@ static void advise_on_access(struct adviser *adviser, const struct access *acces
     const struct ir_type *element = access->array->var->type->element;
     struct poly stride;
     int64_t bytes;
-    if (is_staged(adviser->plan, access->array) || is_shared_by_neighbours(adviser->plan, access) ||
+    if (is_staged(&adviser->plan->stages, access->array) ||
+        is_shared_by_neighbours(adviser->plan, access) ||
         array_is_reduced(adviser->form->loop, access->array) ||
         !stride_along(adviser->form, access, form_x_loop(adviser->form), &stride))
         return;

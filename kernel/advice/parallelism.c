@@ -50,7 +50,7 @@ static bool advise_on_inner_loop(struct adviser *adviser, const struct ir_stmt *
     const struct form *form = adviser->form;
     struct grid_level level;
     const int64_t trips = constant_trips(form, loop);
-    if (is_spread(adviser->plan, loop) || (trips >= 0 && trips < SHORT_LOOP) ||
+    if (is_spread(&adviser->plan->lanes, loop) || (trips >= 0 && trips < SHORT_LOOP) ||
         !find_level(form->accesses, loop, &level) || !seems_parallel(form, loop))
         return false;
     const char *outer = form_axis_index(form, X)->name, *inner = loop->var->name;

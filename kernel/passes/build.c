@@ -61,7 +61,7 @@ static void describe_launch(const struct plan *plan, struct kernel *kernel)
     kernel->widest_x = ir_has_stmt(form->grid.body, IR_FOR) ? WARP_THREADS : 4 * WARP_THREADS;
     kernel->min_blocks_per_100_units = plan->min_blocks_per_100_units;
     kernel->resident_blocks = resident_blocks(plan);
-    kernel->needs_mma = plan->stages.count && plan->stages.items[0].product;
+    kernel->needs_mma = plan_has_product(plan);
     kernel->strides = form_reduces(form) || plan->blocks_per_unit || form->fits_privately;
     kernel->blocks_per_unit = plan->blocks_per_unit;
     kernel->is_tuned = plan->is_tuned;

@@ -5,6 +5,7 @@
 
 #include "ir/build.h"
 #include "ir/rewrite.h"
+#include "kernel/kernel.h"
 #include "kernel/plan/batch.h"
 #include "kernel/plan/cost.h"
 

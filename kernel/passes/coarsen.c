@@ -7,7 +7,7 @@
  * Leaves: barriers only where every thread arrives, since a test around a cut becomes a mask. */
 #include "ir/rewrite.h"
 #include "kernel/passes/builder.h"
-#include "kernel/plan/sites.h"
+#include "kernel/plan/staging/sites.h"
 
 /* Of all the passes of a short loop inside a stage, for all copies, if it is to be unrolled. */
 enum { MAX_JAMMED_LOOP_WORK = 3000 };

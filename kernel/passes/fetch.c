@@ -4,8 +4,8 @@
  * from some of that, only what lies in the array's buffer. */
 #include "ir/intrinsic.h"
 #include "ir/rewrite.h"
-#include "kernel/explain.h"
 #include "kernel/passes/builder.h"
+#include "kernel/plan/describe.h"
 
 enum { SECTOR_WORDS = 8 };
 

@@ -2,6 +2,7 @@
  * them in shared memory and leaves one in scratch memory; a second kernel joins those, in a fixed
  * order, with the value that the user's variable had. */
 #include "kernel/passes/builder.h"
+#include "kernel/plan/reductions.h"
 #include "rt/mc_rt.h"
 
 /* What the main kernel leaves for the combine kernel. */

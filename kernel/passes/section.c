@@ -3,6 +3,7 @@
  */
 #include "ir/rewrite.h"
 #include "kernel/passes/builder.h"
+#include "kernel/plan/reductions.h"
 
 const struct ir_expr *reduced_element(const struct builder *builder,
                                       const struct ir_reduction *reduction,

@@ -4,7 +4,7 @@
  * loop for long. */
 #include "analysis/range.h"
 #include "kernel/passes/builder.h"
-#include "kernel/plan/sites.h"
+#include "kernel/plan/staging/sites.h"
 
 struct speculation {
     const struct builder *builder;

@@ -1,7 +1,7 @@
 /* A chunk of multiply-adds on the matrix unit. One instruction has a warp add four steps' terms to
  * 16 by 8 results. A thread supplies the factors of one step, which need not be those of its own
  * results; its results lie as frame.c has placed them. */
-#include "kernel/plan/tensor.h"
+#include "kernel/plan/staging/tensor.h"
 
 #include "ir/intrinsic.h"
 #include "kernel/passes/builder.h"

@@ -2,8 +2,10 @@
 
 #include "ir/build.h"
 #include "kernel/gpu.h"
-#include "kernel/plan/tile.h"
+#include "kernel/plan/alignment.h"
+#include "support/integer.h"
 
+/* Each takes registers for all the passes that are loaded ahead. */
 enum { MAX_STREAMS = 6 };
 
 static bool is_address_of(const struct ir_expr *expr, void *place)
@@ -11,8 +13,8 @@ static bool is_address_of(const struct ir_expr *expr, void *place)
     return expr->kind == IR_ADDRESS && ir_equal(expr->operands[0], place);
 }
 
-static bool gather(const struct form *form, const ir_block *statements,
-                   const struct ir_array *array, struct batched_array *batch)
+static bool find_batch(const struct form *form, const ir_block *statements,
+                       const struct ir_array *array, struct batched_array *batch)
 {
     const struct access *first = NULL;
     bool overwrites = false;
@@ -38,6 +40,7 @@ static bool gather(const struct form *form, const ir_block *statements,
            is_stable(form->accesses, ir_address(form->arena, batch->access->place));
 }
 
+/* The condition under which `run` iterations of the loop make the access as one, or null. */
 static const struct ir_expr *wide_condition(const struct form *form, const struct access *access,
                                             const struct ir_stmt *loop, int run)
 {
@@ -49,9 +52,8 @@ static const struct ir_expr *wide_condition(const struct form *form, const struc
     if (bytes < 4 || !exact || !stride_along(form, access, loop, &stride) ||
         !poly_equal(stride, poly_constant(arena, access->size)))
         return NULL;
-    const struct ir_expr *aligned =
-        aligned_along(form, access, bytes < WIDEST_ACCESS ? (int)bytes : WIDEST_ACCESS,
-                      &(loop_list){.items = &loop, .count = 1}, &lag);
+    const struct ir_expr *aligned = aligned_along(form, access, (int)min_of(bytes, WIDEST_ACCESS),
+                                                  &(loop_list){.items = &loop, .count = 1}, &lag);
     return aligned && !lag ? ir_binary(arena, IR_AND, exact, aligned) : NULL;
 }
 
@@ -60,7 +62,7 @@ batch_list find_batches(const struct form *form, const ir_block *statements, int
     batch_list batches = {0};
     VEC_EACH (array, form->loop->arrays) {
         struct batched_array batch = {0};
-        if (array_is_reduced(form->loop, *array) || !gather(form, statements, *array, &batch) ||
+        if (array_is_reduced(form->loop, *array) || !find_batch(form, statements, *array, &batch) ||
             !poly_mentions(batch.access->offset, form_axis_index(form, axis)))
             continue;
         if (axis == X && run > 1)
@@ -70,7 +72,7 @@ batch_list find_batches(const struct form *form, const ir_block *statements, int
     return batches;
 }
 
-static bool names_loaded(const struct ir_expr *expr, void *loop)
+static bool is_declared_in_loop(const struct ir_expr *expr, void *loop)
 {
     const struct ir_stmt *stmt = loop;
     return expr->kind == IR_VAR && ir_declares(&stmt->body, expr->var);
@@ -93,7 +95,7 @@ stream_list find_streams(const struct form *form, const struct ir_stmt *loop)
             !stride_along(form, access, loop, &stride) || !stride.terms.count ||
             !poly_divide(arena, stride, access->size, &stride) ||
             !is_stable(form->accesses, address) || is_packed(access) ||
-            ir_any_expr(address, names_loaded, (void *)loop))
+            ir_any_expr(address, is_declared_in_loop, (void *)loop))
             continue;
         bool is_repeat = false;
         VEC_EACH (other, streams)

@@ -23,8 +23,7 @@ struct stream {
     const struct access *access;
     const struct ir_expr *stride;    /* In elements. */
     const struct ir_expr *is_linear; /* Under which it has that stride. */
-    const struct ir_expr
-        *aligned; /* Under which neighbouring passes make one wide read; or null. */
+    const struct ir_expr *aligned;   /* Under which several passes make one read; or null. */
 };
 
 typedef VEC(struct stream) stream_list;

@@ -1,12 +1,20 @@
-/* Plans for light bodies, whose speed is memory's: each thread does several iterations, so that
- * more bytes are in flight, accesses are wide, and a stencil's neighbours are loaded once. */
+#include "kernel/plan/coarsened.h"
+
 #include "ir/build.h"
 #include "kernel/plan/batch.h"
 #include "kernel/plan/cost.h"
+#include "kernel/plan/reductions.h"
+#include "support/integer.h"
 
 #include <stdlib.h>
 
-enum { MAX_LIGHT_WORK = 120, MIN_BLOCKS = 400 };
+enum {
+    MAX_LIGHT_WORK = 120, /* As work_of counts. A heavier body hides its own latency. */
+    MIN_BLOCKS = 400,     /* For each 100 units. A smaller grid needs all its threads. */
+    FEW_COPIES = 4,
+    MANY_COPIES = 8,
+    MIN_BUSY_THREADS = 16, /* Along x, in a block whose copies lie along x too. */
+};
 
 static bool has_unknown_length(struct ir_stmt *stmt, void *form)
 {
@@ -28,7 +36,7 @@ int wide_run(const struct form *form)
     struct poly stride;
     VEC_EACH (access, form->accesses->list)
         if (stride_along(form, access, x, &stride) && stride.terms.count)
-            widest = access->size > widest ? access->size : widest;
+            widest = max_of(widest, access->size);
     if (!widest || widest > WIDEST_ACCESS / 2)
         return 0;
     const int run = (int)(WIDEST_ACCESS / widest);
@@ -57,6 +65,7 @@ static bool has_large_records(const struct form *form)
 static struct plan coarsened_plan(const struct planner *planner, const char *role, int axis,
                                   int copies)
 {
+    /* The block, by the number of levels, where copies do not lie along x. */
     static const int threads[AXES][AXES] = {{0, 0, 0}, {256, 1, 1}, {64, 4, 1}};
     const struct form *form = planner->form;
     const int levels = form->grid.levels.count;
@@ -65,11 +74,12 @@ static struct plan coarsened_plan(const struct planner *planner, const char *rol
     plan.batch_axis = axis;
     plan.axes[axis].copies = plan.axes[axis].run = copies;
     for (int each = 0; each < AXES && axis != X && !form->loop->has_block_clause; each++)
-        plan.axes[each].threads = threads[levels < AXES ? levels - 1 : AXES - 1][each];
+        plan.axes[each].threads = threads[min_of(levels, AXES) - 1][each];
     fit_block_to_sections(planner, &plan);
     if (levels > 1) {
-        plan_assume(&plan, ir_binary_int(form->arena, IR_GE, axis_count(form, X),
-                                         axis == X ? 16 * copies : plan.axes[X].threads));
+        plan_assume(&plan,
+                    ir_binary_int(form->arena, IR_GE, axis_count(form, X),
+                                  axis == X ? MIN_BUSY_THREADS * copies : plan.axes[X].threads));
         plan_assume(&plan,
                     ir_binary_int(form->arena, IR_GE, axis_count(form, axis), 2 * (int64_t)copies));
     }
@@ -91,9 +101,10 @@ void plan_coarsened(struct planner *planner)
     }
     if (levels > 1)
         VEC_PUSH(planner->arena, planner->plans,
-                 coarsened_plan(planner, "coarse", levels == AXES ? Z : Y, 8));
+                 coarsened_plan(planner, "coarse", levels == AXES ? Z : Y, MANY_COPIES));
     if (levels == 1) {
-        struct plan dealt = coarsened_plan(planner, "coarse", X, run > 4 ? 8 : 4);
+        struct plan dealt =
+            coarsened_plan(planner, "coarse", X, run > FEW_COPIES ? MANY_COPIES : FEW_COPIES);
         dealt.axes[X].run = 1;
         VEC_PUSH(planner->arena, planner->plans, dealt);
     }

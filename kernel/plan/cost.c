@@ -1,17 +1,23 @@
 #include "kernel/plan/cost.h"
 
+#include "support/integer.h"
 #include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const double CALL = 8, UNKNOWN_TRIPS = 8;
-static const double WIDE_SHARED_WORD = 1.5, SHARED_READ = 3;
-static const double CACHED_READ = 6, SCATTERED_READ = 40, TILE_LOAD = 14, BARRIER = 60;
+static const double CALL = 8;          /* Of a math function, a quotient or a remainder. */
+static const double PRODUCT = 0.25;    /* Most are fused with a sum. */
+static const double UNKNOWN_TRIPS = 8; /* What a loop of unknown length counts as. */
+static const double SHARED_READ = 3, WIDE_SHARED_WORD = 1.5; /* Alone, and in a wide read. */
+static const double CACHED_READ = 6, SCATTERED_READ = 40;    /* Of an element that is not staged. */
+static const double TILE_LOAD = 14;                          /* Of a word, into shared memory. */
+static const double BARRIER = 60;
 static const double EXPOSED_LATENCY = 150; /* Of a chunk that is not loaded ahead. */
 enum {
     MAX_GROUP_WORK = 1400, /* Of the steps of a chunk that are unrolled together, for all copies. */
     MAX_UNROLLING = 16,
+    MOST_COUNTED_WORDS = 1024, /* Far more than any thread has registers. */
 };
 
 static double expr_work(const struct ir_expr *expr)
@@ -23,7 +29,7 @@ static double expr_work(const struct ir_expr *expr)
         (expr->kind == IR_BINARY && (expr->op == IR_DIV || expr->op == IR_MOD)))
         work = CALL;
     else if (expr->kind == IR_BINARY || expr->kind == IR_SELECT)
-        work = expr->kind == IR_BINARY && expr->op == IR_MUL ? 0.25 : 1; /* Most are fused. */
+        work = expr->kind == IR_BINARY && expr->op == IR_MUL ? PRODUCT : 1;
     for (int at = 0; at < expr->operand_count; at++)
         work += expr_work(expr->operands[at]);
     return work;
@@ -74,35 +80,6 @@ bool is_scattered(const struct form *form, const struct access *access)
     int64_t bytes;
     return !constant_stride_along(form, access, form_x_loop(form), &bytes) ||
            llabs(bytes) > SECTOR_BYTES;
-}
-
-const ir_block *stage_body(const struct form *form, const struct stage *stage)
-{
-    return stage->loop ? &stage->loop->body : form->grid.body;
-}
-
-int64_t stage_bytes(const struct stage *stage)
-{
-    int64_t bytes = 0;
-    VEC_EACH (tile, stage->tiles)
-        if (!tile->is_table)
-            bytes += tile->volume * tile->type->size *
-                     (tile_term_of(tile, CHUNKED) ? stage->buffers : 1);
-    return bytes;
-}
-
-const struct tile_member *staged_member(const struct stage *stage, const struct ir_expr *place,
-                                        const struct tile **tile)
-{
-    VEC_EACH (each, stage->tiles) {
-        VEC_EACH (member, each->members) {
-            if (member->access->place == place) {
-                *tile = each;
-                return member;
-            }
-        }
-    }
-    return NULL;
 }
 
 int stage_unrolling(const struct plan *plan, const struct stage *stage)
@@ -172,7 +149,7 @@ double stage_cost(const struct plan *plan, const struct stage *stage)
                 (double)tile_elements(tile) / stage->chunk / threads / copies;
     }
     const struct tile *tile;
-    const int64_t row_length = (int64_t)plan->axes[X].threads * plan->axes[X].copies;
+    const int64_t row_length = plan_span(plan, X);
     VEC_EACH (access, form->accesses->list) {
         if (staged_member(stage, access->place, &tile) || !block_holds(body, access))
             continue;
@@ -209,7 +186,6 @@ int words_per_copy(const struct form *form, const struct stage *stage)
 {
     struct carried carried = {.form = form, .stage = stage};
     ir_any_stmt(form->grid.body, count_carried, &carried);
-    return !carried.has_reached || !carried.words
-               ? 1
-               : (int)(carried.words < 1024 ? carried.words : 1024);
+    return !carried.has_reached || !carried.words ? 1
+                                                  : (int)min_of(carried.words, MOST_COUNTED_WORDS);
 }

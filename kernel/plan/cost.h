@@ -21,10 +21,4 @@ int stage_unrolling(const struct plan *plan, const struct stage *stage);
 /* The 32-bit registers that each copy keeps through a stage. */
 int words_per_copy(const struct form *form, const struct stage *stage);
 
-const ir_block *stage_body(const struct form *form, const struct stage *stage);
-int64_t stage_bytes(const struct stage *stage);
-/* The member of one of the stage's tiles that the place is, or null. */
-const struct tile_member *staged_member(const struct stage *stage, const struct ir_expr *place,
-                                        const struct tile **tile);
-
 #endif

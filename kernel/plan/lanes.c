@@ -1,14 +1,17 @@
 #include "kernel/plan/lanes.h"
 
 #include "kernel/plan/cost.h"
-#include "kernel/plan/sites.h"
+#include "kernel/plan/staging/sites.h"
 
 #include <stdlib.h>
 
+/* A shorter loop would not pay for joining the lanes' results. */
 enum { MIN_SPREAD_TRIPS = 16 };
 
+/* ---- What a loop carries from pass to pass */
+
 /* Without conversions that a reordering of the sum may move. */
-static const struct ir_expr *uncast(const struct ir_expr *expr, const struct ir_type *sum)
+static const struct ir_expr *without_casts(const struct ir_expr *expr, const struct ir_type *sum)
 {
     while (expr->kind == IR_CAST && expr->type->kind == sum->kind &&
            expr->type->size >= sum->size && expr->operands[0]->type->kind == sum->kind &&
@@ -18,10 +21,10 @@ static const struct ir_expr *uncast(const struct ir_expr *expr, const struct ir_
 }
 
 /* Whether the value is var joined by one operator with terms that do not mention it. */
-static bool joins(const struct ir_expr *value, const struct ir_var *var, enum ir_op op)
+static bool is_accumulation(const struct ir_expr *value, const struct ir_var *var, enum ir_op op)
 {
     if (op != IR_MIN && op != IR_MAX)
-        value = uncast(value, var->type);
+        value = without_casts(value, var->type);
     if (value->kind != IR_BINARY)
         return ir_is_var(value, var);
     const bool in_left = ir_mentions(value->operands[0], var),
@@ -29,7 +32,7 @@ static bool joins(const struct ir_expr *value, const struct ir_var *var, enum ir
     if (in_left == in_right ||
         (value->op != op && !(op == IR_ADD && value->op == IR_SUB && in_left)))
         return false;
-    return joins(value->operands[in_right], var, op);
+    return is_accumulation(value->operands[in_right], var, op);
 }
 
 /* Whether `condition ? taken : var` keeps the greater or the lesser. */
@@ -52,7 +55,7 @@ static bool only_accumulates(const ir_block *block, const struct ir_var *var, en
                              *inner = stmt->body.count == 1 ? stmt->body.items[0] : NULL;
         const struct ir_expr *value = stmt->value;
         if (stmt->kind == IR_ASSIGN && ir_is_var(stmt->target, var) &&
-            (joins(value, var, op) ||
+            (is_accumulation(value, var, op) ||
              (value->kind == IR_SELECT && ir_is_var(value->operands[2], var) &&
               picks_extreme(value->operands[0], value->operands[1], var, op))))
             continue;
@@ -88,12 +91,7 @@ static bool add_accumulator(const struct form *form, struct spread_loop *spread,
     return false;
 }
 
-static bool writes_through_pointer(struct ir_stmt *stmt, void *context)
-{
-    (void)context;
-    return stmt->target && !ir_place_var(stmt->target);
-}
-
+/* False if the loop changes an earlier local that is neither an accumulator nor a temporary. */
 static bool find_accumulators(const struct form *form, int position, struct spread_loop *spread)
 {
     const ir_block *body = form->grid.body, *inner = &spread->loop->body;
@@ -110,13 +108,16 @@ static bool find_accumulators(const struct form *form, int position, struct spre
     return true;
 }
 
+/* ---- What it does to memory */
+
+/* The statement of the grid's body that is a loop around the access, or null. */
 static const struct ir_stmt *outer_loop_of(const struct form *form, const struct access *access)
 {
     const int depth = form->grid.levels.count;
     return access->loops.count > depth ? access->loops.items[depth] : NULL;
 }
 
-static bool is_spread(const struct lanes *lanes, const struct ir_stmt *stmt)
+bool is_spread(const struct lanes *lanes, const struct ir_stmt *stmt)
 {
     VEC_EACH (spread, lanes->loops)
         if (spread->loop == stmt)
@@ -151,6 +152,7 @@ static bool writes_stay_in_lane(const struct form *form, const struct lanes *lan
     return true;
 }
 
+/* Lanes do not wait for each other, so none may read what another writes. */
 static bool memory_allows(const struct form *form, const struct lanes *lanes)
 {
     const ir_block *body = form->grid.body;
@@ -172,6 +174,15 @@ static bool memory_allows(const struct form *form, const struct lanes *lanes)
     return true;
 }
 
+/* ---- The statements that all lanes run */
+
+static bool writes_through_pointer(struct ir_stmt *stmt, void *context)
+{
+    (void)context;
+    return stmt->target && !ir_place_var(stmt->target);
+}
+
+/* Whether the loop's lanes start the variable from an identity, and so do not need its value. */
 static bool starts_afresh(const struct lanes *lanes, const struct ir_stmt *loop,
                           const struct ir_var *var)
 {
@@ -183,8 +194,8 @@ static bool starts_afresh(const struct lanes *lanes, const struct ir_stmt *loop,
 }
 
 /* Whether a later statement that all lanes run needs what the one at `position` leaves in `var`. */
-static bool is_needed(const struct form *form, const struct lanes *lanes, int position,
-                      const struct ir_var *var)
+static bool is_needed_by_all_lanes(const struct form *form, const struct lanes *lanes, int position,
+                                   const struct ir_var *var)
 {
     const ir_block *body = form->grid.body;
     for (int later = position + 1; later < body->count; later++) {
@@ -216,7 +227,7 @@ static bool find_common_statements(const struct form *form, struct lanes *lanes)
             const struct ir_stmt *declaration = body->items[earlier];
             all_run[at] |= declaration->kind == IR_DECLARE &&
                            (earlier == at || ir_may_change(&alone, declaration->var)) &&
-                           is_needed(form, lanes, at, declaration->var);
+                           is_needed_by_all_lanes(form, lanes, at, declaration->var);
         }
         if (all_run[at] && (ir_any_stmt(&alone, writes_through_pointer, NULL) ||
                             ir_any_stmt(&alone, changes_running_result, (void *)form)))
@@ -224,6 +235,8 @@ static bool find_common_statements(const struct form *form, struct lanes *lanes)
     }
     return true;
 }
+
+/* ---- The whole */
 
 /* Whether neighbouring passes are closer in memory than neighbouring iterations. */
 static bool runs_along_memory(const struct form *form, const struct lanes *lanes)

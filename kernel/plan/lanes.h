@@ -29,10 +29,12 @@ struct lanes {
     const bool *all_lanes_run;     /* For each statement of the grid's body. */
     bool are_neighbours;           /* In a warp, since the loops run along memory. */
     bool share_elements; /* One may write what another touches, so all must deal passes alike. */
-    int count;
+    int count;           /* For each iteration. */
 };
 
 /* Leaves `count` to the planner. */
 struct lanes find_lanes(const struct form *form);
+/* Whether the lanes share this statement. */
+bool is_spread(const struct lanes *lanes, const struct ir_stmt *stmt);
 
 #endif

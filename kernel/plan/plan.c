@@ -1,27 +1,6 @@
 #include "kernel/plan/plan.h"
 
 #include "ir/build.h"
-#include "kernel/form/sequence.h"
-
-#include <string.h>
-
-/* What every CUDA GPU gives a block without being asked. */
-enum { DEFAULT_SHARED_BYTES = 48 * 1024 };
-/* Planning compares accesses in pairs, and so long a body leaves no registers for copies of it. */
-enum { MOST_PLANNED_ACCESSES = 2000 };
-
-struct plan simple_plan(const struct planner *planner, const char *role)
-{
-    struct plan plan = {.form = planner->form,
-                        .role = role,
-                        .disjoint = true,
-                        .assumes = planner->form->assumes,
-                        .batch_axis = -1,
-                        .lanes.count = 1};
-    for (int axis = 0; axis < AXES; axis++)
-        plan.axes[axis] = (struct axis_plan){.copies = 1, .run = 1};
-    return plan;
-}
 
 static bool has_conjunct(const struct ir_expr *conjunction, const struct ir_expr *condition)
 {
@@ -41,18 +20,6 @@ void plan_assume(struct plan *plan, const struct ir_expr *condition)
     }
 }
 
-void plan_remark(struct planner *planner, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    const char *remark = arena_vformat(planner->arena, format, values);
-    va_end(values);
-    VEC_EACH (said, *planner->remarks)
-        if (!strcmp(*said, remark))
-            return;
-    VEC_PUSH(planner->arena, *planner->remarks, remark);
-}
-
 int plan_threads(const struct plan *plan)
 {
     const int threads = plan->axes[X].threads * plan->axes[Y].threads * plan->axes[Z].threads;
@@ -64,69 +31,58 @@ int plan_copies(const struct plan *plan)
     return plan->axes[X].copies * plan->axes[Y].copies * plan->axes[Z].copies;
 }
 
-static void plan_optimised(struct planner *planner, const struct form *form)
+int plan_span(const struct plan *plan, int axis)
 {
-    planner->form = form;
-    const int earlier_plans = planner->plans.count;
-    plan_staged(planner);
-    if (form->is_only_for_tiles && planner->plans.count == earlier_plans)
-        return;
-    VEC_EACH (note, form->notes)
-        plan_remark(planner, "%s", *note);
-    if (form->is_only_for_tiles)
-        return;
-    plan_spread(planner);
-    plan_coarsened(planner);
-    /* Knowing that arrays are disjoint lets the device keep loads in registers and read-only
-     * caches. */
-    if (form->notes.count || has_section(form) ||
-        (form->loop->arrays.count > 1 && ir_has_stmt(form->grid.body, IR_FOR)))
-        VEC_PUSH(planner->arena, planner->plans, simple_plan(planner, "disjoint"));
+    return plan->axes[axis].threads * plan->axes[axis].copies;
 }
 
-struct planner new_planner(const struct form *form, const struct kernel_options *options,
-                           string_list *remarks)
+bool plan_has_product(const struct plan *plan)
 {
-    const int64_t allowed = options->shared_bytes;
-    return (struct planner){.arena = form->arena,
-                            .form = form,
-                            .options = options,
-                            .remarks = remarks,
-                            .shared_bytes = allowed < 0 || allowed > DEFAULT_SHARED_BYTES
-                                                ? DEFAULT_SHARED_BYTES
-                                                : allowed};
+    return plan->stages.count && plan->stages.items[0].product;
 }
 
-plan_list plan_loop(const struct form *plain, const struct kernel_options *options,
-                    string_list *remarks)
+const ir_block *stage_body(const struct form *form, const struct stage *stage)
 {
-    struct planner planner = new_planner(plain, options, remarks);
-    form_list forms = {0};
-    if (options->direct)
-        plan_remark(&planner, "nothing is staged or coarsened: --direct");
-    else if (ir_has_stmt(plain->grid.body, IR_EFFECT))
-        plan_remark(&planner, "nothing is staged or coarsened: the loop prints or asserts");
-    else if (plain->accesses->list.count > MOST_PLANNED_ACCESSES)
-        plan_remark(&planner, "nothing is staged or coarsened: the loop has over %d accesses",
-                    MOST_PLANNED_ACCESSES);
-    else
-        forms = optimised_forms(plain);
-    VEC_EACH (form, forms)
-        plan_optimised(&planner, *form);
+    return stage->loop ? &stage->loop->body : form->grid.body;
+}
 
-    planner.form = forms.count ? in_place_form(plain) : NULL;
-    if (planner.form) {
-        struct plan in_place = simple_plan(&planner, "in_place");
-        in_place.disjoint = false;
-        in_place.is_in_place = true;
-        VEC_PUSH(planner.arena, planner.plans, in_place);
+int64_t stage_bytes(const struct stage *stage)
+{
+    int64_t bytes = 0;
+    VEC_EACH (tile, stage->tiles)
+        if (!tile->is_table)
+            bytes += tile->volume * tile->type->size *
+                     (tile_term_of(tile, CHUNKED) ? stage->buffers : 1);
+    return bytes;
+}
+
+int64_t plan_staged_bytes(const struct plan *plan)
+{
+    int64_t bytes = 0;
+    VEC_EACH (stage, plan->stages)
+        bytes += stage_bytes(stage);
+    return bytes;
+}
+
+bool is_staged(const stage_list *stages, const struct ir_array *array)
+{
+    VEC_EACH (stage, *stages)
+        VEC_EACH (tile, stage->tiles)
+            if (tile->array == array)
+                return true;
+    return false;
+}
+
+const struct tile_member *staged_member(const struct stage *stage, const struct ir_expr *place,
+                                        const struct tile **tile)
+{
+    VEC_EACH (each, stage->tiles) {
+        VEC_EACH (member, each->members) {
+            if (member->access->place == place) {
+                *tile = each;
+                return member;
+            }
+        }
     }
-
-    planner.form = plain;
-    struct plan last = simple_plan(&planner, "plain");
-    last.disjoint = false;
-    VEC_PUSH(planner.arena, planner.plans, last);
-    VEC_EACH (plan, planner.plans)
-        plan_reductions(&planner, plan);
-    return planner.plans;
+    return NULL;
 }

@@ -1,10 +1,13 @@
-/* How a kernel reduces. Atomics are used only where their order cannot show in the result, so a
- * floating-point sum has the same bits on every run. */
-#include "ir/build.h"
-#include "kernel/plan/cost.h"
-#include "rt/mc_rt.h"
+#include "kernel/plan/reductions.h"
 
-enum { SECTION_BYTES = 32 * 1024 };
+#include "ir/build.h"
+#include "rt/mc_rt.h"
+#include "support/integer.h"
+
+enum {
+    SECTION_BYTES = 32 * 1024,  /* The most shared memory for a block's copies of its sections. */
+    MOST_SECTION_THREADS = 256, /* In a block whose threads each have such a copy. */
+};
 
 bool is_section_update(struct arena *arena, const struct ir_stmt *stmt,
                        const struct ir_expr **target, const struct ir_expr **value)
@@ -55,7 +58,12 @@ const struct ir_type *widest_partial(const struct form *form, bool with_sections
 int64_t reduction_bytes(const struct form *form, int threads)
 {
     const struct ir_type *widest = widest_partial(form, false);
-    return widest ? (widest->size * threads + 15) / 16 * 16 : 0;
+    return widest ? round_up(widest->size * threads, WIDEST_ACCESS) : 0;
+}
+
+int64_t joining_bytes(int threads)
+{
+    return ir_u64.size * threads;
 }
 
 void fit_block_to_sections(const struct planner *planner, struct plan *plan)
@@ -72,8 +80,8 @@ void fit_block_to_sections(const struct planner *planner, struct plan *plan)
         bytes += length->integer * reduction->type->size;
         needs_order |= !may_be_atomic(form, reduction);
     }
-    for (int threads = 256; threads >= WARP_THREADS && needs_order && !form->loop->has_block_clause;
-         threads /= 2) {
+    for (int threads = MOST_SECTION_THREADS;
+         threads >= WARP_THREADS && needs_order && !form->loop->has_block_clause; threads /= 2) {
         if (bytes * threads <= SECTION_BYTES &&
             bytes * threads + reduction_bytes(form, threads) <= planner->shared_bytes) {
             plan->axes[X].threads = threads;
@@ -89,21 +97,20 @@ void plan_reductions(const struct planner *planner, struct plan *plan)
     const struct form *form = plan->form;
     struct reduction_plan *reductions = &plan->reductions;
     int64_t bytes =
-        planner->shared_bytes - (plan->lanes.count > 1 ? 8 * (int64_t)plan_threads(plan) : 0);
+        planner->shared_bytes - (plan->lanes.count > 1 ? joining_bytes(plan_threads(plan)) : 0);
     VEC_EACH (stage, plan->stages) /* A product leaves room for scalars alone. */
         bytes =
             stage->product ? reduction_bytes(form, plan_threads(plan)) : bytes - stage_bytes(stage);
     reductions->by_block = reduction_bytes(form, plan_threads(plan)) <= bytes;
-    reductions->combine_by_block = 8 * (int64_t)MC_COMBINE_THREADS <= planner->shared_bytes;
+    reductions->combine_by_block = joining_bytes(MC_COMBINE_THREADS) <= planner->shared_bytes;
     bytes -= reductions->by_block ? reduction_bytes(form, plan_threads(plan)) : 0;
 
     const int count = form->loop->reductions.count;
     int section_count = 0;
     VEC_EACH (reduction, form->loop->reductions)
         section_count += !reduction->partial;
-    const int64_t share =
-        (bytes < SECTION_BYTES ? bytes : SECTION_BYTES) / (section_count ? section_count : 1);
-    reductions->section_bytes = (int)(share / 16 * 16);
+    const int64_t share = min_of(bytes, SECTION_BYTES) / max_of(section_count, 1);
+    reductions->section_bytes = (int)(share / WIDEST_ACCESS * WIDEST_ACCESS);
     reductions->sections = NEW_ARRAY(form->arena, enum section_method, count);
     for (int at = 0; at < count; at++) {
         const struct ir_reduction *reduction = &form->loop->reductions.items[at];
@@ -115,7 +122,7 @@ void plan_reductions(const struct planner *planner, struct plan *plan)
         const struct ir_expr *fits =
             ir_binary_int(form->arena, IR_LE, reduction->length,
                           reductions->section_bytes / reduction->type->size);
-        const bool is_shared = plan->disjoint && share >= 16 && !ir_is_int(fits, false);
+        const bool is_shared = plan->disjoint && share >= WIDEST_ACCESS && !ir_is_int(fits, false);
         reductions->sections[at] = is_shared ? SECTION_PER_BLOCK : SECTION_ATOMIC;
         if (is_shared)
             plan_assume(plan, fits);

@@ -1,10 +1,25 @@
-/* Plans that spread inner loops over lanes: as many as the loop is long and the device is idle. */
+#include "kernel/plan/spread.h"
+
 #include "analysis/range.h"
 #include "ir/build.h"
 #include "kernel/plan/batch.h"
 #include "kernel/plan/plan.h"
+#include "kernel/plan/reductions.h"
 
-enum { SPREAD_THREADS = 256, FEW_ITERATIONS = 1 << 16 };
+enum {
+    SPREAD_THREADS = 256,
+    FEW_LANES = 8, /* The most for a loop whose length the launch cannot bound. */
+    MIN_WARP_BLOCKS =
+        400, /* For each 100 units. With fewer, a block for each iteration is better. */
+    /* Lanes that are not neighbours in memory pay only where the grid cannot fill the device. */
+    SMALL_GRID = 1 << 16,
+};
+
+/* One way to spread a loop, and the launches that it is for. */
+struct tier {
+    int lanes, min_trips, min_blocks_per_100_units;
+    bool widens;
+};
 
 bool can_widen(const struct form *form, const struct lanes *lanes)
 {
@@ -20,28 +35,27 @@ bool spread_plan(const struct planner *planner, struct plan *plan, const struct 
     plan->axes[X].threads = threads / count;
     plan->axes[Y].threads = plan->axes[Z].threads = 1;
     /* OpenCL has lanes meet in shared memory. */
-    return 8 * (int64_t)threads + reduction_bytes(plan->form, threads) <= planner->shared_bytes;
+    return joining_bytes(threads) + reduction_bytes(plan->form, threads) <= planner->shared_bytes;
 }
 
-static void add_plan(struct planner *planner, struct lanes lanes, int count, int min_trips,
-                     int min_blocks, bool widens)
+static void add_plan(struct planner *planner, struct lanes lanes, struct tier tier)
 {
     struct arena *arena = planner->arena;
     const struct form *form = planner->form;
     struct plan plan = simple_plan(planner, "spread");
-    if (!spread_plan(planner, &plan, &lanes, count,
+    if (!spread_plan(planner, &plan, &lanes, tier.lanes,
                      lanes.are_neighbours ? SPREAD_THREADS : MAX_BLOCK_THREADS))
         return;
-    plan.widens = widens;
-    plan.min_blocks_per_100_units = min_blocks;
+    plan.widens = tier.widens;
+    plan.min_blocks_per_100_units = tier.min_blocks_per_100_units;
     struct range trips;
     if (trip_range(form->accesses, lanes.loops.items[0].loop, &trips))
-        plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high, min_trips));
-    else if (count > 8)
+        plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high, tier.min_trips));
+    else if (tier.lanes > FEW_LANES)
         return;
     plan_assume(&plan, ir_binary_int(arena, IR_GE, axis_count(form, X), plan.axes[X].threads / 4));
     if (!lanes.are_neighbours)
-        plan_assume(&plan, ir_binary_int(arena, IR_LE, grid_iterations(form), FEW_ITERATIONS));
+        plan_assume(&plan, ir_binary_int(arena, IR_LE, grid_iterations(form), SMALL_GRID));
     VEC_PUSH(arena, planner->plans, plan);
 }
 
@@ -50,13 +64,17 @@ void plan_spread(struct planner *planner)
     const struct lanes lanes = find_lanes(planner->form);
     if (!lanes.loops.count || planner->form->loop->has_block_clause)
         return;
-    if (lanes.are_neighbours) {
-        if (can_widen(planner->form, &lanes))
-            add_plan(planner, lanes, WARP_THREADS, 16 * WARP_THREADS, 400, true);
-        add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 400, false);
-        add_plan(planner, lanes, SPREAD_THREADS, 2 * SPREAD_THREADS, 0, false);
-        add_plan(planner, lanes, 8, 12, 0, false);
-    } else {
-        add_plan(planner, lanes, WARP_THREADS, 4 * WARP_THREADS, 0, false);
+    if (!lanes.are_neighbours) {
+        add_plan(planner, lanes, (struct tier){WARP_THREADS, .min_trips = 4 * WARP_THREADS});
+        return;
     }
+    static const struct tier tiers[] = {
+        {WARP_THREADS, .min_trips = 16 * WARP_THREADS, MIN_WARP_BLOCKS, .widens = true},
+        {WARP_THREADS, .min_trips = 4 * WARP_THREADS, MIN_WARP_BLOCKS},
+        {SPREAD_THREADS, .min_trips = 2 * SPREAD_THREADS},
+        {FEW_LANES, .min_trips = 3 * FEW_LANES / 2},
+    };
+    for (int at = 0; at < COUNT_OF(tiers); at++)
+        if (!tiers[at].widens || can_widen(planner->form, &lanes))
+            add_plan(planner, lanes, tiers[at]);
 }

@@ -6,15 +6,15 @@
 #include "analysis/range.h"
 #include "kernel/plan/cost.h"
 #include "kernel/plan/settings/space.h"
-#include "kernel/plan/sites.h"
+#include "kernel/plan/staging/sites.h"
 
 #include <math.h>
 
 /* What stands in for a number that the sample does not give. */
 enum { USUAL_COUNT = 4096, USUAL_TRIPS = 64, USUAL_UNITS = 100 };
 
-static const double UNIT_THREADS = 2048, UNIT_BLOCKS = 32, UNIT_REGISTERS = 65536,
-                    UNIT_SHARED_BYTES = 220 * 1024;
+/* What one unit has room for. */
+static const double UNIT_BLOCKS = 32, UNIT_REGISTERS = 65536, UNIT_SHARED_BYTES = 220 * 1024;
 static const double THREAD_REGISTERS = 28; /* Besides those of its copies. */
 
 static const double STREAMED_BYTE = 11, CACHE_LINE = 4, THREAD_START = 24, LANE_JOIN = 10,
@@ -26,8 +26,8 @@ static const double STARVED_THREADS = 40, STARVED_BYTES = 8192;
 static const double DEEPEST_LOADS = 8; /* That one thread has on their way. */
 
 /* Shares of the time that are lost: while the last wave of blocks thins out; for each halving of a
- * warp's rows; and for each of the faults that count_faults knows. */
-static const double TAIL_LOSS = 0.08, NARROW_LOSS = 0.04, FAULT_LOSS = 0.07;
+ * warp's rows; and for each of the drawbacks that count_drawbacks knows. */
+static const double TAIL_LOSS = 0.08, NARROW_LOSS = 0.04, DRAWBACK_LOSS = 0.07;
 
 struct estimator {
     const struct plan *plan;
@@ -53,7 +53,7 @@ static double count_blocks(const struct estimator *estimator)
         double tile = 1;
         for (int axis = 0; axis < AXES; axis++)
             if (form->axis_level[axis] == level)
-                tile = estimator->plan->axes[axis].threads * estimator->plan->axes[axis].copies;
+                tile = plan_span(estimator->plan, axis);
         blocks *=
             ceil(fmax((double)sampled(estimator->sample, form, count, USUAL_COUNT), 1) / tile);
     }
@@ -70,7 +70,7 @@ static double resident_blocks(const struct plan *plan)
     const double threads = plan_threads(plan);
     const double registers = THREAD_REGISTERS + 1.5 * words * (plan_copies(plan) - 1);
     return fmax(
-        floor(fmin(fmin(UNIT_BLOCKS, UNIT_THREADS / threads),
+        floor(fmin(fmin(UNIT_BLOCKS, FULL_UNIT_THREADS / threads),
                    fmin(UNIT_REGISTERS / (threads * registers), UNIT_SHARED_BYTES / bytes))),
         1);
 }
@@ -108,9 +108,9 @@ static double lines_of(const struct plan *plan, const struct access *access)
     const bool is_inner = access->loops.count > form->grid.levels.count;
     if (plan->lanes.are_neighbours && is_inner)
         return fmax((double)WARP_THREADS / plan->lanes.count, 1);
-    const double abreast = fmin(plan->axes[X].threads, WARP_THREADS);
-    return is_scattered(form, access) || has_own_range(form, access) ? abreast
-                                                                     : WARP_THREADS / abreast;
+    const double side_by_side = fmin(plan->axes[X].threads, WARP_THREADS);
+    return is_scattered(form, access) || has_own_range(form, access) ? side_by_side
+                                                                     : WARP_THREADS / side_by_side;
 }
 
 static double unstaged_cost(const struct estimator *estimator)
@@ -184,14 +184,14 @@ static struct traffic find_traffic(const struct estimator *estimator)
 
 /* ---- The whole */
 
-static int count_faults(const struct plan *plan)
+static int count_drawbacks(const struct plan *plan)
 {
-    const bool is_staged = plan->stages.count, is_line = plan->form->grid.levels.count == 1;
-    const bool cannot_load_ahead = is_staged && !plan->stages.items[0].loop;
+    const bool has_stages = plan->stages.count, is_line = plan->form->grid.levels.count == 1;
+    const bool cannot_load_ahead = has_stages && !plan->stages.items[0].loop;
     const bool has_too_many_copies =
-        (is_staged ? plan->axes[X].copies : plan_copies(plan)) > DEEPEST_LOADS;
+        (has_stages ? plan->axes[X].copies : plan_copies(plan)) > DEEPEST_LOADS;
     const bool copies_share_nothing =
-        !is_staged && !is_line && !plan->widens && plan->batch_axis == X;
+        !has_stages && !is_line && !plan->widens && plan->batch_axis == X;
     return cannot_load_ahead + has_too_many_copies + copies_share_nothing;
 }
 
@@ -217,5 +217,5 @@ double estimate_plan(const struct plan *plan, const struct sample *sample)
         log2(WARP_THREADS / fmin(plan->axes[X].threads * plan->lanes.count, WARP_THREADS));
     const double joining = plan->form->loop->reductions.count ? starts * PARTIAL_RESULT : 0;
     return (time + joining) * (1 + TAIL_LOSS * resident / starts) * (1 + NARROW_LOSS * halvings) *
-           (1 + FAULT_LOSS * count_faults(plan));
+           (1 + DRAWBACK_LOSS * count_drawbacks(plan));
 }

@@ -1,5 +1,4 @@
 /* Lists a loop's settings: every number a power of two, in the range where one has ever won. */
-#include "kernel/plan/cost.h"
 #include "kernel/plan/settings/space.h"
 
 #include <math.h>
@@ -12,7 +11,8 @@ enum { MOST_KEPT = 300, FEWEST_KEPT = 8 };
  * win. */
 static const double HOPELESS = 2.5;
 
-enum { FEWEST_ABREAST = 8, DEEPEST_BLOCK = 4 };
+/* The least that a block has along x, and the most along z. */
+enum { NARROWEST_BLOCK = 8, DEEPEST_BLOCK = 4 };
 
 /* A CPU has few registers, and its OpenCL takes minutes to compile a large register tile. */
 enum { MOST_CPU_COPIES = 8 };
@@ -26,11 +26,9 @@ struct lister {
 
 static bool suits_device(const struct lister *lister, const struct plan *plan)
 {
-    int64_t bytes = 0;
-    VEC_EACH (stage, plan->stages)
-        bytes += stage_bytes(stage);
-    const bool needs_cuda = bytes > lister->space->scopes[0].planner.shared_bytes ||
-                            (plan->stages.count && plan->stages.items[0].product);
+    const bool needs_cuda =
+        plan_staged_bytes(plan) > lister->space->scopes[0].planner.shared_bytes ||
+        plan_has_product(plan);
     return (lister->sample->is_cuda || !needs_cuda) &&
            (lister->sample->is_gpu || plan_copies(plan) <= MOST_CPU_COPIES);
 }
@@ -89,12 +87,12 @@ static void add_staged(struct lister *lister, struct setting setting)
 {
     const struct scope *scope = &lister->space->scopes[setting.restructured];
     setting.method = METHOD_STAGED;
-    if (scope->sites[1].count)
+    if (scope->sites.whole.count)
         add_either_width(lister, setting);
-    if (!scope->sites[0].count)
+    if (!scope->sites.chunked.count)
         return;
     const bool is_line = lister->form->grid.levels.count == 1;
-    const int64_t trips = constant_trips(lister->form, scope->sites[0].items[0].loop);
+    const int64_t trips = constant_trips(lister->form, scope->sites.chunked.items[0].loop);
     const int shortest = trips >= 0 && trips < 64 ? 4 : is_line ? 32 : 8;
     for (setting.chunk = shortest; setting.chunk <= (is_line ? MAX_SETTING_CHUNK : 64);
          setting.chunk *= 2) {
@@ -152,7 +150,7 @@ static void add_blocks(struct lister *lister, struct setting setting)
               most_z = form->axis_level[Z] < 0 ? 1 : DEEPEST_BLOCK;
     for (block[Z] = 1; block[Z] <= most_z; block[Z] *= 2)
         for (block[Y] = 1; block[Y] <= most_y; block[Y] *= 2)
-            for (block[X] = FEWEST_ABREAST; setting_threads(&setting) <= MAX_BLOCK_THREADS;
+            for (block[X] = NARROWEST_BLOCK; setting_threads(&setting) <= MAX_BLOCK_THREADS;
                  block[X] *= 2)
                 if (setting_threads(&setting) >= WARP_THREADS)
                     add_block(lister, setting);

@@ -1,13 +1,20 @@
 /* From a setting to its plan. A setting may come from a file, so nothing about it is trusted. */
-#include "ir/build.h"
 #include "kernel/form/sequence.h"
-#include "kernel/plan/search.h"
+#include "kernel/plan/coarsened.h"
+#include "kernel/plan/reductions.h"
 #include "kernel/plan/settings/space.h"
-#include "kernel/plan/sites.h"
-#include "kernel/plan/tensor.h"
+#include "kernel/plan/spread.h"
+#include "kernel/plan/staging/layout.h"
+#include "kernel/plan/staging/search.h"
+#include "kernel/plan/staging/sites.h"
+#include "kernel/plan/staging/staged.h"
+#include "kernel/plan/staging/tensor.h"
 #include "support/integer.h"
 
-enum { MAX_TILE_WORDS = 128, MAX_BLOCKS_PER_UNIT = 4096 };
+enum {
+    MAX_TILE_WORDS = 128, /* Half of the registers that a thread can have. */
+    MAX_BLOCKS_PER_UNIT = 4096,
+};
 
 struct space find_space(const struct form *plain, const struct kernel_options *options)
 {
@@ -18,11 +25,10 @@ struct space find_space(const struct form *plain, const struct kernel_options *o
     /* A setting can name the usual form, which is the last, and the one before it. */
     for (int at = 0; at < forms.count && at < COUNT_OF(space.scopes); at++) {
         const struct form *form = forms.items[forms.count - 1 - at];
-        space.scopes[at] =
-            (struct scope){.planner = new_planner(form, options, NULL),
-                           .sites = {find_sites(form, false), find_sites(form, true)},
-                           .lanes = find_lanes(form),
-                           .wide_run = wide_run(form)};
+        space.scopes[at] = (struct scope){.planner = new_planner(form, options, NULL),
+                                          .sites = find_sites(form),
+                                          .lanes = find_lanes(form),
+                                          .wide_run = wide_run(form)};
     }
     return space;
 }
@@ -74,7 +80,7 @@ static bool plan_direct(const struct scope *scope, const struct setting *setting
 }
 
 /* Two blocks of up to 256 threads, or one larger, keep their results in half a unit's registers. */
-static int tile_words(const struct plan *plan)
+static int most_tile_words(const struct plan *plan)
 {
     const int threads = plan_threads(plan), words = (threads > 256 ? 32 : 16) * 1024 / threads;
     return words < MAX_TILE_WORDS ? words : MAX_TILE_WORDS;
@@ -89,14 +95,14 @@ static bool has_sound_chunks(const struct setting *setting)
 static bool plan_tiles(const struct scope *scope, const struct setting *setting, struct plan *plan)
 {
     const struct form *form = plan->form;
-    const stage_list *sites = &scope->sites[!setting->chunk];
+    const stage_list *sites = setting->chunk ? &scope->sites.chunked : &scope->sites.whole;
     if (!sites->count || (setting->chunk && !has_sound_chunks(setting)))
         return false;
     shape_register_tile(plan, sites, setting->block, setting->copies);
     VEC_EACH (site, *sites) {
         const int64_t trips = site->loop ? constant_trips(form, site->loop) : 1;
         const bool is_whole = !site->loop || (trips >= 0 && setting->chunk >= trips);
-        if (!trips || !copies_fit(plan, site, tile_words(plan)))
+        if (!trips || !copies_fit(plan, site, most_tile_words(plan)))
             return false;
         VEC_PUSH(form->arena, plan->stages,
                  sized_stage(plan, site, is_whole ? (int)trips : setting->chunk,
@@ -117,7 +123,7 @@ static bool plan_products(const struct scope *scope, const struct setting *setti
         shape.columns * shape.rows > MAX_TILE_WORDS / 2 || !has_sound_chunks(setting) ||
         shape.chunk < TENSOR_DEPTH)
         return false;
-    return tensor_plan(&scope->planner, &scope->sites[0], shape, plan) &&
+    return tensor_plan(&scope->planner, &scope->sites.chunked, shape, plan) &&
            complete_staged_plan(&scope->planner, plan, setting->wide, INT32_MAX);
 }
 
@@ -131,17 +137,6 @@ static bool plan_lanes(const struct scope *scope, const struct setting *setting,
         return false;
     plan->widens = setting->wide;
     return spread_plan(&scope->planner, plan, &scope->lanes, setting->lanes, threads);
-}
-
-/* A size class holds grids of every shape, and a tile that hangs far over the edge is slow. */
-static void assume_tile_is_used(struct plan *plan)
-{
-    for (int axis = 0; axis < AXES; axis++) {
-        const int tile = plan->axes[axis].threads * plan->axes[axis].copies;
-        if (tile > 1)
-            plan_assume(plan, ir_binary_int(plan->form->arena, IR_GT, axis_count(plan->form, axis),
-                                            tile / 3));
-    }
 }
 
 bool plan_setting(const struct space *space, const struct setting *setting, struct plan *plan)
@@ -160,8 +155,8 @@ bool plan_setting(const struct space *space, const struct setting *setting, stru
         return false;
     plan->is_tuned = true;
     plan->blocks_per_unit = setting->blocks_per_unit;
-    if (!planner->options->stage_always && !planner->form->loop->has_block_clause)
-        assume_tile_is_used(plan);
+    /* A size class holds grids of every shape, and a block that hangs far over the edge is slow. */
+    assume_blocks_are_used(planner, plan);
     plan_reductions(planner, plan);
     return !ir_is_int(plan->assumes, false);
 }

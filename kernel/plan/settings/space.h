@@ -5,16 +5,17 @@
 #ifndef KERNEL_PLAN_SETTINGS_SPACE_H
 #define KERNEL_PLAN_SETTINGS_SPACE_H
 
-#include "kernel/plan/plan.h"
+#include "kernel/plan/planner.h"
 #include "kernel/plan/settings/sample.h"
 #include "kernel/plan/settings/setting.h"
+#include "kernel/plan/staging/sites.h"
 
 enum { MAX_SETTING_COPIES = 16, MAX_SETTING_CHUNK = 1024, MAX_SETTING_BUFFERS = 4 };
 
 /* What one form of the loop offers to all settings. */
 struct scope {
     struct planner planner; /* Its form is null if the loop has no such form. */
-    stage_list sites[2];    /* Of chunked loops, and of the whole body. */
+    struct sites sites;
     struct lanes lanes;
     int wide_run; /* The iterations along x that make one wide access, or 0. */
 };

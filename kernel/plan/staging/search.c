@@ -1,20 +1,30 @@
-#include "kernel/plan/search.h"
+#include "kernel/plan/staging/search.h"
 
 #include "kernel/plan/cost.h"
-#include "kernel/plan/sites.h"
+#include "kernel/plan/reductions.h"
+#include "kernel/plan/staging/layout.h"
+#include "kernel/plan/staging/sites.h"
+#include "support/integer.h"
 
 #include <math.h>
 
 enum {
-    MAX_COPIES = 8,
+    MAX_COPIES = 8, /* Along one axis. */
     MAX_CHUNK = 512,
     MAX_NESTED_CHUNK = 32,
+    MAX_CLAUSE_ITERATIONS = 16384, /* Of a block whose shape a clause gives. */
     /* Of one step of a stage, for all copies. More would not stay in the instruction cache. */
     MAX_COPIES_WORK = 2100,
     /* Several blocks must fit on a unit for one to load while another computes. */
     UNBUFFERED_BYTES = 36 * 1024,
 };
 
+/* A longer chunk must bring the cost down to this share. */
+static const double LONGER_CHUNK_COST = 0.985;
+/* What each doubling adds to the cost: of a thread's copies, and of a block's longest side. */
+static const double COPIES_PENALTY = 0.012, LENGTH_PENALTY = 0.002;
+
+/* The blocks that are tried. */
 static const int shapes[][AXES] = {
     {256, 1, 1}, {16, 16, 1}, {32, 8, 1},  {64, 4, 1}, {8, 32, 1}, {32, 4, 2},
     {16, 4, 4},  {8, 4, 8},   {128, 1, 1}, {32, 4, 1}, {32, 2, 2}, {16, 4, 2},
@@ -24,15 +34,6 @@ static const int shapes[][AXES] = {
 int64_t block_iterations(const struct plan *plan)
 {
     return (int64_t)plan_threads(plan) * plan_copies(plan);
-}
-
-struct stage sized_stage(const struct plan *plan, const struct stage *site, int chunk, int buffers)
-{
-    struct stage stage = {
-        .loop = site->loop, .chunk = chunk, .buffers = buffers, .product = site->product};
-    VEC_EACH (tile, site->tiles)
-        VEC_PUSH(plan->form->arena, stage.tiles, sized_tile(plan, &stage, tile));
-    return stage;
 }
 
 /* The cheapest chunk that fits; infinity if none does. A longer one must earn its memory. */
@@ -51,11 +52,10 @@ static double choose_chunk(const struct plan *plan, const struct stage *site, in
         for (int buffers = is_whole ? 1 : 2; buffers > 0; buffers--) {
             const struct stage stage =
                 sized_stage(plan, site, is_whole ? (int)trips : chunk, buffers);
-            if (stage_bytes(&stage) >
-                (buffers == 1 && bytes > UNBUFFERED_BYTES ? UNBUFFERED_BYTES : bytes))
+            if (stage_bytes(&stage) > (buffers == 1 ? min_of(bytes, UNBUFFERED_BYTES) : bytes))
                 continue;
             const double cost = stage_cost(plan, &stage);
-            if (cost < 0.985 * best_cost) {
+            if (cost < LONGER_CHUNK_COST * best_cost) {
                 best_cost = cost;
                 *best = stage;
             }
@@ -65,13 +65,13 @@ static double choose_chunk(const struct plan *plan, const struct stage *site, in
     return best_cost;
 }
 
-/* The share of a tile's iterations that are idle, where the counts are known. */
+/* How much the idle iterations of edge tiles add to the cost, where the counts are known. */
 static double padding_factor(const struct plan *plan)
 {
     double factor = 1;
     for (int axis = 0; axis < AXES; axis++) {
         const struct ir_expr *count = axis_count(plan->form, axis);
-        const double tile = plan->axes[axis].threads * plan->axes[axis].copies;
+        const double tile = plan_span(plan, axis);
         if (count->kind == IR_INT && count->integer > 0)
             factor *= ceil((double)count->integer / tile) * tile / (double)count->integer;
     }
@@ -87,14 +87,13 @@ static double shape_factor(const struct plan *plan)
             VEC_EACH (tile, stage->tiles)
                 if (tile_term_of(tile, axis))
                     return 1;
-        const int extent = plan->axes[axis].threads * plan->axes[axis].copies;
-        longest = extent > longest ? extent : longest;
+        longest = (int)max_of(longest, plan_span(plan, axis));
     }
-    return plan->form->grid.levels.count > 1 ? 1 + 0.002 * log2(longest) : 1;
+    return plan->form->grid.levels.count > 1 ? 1 + LENGTH_PENALTY * log2(longest) : 1;
 }
 
 /* The registers for a thread's copies. A unit has 64 Ki of them, and a thread needs others too. */
-static int tile_words(const struct plan *plan)
+static int searched_tile_words(const struct plan *plan)
 {
     return plan_threads(plan) > 512 ? 16 : 64;
 }
@@ -117,7 +116,7 @@ static void try_sites(struct search *search, struct plan plan, const stage_list 
     for (int at = 0; at < sites->count; at++) {
         const struct stage *site = &sites->items[at];
         struct stage stage;
-        if (!copies_fit(&plan, site, tile_words(&plan)))
+        if (!copies_fit(&plan, site, searched_tile_words(&plan)))
             return;
         if (plan_copies(&plan) > 1 && form->grid.levels.count == 1 &&
             !copies_overlap(stage_body(form, site)))
@@ -131,7 +130,7 @@ static void try_sites(struct search *search, struct plan plan, const stage_list 
         VEC_PUSH(form->arena, plan.stages, stage);
     }
     /* More copies mean fewer threads on a unit, which must be paid for. */
-    cost *= padding_factor(&plan) * (1 + 0.012 * log2(plan_copies(&plan)));
+    cost *= padding_factor(&plan) * (1 + COPIES_PENALTY * log2(plan_copies(&plan)));
     cost *= shape_factor(&plan);
     if (sites->count && cost < search->best_cost) {
         search->best_cost = cost;
@@ -144,7 +143,7 @@ static int widest_element(const stage_list *sites)
     int64_t widest = 4;
     VEC_EACH (site, *sites)
         VEC_EACH (tile, site->tiles)
-            widest = tile->type->size > widest ? tile->type->size : widest;
+            widest = max_of(widest, tile->type->size);
     return (int)widest;
 }
 
@@ -174,7 +173,7 @@ static void try_register_tile(struct search *search, const int shape[AXES], cons
     for (int axis = 0; axis < AXES; axis++)
         if (plan.form->axis_level[axis] < 0 && shape[axis] * copies[axis] > 1)
             return;
-    const stage_list *sites = &search->sites[search->whole];
+    const stage_list *sites = search->tried;
     shape_register_tile(&plan, sites, shape, copies);
     if (block_iterations(&plan) > search->limits.max_iterations)
         return;
@@ -192,11 +191,11 @@ static void try_shape(struct search *search, const int shape[AXES])
                 try_register_tile(search, shape, copies);
 }
 
-static bool search_sites(struct search *search, struct limits limits, bool whole)
+static bool search_sites(struct search *search, struct limits limits, const stage_list *sites)
 {
     const struct ir_loop *loop = search->planner->form->loop;
     search->limits = limits;
-    search->whole = whole;
+    search->tried = sites;
     search->best_cost = INFINITY;
     if (loop->has_block_clause) {
         int shape[AXES];
@@ -206,8 +205,7 @@ static bool search_sites(struct search *search, struct limits limits, bool whole
                                                                 : 1;
         const int threads = shape[X] * shape[Y] * shape[Z];
         if (loop->block[X] && threads && threads <= MAX_BLOCK_THREADS) {
-            search->limits.max_iterations =
-                limits.max_iterations < 16384 ? limits.max_iterations : 16384;
+            search->limits.max_iterations = min_of(limits.max_iterations, MAX_CLAUSE_ITERATIONS);
             try_shape(search, shape);
         }
     }
@@ -221,7 +219,8 @@ static bool search_sites(struct search *search, struct limits limits, bool whole
 
 bool search_within(struct search *search, struct limits limits)
 {
-    return search_sites(search, limits, true) || search_sites(search, limits, false);
+    return search_sites(search, limits, &search->sites.whole) ||
+           search_sites(search, limits, &search->sites.chunked);
 }
 
 /* A body that is staged whole cannot load ahead. If it has work to do, it is better in many small
@@ -229,8 +228,8 @@ bool search_within(struct search *search, struct limits limits)
 bool search_largest(struct search *search)
 {
     static const int threads[] = {256, 128, 64, 8, 2};
-    if (!only_transposes(&search->sites[1]) &&
-        search_sites(search, (struct limits){128, INT32_MAX}, true))
+    if (!only_transposes(&search->sites.whole) &&
+        search_sites(search, (struct limits){128, INT32_MAX}, &search->sites.whole))
         return true;
     for (int at = 0; at < COUNT_OF(threads); at++)
         if (search_within(search, (struct limits){threads[at], INT32_MAX}))

@@ -2,12 +2,13 @@
  *
  * A tile is only a cache. Element (c0, c1, ..) is what lies at origin + c0 * stride0 + .., so the
  * subscripts need not be the user's, and it does no harm if two elements share an address. */
-#ifndef KERNEL_PLAN_TILE_H
-#define KERNEL_PLAN_TILE_H
+#ifndef KERNEL_PLAN_STAGING_TILE_H
+#define KERNEL_PLAN_STAGING_TILE_H
 
 #include "kernel/form/queries.h"
 
-enum { MAX_TILE_DIMENSIONS = 5, CHUNKED = AXES, UNROLLED };
+enum { MAX_TILE_DIMENSIONS = 5 };
+enum { CHUNKED = AXES, UNROLLED }; /* What moves through a tile, besides the axes. */
 
 /* A loop that moves through the tile: each iteration is `multiple` places along `dimension`. */
 struct tile_term {
@@ -61,17 +62,5 @@ const char *why_untiled(const struct form *form, const struct access *access);
 
 const struct tile_term *tile_term_of(const struct tile *tile, int source); /* Or null. */
 int64_t tile_elements(const struct tile *tile);
-
-struct plan;
-struct stage;
-
-/* A copy of the tile with its extents and its layout in shared memory. */
-struct tile sized_tile(const struct plan *plan, const struct stage *stage, const struct tile *tile);
-
-/* The condition under which an access whose offset is `offset` is aligned to `bytes` at the start
- * of the grid and of each inner loop, and stays so along each loop but the `excepted`. Null if it
- * will hardly hold. *lag is how far past an aligned address it starts. */
-const struct ir_expr *aligned_along(const struct form *form, const struct access *access, int bytes,
-                                    const loop_list *excepted, int64_t *lag);
 
 #endif

@@ -1,7 +1,12 @@
-#include "kernel/plan/sites.h"
+#include "kernel/plan/staging/sites.h"
 
 #include "analysis/range.h"
 #include "kernel/plan/cost.h"
+#include "kernel/plan/staging/layout.h"
+#include "support/integer.h"
+
+/* With fewer reads for each load, a tile that is not transposed gains nothing. */
+static const double LEAST_REUSE = 1.5;
 
 static bool differs_in_block(const struct ir_expr *expr, void *context)
 {
@@ -39,8 +44,7 @@ double tile_reuse(const struct form *form, const struct stage *site, const struc
     const int levels = form->grid.levels.count;
     struct plan typical = {.form = form};
     for (int axis = 0; axis < AXES; axis++)
-        typical.axes[axis] =
-            (struct axis_plan){threads[levels < AXES ? levels - 1 : AXES - 1][axis], 1, 1};
+        typical.axes[axis] = (struct axis_plan){threads[min_of(levels, AXES) - 1][axis], 1, 1};
     const struct stage stage = {.loop = site->loop, .chunk = site->loop ? WARP_THREADS : 1};
     const struct tile sized = sized_tile(&typical, &stage, tile);
     double reads = 0;
@@ -64,7 +68,7 @@ static void add_site(const struct form *form, const struct ir_stmt *loop, stage_
     const tile_list tiles = find_tiles(form, loop, stage_body(form, &site));
     bool moves = false;
     VEC_EACH (tile, tiles) {
-        if (tile_reuse(form, &site, tile) < 1.5 && !is_transposed(tile))
+        if (tile_reuse(form, &site, tile) < LEAST_REUSE && !is_transposed(tile))
             continue;
         VEC_PUSH(form->arena, site.tiles, *tile);
         moves |= loop ? tile_term_of(tile, CHUNKED) != NULL : tile->terms.count > 0;
@@ -92,14 +96,14 @@ static void find_loops(const struct form *form, const ir_block *block, stage_lis
     }
 }
 
-stage_list find_sites(const struct form *form, bool whole)
+struct sites find_sites(const struct form *form)
 {
-    stage_list sites = {0};
+    struct sites sites = {0};
     if (grid_is_ragged(&form->grid))
         return sites;
-    if (!whole && !form->border) /* Threads at the border would miss its barriers. */
-        find_loops(form, form->grid.body, &sites);
-    else if (whole && has_short_loops(form, form->grid.body))
-        add_site(form, NULL, &sites);
+    if (!form->border) /* Threads at the border would miss a loop's barriers. */
+        find_loops(form, form->grid.body, &sites.chunked);
+    if (has_short_loops(form, form->grid.body))
+        add_site(form, NULL, &sites.whole);
     return sites;
 }

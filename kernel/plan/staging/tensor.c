@@ -1,11 +1,15 @@
-#include "kernel/plan/tensor.h"
+#include "kernel/plan/staging/tensor.h"
 
 #include "ir/build.h"
 #include "ir/rewrite.h"
 #include "kernel/plan/cost.h"
+#include "kernel/plan/reductions.h"
+#include "kernel/plan/staging/layout.h"
 
 /* A launch passes over a kernel that needs more than its device gives. */
-enum { TENSOR_SHARED_BYTES = 160 * 1024, MAX_NAMED_VALUES = 8 };
+enum { TENSOR_SHARED_BYTES = 160 * 1024 };
+/* Putting named values in their places may double a statement for each. */
+enum { MAX_NAMED_VALUES = 8 };
 
 struct factors {
     const struct form *form;
@@ -104,11 +108,8 @@ bool tensor_plan(const struct planner *planner, const stage_list *sites, struct 
     plan->axes[X] = (struct axis_plan){TENSOR_SIDE, shape.columns, 2};
     plan->axes[Y] = (struct axis_plan){TENSOR_SIDE, shape.rows, 1};
     plan->axes[Z].threads = 1;
-    struct stage sized = stage;
-    sized.tiles = (tile_list){0};
-    VEC_EACH (tile, stage.tiles)
-        VEC_PUSH(form->arena, sized.tiles, sized_tile(plan, &stage, tile));
     VEC_PUSH(form->arena, plan->stages, stage);
+    const struct stage sized = sized_stage(plan, &stage, stage.chunk, stage.buffers);
     const int64_t allowed = planner->options->shared_bytes;
     return stage_bytes(&sized) + reduction_bytes(form, plan_threads(plan)) <=
            (allowed < 0 ? TENSOR_SHARED_BYTES : allowed);

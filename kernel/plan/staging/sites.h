@@ -1,13 +1,16 @@
 /* Where a body can be staged: places that all threads of a block reach together. */
-#ifndef KERNEL_PLAN_SITES_H
-#define KERNEL_PLAN_SITES_H
+#ifndef KERNEL_PLAN_STAGING_SITES_H
+#define KERNEL_PLAN_STAGING_SITES_H
 
 #include "kernel/plan/plan.h"
 
-/* Stages with their loop and the tiles that a block would reuse, not yet sized. With `whole`, the
- * one stage that is all of the body, if its loops are short; else its outermost loops whose inner
- * loops are short. */
-stage_list find_sites(const struct form *form, bool whole);
+/* A site is a stage with its loop and the tiles that a block would reuse, not yet sized. */
+struct sites {
+    stage_list chunked; /* The body's outermost loops whose inner loops are short. */
+    stage_list whole;   /* All of the body as one stage, if its loops are short; or none. */
+};
+
+struct sites find_sites(const struct form *form);
 
 /* How many reads each loaded element of a tile serves, in a block of a typical size. */
 double tile_reuse(const struct form *form, const struct stage *site, const struct tile *tile);

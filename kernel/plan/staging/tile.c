@@ -1,6 +1,6 @@
 /* Grouping reads into tiles. Loops that move an access by multiples of one stride share a
  * dimension, which gives a halo; reads that differ by a few such strides share a tile. */
-#include "kernel/plan/tile.h"
+#include "kernel/plan/staging/tile.h"
 
 #include "ir/build.h"
 
@@ -8,12 +8,13 @@
 #include <string.h>
 
 enum {
-    MAX_SHIFT = 32,
-    MAX_GAP = 4,         /* Up to this multiple, loading the gaps too costs no more traffic. */
-    TYPICAL_EXTENT = 16, /* Of an axis or a chunk, which are settled later. */
-    MAX_BOUNDED_ARRAYS = 64,
+    MAX_SHIFT = 32,          /* In strides. Reads that lie further apart get tiles of their own. */
+    MAX_GAP = 4,             /* Up to this multiple, loading the gaps too costs no more traffic. */
+    TYPICAL_EXTENT = 16,     /* Of an axis or a chunk, which are settled later. */
+    MAX_BOUNDED_ARRAYS = 64, /* The runtime can give a kernel the bounds of only the first. */
 };
 
+/* As in struct tile_term, or -1 for a loop that stands still throughout a stage. */
 static int source_of(const struct form *form, const struct ir_stmt *loop,
                      const struct ir_stmt *chunked, bool is_inside)
 {
@@ -42,6 +43,7 @@ static bool is_multiple(struct arena *arena, struct poly stride, struct poly uni
     return false;
 }
 
+/* Puts the term in a dimension whose stride divides its own, or else in a new one. */
 static bool place_term(struct arena *arena, struct tile *tile, struct tile_term *term,
                        struct poly stride)
 {
@@ -126,7 +128,6 @@ static bool take_apart(const struct form *form, const struct access *access,
 
 static bool same_terms(const struct reference *a, const struct reference *b)
 {
-
     if (a->terms.count != b->terms.count)
         return false;
     for (int at = 0; at < a->terms.count; at++)
@@ -196,14 +197,6 @@ static void add_member(const struct form *form, struct tile *tile, struct tile_m
         tile->is_exact &= constant_trips(form, *loop) != 0;
 }
 
-static bool is_among_bounded(const struct form *form, const struct ir_array *array)
-{
-    for (int at = 0; at < form->loop->arrays.count && at < MAX_BOUNDED_ARRAYS; at++)
-        if (form->loop->arrays.items[at] == array)
-            return true;
-    return false;
-}
-
 const char *why_untiled(const struct form *form, const struct access *access)
 {
     struct poly stride;
@@ -215,7 +208,7 @@ const char *why_untiled(const struct form *form, const struct access *access)
         return "it holds pointers";
     if (!ir_is_number(access->place->type))
         return "whole structs are read from it";
-    if (!is_among_bounded(form, access->array))
+    if (index_of_array(form->loop, access->array) >= MAX_BOUNDED_ARRAYS)
         return "the loop has too many arrays";
     if (is_packed(access))
         return "it is packed";

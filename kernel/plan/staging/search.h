@@ -1,10 +1,11 @@
 /* The search for a staged plan: over block shapes, register tiles and chunks, by the cost model. */
-#ifndef KERNEL_PLAN_SEARCH_H
-#define KERNEL_PLAN_SEARCH_H
+#ifndef KERNEL_PLAN_STAGING_SEARCH_H
+#define KERNEL_PLAN_STAGING_SEARCH_H
 
-#include "kernel/plan/plan.h"
+#include "kernel/plan/planner.h"
+#include "kernel/plan/staging/sites.h"
 
-/* Of a block. */
+/* On the blocks that a search may choose: their threads, and the iterations that they cover. */
 struct limits {
     int threads;
     int64_t max_iterations;
@@ -12,8 +13,8 @@ struct limits {
 
 struct search {
     const struct planner *planner;
-    stage_list sites[2]; /* Of chunked loops, and of the whole body. */
-    bool whole;
+    struct sites sites;
+    const stage_list *tried; /* One of the two lists. */
     struct limits limits;
     struct plan best;
     double best_cost;
@@ -30,7 +31,7 @@ void shape_register_tile(struct plan *plan, const stage_list *sites, const int s
 /* Whether a thread's copies fit in that many registers, and in the instruction cache. */
 bool copies_fit(const struct plan *plan, const struct stage *site, int words);
 
+/* The iterations that one block covers. */
 int64_t block_iterations(const struct plan *plan);
-struct stage sized_stage(const struct plan *plan, const struct stage *site, int chunk, int buffers);
 
 #endif

@@ -1,69 +1,26 @@
-/* A tile's size under a plan, and how it lies in shared memory: so that a warp's reads meet no
- * bank conflict, a thread's neighbouring reads become one, and copies are as wide as they can be.
- */
+#include "kernel/plan/staging/layout.h"
+
 #include "ir/build.h"
+#include "kernel/plan/alignment.h"
 #include "kernel/plan/plan.h"
 #include "support/integer.h"
 
 /* OpenCL promises only 1024 bytes for all of a kernel's parameters. */
 enum { MAX_TABLE_BYTES = 512 };
 
-static const struct ir_expr *is_multiple_of(struct arena *arena, struct poly bytes, int unit,
-                                            const struct ir_expr *base)
-{
-    struct poly remainder = {0};
-    VEC_EACH (term, bytes.terms)
-        remainder = poly_add(
-            arena, remainder,
-            poly_of_term(arena, (struct poly_term){term->coefficient % unit, term->atoms}));
-    const struct ir_expr *value =
-        ir_binary(arena, IR_ADD, base, poly_expr(arena, remainder, &ir_i64));
-    return ir_binary_int(arena, IR_EQ, ir_binary_int(arena, IR_BIT_AND, value, unit - 1), 0);
-}
-
-const struct ir_expr *aligned_along(const struct form *form, const struct access *access, int bytes,
-                                    const loop_list *excepted, int64_t *lag)
-{
-    struct arena *arena = form->arena;
-    const struct ir_expr *zero = ir_int(arena, &ir_i64, 0),
-                         *aligned = ir_int(arena, &ir_bool, true);
-    struct poly offset = access->offset;
-    for (int depth = access->loops.count - 1; depth >= 0; depth--) {
-        const struct ir_stmt *loop = access->loops.items[depth];
-        struct poly stride;
-        struct access moved = *access;
-        moved.offset = offset; /* An inner loop may start at an outer index. */
-        if (!stride_along(form, &moved, loop, &stride))
-            return NULL;
-        if (position_in(excepted, loop) < 0)
-            aligned = ir_binary(arena, IR_AND, aligned, is_multiple_of(arena, stride, bytes, zero));
-        const bool in_grid =
-            depth < form->grid.levels.count && !form->grid.levels.items[depth].is_ragged;
-        const struct ir_expr *first = in_grid ? form->grid.levels.items[depth].first : loop->value;
-        offset = poly_substitute(arena, offset, loop->var, poly_of(form->accesses, first, NULL));
-    }
-    if (!poly_is_invariant(offset) || ir_is_int(aligned, false) || access->row)
-        return NULL;
-    *lag = (poly_constant_term(offset) % bytes + bytes) % bytes;
-    offset = poly_sub(arena, offset, poly_constant(arena, poly_constant_term(offset)));
-    const struct ir_expr *pointer = ir_cast(arena, &ir_i64, ir_use(arena, access->array->var));
-    return ir_binary(arena, IR_AND, aligned, is_multiple_of(arena, offset, bytes, pointer));
-}
-
 static void find_extents(const struct plan *plan, const struct stage *stage, struct tile *tile)
 {
     VEC_EACH (term, tile->terms) {
         if (term->source < AXES)
-            term->extent =
-                (int64_t)plan->axes[term->source].threads * plan->axes[term->source].copies;
+            term->extent = plan_span(plan, term->source);
         else if (term->source == CHUNKED)
             term->extent = stage->chunk;
     }
     for (int at = 0; at < tile->dimension_count; at++) {
         int64_t low = 0, high = 0;
         VEC_EACH (member, tile->members) {
-            low = member->shift[at] < low ? member->shift[at] : low;
-            high = member->shift[at] > high ? member->shift[at] : high;
+            low = min_of(low, member->shift[at]);
+            high = max_of(high, member->shift[at]);
         }
         VEC_EACH (term, tile->terms)
             if (term->dimension == at)
@@ -139,7 +96,8 @@ static int64_t row_pitch(const struct plan *plan, const struct stage *stage,
     return reads_vectors ? (round_up(extent, width) / width | 1) * width : extent | 1;
 }
 
-/* Keeps the array's own layout. */
+/* Makes the tile a kernel parameter, in the array's own layout, if it is small and all blocks read
+ * the whole of it. */
 static bool make_table(const struct form *form, struct tile *tile)
 {
     struct tile table = *tile;
@@ -190,4 +148,13 @@ struct tile sized_tile(const struct plan *plan, const struct stage *stage, const
     }
     sized.volume = round_up(sized.volume, WIDEST_ACCESS / sized.type->size);
     return sized;
+}
+
+struct stage sized_stage(const struct plan *plan, const struct stage *site, int chunk, int buffers)
+{
+    struct stage stage = {
+        .loop = site->loop, .chunk = chunk, .buffers = buffers, .product = site->product};
+    VEC_EACH (tile, site->tiles)
+        VEC_PUSH(plan->form->arena, stage.tiles, sized_tile(plan, &stage, tile));
+    return stage;
 }

@@ -1,8 +1,8 @@
 /* Plans for the matrix unit, whose multiply-add of doubles rounds as a fused one does. */
-#ifndef KERNEL_PLAN_TENSOR_H
-#define KERNEL_PLAN_TENSOR_H
+#ifndef KERNEL_PLAN_STAGING_TENSOR_H
+#define KERNEL_PLAN_STAGING_TENSOR_H
 
-#include "kernel/plan/plan.h"
+#include "kernel/plan/planner.h"
 
 enum { TENSOR_SIDE = 16, TENSOR_DEPTH = 4 };
 
