@@ -20,43 +20,43 @@ static bool is_of_floats(const struct ir_expr *expr)
     return is_of_floats(left) && is_of_floats(right);
 }
 
-struct sighting {
+struct widening {
     const struct ir_expr *constant, *call;
 };
 
-static bool spot_widening(const struct ir_expr *expr, void *context)
+static bool find_widening(const struct ir_expr *expr, void *context)
 {
-    struct sighting *sighting = context;
+    struct widening *widening = context;
     if (!ir_same_type(expr->type, &ir_f64))
         return false;
     if (expr->kind == IR_CALL && is_of_floats(expr->operands[0]))
-        sighting->call = expr;
+        widening->call = expr;
     for (int side = 0; expr->kind == IR_BINARY && side < 2; side++)
         if (is_widened_float(expr->operands[side]) && expr->operands[!side]->kind == IR_REAL)
-            sighting->constant = expr->operands[!side];
+            widening->constant = expr->operands[!side];
     return false;
 }
 
 static bool advise_on_statement(struct ir_stmt *stmt, void *context)
 {
     struct adviser *adviser = context;
-    struct sighting sighting = {0};
+    struct widening widening = {0};
     /* A result that is kept in a double was meant to be one. */
     if (stmt->kind == IR_EFFECT || !stmt->value || ir_same_type(stmt->value->type, &ir_f64))
         return false;
-    ir_any_own_expr(stmt, spot_widening, &sighting);
-    if (sighting.constant)
+    ir_any_own_expr(stmt, find_widening, &widening);
+    if (widening.constant)
         add_advice(adviser, stmt->loc,
                    "A constant such as 0.5 is a double, so these floats are computed in double. "
                    "Most GPUs do that at half the speed, or far less.",
                    "If a float's precision will do, write it as 0.5f.");
-    if (sighting.call)
+    if (widening.call)
         add_advice(adviser, stmt->loc,
                    arena_format(adviser->arena,
                                 "'%s' works in double even on a float, which takes a GPU longer.",
-                                sighting.call->text),
+                                widening.call->text),
                    arena_format(adviser->arena, "If a float's precision will do, call '%sf'.",
-                                sighting.call->text));
+                                widening.call->text));
     return false;
 }
 

@@ -35,8 +35,8 @@ static int64_t bytes_used(const struct adviser *adviser, const struct ir_array *
     VEC_EACH (access, form->accesses->list) {
         if (access->array != array)
             continue;
-        const struct ir_stmt *walker = loop_along_memory(form, access);
-        if (!access->has_offset || (walker && walker != form_x_loop(form)))
+        const struct ir_stmt *along_memory = loop_along_memory(form, access);
+        if (!access->has_offset || (along_memory && along_memory != form_x_loop(form)))
             return stride;
         const int64_t start = (poly_constant_term(access->offset) % stride + stride) % stride;
         bool is_new = true;
@@ -66,7 +66,7 @@ static void advise_on_stride(struct adviser *adviser, const struct access *acces
 {
     struct arena *arena = adviser->arena;
     const struct ir_stmt *x = form_x_loop(adviser->form);
-    const struct ir_stmt *walker = loop_along_memory(adviser->form, access);
+    const struct ir_stmt *along_memory = loop_along_memory(adviser->form, access);
     const char *name = array_name(access->array), *index = x->var->name;
     const char *finding = arena_format(
         arena,
@@ -75,9 +75,9 @@ static void advise_on_stride(struct adviser *adviser, const struct access *acces
         index, name);
     add_advice(
         adviser, access_loc(access), finding,
-        walker && walker != x
+        along_memory && along_memory != x
             ? arena_format(arena, "Store '%s' the other way round, as [%s][%s].", name,
-                           walker->var->name, index)
+                           along_memory->var->name, index)
             : arena_format(
                   arena,
                   "Unless other loops suffer by it, store '%s' so that '%s' is its last subscript.",
@@ -89,12 +89,10 @@ static void advise_on_access(struct adviser *adviser, const struct access *acces
     const struct ir_type *element = access->array->var->type->element;
     struct poly stride;
     int64_t bytes;
-    if (is_staged(&adviser->plan->stages, access->array) ||
+    if (adviser->wants_collapse || is_staged(&adviser->plan->stages, access->array) ||
         is_shared_by_neighbours(adviser->plan, access) ||
         array_is_reduced(adviser->form->loop, access->array) ||
         !stride_along(adviser->form, access, form_x_loop(adviser->form), &stride))
-        return;
-    if (adviser->wants_collapse)
         return;
     if (!poly_is_constant(stride, &bytes)) {
         advise_on_stride(adviser, access);

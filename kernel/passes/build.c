@@ -1,37 +1,12 @@
 #include "kernel/passes/build.h"
 
-#include "kernel/passes/builder.h"
+#include "kernel/passes/coarsen.h"
+#include "kernel/passes/frame.h"
+#include "kernel/passes/reductions/reduce.h"
+#include "kernel/passes/spread.h"
+#include "kernel/passes/staging/stage.h"
+#include "kernel/passes/workspace.h"
 #include "support/text.h"
-
-ir_block *only_if(const struct builder *builder, ir_block *out, const struct ir_expr *condition)
-{
-    return ir_is_int(condition, true) ? out : &ir_if(builder->arena, out, condition)->body;
-}
-
-const struct ir_expr *named(const struct builder *builder, ir_block *out, const char *name,
-                            const struct ir_expr *value)
-{
-    return value->operand_count ? ir_define(builder->arena, out, name, value) : value;
-}
-
-const struct ir_expr *point_into(const struct builder *builder, ir_block *out, const char *name,
-                                 const struct ir_expr *place, struct ir_var *memory)
-{
-    const struct ir_expr *pointer =
-        ir_define(builder->arena, out, name, ir_address(builder->arena, place));
-    pointer->var->target_space = memory->storage == IR_SHARED ? SPACE_SHARED : SPACE_GLOBAL;
-    VEC_PUSH(builder->arena, pointer->var->targets, memory);
-    return pointer;
-}
-
-void add_effect(const struct builder *builder, ir_block *out, const char *name, int count,
-                const struct ir_expr *const *arguments)
-{
-    struct ir_stmt *effect =
-        ir_add(builder->arena, out, (struct ir_stmt){.kind = IR_EFFECT, .text = name});
-    for (int at = 0; at < count; at++)
-        VEC_PUSH(builder->arena, effect->arguments, arguments[at]);
-}
 
 /* How many blocks should share a unit, which caps their registers. */
 static int resident_blocks(const struct plan *plan)

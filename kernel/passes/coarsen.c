@@ -1,12 +1,9 @@
-/* Coarsening: one thread runs the body for several iterations, its copies.
- *
- * The body is cut at each loop that the block runs in step, and the copies are jammed through that
- * loop, so that they share its loads. Each piece between the cuts, a run, is done for one copy
- * after another. That is sound because iterations are independent, and each keeps its own order.
- * A local that crosses a cut becomes an array with an element for each copy.
- * Leaves: barriers only where every thread arrives, since a test around a cut becomes a mask. */
-#include "ir/rewrite.h"
-#include "kernel/passes/builder.h"
+#include "kernel/passes/coarsen.h"
+
+#include "kernel/passes/staging/speculate.h"
+#include "kernel/passes/staging/stage.h"
+#include "kernel/passes/widen.h"
+#include "kernel/plan/cost.h"
 #include "kernel/plan/staging/sites.h"
 
 /* Of all the passes of a short loop inside a stage, for all copies, if it is to be unrolled. */
@@ -25,8 +22,9 @@ static bool needs_variable(const struct ir_expr *expr, void *context)
             ir_mentions(table_get(&search->accesses->definitions, expr->var), search->var));
 }
 
-static bool crosses(const struct builder *builder, const struct ir_stmt *stmt,
-                    const ir_block *later)
+/* Whether the statement declares a local that `later` needs and cannot compute again. */
+static bool crosses_cut(const struct builder *builder, const struct ir_stmt *stmt,
+                        const ir_block *later)
 {
     const struct accesses *accesses = builder->form->accesses;
     if (stmt->kind != IR_DECLARE && stmt->kind != IR_ATOMIC)
@@ -37,8 +35,9 @@ static bool crosses(const struct builder *builder, const struct ir_stmt *stmt,
            ir_any_expr_in(later, needs_variable, &(struct use_search){accesses, stmt->var});
 }
 
-static void expand(struct builder *builder, ir_block *out, const struct ir_var *var,
-                   bool starts_at_zero)
+/* Declares an array that holds the local for each copy. */
+static void expand_to_copies(struct builder *builder, ir_block *out, struct ir_var *var,
+                             bool starts_at_zero)
 {
     struct arena *arena = builder->arena;
     struct ir_var *copies = arena_copy(arena, var, sizeof *var);
@@ -56,18 +55,7 @@ static void expand(struct builder *builder, ir_block *out, const struct ir_var *
         return;
     }
     ir_block *each = repeat_copies(builder, out, -1, which);
-    ir_assign(arena, each, in_copy(new_copy(builder, which), ir_use(arena, (struct ir_var *)var)),
-              zero);
-}
-
-void build_copy(struct copy *copy, ir_block *out, const ir_block *statements)
-{
-    ir_block head = {0}, body = {0};
-    copy->head = &head;
-    ir_rewrite_block(&copy->rewrite, statements, &body);
-    copy->head = NULL;
-    ir_append(copy->builder->arena, out, &head);
-    ir_append(copy->builder->arena, out, &body);
+    ir_assign(arena, each, in_copy(new_copy(builder, which), ir_use(arena, var)), zero);
 }
 
 void build_run(struct builder *builder, ir_block *out, const ir_block *statements,
@@ -75,18 +63,16 @@ void build_run(struct builder *builder, ir_block *out, const ir_block *statement
 {
     if (!statements->count)
         return;
-    const bool is_unguarded =
-        builder->plan.stages.count && may_speculate(builder, statements, mask);
+    const bool speculates = builder->plan.stages.count && may_speculate(builder, statements, mask);
     VEC_EACH (stmt, *statements)
-        if (crosses(builder, *stmt, later))
-            expand(builder, out, (*stmt)->var, !is_unguarded || !(*stmt)->value);
-    if (!is_unguarded && build_batched(builder, out, statements, mask))
+        if (crosses_cut(builder, *stmt, later))
+            expand_to_copies(builder, out, (*stmt)->var, !speculates || !(*stmt)->value);
+    if (!speculates && build_batched(builder, out, statements, mask))
         return;
     const struct ir_expr *which[AXES];
     ir_block *each = repeat_copies(builder, out, -1, which);
     struct copy *copy = new_copy(builder, which);
-    build_copy(copy, is_unguarded ? each : only_if(builder, each, copy_runs(copy, mask)),
-               statements);
+    build_copy(copy, speculates ? each : only_if(builder, each, copy_runs(copy, mask)), statements);
 }
 
 static const struct stage *stage_at(const struct builder *builder, const struct ir_stmt *stmt)
@@ -102,6 +88,7 @@ static bool is_staged_loop(struct ir_stmt *stmt, void *builder)
     return stage_at(builder, stmt);
 }
 
+/* Whether the copies go through the statement together. `alone` is a block of just that. */
 static bool is_cut(struct builder *builder, const ir_block *alone, const struct ir_stmt *stmt)
 {
     if (ir_any_stmt(alone, is_staged_loop, builder))

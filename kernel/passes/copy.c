@@ -1,8 +1,9 @@
-/* What the form's variables and places stand for in one of a thread's iterations. Indices, and
- * integers that follow from them, are computed again wherever they are needed, to save registers.
- */
+#include "kernel/passes/copy.h"
+
 #include "ir/rewrite.h"
-#include "kernel/passes/builder.h"
+#include "kernel/passes/frame.h"
+#include "kernel/passes/reductions/section.h"
+#include "kernel/passes/staging/stage.h"
 
 void bind_in_thread(struct builder *builder, const struct ir_var *var, const struct ir_expr *value)
 {
@@ -103,6 +104,16 @@ const struct ir_expr *in_thread(struct builder *builder, const struct ir_expr *e
     return in_copy(new_copy(builder, NULL), expr);
 }
 
+void build_copy(struct copy *copy, ir_block *out, const ir_block *statements)
+{
+    ir_block head = {0}, body = {0};
+    copy->head = &head;
+    ir_rewrite_block(&copy->rewrite, statements, &body);
+    copy->head = NULL;
+    ir_append(copy->builder->arena, out, &head);
+    ir_append(copy->builder->arena, out, &body);
+}
+
 const struct ir_expr *copy_runs(struct copy *copy, struct mask mask)
 {
     const struct builder *builder = copy->builder;
@@ -118,19 +129,6 @@ const struct ir_expr *copy_runs(struct copy *copy, struct mask mask)
     if (builder->form->past_lead)
         runs = apply(builder, runs, IR_AND, in_copy(copy, builder->form->past_lead));
     return apply(builder, runs, IR_AND, in_copy(copy, mask.condition));
-}
-
-ir_block *repeat(struct builder *builder, ir_block *out, const char *name, int64_t count,
-                 const struct ir_expr **counter)
-{
-    *counter = number(builder, 0);
-    if (count == 1)
-        return out;
-    struct ir_stmt *loop =
-        ir_for(builder->arena, out, name, *counter, number(builder, count), number(builder, 1));
-    loop->unroll = IR_UNROLL_FULLY;
-    *counter = ir_use(builder->arena, loop->var);
-    return &loop->body;
 }
 
 ir_block *repeat_copies(struct builder *builder, ir_block *out, int except,

@@ -1,5 +1,7 @@
-/* The frame of a kernel: which iterations its block and its thread have. */
-#include "kernel/passes/builder.h"
+#include "kernel/passes/frame.h"
+
+#include "kernel/passes/copy.h"
+#include "kernel/plan/staging/tensor.h"
 
 static const struct ir_expr *block_size(const struct builder *builder, int axis)
 {
@@ -25,6 +27,21 @@ void find_thread(struct builder *builder, ir_block *out)
     }
     builder->thread = ir_define(builder->arena, out, "thread", thread);
     builder->threads = named(builder, out, "threads", threads);
+}
+
+const struct ir_expr *block_number(const struct builder *builder, const struct ir_expr **count)
+{
+    const struct ir_expr *block = number(builder, 0);
+    *count = number(builder, 1);
+    for (int axis = Z; axis >= X; axis--) {
+        if (builder->form->axis_level[axis] < 0)
+            continue;
+        const struct ir_expr *size = ir_grid(builder->arena, IR_GRID_SIZE, axis);
+        block = apply(builder, apply(builder, block, IR_MUL, size), IR_ADD,
+                      ir_grid(builder->arena, IR_BLOCK_ID, axis));
+        *count = apply(builder, *count, IR_MUL, size);
+    }
+    return block;
 }
 
 const struct ir_expr *index_after(struct arena *arena, const struct ir_expr *first,
@@ -57,6 +74,38 @@ static const struct ir_expr *digit(const struct builder *builder, int divisor, i
     return apply_int(builder, value, IR_MUL, scale);
 }
 
+static void place_for_matrix_unit(struct builder *builder, ir_block *out)
+{
+    const struct axis_plan *x = &builder->plan.axes[X], *y = &builder->plan.axes[Y];
+    struct axis_frame *axes = builder->axes;
+    ir_comment(builder->arena, out,
+               "The warps form 2 rows of 4. In each, results lie as the matrix unit wants them.");
+    /* Warps four apart share a scheduler. Skewed, those that a thin edge leaves busy do not. */
+    const struct ir_expr *skewed = apply(builder, digit(builder, WARP_THREADS, 8, 1), IR_ADD,
+                                         digit(builder, 4 * WARP_THREADS, 2, 1));
+    axes[X].own = apply(
+        builder,
+        apply_int(builder, apply_int(builder, skewed, IR_MOD, 4), IR_MUL, 4 * (int64_t)x->copies),
+        IR_ADD, digit(builder, 1, 4, 2));
+    axes[Y].own = apply(builder, digit(builder, 4 * WARP_THREADS, 2, 8 * y->copies), IR_ADD,
+                        digit(builder, 4, 8, 1));
+    axes[X].gap = axes[Y].gap = number(builder, TENSOR_GAP);
+}
+
+/* For a block of 16 by 16 threads. */
+static void place_in_compact_warps(struct builder *builder, ir_block *out)
+{
+    const struct axis_plan *x = &builder->plan.axes[X], *y = &builder->plan.axes[Y];
+    struct axis_frame *axes = builder->axes;
+    ir_comment(
+        builder->arena, out,
+        "A warp is 8 threads by 4, which reads the fewest different words of shared memory.");
+    axes[X].own = apply(builder, digit(builder, WARP_THREADS, 2, 8 * x->run), IR_ADD,
+                        digit(builder, 1, 8, x->run));
+    axes[Y].own = apply(builder, digit(builder, 2 * WARP_THREADS, 4, 4 * y->run), IR_ADD,
+                        digit(builder, 8, 4, y->run));
+}
+
 /* Sets each axis's `own` and `gap`. */
 static void place_thread(struct builder *builder, ir_block *out)
 {
@@ -75,28 +124,10 @@ static void place_thread(struct builder *builder, ir_block *out)
             named(builder, out, "lane", digit(builder, together ? 1 : x->threads, lanes, 1));
         axes[X].own = digit(builder, together ? lanes : 1, x->threads, 1);
     } else if (builder->kernel->needs_mma) {
-        ir_comment(
-            builder->arena, out,
-            "The warps form 2 rows of 4. In each, results lie as the matrix unit wants them.");
-        /* Warps four apart share a scheduler. Skewed, those that a thin edge leaves busy do not. */
-        const struct ir_expr *skewed = apply(builder, digit(builder, WARP_THREADS, 8, 1), IR_ADD,
-                                             digit(builder, 4 * WARP_THREADS, 2, 1));
-        axes[X].own = apply(builder,
-                            apply_int(builder, apply_int(builder, skewed, IR_MOD, 4), IR_MUL,
-                                      4 * (int64_t)x->copies),
-                            IR_ADD, digit(builder, 1, 4, 2));
-        axes[Y].own = apply(builder, digit(builder, 4 * WARP_THREADS, 2, 8 * y->copies), IR_ADD,
-                            digit(builder, 4, 8, 1));
-        axes[X].gap = axes[Y].gap = number(builder, 8);
+        place_for_matrix_unit(builder, out);
     } else if (plan->stages.count && x->threads == 16 && y->threads == 16 &&
                plan->axes[Z].threads == 1 && x->run > 1 && y->run > 1) {
-        ir_comment(
-            builder->arena, out,
-            "A warp is 8 threads by 4, which reads the fewest different words of shared memory.");
-        axes[X].own = apply(builder, digit(builder, WARP_THREADS, 2, 8 * x->run), IR_ADD,
-                            digit(builder, 1, 8, x->run));
-        axes[Y].own = apply(builder, digit(builder, 2 * WARP_THREADS, 4, 4 * y->run), IR_ADD,
-                            digit(builder, 8, 4, y->run));
+        place_in_compact_warps(builder, out);
     }
 }
 

@@ -1,10 +1,17 @@
-/* Spreading (kernel/plan/lanes.h): each lane takes every n-th pass of an inner loop into partial
- * results of its own, and the lanes then join them.
- * Leaves: exchanges and barriers outside every test, so that lanes past the grid's end join in. */
+#include "kernel/passes/spread.h"
+
 #include "analysis/range.h"
 #include "ir/rewrite.h"
-#include "kernel/passes/builder.h"
+#include "kernel/passes/coarsen.h"
+#include "kernel/passes/copy.h"
+#include "kernel/passes/frame.h"
+#include "kernel/passes/reductions/join.h"
+#include "kernel/passes/widen.h"
 
+/* From one stream, in one round. */
+enum { MOST_LOADS_AHEAD = 8 };
+
+/* Gives every lane the join of all lanes' parts. */
 static void join_lanes(struct builder *builder, ir_block *out, enum ir_op op,
                        const struct ir_expr *part)
 {
@@ -106,10 +113,8 @@ static const struct ir_expr *run_rounds(struct share *share, ir_block *out,
     struct arena *arena = builder->arena;
     const int lanes = builder->plan.lanes.count;
     const int run = builder->plan.widens ? stream_run(&share->streams) : 1;
-    const int runs = run > 1 && share->streams.count <= 2 ? 4
-                     : run > 1                            ? 2
-                     : share->streams.count <= 2          ? 8
-                                                          : 4;
+    /* Wide reads and many streams both take registers, so each halves what is loaded ahead. */
+    const int runs = MOST_LOADS_AHEAD / (run > 1 ? 2 : 1) / (share->streams.count > 2 ? 2 : 1);
     const int64_t round = (int64_t)lanes * run * runs;
     const struct ir_expr *done = named(
         builder, out, "in_rounds",
@@ -151,12 +156,12 @@ static ir_block share_of(struct builder *builder, const struct spread_loop *spre
 
     ir_block out = {0};
     struct share share = {
-        builder,
-        spread,
-        named(builder, &out, arena_format(arena, "%s_first", loop->var->name), loop->value),
-        find_streams(builder->form, loop),
-        NULL,
-        NULL};
+        .builder = builder,
+        .spread = spread,
+        .first =
+            named(builder, &out, arena_format(arena, "%s_first", loop->var->name), loop->value),
+        .streams = find_streams(builder->form, loop),
+    };
     if (loop->compare == IR_LT && ir_is_int(loop->step, 1) && loop->var->type->is_signed)
         trips = apply(builder, loop->limit, IR_SUB, share.first);
     trips = named(builder, &out, arena_format(arena, "%s_count", loop->var->name),

@@ -1,6 +1,7 @@
-/* Runs a piece of the body in batches (kernel/plan/batch.h). A batch that lies wholly in the grid
- * runs without tests, so that its loads overlap; one at the edge goes copy by copy. */
-#include "kernel/passes/builder.h"
+#include "kernel/passes/widen.h"
+
+#include "kernel/passes/copy.h"
+#include "support/integer.h"
 
 struct batching {
     struct builder *builder;
@@ -45,15 +46,14 @@ const struct ir_expr *as_wide(struct arena *arena, const struct ir_expr *place, 
                     ir_int(arena, &ir_i32, 0));
 }
 
+/* Moves the elements of batched array number `at` into registers, or with `stores` out of them. */
 static void transfer(const struct batching *batching, ir_block *out, int at, bool stores)
 {
     struct builder *builder = batching->builder;
     struct arena *arena = builder->arena;
     const struct batched_array *batch = &batching->batches.items[at];
-    const int most = (int)(WIDEST_ACCESS / batch->access->size);
-    const int width = !builder->plan.widens || !batch->aligned ? 1
-                      : batching->length < most                ? batching->length
-                                                               : most;
+    const int most = (int)min_of(batching->length, WIDEST_ACCESS / batch->access->size);
+    const int width = builder->plan.widens && batch->aligned ? most : 1;
     const struct ir_expr *member;
     out = repeat_members(batching, out, batching->length / width, &member);
     member = apply_int(builder, member, IR_MUL, width);

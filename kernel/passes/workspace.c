@@ -1,10 +1,7 @@
-/* Moves large private variables into scratch memory. The kernel strides, so the runtime starts only
- * as many threads as that memory has room for, and each reuses its part.
- *
- * The elements of a block's threads are interleaved, so that a warp's accesses coalesce, unless a
- * pointer steps through the array. */
+#include "kernel/passes/workspace.h"
+
 #include "ir/rewrite.h"
-#include "kernel/passes/builder.h"
+#include "kernel/passes/frame.h"
 
 struct workspace {
     const struct ir_expr *own, *pitch; /* Element e is own[e * pitch]. */
@@ -17,7 +14,7 @@ struct mover {
     struct table workspaces; /* By variable. */
 };
 
-static bool set_aside(struct ir_stmt *stmt, void *context)
+static bool allocate_workspace(struct ir_stmt *stmt, void *context)
 {
     struct mover *mover = context;
     struct builder *builder = mover->builder;
@@ -87,7 +84,7 @@ void move_workspaces(struct builder *builder, int start)
     struct mover mover = {.builder = builder, .prologue = ir_slice(body, 0, start)};
     const ir_block rest = ir_slice(body, start, body->count);
     ir_comment(builder->arena, &mover.prologue, "Large private variables lie in scratch memory.");
-    ir_any_stmt(&rest, set_aside, &mover);
+    ir_any_stmt(&rest, allocate_workspace, &mover);
     struct ir_rewrite rewrite = {.arena = builder->arena,
                                  .expr = use_workspace,
                                  .stmt = drop_declaration,

@@ -4,7 +4,11 @@
 
 #include "kernel/plan/planner.h"
 
-enum { TENSOR_SIDE = 16, TENSOR_DEPTH = 4 };
+enum {
+    TENSOR_SIDE = 16, /* The threads of a block, along x and along y. */
+    TENSOR_DEPTH = 4, /* The terms that one instruction adds to each result. */
+    TENSOR_GAP = 8,   /* The columns of one instruction's results, and half of their rows. */
+};
 
 /* A statement `sum += left * right`, where left does not vary along x, nor right along y. */
 struct product {

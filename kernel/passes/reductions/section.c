@@ -1,8 +1,8 @@
-/* Reductions over array sections: the body's updates go to a copy of the section, as the plan
- * says. Copies are interleaved, so that threads which update one element touch neighbouring words.
- */
+#include "kernel/passes/reductions/section.h"
+
 #include "ir/rewrite.h"
-#include "kernel/passes/builder.h"
+#include "kernel/passes/frame.h"
+#include "kernel/passes/reductions/join.h"
 #include "kernel/plan/reductions.h"
 
 const struct ir_expr *reduced_element(const struct builder *builder,

@@ -1,7 +1,8 @@
-/* Reductions. A thread strides over the grid with its partial results in registers; its block joins
- * them in shared memory and leaves one in scratch memory; a second kernel joins those, in a fixed
- * order, with the value that the user's variable had. */
-#include "kernel/passes/builder.h"
+#include "kernel/passes/reductions/reduce.h"
+
+#include "kernel/passes/frame.h"
+#include "kernel/passes/reductions/join.h"
+#include "kernel/passes/reductions/section.h"
 #include "kernel/plan/reductions.h"
 #include "rt/mc_rt.h"
 
@@ -10,33 +11,6 @@ struct partials {
     const struct ir_expr *scratch;
     bool for_block;
 };
-
-const struct ir_expr *new_scratch(struct builder *builder, const char *name,
-                                  const struct ir_type *type, const struct ir_expr *length,
-                                  bool for_block)
-{
-    struct kernel_scratch scratch = {
-        .var = ir_new_var(builder->arena, IR_BUFFER, name, ir_pointer_to(builder->arena, type))};
-    *(for_block ? &scratch.bytes_per_block : &scratch.bytes_per_thread) = apply_int(
-        builder, apply_int(builder, as_long(builder, length), IR_MAX, 0), IR_MUL, type->size);
-    VEC_PUSH(builder->arena, builder->kernel->scratch, scratch);
-    return ir_use(builder->arena, scratch.var);
-}
-
-const struct ir_expr *block_number(const struct builder *builder, const struct ir_expr **count)
-{
-    const struct ir_expr *block = number(builder, 0);
-    *count = number(builder, 1);
-    for (int axis = Z; axis >= X; axis--) {
-        if (builder->form->axis_level[axis] < 0)
-            continue;
-        const struct ir_expr *size = ir_grid(builder->arena, IR_GRID_SIZE, axis);
-        block = apply(builder, apply(builder, block, IR_MUL, size), IR_ADD,
-                      ir_grid(builder->arena, IR_BLOCK_ID, axis));
-        *count = apply(builder, *count, IR_MUL, size);
-    }
-    return block;
-}
 
 static void start_partial(struct builder *builder, ir_block *out, const struct ir_var *var,
                           const struct ir_expr *value)
@@ -49,7 +23,8 @@ void begin_reductions(struct builder *builder, ir_block *out)
     struct arena *arena = builder->arena;
     const struct ir_loop *loop = builder->form->loop;
     /* More blocks than fit at once even out the units' speeds, but each must set up its copies. */
-    int waves = builder->plan.reductions.by_block ? 4 : 1;
+    enum { WAVES = 4 };
+    int waves = builder->plan.reductions.by_block ? WAVES : 1;
     for (int at = 0; at < loop->reductions.count; at++) {
         const struct ir_reduction *reduction = &loop->reductions.items[at];
         if (reduction->partial) {
@@ -84,8 +59,8 @@ static void join_block(struct builder *builder, ir_block *out, enum ir_op op,
 }
 
 /* Stores the thread's value if `when`, in its block's place or in its own. */
-static struct partials leave(struct builder *builder, ir_block *out, const char *name,
-                             const struct ir_expr *value, const struct ir_expr *when)
+static struct partials store_partial(struct builder *builder, ir_block *out, const char *name,
+                                     const struct ir_expr *value, const struct ir_expr *when)
 {
     struct arena *arena = builder->arena;
     const struct ir_type *type = ir_stored_type(value->type);
@@ -110,6 +85,7 @@ struct combiner {
     ir_block *out;
 };
 
+/* Starts the combine kernel, on the first call. */
 static struct combiner *combiner_of(const struct builder *main, struct combiner *combiner)
 {
     struct arena *arena = main->arena;
@@ -182,6 +158,7 @@ static void combine_reduction(struct combiner *combiner, const struct ir_reducti
     ir_assign(arena, out, result, joined(arena, reduction->op, result, total));
 }
 
+/* Finds the highest stamp, and stores the value that goes with it. */
 static void combine_latest(struct combiner *combiner, const struct latest *latest,
                            struct partials stamps, struct partials values)
 {
@@ -214,10 +191,10 @@ static void end_latest(struct builder *builder, ir_block *out, const struct late
         join_block(builder, out, IR_MAX, last, room);
     const struct ir_expr *is_last =
         apply(builder, apply(builder, own, IR_EQ, last), IR_AND, apply_int(builder, own, IR_GE, 0));
-    const struct partials stamps = leave(builder, out, latest->stamp->name, last,
-                                         apply_int(builder, builder->thread, IR_EQ, 0));
-    const struct partials values = leave(builder, out, latest->value->name,
-                                         table_get(&builder->bindings, latest->value), is_last);
+    const struct partials stamps = store_partial(builder, out, latest->stamp->name, last,
+                                                 apply_int(builder, builder->thread, IR_EQ, 0));
+    const struct partials values = store_partial(
+        builder, out, latest->value->name, table_get(&builder->bindings, latest->value), is_last);
     combine_latest(combiner_of(builder, combiner), latest, stamps, values);
 }
 
@@ -245,8 +222,9 @@ void end_reductions(struct builder *builder, ir_block *out)
                    room ? "block" : "thread", reduction->partial->name);
         if (room)
             join_block(builder, out, reduction->op, partial, room);
-        const struct partials partials = leave(builder, out, reduction->partial->name, partial,
-                                               apply_int(builder, builder->thread, IR_EQ, 0));
+        const struct partials partials =
+            store_partial(builder, out, reduction->partial->name, partial,
+                          apply_int(builder, builder->thread, IR_EQ, 0));
         combine_reduction(combiner_of(builder, &combiner), reduction, partials);
     }
     VEC_EACH (latest, form->latest)

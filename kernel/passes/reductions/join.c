@@ -1,6 +1,4 @@
-/* Joining partial results. Each order here is fixed by the block's shape, so the same launch gives
- * the same bits. */
-#include "kernel/passes/builder.h"
+#include "kernel/passes/reductions/join.h"
 
 #include <math.h>
 
@@ -27,15 +25,6 @@ const struct ir_expr *joined(struct arena *arena, enum ir_op op, const struct ir
         type = ir_integer_type(type->size, false);
     return ir_cast(arena, a->type,
                    ir_binary(arena, op, ir_cast(arena, type, a), ir_cast(arena, type, b)));
-}
-
-const struct ir_expr *new_shared(struct builder *builder, const char *name,
-                                 const struct ir_type *type, int64_t length)
-{
-    struct ir_var *var =
-        ir_new_var(builder->arena, IR_SHARED, name, ir_array_of(builder->arena, type, length));
-    VEC_PUSH(builder->arena, builder->kernel->shared, var);
-    return ir_use(builder->arena, var);
 }
 
 void join_in_shared(struct builder *builder, ir_block *out, enum ir_op op,

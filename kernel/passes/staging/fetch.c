@@ -1,13 +1,12 @@
-/* Copying a tile into shared memory. Neighbouring threads take neighbouring addresses, however the
- * tile is laid out. A tile that lies wholly in the grid is copied without tests. One at the edge
- * takes only what iterations that exist would read; and where the loop's own tests might keep it
- * from some of that, only what lies in the array's buffer. */
+#include "kernel/passes/staging/fetch.h"
+
 #include "ir/intrinsic.h"
 #include "ir/rewrite.h"
-#include "kernel/passes/builder.h"
+#include "kernel/passes/copy.h"
+#include "kernel/passes/frame.h"
 #include "kernel/plan/describe.h"
 
-enum { SECTOR_WORDS = 8 };
+enum { SECTOR_WORDS = SECTOR_BYTES / 4 };
 
 struct fetch {
     struct builder *builder;
@@ -18,19 +17,22 @@ struct fetch {
     const struct ir_expr *strides[MAX_TILE_DIMENSIONS];
 };
 
-/* The iterations of an axis or a chunked loop that come before the tile, and those from there on.
- */
-static const struct ir_expr *start_of(const struct fetch *fetch, const struct tile_term *term)
+/* ---- Where a tile lies */
+
+/* The iterations of an axis or a chunked loop that come before the tile. */
+static const struct ir_expr *iterations_before(const struct fetch *fetch,
+                                               const struct tile_term *term)
 {
     return term->source == CHUNKED ? fetch->start : fetch->builder->axes[term->source].origin;
 }
 
-static const struct ir_expr *remaining(const struct fetch *fetch, const struct tile_term *term)
+static const struct ir_expr *iterations_left(const struct fetch *fetch,
+                                             const struct tile_term *term)
 {
     const struct builder *builder = fetch->builder;
     return apply(builder,
                  term->source == CHUNKED ? fetch->trips : builder->axes[term->source].count, IR_SUB,
-                 start_of(fetch, term));
+                 iterations_before(fetch, term));
 }
 
 static const struct ir_expr *first_index(const struct fetch *fetch, const struct tile_term *term)
@@ -52,6 +54,7 @@ static const struct ir_expr *in_elements(const struct fetch *fetch, struct poly 
     return poly_expr(fetch->builder->arena, bytes, &ir_i64);
 }
 
+/* Also sets the fetch's strides. */
 static const struct ir_expr *corner_of(struct fetch *fetch)
 {
     struct builder *builder = fetch->builder;
@@ -69,6 +72,7 @@ static const struct ir_expr *corner_of(struct fetch *fetch)
     return in_copy(block, in_elements(fetch, bytes));
 }
 
+/* Whether the elements from `lowest` to `highest` are on the device. An exact tile's always are. */
 static const struct ir_expr *in_buffer(const struct fetch *fetch, const struct ir_expr *lowest,
                                        const struct ir_expr *highest)
 {
@@ -87,6 +91,7 @@ static const struct ir_expr *in_buffer(const struct fetch *fetch, const struct i
     return ir_int(builder->arena, &ir_bool, true);
 }
 
+/* Whether all of the tile can be loaded without further tests. */
 static const struct ir_expr *is_whole(const struct fetch *fetch)
 {
     const struct builder *builder = fetch->builder;
@@ -102,10 +107,11 @@ static const struct ir_expr *is_whole(const struct fetch *fetch)
          */
         if (needed > 1 && term->source != UNROLLED && (tile->is_exact || term->source == CHUNKED))
             whole = apply(builder, whole, IR_AND,
-                          apply_int(builder, remaining(fetch, term), IR_GE, needed));
+                          apply_int(builder, iterations_left(fetch, term), IR_GE, needed));
         if (term == padded && tile->padding[0])
-            whole = apply(builder, whole, IR_AND,
-                          apply_int(builder, start_of(fetch, term), IR_GE, tile->padding[0]));
+            whole =
+                apply(builder, whole, IR_AND,
+                      apply_int(builder, iterations_before(fetch, term), IR_GE, tile->padding[0]));
     }
     for (int at = 0; at < tile->dimension_count; at++) {
         const struct ir_expr *reach =
@@ -115,6 +121,8 @@ static const struct ir_expr *is_whole(const struct fetch *fetch)
     }
     return apply(builder, whole, IR_AND, in_buffer(fetch, lowest, highest));
 }
+
+/* ---- Copying it */
 
 /* Splits a row's number into the coordinates of all dimensions but the first. */
 static void split_row(const struct fetch *fetch, ir_block *out, const struct ir_expr *row,
@@ -181,7 +189,8 @@ static const struct ir_expr *is_read(const struct fetch *fetch, int dimension,
         if (term->dimension != dimension || term->source == UNROLLED || term->extent == 1)
             continue;
         const struct ir_expr *missing = apply_int(
-            builder, apply(builder, number(builder, term->extent), IR_SUB, remaining(fetch, term)),
+            builder,
+            apply(builder, number(builder, term->extent), IR_SUB, iterations_left(fetch, term)),
             IR_MAX, 0);
         if (term->multiple < 0)
             low = apply(builder, low, IR_ADD, apply_int(builder, missing, IR_MUL, -term->multiple));
@@ -211,8 +220,8 @@ static int64_t threads_across(const struct fetch *fetch, int width)
 }
 
 /* A loop over `count` things, `step` at a time, of which this thread takes number `own`. */
-static ir_block *take_turns(const struct fetch *fetch, ir_block *out, const char *name,
-                            const struct ir_expr **own, int64_t count, int64_t step, bool unrolls)
+static ir_block *share_out(const struct fetch *fetch, ir_block *out, const char *name,
+                           const struct ir_expr **own, int64_t count, int64_t step, bool unrolls)
 {
     struct builder *builder = fetch->builder;
     if (!unrolls && count > step) {
@@ -230,34 +239,15 @@ static ir_block *take_turns(const struct fetch *fetch, ir_block *out, const char
     return count % step ? only_if(builder, out, apply_int(builder, *own, IR_LT, count)) : out;
 }
 
-/* A thread keeps its columns from row to row, so that its addresses differ by a stride. */
-static void fetch_rows(const struct fetch *fetch, ir_block *out, bool is_edge)
+/* This thread's part of one row, from `coordinates` on. The row is shared by `across` threads, each
+ * of which copies `width` elements at a time. */
+static void fetch_row(const struct fetch *fetch, ir_block *out, const struct ir_expr **coordinates,
+                      int64_t across, int width, bool is_edge)
 {
     struct builder *builder = fetch->builder;
     const struct tile *tile = fetch->tile;
-    const int width = is_edge ? 1 : tile->width;
-    const int64_t threads = plan_threads(&builder->plan), across = threads_across(fetch, width),
-                  down = threads / across;
-    const int64_t columns = tile->dimensions[0].extent, rows = tile_elements(tile) / columns;
-    const struct ir_expr *coordinates[MAX_TILE_DIMENSIONS];
-    for (int at = 0; at < MAX_TILE_DIMENSIONS; at++)
-        coordinates[at] = number(builder, 0);
-    const struct ir_expr *row = across == threads
-                                    ? number(builder, 0)
-                                    : apply_int(builder, builder->thread, IR_DIV, across);
-    coordinates[0] = apply_int(
-        builder,
-        across == threads ? builder->thread : apply_int(builder, builder->thread, IR_MOD, across),
-        IR_MUL, width);
-    if (across * down < threads && rows >= down)
-        out = only_if(builder, out, apply_int(builder, builder->thread, IR_LT, across * down));
-    const struct ir_expr *first_column = coordinates[0] =
-                             named(builder, out, "column", coordinates[0]),
-                         *turn;
-    out = take_turns(fetch, out, "row", &row, rows, down, !is_edge);
-    split_row(fetch, out, row, coordinates);
-    for (int at = 1; is_edge && at < tile->dimension_count; at++)
-        out = only_if(builder, out, is_read(fetch, at, coordinates[at], false));
+    const int64_t columns = tile->dimensions[0].extent;
+    const struct ir_expr *first_column = coordinates[0], *turn;
     const struct ir_expr *element =
         named(builder, out, "element", source_element(fetch, coordinates));
     const int64_t step = across * width, turns = (columns + step - 1) / step;
@@ -281,6 +271,35 @@ static void fetch_rows(const struct fetch *fetch, ir_block *out, bool is_edge)
     }
     copy_elements(fetch, only_if(builder, each, is_wanted), coordinates,
                   turns > 1 ? ir_index(builder->arena, from, further) : from, width, is_edge);
+}
+
+/* A thread keeps its columns from row to row, so that its addresses differ by a stride. */
+static void fetch_rows(const struct fetch *fetch, ir_block *out, bool is_edge)
+{
+    struct builder *builder = fetch->builder;
+    const struct tile *tile = fetch->tile;
+    const int width = is_edge ? 1 : tile->width;
+    const int64_t threads = plan_threads(&builder->plan), across = threads_across(fetch, width),
+                  down = threads / across;
+    const int64_t rows = tile_elements(tile) / tile->dimensions[0].extent;
+    const struct ir_expr *coordinates[MAX_TILE_DIMENSIONS];
+    for (int at = 0; at < MAX_TILE_DIMENSIONS; at++)
+        coordinates[at] = number(builder, 0);
+    const struct ir_expr *row = across == threads
+                                    ? number(builder, 0)
+                                    : apply_int(builder, builder->thread, IR_DIV, across);
+    coordinates[0] = apply_int(
+        builder,
+        across == threads ? builder->thread : apply_int(builder, builder->thread, IR_MOD, across),
+        IR_MUL, width);
+    if (across * down < threads && rows >= down)
+        out = only_if(builder, out, apply_int(builder, builder->thread, IR_LT, across * down));
+    coordinates[0] = named(builder, out, "column", coordinates[0]);
+    out = share_out(fetch, out, "row", &row, rows, down, !is_edge);
+    split_row(fetch, out, row, coordinates);
+    for (int at = 1; is_edge && at < tile->dimension_count; at++)
+        out = only_if(builder, out, is_read(fetch, at, coordinates[at], false));
+    fetch_row(fetch, out, coordinates, across, width, is_edge);
 }
 
 const struct ir_expr *pass_table(struct builder *builder, const struct tile *tile)

@@ -1,12 +1,13 @@
-/* Staging: a block keeps in shared memory the tiles that its threads reuse. A loop whose tiles do
- * not fit is cut into chunks, which are swapped through; with two buffers or more, later chunks
- * arrive while this one is used.
- *
- * Needs:  tiles of arrays that nothing in the kernel writes, under any name.
- * Leaves: barriers that every thread reaches, even one past the grid's end or past a `break`. */
+#include "kernel/passes/staging/stage.h"
+
 #include "ir/intrinsic.h"
 #include "ir/rewrite.h"
-#include "kernel/passes/builder.h"
+#include "kernel/passes/coarsen.h"
+#include "kernel/passes/frame.h"
+#include "kernel/passes/staging/fetch.h"
+#include "kernel/passes/staging/tensor.h"
+#include "kernel/plan/cost.h"
+#include "kernel/plan/staging/tensor.h"
 
 const struct ir_expr *staged_place(struct copy *copy, const struct ir_expr *place)
 {
@@ -20,9 +21,8 @@ const struct ir_expr *staged_place(struct copy *copy, const struct ir_expr *plac
     struct poly at = {0};
     for (int each = 0; each < tile->dimension_count; each++) {
         const struct tile_dimension *dimension = &tile->dimensions[each];
-        at = poly_add(builder->arena, at,
-                      poly_constant(builder->arena,
-                                    (member->shift[each] - dimension->low) * dimension->pitch));
+        at = poly_add_constant(builder->arena, at,
+                               (member->shift[each] - dimension->low) * dimension->pitch);
     }
     VEC_EACH (term, tile->terms) {
         const struct ir_expr *counter = builder->step;
@@ -49,8 +49,9 @@ const struct ir_expr *staged_place(struct copy *copy, const struct ir_expr *plac
 struct staging {
     struct builder *builder;
     const struct stage *stage;
-    const struct ir_expr **arrays;       /* The shared array of each tile. */
-                                         /* For a chunked loop: */
+    const struct ir_expr **arrays; /* The shared array of each tile. */
+
+    /* For a chunked loop: */
     const struct ir_expr *trips, *start; /* Its iterations, and the current chunk's first. */
     ir_block body;
     struct mask mask;
@@ -177,7 +178,8 @@ static const struct ir_expr *has_iterations(const struct builder *builder)
         const struct axis_frame *frame = &builder->axes[axis];
         const struct ir_expr *first = frame->at;
         if (builder->kernel->needs_mma)
-            first = apply(builder, first, IR_SUB, apply_int(builder, frame->own, IR_MOD, 8));
+            first =
+                apply(builder, first, IR_SUB, apply_int(builder, frame->own, IR_MOD, TENSOR_GAP));
         if (frame->count)
             has_any = apply(builder, has_any, IR_AND, apply(builder, first, IR_LT, frame->count));
     }
@@ -195,8 +197,8 @@ static void use_chunk(struct staging *staging, ir_block *out, const struct ir_ex
     const struct ir_expr *zero = number(builder, 0), *one = number(builder, 1),
                          *steps = number(builder, stage->chunk);
     staging->start = named(builder, out, "start", apply(builder, chunk, IR_MUL, steps));
-    if (!builder->plan
-             .widens) /* Aligned sizes seldom leave a thin edge, and the test is not free. */
+    /* Aligned sizes seldom leave a thin edge, and the test is not free. */
+    if (!builder->plan.widens)
         out = only_if(builder, out, has_iterations(builder));
     builder->stage = stage;
     builder->tiles = buffers_of(staging, out, "current", chunk);
@@ -276,7 +278,7 @@ void build_stage(struct builder *builder, ir_block *out, const struct stage *sta
         build_chunked(&staging, out);
         return;
     }
-    if (builder->kernel->strides)
+    if (builder->kernel->strides) /* Other threads may still be reading the previous tiles. */
         add_barrier(builder, out);
     for (int at = 0; at < stage->tiles.count; at++)
         if (!stage->tiles.items[at].is_table)

@@ -1,10 +1,8 @@
-/* A chunk of multiply-adds on the matrix unit. One instruction has a warp add four steps' terms to
- * 16 by 8 results. A thread supplies the factors of one step, which need not be those of its own
- * results; its results lie as frame.c has placed them. */
-#include "kernel/plan/staging/tensor.h"
+#include "kernel/passes/staging/tensor.h"
 
 #include "ir/intrinsic.h"
-#include "kernel/passes/builder.h"
+#include "kernel/passes/copy.h"
+#include "kernel/plan/staging/tensor.h"
 
 static const struct ir_expr *for_copy(struct builder *builder, const struct ir_expr *expr,
                                       const struct ir_expr *x, const struct ir_expr *y)
@@ -20,8 +18,8 @@ void build_products(struct builder *builder, ir_block *out)
     is_product(builder->form, stage, stage->product, &product);
 
     const struct ir_expr *depth = apply_int(builder, builder->thread, IR_MOD, TENSOR_DEPTH);
-    const struct ir_expr *column =
-        apply_int(builder, apply_int(builder, builder->thread, IR_DIV, TENSOR_DEPTH), IR_MOD, 8);
+    const struct ir_expr *column = apply_int(
+        builder, apply_int(builder, builder->thread, IR_DIV, TENSOR_DEPTH), IR_MOD, TENSOR_GAP);
     const struct ir_expr *layer, *rows, *columns;
     out = repeat(builder, out, "layer", stage->chunk / TENSOR_DEPTH, &layer);
     builder->step =
@@ -35,9 +33,9 @@ void build_products(struct builder *builder, ir_block *out)
     const struct ir_expr *x = apply_int(builder, columns, IR_MUL, 2),
                          *next_x = apply_int(builder, x, IR_ADD, 1);
     struct copy *supplied = new_copy(builder, NULL);
-    supplied->offset[X] =
-        apply(builder, apply(builder, apply_int(builder, columns, IR_MUL, 8), IR_ADD, column),
-              IR_SUB, apply_int(builder, depth, IR_MUL, 2));
+    supplied->offset[X] = apply(
+        builder, apply(builder, apply_int(builder, columns, IR_MUL, TENSOR_GAP), IR_ADD, column),
+        IR_SUB, apply_int(builder, depth, IR_MUL, 2));
     const struct ir_expr *const arguments[] = {
         for_copy(builder, product.sum, x, y),      for_copy(builder, product.sum, next_x, y),
         for_copy(builder, product.sum, x, next_y), for_copy(builder, product.sum, next_x, next_y),

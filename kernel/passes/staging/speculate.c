@@ -1,9 +1,6 @@
-/* A tile at the edge of the grid has copies that are no iteration. Testing each in the innermost
- * loop would halve its speed, so they run along, on whatever the tiles hold, wherever that can do
- * no harm: the statements touch only tiles and locals that nobody will read, and cannot trap or
- * loop for long. */
+#include "kernel/passes/staging/speculate.h"
+
 #include "analysis/range.h"
-#include "kernel/passes/builder.h"
 #include "kernel/plan/staging/sites.h"
 
 struct speculation {
