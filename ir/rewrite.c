@@ -118,3 +118,21 @@ ir_block ir_with_places(struct arena *arena, const ir_block *block, struct table
     ir_rewrite_block(&rewrite, block, &copy);
     return copy;
 }
+
+bool ir_declare_at_assignment(const ir_block *block, int at, bool (*stops)(const ir_block *))
+{
+    struct ir_var *var = block->items[at]->var;
+    while (++at < block->count) {
+        struct ir_stmt *stmt = block->items[at];
+        if (stmt->kind == IR_ASSIGN && ir_is_var(stmt->target, var) &&
+            !ir_mentions(stmt->value, var)) {
+            *stmt = (struct ir_stmt){
+                .kind = IR_DECLARE, .loc = stmt->loc, .var = var, .value = stmt->value};
+            return true;
+        }
+        const ir_block alone = ir_slice(block, at, at + 1);
+        if (ir_block_mentions(&alone, var) || stops(&alone))
+            break;
+    }
+    return false;
+}

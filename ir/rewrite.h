@@ -1,4 +1,4 @@
-/* Copying IR with changes. The original is left as it is, and unchanged expressions are shared. */
+/* Changing IR, mostly by making a copy that shares the expressions which stay the same. */
 #ifndef IR_REWRITE_H
 #define IR_REWRITE_H
 
@@ -29,5 +29,10 @@ struct ir_stmt *ir_rewrite_stmt(struct ir_rewrite *rewrite, const struct ir_stmt
 ir_block ir_with_places(struct arena *arena, const ir_block *block, struct table *places);
 const struct ir_expr *ir_substitute(struct arena *arena, const struct ir_expr *expr,
                                     const struct ir_var *var, const struct ir_expr *with);
+
+/* In place: turns `x = 1` into `int x = 1` if it is the next statement of the block to mention what
+ * statement `at` declares, and `stops` is false of each statement in between. If this returns true,
+ * the caller drops statement `at`. */
+bool ir_declare_at_assignment(const ir_block *block, int at, bool (*stops)(const ir_block *));
 
 #endif

@@ -25,10 +25,10 @@ static void print_kernel_and_combine(struct printer *printer, const struct ir_lo
         text_line(&printer->out, "%s", "");
         print_kernel(printer, loop, kernel->combine, kernel);
     }
-    spread_line_marks(printer);
+    repeat_line_marks(printer);
     if (printer->kernels.length)
         text_line(&printer->kernels, "%s", "");
-    print_if_able(printer, &printer->kernels, printer->needs,
+    print_guarded(printer, &printer->kernels, printer->needs,
                   limit ? arena_format(printer->arena, "%s >= %" PRId64, limit, bytes) : NULL,
                   text_string(&printer->out));
 }

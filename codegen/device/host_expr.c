@@ -1,6 +1,6 @@
 #include "codegen/device/host_expr.h"
 
-#include "codegen/device/printer.h"
+#include "codegen/device/expr/expr.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -105,6 +105,6 @@ const char *print_host_type(struct arena *arena, const struct ir_type *type)
     struct printer printer = {.arena = arena, .dialect = &host_dialect};
     type = host_type(arena, type);
     if (type->kind == IR_POINTER)
-        return pointer_declaration(&printer, type->element, (struct pointee){0}, "");
+        return pointer_declaration(&printer, type->element, (struct qualifiers){0}, "");
     return printed_type(&printer, type);
 }

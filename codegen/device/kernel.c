@@ -1,17 +1,16 @@
 /* One kernel: its heading, its parameters in the order that rt/mc_rt.h gives, its shared memory. */
 #include "codegen/device/device_file.h"
-#include "codegen/device/printer.h"
 #include "codegen/device/prune.h"
+#include "codegen/device/stmt/stmt.h"
 
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "kernel/gpu.h"
 #include "rt/mc_rt.h"
 #include "support/integer.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-enum { MOST_THREADS = 1024, WARP = 32, SHARED_ALIGN = 16 };
 
 static int most_threads(const struct kernel *kernel)
 {
@@ -20,7 +19,7 @@ static int most_threads(const struct kernel *kernel)
         threads *= kernel->block[axis] ? kernel->block[axis] : 1;
     if (kernel->block[0])
         return threads;
-    return kernel->blocks ? MC_COMBINE_THREADS : MOST_THREADS;
+    return kernel->blocks ? MC_COMBINE_THREADS : MAX_BLOCK_THREADS;
 }
 
 static bool note_exchange(struct ir_stmt *stmt, void *context)
@@ -35,7 +34,7 @@ int64_t kernel_exchange_bytes(const struct kernel *kernel)
 {
     int64_t widest = 0;
     ir_any_stmt(&kernel->body, note_exchange, &widest);
-    return widest * round_up(most_threads(kernel), WARP);
+    return widest * round_up(most_threads(kernel), WARP_THREADS);
 }
 
 static bool fails(struct ir_stmt *stmt, void *context)
@@ -84,19 +83,19 @@ static void add_value(struct printer *printer, struct signature *signature,
 
 /* A compiler may move a store through a restricted pointer past a barrier. */
 static const char *restricted(struct printer *printer, const struct signature *signature,
-                              struct pointee pointee, const char *name)
+                              struct qualifiers qualifiers, const char *name)
 {
-    if (!signature->is_disjoint || (!pointee.is_const && signature->synchronises))
+    if (!signature->is_disjoint || (!qualifiers.is_const && signature->synchronises))
         return name;
     return arena_format(printer->arena, "%s %s", printer->dialect->restrict_word, name);
 }
 
 static void add_pointer(struct printer *printer, struct signature *signature, struct ir_var *var)
 {
-    const struct pointee pointee = describe_pointee(printer, ir_use(printer->arena, var));
-    const char *name = restricted(printer, signature, pointee, bind_parameter(printer, var));
+    const struct qualifiers qualifiers = qualifiers_of(printer, ir_use(printer->arena, var));
+    const char *name = restricted(printer, signature, qualifiers, bind_parameter(printer, var));
     add_parameter(printer, signature,
-                  pointer_declaration(printer, var->type->element, pointee, name));
+                  pointer_declaration(printer, var->type->element, qualifiers, name));
 }
 
 static void add_array(struct printer *printer, struct signature *signature, struct ir_var *var,
@@ -107,22 +106,22 @@ static void add_array(struct printer *printer, struct signature *signature, stru
         return;
     }
     struct arena *arena = printer->arena;
-    const struct pointee pointee = describe_pointee(printer, ir_use(arena, var));
+    const struct qualifiers qualifiers = qualifiers_of(printer, ir_use(arena, var));
     const char *name = bind_parameter(printer, var);
     const char *buffer =
         take_name(printer, &printer->variables, arena_format(arena, "%s_buffer", var->name));
     const char *origin =
         take_name(printer, &printer->variables, arena_format(arena, "%s_origin", var->name));
-    const char *bytes = pointer_declaration(printer, &ir_i8, pointee,
-                                            restricted(printer, signature, pointee, buffer));
+    const char *bytes = pointer_declaration(printer, &ir_i8, qualifiers,
+                                            restricted(printer, signature, qualifiers, buffer));
     add_parameter(printer, signature,
                   arena_format(arena, OPEN "%s," GAP "%s" CLOSE, bytes,
                                declaration(printer, &ir_i64, origin)));
     if (is_used)
-        lay_out_fields(&signature->origins, "%s =" HANG "(%s)(%s + %s);",
-                       pointer_declaration(printer, var->type->element, pointee, name),
-                       pointer_declaration(printer, var->type->element, pointee, ""), buffer,
-                       origin);
+        lay_out_code(&signature->origins, "%s =" HANG "(%s)(%s + %s);",
+                     pointer_declaration(printer, var->type->element, qualifiers, name),
+                     pointer_declaration(printer, var->type->element, qualifiers, ""), buffer,
+                     origin);
 }
 
 static void add_parameters(struct printer *printer, struct signature *signature,
@@ -152,8 +151,8 @@ static void add_parameters(struct printer *printer, struct signature *signature,
         add_value(printer, signature, table->var);
     if (loop_asserts(loop))
         add_parameter(printer, signature,
-                      pointer_declaration(printer, &ir_i32, (struct pointee){SPACE_GLOBAL, false},
-                                          FAILURE_NAME));
+                      pointer_declaration(printer, &ir_i32,
+                                          (struct qualifiers){SPACE_GLOBAL, false}, FAILURE_NAME));
     if (kernel != owner) {
         add_value(printer, signature, kernel->blocks);
         add_value(printer, signature, kernel->threads);
@@ -162,19 +161,19 @@ static void add_parameters(struct printer *printer, struct signature *signature,
 
 /* ---- Shared memory */
 
-static void carve_shared(struct printer *printer, const struct kernel *kernel)
+static void declare_dynamic_shared(struct printer *printer, const struct kernel *kernel)
 {
-    lay_out_fields(&printer->out, "extern %s %s unsigned char mc_shared[];",
-                   printer->dialect->shared_qualifier, aligned_to(printer, 128));
+    lay_out_code(&printer->out, "extern %s %s unsigned char mc_shared[];",
+                 printer->dialect->shared_qualifier, aligned_to(printer, CACHE_LINE_BYTES));
     int64_t offset = 0;
     VEC_EACH (var, kernel->shared) {
         if (usage_of(&printer->usage, *var)->is_mentioned)
-            lay_out_fields(&printer->out, "auto &%s =" HANG "*(%s)&mc_shared[%" PRId64 "];",
-                           bind_var(printer, *var),
-                           pointer_declaration(printer, (*var)->type,
-                                               (struct pointee){SPACE_SHARED, false}, ""),
-                           offset);
-        offset += round_up((*var)->type->size, SHARED_ALIGN);
+            lay_out_code(&printer->out, "auto &%s =" HANG "*(%s)&mc_shared[%" PRId64 "];",
+                         bind_var(printer, *var),
+                         pointer_declaration(printer, (*var)->type,
+                                             (struct qualifiers){SPACE_SHARED, false}, ""),
+                         offset);
+        offset += round_up((*var)->type->size, WIDEST_ACCESS);
     }
 }
 
@@ -184,14 +183,14 @@ static void declare_shared(struct printer *printer, const struct ir_type *type, 
     if (type->kind == IR_ARRAY && type->size % 4 && ir_is_number(type->element))
         type = ir_array_of(printer->arena, type->element,
                            round_up(type->size, 4) / type->element->size);
-    lay_out_fields(&printer->out, "%s %s %s;", printer->dialect->shared_qualifier,
-                   aligned_to(printer, SHARED_ALIGN), declaration(printer, type, name));
+    lay_out_code(&printer->out, "%s %s %s;", printer->dialect->shared_qualifier,
+                 aligned_to(printer, WIDEST_ACCESS), declaration(printer, type, name));
 }
 
 static void print_shared(struct printer *printer, const struct kernel *kernel, const ir_block *body)
 {
     if (kernel_shared_bytes(kernel) > MC_STATIC_SHARED_BYTES)
-        carve_shared(printer, kernel);
+        declare_dynamic_shared(printer, kernel);
     else
         VEC_EACH (var, kernel->shared)
             if (usage_of(&printer->usage, *var)->is_mentioned)
@@ -215,7 +214,7 @@ static void print_heading(struct printer *printer, const struct kernel *kernel,
               printer->dialect->kernel_heading(printer->arena,
                                                kernel->block[0] ? kernel->block : NULL,
                                                most_threads(kernel), kernel->resident_blocks));
-    lay_out_fields(
+    lay_out_code(
         &printer->out, "%s",
         call_code(printer, kernel->name, signature->parameters.count, signature->parameters.items)
             .text);
@@ -238,7 +237,7 @@ void print_kernel(struct printer *printer, const struct ir_loop *loop, const str
     survey_usage(&printer->usage, &body);
     ir_any_expr_in(&body, note_needs, &printer->needs);
     if (printer->usage.reads_unset)
-        use_piece(printer, PIECE_ODD_VALUES);
+        use_piece(printer, PIECE_NO_WARNINGS);
     VEC_EACH (table, loop->tables)
         if (usage_of(&printer->usage, *table)->is_mentioned)
             define_table(printer, *table);

@@ -5,7 +5,12 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { LINE_WIDTH = 100, DEEPEST_COLUMN = 64, LEVEL_WIDTH = 4 };
+enum {
+    LINE_WIDTH = 100,
+    LEVEL_WIDTH = 4,
+    DEEPEST_COLUMN = 64, /* A group that starts further right is indented, and not aligned. */
+    HANGING_COLUMN = 48, /* A HANG further right breaks even if the rest will not fit one line. */
+};
 
 static bool is_break(char mark)
 {
@@ -39,7 +44,7 @@ static int continuation(const char *mark, int column, int margin, int group)
     if (*mark == *GAP)
         return group < column ? group : -1;
     const int hanging = margin + LEVEL_WIDTH;
-    return hanging + width <= LINE_WIDTH || column > DEEPEST_COLUMN - 16 ? hanging : -1;
+    return hanging + width <= LINE_WIDTH || column > HANGING_COLUMN ? hanging : -1;
 }
 
 static int start_line(struct text *out, int column)
@@ -49,7 +54,7 @@ static int start_line(struct text *out, int column)
     return column;
 }
 
-void lay_out_fields(struct text *out, const char *format, ...)
+void lay_out_code(struct text *out, const char *format, ...)
 {
     va_list values;
     va_start(values, format);

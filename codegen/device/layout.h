@@ -12,7 +12,7 @@
 #define HANG "\4" /* A space, or a break with one more level of indentation. */
 
 /* Appends marked code to `out`, which stands at the start of a line, and ends the line. */
-void lay_out_fields(struct text *out, const char *format, ...) PRINTF_LIKE(2, 3);
+void lay_out_code(struct text *out, const char *format, ...) PRINTF_LIKE(2, 3);
 void lay_out_comment(struct text *out, const char *words);
 
 /* Marked code on one line. */

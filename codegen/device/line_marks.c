@@ -34,7 +34,7 @@ struct loc line_of(const struct ir_stmt *stmt, struct loc around)
     return around;
 }
 
-void spread_line_marks(struct printer *printer)
+void repeat_line_marks(struct printer *printer)
 {
     if (!printer->marks_lines)
         return;

@@ -9,58 +9,52 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Each word has a space on either side. */
 static const char *const reserved_words[] = {
     /* C, whose keywords a pass may choose as a name, and its GNU forms. */
-    " asm auto break case char const continue default do double else enum extern float for goto if"
+    "asm auto break case char const continue default do double else enum extern float for goto if"
     " inline int long register restrict return short signed sizeof static struct switch typedef"
-    " typeof union unsigned void volatile while defined ",
+    " typeof union unsigned void volatile while defined",
     /* C++. */
-    " alignas alignof and and_eq bitand bitor bool catch char8_t char16_t char32_t class co_await"
+    "alignas alignof and and_eq bitand bitor bool catch char8_t char16_t char32_t class co_await"
     " co_return co_yield compl concept const_cast consteval constexpr constinit decltype delete"
     " dynamic_cast explicit export false friend mutable namespace new noexcept not not_eq nullptr"
     " operator or or_eq private protected public reinterpret_cast requires static_assert"
     " static_cast template this thread_local throw true try typeid typename using virtual wchar_t"
-    " xor xor_eq ",
+    " xor xor_eq",
     /* CUDA, and the macros of the headers that it includes. */
-    " blockDim blockIdx gridDim threadIdx warpSize errno linux math_errhandling stderr stdin stdout"
-    " unix mesicc ",
+    "blockDim blockIdx gridDim threadIdx warpSize errno linux math_errhandling stderr stdin stdout"
+    " unix mesicc",
     /* OpenCL C. */
-    " complex constant event_t generic global imaginary kernel local pipe ptrdiff_t read_only"
-    " read_write sampler_t size_t intptr_t uintptr_t uniform vec_step write_only kernel_exec ",
+    "complex constant event_t generic global imaginary kernel local pipe ptrdiff_t read_only"
+    " read_write sampler_t size_t intptr_t uintptr_t uniform vec_step write_only kernel_exec",
     /* What the printer itself writes. */
-    " INFINITY NAN NULL barrier printf get_group_id get_local_id get_local_size get_num_groups"
+    "INFINITY NAN NULL barrier printf get_group_id get_local_id get_local_size get_num_groups"
     " atomicAdd atomicAnd atomicExch atomicMax atomicMin atomicOr atomicSub atomicXor atomic_add"
     " atomic_and atomic_max atomic_min atomic_or atomic_sub atomic_xchg atomic_xor atom_add"
-    " atom_sub atom_xchg ",
+    " atom_sub atom_xchg",
 };
 
 /* Alone or before a number of lanes, these are types. */
-static const char vector_stems[] = " bool char uchar short ushort int uint long ulong half float"
-                                   " double longlong ulonglong ";
+static const char vector_stems[] = "bool char uchar short ushort int uint long ulong half float"
+                                   " double longlong ulonglong";
 
 /* Families of built-in names, and the prelude's own. */
 static const char *const reserved_prefixes[] = {
     "mc_", "MC_", "CLK_", "cl_", "image1d_", "image2d_", "image3d_",
 };
 
-static bool clause_lists(struct arena *arena, const char *words, const char *name, size_t length)
-{
-    return strstr(words, arena_format(arena, " %.*s ", (int)length, name));
-}
-
 static bool is_reserved(struct arena *arena, const char *name)
 {
     const size_t length = strlen(name);
     for (int at = 0; at < COUNT_OF(reserved_words); at++)
-        if (clause_lists(arena, reserved_words[at], name, length))
+        if (is_one_of(name, reserved_words[at]))
             return true;
     for (int at = 0; at < COUNT_OF(reserved_prefixes); at++)
         if (starts_with(name, reserved_prefixes[at]))
             return true;
     const size_t stem = strcspn(name, "0123456789");
     return stem + strspn(name + stem, "0123456789") == length &&
-           clause_lists(arena, vector_stems, name, stem);
+           is_one_of(arena_strndup(arena, name, stem), vector_stems);
 }
 
 /* A variable hides a function from one kernel; in C++ a tag hides it from the whole file. */
@@ -69,8 +63,7 @@ static bool hides_function(struct printer *printer, const struct name_set *set, 
     const size_t length = strlen(name);
     if (set == &printer->tags)
         return find_intrinsic(name) ||
-               clause_lists(printer->arena, " fmax fmaxf fmin fminf llabs max memcpy min ", name,
-                            length);
+               is_one_of(name, "fmax fmaxf fmin fminf llabs max memcpy min");
     return set == &printer->variables && table_get_text(&printer->usage.called, name, length);
 }
 

@@ -53,7 +53,7 @@ static struct text *section_of(struct printer *printer, enum piece_id id)
     switch (id) {
     case PIECE_DOUBLES:
     case PIECE_WIDE_ATOMICS:
-    case PIECE_ODD_VALUES:
+    case PIECE_NO_WARNINGS:
     case PIECE_LOCAL_LIMIT:
         return &printer->directives;
     case PIECE_ADDRESS:
@@ -76,7 +76,7 @@ unsigned needs_of_type(const struct ir_type *type)
     return needs;
 }
 
-void print_if_able(struct printer *printer, struct text *out, unsigned needs, const char *condition,
+void print_guarded(struct printer *printer, struct text *out, unsigned needs, const char *condition,
                    const char *lines)
 {
     for (int id = PIECE_WIDE_ATOMICS; id >= PIECE_DOUBLES; id--) {
@@ -106,7 +106,7 @@ const char *use_piece_for(struct printer *printer, enum piece_id id,
     const unsigned needs = needs_of_piece(id, arguments.type);
     printer->needs |= id <= PIECE_WIDE_ATOMICS ? 1U << id : needs;
     if (text && is_first_time(printer, text)) {
-        print_if_able(printer, section_of(printer, id), needs, NULL, text);
+        print_guarded(printer, section_of(printer, id), needs, NULL, text);
         text_line(section_of(printer, id), "%s", "");
     }
     return expand(printer, piece->name, &arguments);

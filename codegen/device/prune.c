@@ -1,21 +1,23 @@
 #include "codegen/device/prune.h"
 
+#include "codegen/device/origin.h"
 #include "codegen/device/usage.h"
 #include "ir/build.h"
 #include "ir/intrinsic.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 
 struct pruner {
     struct arena *arena;
-    struct table needed;       /* Variables and labels. */
-    const struct ir_var *sink; /* What the statement in hand sets: reading that is no need. */
+    struct table needed;           /* Variables and labels. */
+    const struct ir_var *assigned; /* By the current statement, whose reads of it do not keep it. */
     bool has_changed;
 };
 
 static bool note_read(const struct ir_expr *expr, void *context)
 {
     struct pruner *pruner = context;
-    if (expr->kind == IR_VAR && expr->var != pruner->sink)
+    if (expr->kind == IR_VAR && expr->var != pruner->assigned)
         table_put(pruner->arena, &pruner->needed, expr->var, expr);
     return false;
 }
@@ -23,7 +25,7 @@ static bool note_read(const struct ir_expr *expr, void *context)
 static bool note_needs(struct ir_stmt *stmt, void *context)
 {
     struct pruner *pruner = context;
-    pruner->sink = stmt->kind == IR_ASSIGN ? enclosing_var(stmt->target) : NULL;
+    pruner->assigned = stmt->kind == IR_ASSIGN ? enclosing_var(stmt->target) : NULL;
     if (stmt->kind == IR_GOTO)
         table_put(pruner->arena, &pruner->needed, stmt->var, stmt);
     return ir_any_own_expr(stmt, note_read, pruner);
@@ -34,11 +36,15 @@ static bool is_needed(const struct pruner *pruner, const struct ir_var *var)
     return !var || table_get(&pruner->needed, var);
 }
 
-/* Whether a jump from outside may land in the statement. */
+/* Whether a jump from outside may land in the block. */
+static bool has_landing(const ir_block *block)
+{
+    return ir_has_stmt(block, IR_LABEL) || ir_has_open_case(block);
+}
+
 static bool has_entry(struct ir_stmt *stmt)
 {
-    const ir_block alone = {.items = &stmt, .count = 1};
-    return ir_has_stmt(&alone, IR_LABEL) || ir_has_open_case(&alone);
+    return has_landing(&(ir_block){.items = &stmt, .count = 1});
 }
 
 static bool has_default(const ir_block *cases)
@@ -94,7 +100,8 @@ static bool declares(const ir_block *block)
     return false;
 }
 
-static bool is_idle(const struct pruner *pruner, struct ir_stmt *stmt, const struct ir_stmt *next)
+static bool has_no_effect(const struct pruner *pruner, struct ir_stmt *stmt,
+                          const struct ir_stmt *next)
 {
     switch (stmt->kind) {
     case IR_DECLARE:
@@ -142,21 +149,6 @@ static bool simplify(struct pruner *pruner, struct ir_stmt *stmt, bool is_last, 
     return true;
 }
 
-/* The assignment that first mentions what a statement declares, if no jump lands before it. */
-static struct ir_stmt *first_assignment(const ir_block *block, int declared)
-{
-    const struct ir_var *var = block->items[declared]->var;
-    for (int at = declared + 1; at < block->count; at++) {
-        struct ir_stmt *stmt = block->items[at];
-        if (stmt->kind == IR_ASSIGN && ir_is_var(stmt->target, var))
-            return ir_mentions(stmt->value, var) ? NULL : stmt;
-        const ir_block alone = ir_slice(block, at, at + 1);
-        if (ir_block_mentions(&alone, var) || has_entry(stmt))
-            return NULL;
-    }
-    return NULL;
-}
-
 /* Turns `int x; ... x = 1;` into `... int x = 1;`. */
 static void join_declarations(ir_block *block)
 {
@@ -165,11 +157,8 @@ static void join_declarations(ir_block *block)
         struct ir_stmt *stmt = block->items[at];
         join_declarations(&stmt->body);
         join_declarations(&stmt->otherwise);
-        struct ir_stmt *first =
-            stmt->kind == IR_DECLARE && !stmt->value ? first_assignment(block, at) : NULL;
-        if (first)
-            *first = (struct ir_stmt){.kind = IR_DECLARE, .var = stmt->var, .value = first->value};
-        else
+        const bool is_bare = stmt->kind == IR_DECLARE && !stmt->value;
+        if (!is_bare || !ir_declare_at_assignment(block, at, has_landing))
             block->items[kept++] = stmt;
     }
     block->count = kept;
@@ -185,7 +174,7 @@ static ir_block prune_block(struct pruner *pruner, const ir_block *block,
         struct ir_stmt *stmt = block->items[at];
         const bool is_last = at + 1 == block->count;
         const struct ir_stmt *next = is_last ? after : block->items[at + 1];
-        if (is_idle(pruner, stmt, next)) {
+        if (has_no_effect(pruner, stmt, next)) {
             pruner->has_changed = true;
         } else if (!is_reached && !has_entry(stmt)) {
             /* Code after a later label may still use the variable. */

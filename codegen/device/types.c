@@ -29,8 +29,8 @@ const char *aligned_to(struct printer *printer, int64_t bytes)
 static void pad(struct printer *printer, struct text *out, struct name_set *names, const char *name,
                 int64_t bytes)
 {
-    lay_out_fields(out, "%s %s[%" PRId64 "];", printed_type(printer, &ir_u8),
-                   take_name(printer, names, name), bytes);
+    lay_out_code(out, "%s %s[%" PRId64 "];", printed_type(printer, &ir_u8),
+                 take_name(printer, names, name), bytes);
 }
 
 static void print_fields(struct printer *printer, struct text *out, const struct ir_type *record)
@@ -48,8 +48,8 @@ static void print_fields(struct printer *printer, struct text *out, const struct
         assert(record->is_union || field->offset >= end);
         if (field->offset > end)
             pad(printer, out, &names, "padding", field->offset - end);
-        lay_out_fields(out, "%s;",
-                       declaration(printer, field->type, table_get(&printer->names, field)));
+        lay_out_code(out, "%s;",
+                     declaration(printer, field->type, table_get(&printer->names, field)));
         if (field->offset + field->type->size > end)
             end = field->offset + field->type->size;
     }
@@ -86,13 +86,13 @@ static const char *record_name(struct printer *printer, const struct ir_type *re
     struct text fields = {.arena = printer->arena, .indent = 1};
     print_fields(printer, &fields, record);
     struct text *out = &printer->definitions;
-    print_if_able(printer, out, needs_of_type(record), NULL,
+    print_guarded(printer, out, needs_of_type(record), NULL,
                   arena_format(printer->arena, "%s %s%s {\n%s};\n", keyword,
                                record_attributes(printer, record), tag, text_string(&fields)));
     if (printer->dialect->static_assertion)
-        lay_out_fields(out,
-                       "%s(" OPEN "sizeof(%s) == %" PRId64 "," GAP "\"as on the host\"" CLOSE ");",
-                       printer->dialect->static_assertion, name, record->size);
+        lay_out_code(out,
+                     "%s(" OPEN "sizeof(%s) == %" PRId64 "," GAP "\"as on the host\"" CLOSE ");",
+                     printer->dialect->static_assertion, name, record->size);
     text_line(out, "%s", "");
     return name;
 }
@@ -167,18 +167,18 @@ static bool is_punned(const struct printer *printer, const struct ir_type *type,
 }
 
 const char *pointer_declaration(struct printer *printer, const struct ir_type *element,
-                                struct pointee pointee, const char *name)
+                                struct qualifiers qualifiers, const char *name)
 {
     name = arena_format(printer->arena, element->kind == IR_ARRAY ? "(*%s)" : "*%s", name);
     element = take_bounds(printer, element, &name);
     const char *text =
-        is_punned(printer, element, pointee.space)
+        is_punned(printer, element, qualifiers.space)
             ? use_piece_for(printer, PIECE_ALIASING, (struct piece_arguments){.type = element})
             : specifier(printer, element);
-    const char *space = printer->dialect->address_space[pointee.space];
+    const char *space = printer->dialect->address_space[qualifiers.space];
     if (space)
         text = joined(printer, space, text);
-    if (pointee.is_const)
+    if (qualifiers.is_const)
         text = joined(printer, "const", text);
     return joined(printer, text, name);
 }

@@ -1,5 +1,6 @@
 #include "codegen/device/usage.h"
 
+#include "codegen/device/origin.h"
 #include "ir/intrinsic.h"
 #include "ir/walk.h"
 
@@ -30,69 +31,9 @@ bool synchronises(const ir_block *body)
     return ir_has_stmt(body, IR_BARRIER) || ir_has_stmt(body, IR_EXCHANGE);
 }
 
-/* ---- Where pointers come from */
-
 static bool is_pointer(const struct ir_expr *expr)
 {
     return expr->type->kind == IR_POINTER;
-}
-
-/* The pointer that a cast or an address is made from, or null. */
-static const struct ir_expr *made_from(const struct ir_expr *pointer)
-{
-    if (pointer->kind == IR_CAST && is_pointer(pointer->operands[0]))
-        return pointer->operands[0];
-    return pointer->kind == IR_ADDRESS ? ir_place_pointer(pointer->operands[0]) : NULL;
-}
-
-static const struct ir_expr *origin_of(const struct ir_expr *pointer)
-{
-    while (made_from(pointer))
-        pointer = made_from(pointer);
-    return pointer;
-}
-
-const struct ir_var *enclosing_var(const struct ir_expr *place)
-{
-    if (ir_place_var(place))
-        return ir_place_var(place);
-    const struct ir_expr *origin = origin_of(ir_place_pointer(place));
-    return ir_addressed_var(origin);
-}
-
-/* The variable that holds the pointer at a place, as far as that is known; or null. */
-static const struct ir_var *holder_of(const struct ir_expr *place)
-{
-    if (ir_place_var(place))
-        return ir_place_var(place);
-    const struct ir_expr *origin = origin_of(ir_place_pointer(place));
-    if (origin->kind == IR_SELECT)
-        origin = origin_of(origin->operands[origin->operands[1]->kind == IR_INT ? 2 : 1]);
-    if (origin->kind == IR_ADDRESS)
-        return ir_place_var(origin->operands[0]);
-    const struct ir_var *through = ir_is_place(origin) ? holder_of(origin) : NULL;
-    return through && through->targets.count ? through->targets.items[0] : NULL;
-}
-
-enum ir_space place_space(const struct ir_expr *place)
-{
-    const struct ir_var *var = ir_place_var(place);
-    if (!var)
-        return pointer_space(ir_place_pointer(place));
-    if (var->storage == IR_CONSTANT)
-        return SPACE_CONSTANT;
-    return var->storage == IR_SHARED ? SPACE_SHARED : SPACE_PRIVATE;
-}
-
-enum ir_space pointer_space(const struct ir_expr *pointer)
-{
-    pointer = origin_of(pointer);
-    if (pointer->kind == IR_ADDRESS)
-        return place_space(pointer->operands[0]);
-    if (pointer->kind == IR_SELECT)
-        return pointer_space(pointer->operands[pointer->operands[1]->kind == IR_INT ? 2 : 1]);
-    const struct ir_var *holder = ir_is_place(pointer) ? holder_of(pointer) : NULL;
-    return holder && holder->storage == IR_LOCAL ? holder->target_space : SPACE_GLOBAL;
 }
 
 bool is_pointer_in_memory(struct usage *usage, const struct ir_expr *expr)
@@ -105,7 +46,7 @@ bool is_pointer_in_memory(struct usage *usage, const struct ir_expr *expr)
 
 bool is_read_only(struct usage *usage, const struct ir_expr *pointer)
 {
-    pointer = origin_of(pointer);
+    pointer = pointer_origin(pointer);
     switch (pointer->kind) {
     case IR_ADDRESS:
         return place_space(pointer->operands[0]) == SPACE_CONSTANT;
@@ -148,7 +89,7 @@ static bool is_made_of(const struct ir_type *type, const struct ir_type *number)
 
 static void note_pointer_cast(struct usage *usage, const struct ir_expr *cast)
 {
-    const struct ir_expr *origin = origin_of(cast);
+    const struct ir_expr *origin = pointer_origin(cast);
     const struct ir_type *to = ir_innermost_element(cast->type->element);
     const struct ir_type *from = ir_innermost_element(origin->type->element);
     if (to->align > from->align && to->align > usage->private_align &&
@@ -235,7 +176,7 @@ struct tracer {
 
 static void trace_write(struct tracer *tracer, const struct ir_expr *pointer)
 {
-    pointer = origin_of(pointer);
+    pointer = pointer_origin(pointer);
     if (pointer->kind == IR_SELECT) {
         trace_write(tracer, pointer->operands[1]);
         trace_write(tracer, pointer->operands[2]);
@@ -278,66 +219,6 @@ static bool trace_stmt(struct ir_stmt *stmt, void *context)
             trace_write(tracer, stmt->value);
     }
     return tracer->makes_pointers && ir_any_own_expr(stmt, trace_escape, tracer);
-}
-
-/* ---- Jumps past declarations. Statements are numbered in the order of the text. */
-
-struct jump {
-    int from, to;
-    const struct ir_var *label; /* Null for a switch's jump to a case. */
-};
-
-struct scope {
-    const struct ir_var *var;
-    int declared, end;
-};
-
-struct jumps {
-    struct arena *arena;
-    int position;
-    struct table labels; /* To their positions. */
-    VEC(struct jump) all;
-    VEC(struct scope) scopes;
-};
-
-static void number_block(struct jumps *jumps, const ir_block *block, int switch_position)
-{
-    const int first_scope = jumps->scopes.count;
-    VEC_EACH (each, *block) {
-        const struct ir_stmt *stmt = *each;
-        const int here = ++jumps->position;
-        if (stmt->kind == IR_GOTO)
-            VEC_PUSH(jumps->arena, jumps->all, (struct jump){here, 0, stmt->var});
-        else if (stmt->kind == IR_CASE)
-            VEC_PUSH(jumps->arena, jumps->all, (struct jump){switch_position, here, NULL});
-        else if (stmt->kind == IR_LABEL)
-            table_put(jumps->arena, &jumps->labels, stmt->var,
-                      arena_copy(jumps->arena, &here, sizeof here));
-        else if (stmt_declares(stmt))
-            VEC_PUSH(jumps->arena, jumps->scopes, (struct scope){stmt->var, here, 0});
-        number_block(jumps, &stmt->body, stmt->kind == IR_SWITCH ? here : switch_position);
-        number_block(jumps, &stmt->otherwise, switch_position);
-    }
-    for (int at = first_scope; at < jumps->scopes.count; at++)
-        if (!jumps->scopes.items[at].end)
-            jumps->scopes.items[at].end = jumps->position;
-}
-
-static bool holds(const struct scope *scope, int position)
-{
-    return scope->declared < position && position <= scope->end;
-}
-
-static void find_bypasses(struct usage *usage, const ir_block *body)
-{
-    struct jumps jumps = {.arena = usage->arena};
-    number_block(&jumps, body, 0);
-    VEC_EACH (jump, jumps.all) {
-        const int to = jump->label ? *(int *)table_get(&jumps.labels, jump->label) : jump->to;
-        VEC_EACH (scope, jumps.scopes)
-            if (holds(scope, to) && !holds(scope, jump->from))
-                usage_of(usage, scope->var)->is_bypassed = true;
-    }
 }
 
 void survey_usage(struct usage *usage, const ir_block *body)

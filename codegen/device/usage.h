@@ -25,13 +25,14 @@ struct pun {
 struct usage {
     struct arena *arena;
     struct table vars;
-    struct table called, locals; /* By name, in any dialect. */
+    struct table called, locals; /* The names of functions, in any dialect, and of locals. */
     VEC(struct pun) puns;
     int64_t private_align; /* The most that a cast expects of private memory. */
     bool reads_unset;      /* Some variable is read above all that sets it. */
 };
 
 void survey_usage(struct usage *usage, const ir_block *body);
+void find_bypasses(struct usage *usage, const ir_block *body); /* A part of that survey. */
 struct var_usage *usage_of(struct usage *usage, const struct ir_var *var);
 
 /* Whether a pointer is held as an integer, as all are but those in plain variables. Memory may
@@ -39,12 +40,6 @@ struct var_usage *usage_of(struct usage *usage, const struct ir_var *var);
 bool is_pointer_in_memory(struct usage *usage, const struct ir_expr *expr);
 /* Whether a pointer leads only to memory that the kernel never changes through it. */
 bool is_read_only(struct usage *usage, const struct ir_expr *pointer);
-
-enum ir_space pointer_space(const struct ir_expr *pointer);
-enum ir_space place_space(const struct ir_expr *place);
-
-/* The variable that a place lies in, perhaps through a cast of its address; or null. */
-const struct ir_var *enclosing_var(const struct ir_expr *place);
 
 bool stmt_declares(const struct ir_stmt *stmt); /* A variable, for the rest of its block. */
 bool is_effect(const struct ir_stmt *stmt, const char *name);

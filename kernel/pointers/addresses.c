@@ -7,39 +7,41 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
+#include "kernel/pointers/places.h"
 #include "kernel/pointers/steps.h"
 
 /* A local or a table has no host address. For comparisons it is given a range that no host has. */
-enum { IMAGINARY_RANGE_BITS = 32 };
-static const int64_t imaginary_start = INT64_C(1) << 62;
+enum { PLACEHOLDER_RANGE_BITS = 32 };
+static const int64_t placeholder_start = INT64_C(1) << 62;
 
-struct twinner {
+struct translator {
     struct resolver *resolver;
     struct arena *arena;
-    struct table twins;     /* From a pointer local to its twin. */
-    struct table imaginary; /* From a local or a table to its address, an IR_INT. */
+    struct table twins;        /* From a pointer local to its twin. */
+    struct table placeholders; /* From a local or a table to its address, an IR_INT. */
 };
 
-static struct ir_var *twin_of(struct twinner *twinner, const struct ir_var *var)
+static struct ir_var *twin_of(struct translator *translator, const struct ir_var *var)
 {
-    struct arena *arena = twinner->arena;
-    struct ir_var *twin = table_get(&twinner->twins, var);
+    struct arena *arena = translator->arena;
+    struct ir_var *twin = table_get(&translator->twins, var);
     if (!twin) {
         twin = ir_new_var(arena, IR_LOCAL, arena_format(arena, "%s_address", var->name),
                           with_element(arena, var->type, &ir_u64));
-        table_put(arena, &twinner->twins, var, twin);
-        table_put(arena, &twinner->resolver->removable, twin, twin);
+        table_put(arena, &translator->twins, var, twin);
+        table_put(arena, &translator->resolver->removable, twin, twin);
     }
     return twin;
 }
 
-static const struct ir_expr *imaginary_address(struct twinner *twinner, const struct ir_var *var)
+static const struct ir_expr *placeholder_address(struct translator *translator,
+                                                 const struct ir_var *var)
 {
-    const struct ir_expr *address = table_get(&twinner->imaginary, var);
+    const struct ir_expr *address = table_get(&translator->placeholders, var);
     if (!address) {
-        int64_t range = (int64_t)twinner->imaginary.count << IMAGINARY_RANGE_BITS;
-        address = ir_int(twinner->arena, &ir_u64, imaginary_start + range);
-        table_put(twinner->arena, &twinner->imaginary, var, address);
+        int64_t range = (int64_t)translator->placeholders.count << PLACEHOLDER_RANGE_BITS;
+        address = ir_int(translator->arena, &ir_u64, placeholder_start + range);
+        table_put(translator->arena, &translator->placeholders, var, address);
     }
     return address;
 }
@@ -52,29 +54,33 @@ static const struct ir_expr *bits_of(struct arena *arena, const struct ir_expr *
     return ir_located(arena, ir_index(arena, address, ir_int(arena, &ir_i32, 0)), slot->loc);
 }
 
-static const struct ir_expr *host_address(struct twinner *twinner, const struct ir_expr *pointer);
+static const struct ir_expr *host_address(struct translator *translator,
+                                          const struct ir_expr *pointer);
 
-static const struct ir_expr *host_address_of(struct twinner *twinner, const struct ir_expr *place)
+static const struct ir_expr *host_address_of(struct translator *translator,
+                                             const struct ir_expr *place)
 {
-    struct arena *arena = twinner->arena;
+    struct arena *arena = translator->arena;
     if (place->kind == IR_VAR)
-        return imaginary_address(twinner, place->var);
+        return placeholder_address(translator, place->var);
     if (!ir_is_place(place))
-        return ir_int(arena, &ir_u64, imaginary_start - 1);
+        return ir_int(arena, &ir_u64, placeholder_start - 1);
     const struct ir_expr *base = place->operands[0];
-    const struct ir_expr *start = base->type->kind == IR_POINTER ? host_address(twinner, base)
-                                                                 : host_address_of(twinner, base);
+    const struct ir_expr *start = base->type->kind == IR_POINTER
+                                      ? host_address(translator, base)
+                                      : host_address_of(translator, base);
     if (place->kind == IR_MEMBER)
         return ir_binary_int(arena, IR_ADD, start, place->field->offset);
     const struct ir_expr *index = ir_cast(arena, &ir_u64, place->operands[1]);
     return ir_binary(arena, IR_ADD, start, ir_binary_int(arena, IR_MUL, index, place->type->size));
 }
 
-static const struct ir_expr *host_address(struct twinner *twinner, const struct ir_expr *pointer)
+static const struct ir_expr *host_address(struct translator *translator,
+                                          const struct ir_expr *pointer)
 {
-    struct arena *arena = twinner->arena;
+    struct arena *arena = translator->arena;
     if (pointer_local_of(pointer))
-        return same_element_of(arena, pointer, twin_of(twinner, pointer_local_of(pointer)));
+        return same_element_of(arena, pointer, twin_of(translator, pointer_local_of(pointer)));
     if (is_stored_pointer(pointer))
         return bits_of(arena, pointer);
     const struct ir_expr *operand = pointer->operands[0];
@@ -82,24 +88,24 @@ static const struct ir_expr *host_address(struct twinner *twinner, const struct 
     case IR_INT:
         return ir_int(arena, &ir_u64, pointer->integer);
     case IR_VAR:
-        return host_parameter(twinner->resolver, ir_cast(arena, &ir_u64, pointer));
+        return host_parameter(translator->resolver, ir_cast(arena, &ir_u64, pointer));
     case IR_LINK:
         return bits_of(arena, operand);
     case IR_ADDRESS:
-        return host_address_of(twinner, operand);
+        return host_address_of(translator, operand);
     case IR_SELECT:
-        return ir_select(arena, operand, host_address(twinner, pointer->operands[1]),
-                         host_address(twinner, pointer->operands[2]));
+        return ir_select(arena, operand, host_address(translator, pointer->operands[1]),
+                         host_address(translator, pointer->operands[2]));
     case IR_CAST:
-        return operand->type->kind == IR_POINTER ? host_address(twinner, operand)
+        return operand->type->kind == IR_POINTER ? host_address(translator, operand)
                                                  : ir_cast(arena, &ir_u64, operand);
     default:
         return ir_cast(arena, &ir_u64, pointer);
     }
 }
 
-/* For an address that outlives the kernel or is computed with: an imaginary one will not do. */
-static void demand_true_address(struct resolver *resolver, ir_var_list targets, struct loc loc)
+/* For an address that outlives the kernel or is computed with: a placeholder will not do. */
+static void demand_real_address(struct resolver *resolver, ir_var_list targets, struct loc loc)
 {
     VEC_EACH (target, targets)
         if ((*target)->storage != IR_BUFFER)
@@ -107,11 +113,12 @@ static void demand_true_address(struct resolver *resolver, ir_var_list targets, 
                            (*target)->name);
 }
 
-static const struct ir_expr *true_address(struct twinner *twinner, const struct ir_expr *pointer,
-                                          struct loc loc)
+static const struct ir_expr *real_address(struct translator *translator,
+                                          const struct ir_expr *pointer, struct loc loc)
 {
-    demand_true_address(twinner->resolver, pointee_of(twinner->resolver, pointer).targets, loc);
-    return host_address(twinner, pointer);
+    demand_real_address(translator->resolver, pointee_of(translator->resolver, pointer).targets,
+                        loc);
+    return host_address(translator, pointer);
 }
 
 /* Whether device addresses compare and subtract as the host's do. */
@@ -132,15 +139,16 @@ static bool is_local(const struct ir_expr *expr, void *context)
     return expr->kind == IR_VAR && expr->var->storage == IR_LOCAL;
 }
 
-static const struct ir_expr *relate(struct twinner *twinner, const struct ir_expr *expr)
+static const struct ir_expr *compare_or_subtract(struct translator *translator,
+                                                 const struct ir_expr *expr)
 {
-    struct arena *arena = twinner->arena;
+    struct arena *arena = translator->arena;
     const struct ir_expr *left = expr->operands[0], *right = expr->operands[1];
     /* What is the same in every iteration is put in terms of values: it may be a loop's bound. */
-    if (share_an_object(twinner->resolver, left, right) && ir_any_expr(expr, is_local, NULL))
+    if (share_an_object(translator->resolver, left, right) && ir_any_expr(expr, is_local, NULL))
         return expr;
     const struct ir_expr *result =
-        ir_binary(arena, expr->op, host_address(twinner, left), host_address(twinner, right));
+        ir_binary(arena, expr->op, host_address(translator, left), host_address(translator, right));
     if (expr->op != IR_SUB)
         return result;
     int64_t size = left->type->element->size;
@@ -149,55 +157,56 @@ static const struct ir_expr *relate(struct twinner *twinner, const struct ir_exp
 
 static const struct ir_expr *edit_use(void *context, const struct ir_expr *expr)
 {
-    struct twinner *twinner = context;
+    struct translator *translator = context;
     if (expr->kind != IR_BINARY && expr->kind != IR_CAST)
         return expr;
     const struct ir_expr *pointer = expr->operands[0];
     if (pointer->type->kind != IR_POINTER || expr->type->kind == IR_POINTER)
         return expr;
     if (expr->kind == IR_BINARY)
-        return relate(twinner, expr);
+        return compare_or_subtract(translator, expr);
     if (expr->type->kind == IR_BOOL)
-        return ir_binary_int(twinner->arena, IR_NE, host_address(twinner, pointer), 0);
-    return ir_cast(twinner->arena, expr->type, true_address(twinner, pointer, pointer->loc));
+        return ir_binary_int(translator->arena, IR_NE, host_address(translator, pointer), 0);
+    return ir_cast(translator->arena, expr->type, real_address(translator, pointer, pointer->loc));
 }
 
-static void assign_both(struct twinner *twinner, struct ir_stmt *stmt, ir_block *out)
+static void assign_both(struct translator *translator, struct ir_stmt *stmt, ir_block *out)
 {
-    struct arena *arena = twinner->arena;
-    const struct ir_expr *address = host_address(twinner, stmt->value);
+    struct arena *arena = translator->arena;
+    const struct ir_expr *address = host_address(translator, stmt->value);
     if (ir_mentions(address, pointer_local_of(stmt->target))) {
         address = ir_define(arena, out, "address", address);
-        table_put(arena, &twinner->resolver->removable, address->var, address->var);
+        table_put(arena, &translator->resolver->removable, address->var, address->var);
     }
     VEC_PUSH(arena, *out, stmt);
-    ir_assign(arena, out, host_address(twinner, stmt->target), address);
+    ir_assign(arena, out, host_address(translator, stmt->target), address);
 }
 
 static bool edit_setting(void *context, struct ir_stmt *stmt, ir_block *out)
 {
-    struct twinner *twinner = context;
+    struct translator *translator = context;
     if (stmt->kind == IR_DECLARE && is_pointer_local(stmt->var)) {
-        struct ir_stmt twin = {.kind = IR_DECLARE, .var = twin_of(twinner, stmt->var)};
-        twin.value = stmt->value ? host_address(twinner, stmt->value) : NULL;
-        ir_add(twinner->arena, out, twin);
+        struct ir_stmt twin = {.kind = IR_DECLARE, .var = twin_of(translator, stmt->var)};
+        twin.value = stmt->value ? host_address(translator, stmt->value) : NULL;
+        ir_add(translator->arena, out, twin);
     } else if (stmt->kind == IR_ASSIGN && pointer_local_of(stmt->target)) {
-        assign_both(twinner, stmt, out);
+        assign_both(translator, stmt, out);
         return true;
     } else if (stmt->kind == IR_ASSIGN && is_stored_pointer(stmt->target)) {
-        stmt->value = true_address(twinner, stmt->value, stmt->target->loc);
-        stmt->target = bits_of(twinner->arena, stmt->target);
+        stmt->value = real_address(translator, stmt->value, stmt->target->loc);
+        stmt->target = bits_of(translator->arena, stmt->target);
     }
     return false;
 }
 
 /* The host gets the twin of a pointer that it reads after the loop. The pointer is then a local
  * like any other, declared in the innermost loop of the perfect nest. */
-static void give_back_twin(struct twinner *twinner, struct ir_result *result)
+static void return_twin_to_host(struct translator *translator, struct ir_result *result)
 {
-    struct arena *arena = twinner->arena;
-    demand_true_address(twinner->resolver, result->var->targets, twinner->resolver->loop->loc);
-    struct ir_stmt *innermost = twinner->resolver->loop->nest.items[0];
+    struct arena *arena = translator->arena;
+    demand_real_address(translator->resolver, result->var->targets,
+                        translator->resolver->loop->loc);
+    struct ir_stmt *innermost = translator->resolver->loop->nest.items[0];
     while (innermost->body.count == 1 && innermost->body.items[0]->parallel)
         innermost = innermost->body.items[0];
     ir_block body = {0};
@@ -205,18 +214,18 @@ static void give_back_twin(struct twinner *twinner, struct ir_result *result)
     ir_append(arena, &body, &innermost->body);
     innermost->body = body;
 
-    result->var = twin_of(twinner, result->var);
-    table_put(arena, &twinner->resolver->removable, result->var, NULL);
+    result->var = twin_of(translator, result->var);
+    table_put(arena, &translator->resolver->removable, result->var, NULL);
     struct ir_var *home = result->array->var;
     home->type = ir_pointer_to(arena, with_element(arena, home->type->element, &ir_u64));
 }
 
 void use_host_addresses(struct resolver *resolver)
 {
-    struct twinner twinner = {.resolver = resolver, .arena = resolver->arena};
-    struct editor editor = {resolver->arena, NULL, edit_use, edit_setting, &twinner};
+    struct translator translator = {.resolver = resolver, .arena = resolver->arena};
+    struct editor editor = {resolver->arena, NULL, edit_use, edit_setting, &translator};
     edit_block(&editor, &resolver->loop->nest);
     VEC_EACH (result, resolver->loop->results)
         if (is_pointer_local(result->var))
-            give_back_twin(&twinner, result);
+            return_twin_to_host(&translator, result);
 }

@@ -1,6 +1,7 @@
-/* The last word on pointers: whatever the earlier steps could not make right is an obstacle. */
+/* Checking: any use of a pointer that the earlier steps could not translate becomes an obstacle. */
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
+#include "kernel/pointers/places.h"
 #include "kernel/pointers/steps.h"
 
 struct checker {

@@ -5,13 +5,14 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
+#include "kernel/pointers/places.h"
 #include "kernel/pointers/steps.h"
 
 struct forwarder {
     struct arena *arena;
     struct table set_once;
-    struct table steady;    /* Locals that keep the value that they were declared with. */
-    struct table addresses; /* From a pointer local to the address that it holds. */
+    struct table unchanging; /* Locals that keep the value that they were declared with. */
+    struct table addresses;  /* From a pointer local to the address that it holds. */
 };
 
 static bool may_change(const struct ir_expr *expr, void *context)
@@ -19,10 +20,10 @@ static bool may_change(const struct ir_expr *expr, void *context)
     const struct forwarder *forwarder = context;
     if (expr->kind != IR_VAR)
         return ir_is_place(expr);
-    return expr->var->storage == IR_LOCAL && !table_get(&forwarder->steady, expr->var);
+    return expr->var->storage == IR_LOCAL && !table_get(&forwarder->unchanging, expr->var);
 }
 
-static bool is_steady_place(struct forwarder *forwarder, const struct ir_expr *place)
+static bool has_fixed_address(struct forwarder *forwarder, const struct ir_expr *place)
 {
     for (; place->kind != IR_VAR; place = place->operands[0])
         if (place->kind == IR_INDEX && ir_any_expr(place->operands[1], may_change, forwarder))
@@ -42,8 +43,8 @@ static bool note_declaration(void *context, struct ir_stmt *stmt, ir_block *out)
     struct forwarder *forwarder = context;
     if (!stmt->var || !stmt->value || !table_get(&forwarder->set_once, stmt->var))
         return false;
-    table_put(forwarder->arena, &forwarder->steady, stmt->var, stmt->var);
-    if (is_address_of_holder(stmt->value) && is_steady_place(forwarder, stmt->value->operands[0]))
+    table_put(forwarder->arena, &forwarder->unchanging, stmt->var, stmt->var);
+    if (is_address_of_holder(stmt->value) && has_fixed_address(forwarder, stmt->value->operands[0]))
         table_put(forwarder->arena, &forwarder->addresses, stmt->var, stmt->value);
     return false;
 }

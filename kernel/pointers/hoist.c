@@ -6,6 +6,7 @@
 #include "ir/build.h"
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
+#include "kernel/pointers/places.h"
 #include "kernel/pointers/steps.h"
 
 /* OpenCL promises only 1024 bytes of parameters. Further numbers are read on the device. */

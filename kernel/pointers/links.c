@@ -5,6 +5,7 @@
  * that is read may lie in several arrays, and it is left for check.c to refuse. */
 #include "ir/build.h"
 #include "kernel/pointers/edit.h"
+#include "kernel/pointers/places.h"
 #include "kernel/pointers/steps.h"
 
 static struct row_table *new_row_table(struct resolver *resolver, const struct ir_array *parent,
@@ -12,12 +13,11 @@ static struct row_table *new_row_table(struct resolver *resolver, const struct i
 {
     struct arena *arena = resolver->arena;
     const struct ir_expr *member = last_member(slot);
-    const char *parent_spelling = parent->spelling ? parent->spelling : parent->var->name;
     struct row_table *table = NEW(arena, struct row_table);
     struct ir_array *rows = table->rows = NEW(arena, struct ir_array);
     table->field = member ? member->field : NULL;
     rows->parent = parent;
-    rows->spelling = arena_format(arena, "%s[]%s%s", parent_spelling, member ? "." : "",
+    rows->spelling = arena_format(arena, "%s[]%s%s", array_name(parent), member ? "." : "",
                                   member ? member->field->name : "");
     const char *name =
         arena_format(arena, "%s_%s", parent->var->name, member ? member->field->name : "rows");
@@ -121,8 +121,7 @@ static const struct ir_expr *link(void *context, const struct ir_expr *expr)
         pointee_join(resolver->arena, &table->members,
                      pointee_of_place(resolver, last_member(expr)));
     describe_slots(table, expr->type->size);
-    struct ir_array *rows = table->rows;
-    return ir_link(resolver->arena, rows->var, expr);
+    return ir_link(resolver->arena, table->rows->var, expr);
 }
 
 void link_row_tables(struct resolver *resolver)

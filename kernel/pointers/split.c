@@ -5,8 +5,10 @@
  * That is sound where no pointer leads into the struct, unless into one of its arrays, which a
  * pointer may not leave. Nested structs take further rounds. */
 #include "ir/build.h"
+#include "ir/rewrite.h"
 #include "ir/walk.h"
 #include "kernel/pointers/edit.h"
+#include "kernel/pointers/places.h"
 #include "kernel/pointers/steps.h"
 
 struct splitter {
@@ -196,30 +198,24 @@ static bool split_stmt(void *context, struct ir_stmt *stmt, ir_block *out)
 
 /* ---- Tidying */
 
+static bool has_jump_or_label(const ir_block *block)
+{
+    return ir_has_stmt(block, IR_GOTO) || ir_has_stmt(block, IR_LABEL) ||
+           ir_has_stmt(block, IR_CASE);
+}
+
 /* Moves each declaration down to the assignment that gives the local its first value to be read,
  * where both are in one block. Analysis sees through a local that is declared with its value. */
 static void declare_with_values(struct splitter *splitter, ir_block *block)
 {
     ir_block out = {0};
     for (int i = 0; i < block->count; i++) {
-        struct ir_stmt *stmt = block->items[i], *first_use = NULL;
+        struct ir_stmt *stmt = block->items[i];
         declare_with_values(splitter, &stmt->body);
         declare_with_values(splitter, &stmt->otherwise);
         bool is_ours =
             stmt->kind == IR_DECLARE && table_get(&splitter->resolver->removable, stmt->var);
-        for (int j = i + 1; is_ours && !first_use && j < block->count; j++) {
-            ir_block next = {.items = &block->items[j], .count = 1};
-            if (ir_block_mentions(&next, stmt->var) || ir_has_stmt(&next, IR_GOTO) ||
-                ir_has_stmt(&next, IR_LABEL) || ir_has_stmt(&next, IR_CASE))
-                first_use = block->items[j];
-        }
-        if (first_use && first_use->kind == IR_ASSIGN && first_use->target->kind == IR_VAR &&
-            first_use->target->var == stmt->var && !ir_mentions(first_use->value, stmt->var))
-            *first_use = (struct ir_stmt){.kind = IR_DECLARE,
-                                          .loc = first_use->loc,
-                                          .var = stmt->var,
-                                          .value = first_use->value};
-        else
+        if (!is_ours || !ir_declare_at_assignment(block, i, has_jump_or_label))
             VEC_PUSH(splitter->arena, out, stmt);
     }
     *block = out;

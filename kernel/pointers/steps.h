@@ -47,11 +47,12 @@ void check_pointers(struct resolver *resolver);
 void separate_spaces(struct resolver *resolver);
 void prune_parameters(struct resolver *resolver);
 
-/* ---- What the steps ask of each other */
+/* ---- What the steps share */
 
 struct pointee pointee_of(struct resolver *resolver, const struct ir_expr *pointer);
 struct pointee pointee_of_place(struct resolver *resolver, const struct ir_expr *place);
-bool pointee_join(struct arena *arena, struct pointee *into, struct pointee from); /* Changed? */
+/* Widens `into` to cover `from` too. Returns whether that changed it. */
+bool pointee_join(struct arena *arena, struct pointee *into, struct pointee from);
 
 /* The table that a pointer in memory is part of, or null if that is not one known array. */
 struct row_table *row_table_of(struct resolver *resolver, const struct ir_expr *slot);

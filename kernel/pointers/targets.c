@@ -4,7 +4,7 @@
  * assignments that name it. Joining those until nothing changes finds them all. */
 #include "analysis/poly.h"
 #include "ir/walk.h"
-#include "kernel/pointers/edit.h"
+#include "kernel/pointers/places.h"
 #include "kernel/pointers/steps.h"
 #include "support/integer.h"
 

@@ -1,4 +1,4 @@
-/* What the files of this folder share. */
+/* The loops that are being vetted, and the steps that are applied to each. */
 #ifndef KERNEL_VET_CANDIDATE_H
 #define KERNEL_VET_CANDIDATE_H
 
@@ -6,10 +6,11 @@
 #include "analysis/nest.h"
 #include "parser/parser.h"
 
-/* A loop that may run in parallel. Its directive covers that one loop, and its claims are said. */
+/* A loop that may run in parallel. Its directive covers that one loop, and has an explicit claim.
+ */
 struct candidate {
     struct directive *directive;
-    bool is_attached;
+    bool is_attached;  /* The directive is in the tree, so the loop counts as annotated. */
     const char *fault; /* Why it stays serial, or null. */
     struct loc fault_loc;
 };

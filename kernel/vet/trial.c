@@ -4,14 +4,10 @@
 #include "analysis/dependence.h"
 #include "analysis/dependence/maps.h"
 #include "analysis/dependence/proof.h"
-#include "analysis/dependence/subscripts.h"
-#include "analysis/footprint.h"
 #include "analysis/nest/syntax.h"
-#include "ir/build.h"
 #include "ir/walk.h"
 #include "kernel/lower/lower.h"
 #include "kernel/pointers/pointers.h"
-#include "kernel/vet/vet.h"
 #include "parser/annotation.h"
 
 #include <string.h>
@@ -78,7 +74,8 @@ static void judge_loop(struct trial *trial, struct candidate *candidate, const s
                             array_name(found.write->array)));
 }
 
-/* The loops that one macro makes share their place, and so their fate. */
+/* IR loops are matched to candidates by location. The loops that one macro makes share theirs, so
+ * they are rejected together. */
 static bool judge_inner_loop(struct ir_stmt *stmt, void *context)
 {
     struct trial *trial = context;
@@ -92,8 +89,9 @@ static bool judge_inner_loop(struct ir_stmt *stmt, void *context)
     return false;
 }
 
-/* A host loop around the nest may run over the same range, as k does in Floyd-Warshall. */
-static void note_pivots(const struct nest *nest, const struct ir_loop *loop)
+/* A host loop around the nest may run over the same range as the nest's outermost loop, as k does
+ * in Floyd-Warshall. Some iteration then has i == k, which lets a race be proved. */
+static void note_matching_host_loops(const struct nest *nest, const struct ir_loop *loop)
 {
     const struct counted_loop *own = &nest->levels.items[0];
     for (const struct stmt *stmt = own->stmt->parent; stmt; stmt = stmt->parent) {
@@ -123,7 +121,7 @@ void try_candidate(struct vetting *vetting, struct candidate *candidate)
                arena_format(trial.unit.arena, "it has %s", loop->obstacle));
         return;
     }
-    note_pivots(nest, loop);
+    note_matching_host_loops(nest, loop);
     trial.accesses = find_accesses(trial.unit.arena, loop);
     const struct ir_stmt *outermost = loop->nest.items[0];
     judge_loop(&trial, candidate, outermost);
@@ -139,50 +137,4 @@ void try_candidate(struct vetting *vetting, struct candidate *candidate)
     } else if (candidate->is_attached) {
         try_candidate(vetting, candidate); /* With fewer levels, variables may have other roles. */
     }
-}
-
-/* ---- What is left to the launch */
-
-/* An access that has no box goes where data say, and a pragma is believed about that. */
-static bool has_boxes(const struct footprint *footprint, const struct ir_array *array)
-{
-    VEC_EACH (box, footprint->boxes)
-        if (box->array == array && !box->offset)
-            return false;
-    return true;
-}
-
-static bool withdraw_promise(struct ir_stmt *stmt, void *accesses)
-{
-    if (stmt->kind == IR_FOR && stmt->parallel)
-        stmt->parallel = worst_dependence(accesses, stmt, true).kind == DEPENDS_NEVER;
-    return false;
-}
-
-static const struct ir_expr *doubt_about(const struct compiled_loop *compiled,
-                                         const struct ir_array *array)
-{
-    const struct accesses *accesses = compiled->accesses;
-    enum dependence_kind worst = DEPENDS_NEVER;
-    VEC_EACH (level, compiled->grid.levels) {
-        const enum dependence_kind kind = find_dependence(accesses, level->loop, array, true).kind;
-        worst = kind > worst ? kind : worst;
-    }
-    const struct ir_expr *always = ir_int(accesses->arena, &ir_bool, true);
-    if (worst != DEPENDS_IF_ROWS_OVERLAP)
-        return worst == DEPENDS_NEVER ? NULL : always;
-    const struct ir_expr *are_apart = rows_stay_apart(accesses, array);
-    if (!are_apart)
-        return compiled->nest->directive->claim != CLAIM_INDEPENDENT ||
-                       has_boxes(compiled->footprint, array)
-                   ? always
-                   : NULL;
-    return ir_is_int(are_apart, true) ? NULL : ir_unary(accesses->arena, IR_NOT, are_apart);
-}
-
-void leave_doubts_to_launch(const struct compiled_loop *compiled)
-{
-    VEC_EACH (array, compiled->loop->arrays)
-        (*array)->doubt = doubt_about(compiled, *array);
-    ir_any_stmt(compiled->grid.body, withdraw_promise, (void *)compiled->accesses);
 }

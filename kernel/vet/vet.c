@@ -170,9 +170,10 @@ static bool visit(struct stmt *stmt, void *context)
     return false;
 }
 
-/* ---- What is left */
+/* ---- The loops that stay serial */
 
-/* Every loop that could reach it has been rejected. */
+/* An atomic directive of a form that is not understood is dropped. That is sound because every loop
+ * that could reach it has been rejected. */
 static bool drop_malformed_atomic(struct stmt *stmt, void *context)
 {
     struct unit *unit = context;

@@ -14,8 +14,8 @@ struct unit;
 
 void vet_loops(struct unit *unit);
 
-/* For a vetted loop: has each launch test the dependences that hang on its values, and takes the
- * promise from inner loops that no launch tests. */
+/* For a vetted loop: has each launch test the dependences that hang on its values, and makes serial
+ * the inner loops that are not proved independent. */
 void leave_doubts_to_launch(const struct compiled_loop *compiled);
 
 #endif

@@ -1,5 +1,5 @@
 /* Statements that do more than store: output, failures, copies, and exchanges between threads. */
-#include "codegen/device/printer.h"
+#include "codegen/device/stmt/stmt.h"
 
 #include "ir/build.h"
 #include "rt/mc_rt.h"
@@ -11,7 +11,7 @@
 static void print_call_statement(struct printer *printer, const char *function, int count,
                                  const char *const *arguments)
 {
-    lay_out_fields(&printer->out, "%s;", call_code(printer, function, count, arguments).text);
+    lay_out_code(&printer->out, "%s;", call_code(printer, function, count, arguments).text);
 }
 
 /* Where a format's conversion after the first `count` starts, or where it ends. */

@@ -2,8 +2,9 @@
  *
  * The loop compares bits, so it ends even on a NaN, and it only ever computes with a value that
  * the target has held. */
-#include "codegen/device/printer.h"
+#include "codegen/device/stmt/stmt.h"
 
+#include "codegen/device/origin.h"
 #include "ir/build.h"
 #include "ir/update.h"
 #include "ir/walk.h"
@@ -47,7 +48,7 @@ bool is_plain_call(struct printer *printer, const struct ir_stmt *atomic)
 static void print_result(struct printer *printer, const struct ir_stmt *atomic, struct code call)
 {
     if (!usage_of(&printer->usage, atomic->var)->is_mentioned) {
-        lay_out_fields(&printer->out, "%s;", call.text);
+        lay_out_code(&printer->out, "%s;", call.text);
         return;
     }
     bind_var(printer, atomic->var);
@@ -92,7 +93,7 @@ static void print_swap_loop(struct printer *printer, const struct ir_stmt *atomi
     };
     const char *replace =
         use_piece_for(printer, is_narrow ? PIECE_NARROW_REPLACE : PIECE_REPLACE, variant);
-    lay_out_fields(&printer->out, "while (!%s) {}", call_code(printer, replace, 3, arguments).text);
+    lay_out_code(&printer->out, "while (!%s) {}", call_code(printer, replace, 3, arguments).text);
 }
 
 void print_atomic(struct printer *printer, const struct ir_stmt *stmt)

@@ -2,8 +2,9 @@
  *
  * The IR spells out every conversion. One is left out here only where C, C++ and OpenCL C all make
  * it by themselves. Brackets stand where precedence needs them or a compiler would ask for them. */
-#include "codegen/device/printer.h"
+#include "codegen/device/expr/expr.h"
 
+#include "codegen/device/origin.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
@@ -72,7 +73,7 @@ struct code select_code(struct printer *printer, const struct ir_expr *condition
                    first, otherwise.text);
 }
 
-/* ---- Conversions that go without saying */
+/* ---- Conversions that C makes by itself */
 
 static bool is_integral(const struct ir_type *type)
 {
@@ -128,15 +129,15 @@ struct code print_right(struct printer *printer, enum ir_op op, const struct ir_
 {
     if (right->kind == IR_INT && is_integral(right->type))
         return print_literal(printer, right, is_bitwise(op) ? LITERAL_MASK : LITERAL_BARE);
-    const bool goes_unsaid = is_widening(right) && right->type->kind == IR_INTEGER &&
-                             right->type->is_signed && right->operands[0]->type->kind != IR_BOOL;
-    return print_expr(printer, goes_unsaid ? right->operands[0] : right);
+    const bool is_implied = is_widening(right) && right->type->kind == IR_INTEGER &&
+                            right->type->is_signed && right->operands[0]->type->kind != IR_BOOL;
+    return print_expr(printer, is_implied ? right->operands[0] : right);
 }
 
 static struct code print_left(struct printer *printer, const struct ir_expr *left)
 {
-    const bool goes_unsaid = is_promotion(left) && left->operands[0]->type->kind != IR_BOOL;
-    return print_expr(printer, goes_unsaid ? left->operands[0] : left);
+    const bool is_implied = is_promotion(left) && left->operands[0]->type->kind != IR_BOOL;
+    return print_expr(printer, is_implied ? left->operands[0] : left);
 }
 
 /* ---- Operators */
@@ -179,8 +180,8 @@ static bool is_pointless_bound(enum ir_op op, const struct ir_expr *left,
            (right->integer == 0 && (op == IR_LT || op == IR_GE));
 }
 
-void note_odd_operands(struct printer *printer, enum ir_op op, const struct ir_expr *left,
-                       const struct ir_expr *right)
+void silence_warnings_about(struct printer *printer, enum ir_op op, const struct ir_expr *left,
+                            const struct ir_expr *right)
 {
     bool is_odd = false;
     if (op == IR_DIV || op == IR_MOD)
@@ -192,7 +193,7 @@ void note_odd_operands(struct printer *printer, enum ir_op op, const struct ir_e
         is_odd = is_pointless_bound(op, left, right) ||
                  is_pointless_bound(op == IR_GT || op == IR_LE ? IR_LT : IR_EQ, right, left);
     if (is_odd)
-        use_piece(printer, PIECE_ODD_VALUES);
+        use_piece(printer, PIECE_NO_WARNINGS);
 }
 
 /* Whether a language would refuse, or doubt, a comparison of the pointers themselves. */
@@ -228,7 +229,7 @@ static struct code print_binary(struct printer *printer, const struct ir_expr *e
                            print_condition(printer, right));
     if (left->type->kind == IR_POINTER)
         return print_pointer_binary(printer, op, left, right);
-    note_odd_operands(printer, op, left, right);
+    silence_warnings_about(printer, op, left, right);
     if (op == IR_ADD && right->kind == IR_INT && right->type->is_signed && right->integer < 0 &&
         right->integer > INT32_MIN) {
         op = IR_SUB;

@@ -1,11 +1,12 @@
 /* How one language spells what the IR says. The printer never asks which dialect it has. */
-#ifndef CODEGEN_DEVICE_DIALECT_H
-#define CODEGEN_DEVICE_DIALECT_H
+#ifndef CODEGEN_DEVICE_DIALECT_DIALECT_H
+#define CODEGEN_DEVICE_DIALECT_DIALECT_H
 
 #include "ir/intrinsic.h"
 #include "ir/ir.h"
 
-/* In a piece, $T stands for a type, $W for that type as one word, $C for its compare-and-swap and
+/* A piece is a helper of the prelude, which is printed if the file uses it.
+ * In one, $T stands for a type, $W for that type as one word, $C for its compare-and-swap and
  * $B for what that takes, $S for an address space without underscores, and $N for a number. */
 enum piece_id {
     /* These two are for what a device may lack. Each has the name of a macro that is defined where
@@ -15,7 +16,7 @@ enum piece_id {
     PIECE_ADDRESS,     /* The type of a pointer that is kept in memory. */
     PIECE_ALIASING,    /* $T, as the target of a pointer that may point to another type. */
     PIECE_WIDE_VECTOR, /* Four of $T, which has 8 bytes. */
-    PIECE_ODD_VALUES,  /* Whatever must precede code such as `if (0) x /= 0`. */
+    PIECE_NO_WARNINGS, /* Silences warnings about code such as `if (0) x /= 0`. */
     PIECE_LOCAL_LIMIT, /* A macro for the device's bytes of shared memory. */
     PIECE_INFINITY,
     PIECE_NAN,

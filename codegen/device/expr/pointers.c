@@ -2,23 +2,24 @@
  *
  * A pointer's address space, and whether it points to const, follow from the variable that it is
  * made from. Every cast repeats both, as OpenCL and C++ demand. */
-#include "codegen/device/printer.h"
+#include "codegen/device/expr/expr.h"
 
+#include "codegen/device/origin.h"
 #include "ir/build.h"
 #include "ir/walk.h"
 
 #include <assert.h>
 
-struct pointee describe_pointee(struct printer *printer, const struct ir_expr *pointer)
+struct qualifiers qualifiers_of(struct printer *printer, const struct ir_expr *pointer)
 {
     const bool is_const = !printer->namer && is_read_only(&printer->usage, pointer);
-    return (struct pointee){pointer_space(pointer), is_const};
+    return (struct qualifiers){pointer_space(pointer), is_const};
 }
 
 static struct code pointer_cast(struct printer *printer, const struct ir_type *element,
-                                struct pointee pointee, struct code operand)
+                                struct qualifiers qualifiers, struct code operand)
 {
-    return cast_code(printer, pointer_declaration(printer, element, pointee, ""), operand);
+    return cast_code(printer, pointer_declaration(printer, element, qualifiers, ""), operand);
 }
 
 static struct code subscripted(struct printer *printer, struct code base,
@@ -35,9 +36,10 @@ static struct code print_lane(struct printer *printer, const struct ir_expr *pla
         return code_of(printer, PREC_POSTFIX, "%s.%c",
                        bracketed(printer, print_place(printer, vector), PREC_POSTFIX),
                        "xyzw"[lane->integer]);
-    const struct pointee pointee = describe_pointee(printer, ir_address(printer->arena, vector));
+    const struct qualifiers qualifiers = qualifiers_of(printer, ir_address(printer->arena, vector));
     return subscripted(
-        printer, pointer_cast(printer, place->type, pointee, print_address(printer, vector)), lane);
+        printer, pointer_cast(printer, place->type, qualifiers, print_address(printer, vector)),
+        lane);
 }
 
 /* Whether the place reads best as `*p`: it is not one of several subscripts of that pointer. */
@@ -57,7 +59,7 @@ static struct code print_element(struct printer *printer, const struct ir_expr *
         return print_lane(printer, place);
     if (base->type->kind == IR_ARRAY) {
         if (index->kind == IR_INT && (uint64_t)index->integer >= (uint64_t)base->type->length)
-            use_piece(printer, PIECE_ODD_VALUES);
+            use_piece(printer, PIECE_NO_WARNINGS);
         return subscripted(printer, print_place(printer, base), index);
     }
     const struct code pointer = print_pointer(printer, base);
@@ -66,7 +68,7 @@ static struct code print_element(struct printer *printer, const struct ir_expr *
     /* Without a cast, clang takes (&v.x)[k] for x, and drops the stores to its neighbours. */
     if (base->kind == IR_ADDRESS && base->operands[0]->kind == IR_MEMBER)
         return subscripted(
-            printer, pointer_cast(printer, place->type, describe_pointee(printer, base), pointer),
+            printer, pointer_cast(printer, place->type, qualifiers_of(printer, base), pointer),
             index);
     return subscripted(printer, pointer, index);
 }
@@ -123,10 +125,7 @@ static struct code print_offset(struct printer *printer, const struct ir_expr *p
 
 static struct code print_link(struct printer *printer, const struct ir_expr *link)
 {
-    const struct ir_array *linked = NULL;
-    VEC_EACH (array, printer->loop->arrays)
-        if ((*array)->var == link->var)
-            linked = *array;
+    const struct ir_array *linked = array_of_var(printer->loop, link->var);
     assert(linked && linked->parent);
     const char *const arguments[] = {
         var_name(printer, linked->var),
@@ -157,7 +156,7 @@ static struct code print_castable(struct printer *printer, const struct ir_expr 
 
 struct code print_pointer(struct printer *printer, const struct ir_expr *pointer)
 {
-    const struct pointee pointee = describe_pointee(printer, pointer);
+    const struct qualifiers qualifiers = qualifiers_of(printer, pointer);
     if (pointer->kind == IR_ADDRESS) {
         const struct ir_expr *place = pointer->operands[0];
         const bool is_offset =
@@ -166,12 +165,13 @@ struct code print_pointer(struct printer *printer, const struct ir_expr *pointer
     }
     if (pointer->kind == IR_SELECT)
         return select_code(printer, pointer->operands[0],
-                           print_pointer_as(printer, pointer->operands[1], pointee),
-                           print_pointer_as(printer, pointer->operands[2], pointee));
+                           print_pointer_as(printer, pointer->operands[1], qualifiers),
+                           print_pointer_as(printer, pointer->operands[2], qualifiers));
     if (pointer->kind == IR_VAR && !printer->namer &&
         !is_pointer_in_memory(&printer->usage, pointer))
         return print_place(printer, pointer);
-    return pointer_cast(printer, pointer->type->element, pointee, print_castable(printer, pointer));
+    return pointer_cast(printer, pointer->type->element, qualifiers,
+                        print_castable(printer, pointer));
 }
 
 struct code print_stored(struct printer *printer, const struct ir_expr *pointer)
@@ -183,11 +183,11 @@ struct code print_stored(struct printer *printer, const struct ir_expr *pointer)
 }
 
 struct code print_pointer_as(struct printer *printer, const struct ir_expr *pointer,
-                             struct pointee wanted)
+                             struct qualifiers wanted)
 {
     if (ir_is_int(pointer, 0))
         return (struct code){"0", PREC_POSTFIX};
-    const struct pointee actual = describe_pointee(printer, pointer);
+    const struct qualifiers actual = qualifiers_of(printer, pointer);
     const struct ir_type *element = pointer->type->element;
     /* Only an address that is never followed changes its space. */
     if (actual.space != wanted.space)

@@ -2,7 +2,7 @@
  *
  * nvcc draws no conclusion from the types of pointers, so a cast needs no aliasing type. */
 #include "codegen/device/device_file.h"
-#include "codegen/device/dialect.h"
+#include "codegen/device/dialect/dialect.h"
 
 static const char *function_name(struct arena *arena, const struct intrinsic *function)
 {
@@ -58,7 +58,7 @@ static const char wide_vector[] = "struct __align__(32) mc_$W4 {\n"
                                   "    $T x, y, z, w;\n"
                                   "};\n";
 
-static const char odd_values[] =
+static const char no_warnings[] =
     "/* The loops hold C that nvcc doubts, such as a constant zero divisor under a condition. */\n"
     "#pragma nv_diag_suppress 39, 62, 63, 175, 186, 514, 549\n";
 
@@ -201,7 +201,7 @@ const struct dialect cuda_dialect = {
                                              "memory holds it. */\n"},
             [PIECE_ALIASING] = {"$T", NULL},
             [PIECE_WIDE_VECTOR] = {"mc_$W4", wide_vector},
-            [PIECE_ODD_VALUES] = {NULL, odd_values},
+            [PIECE_NO_WARNINGS] = {NULL, no_warnings},
             [PIECE_INFINITY] = {"INFINITY", NULL},
             [PIECE_NAN] = {"NAN", NULL},
             [PIECE_NORMAL_RSQRT] = {"mc_rsqrtf", normal_rsqrt},

@@ -1,7 +1,8 @@
 /* Constants: numbers that read back as the same bits, and tables as typed initialisers. */
-#include "codegen/device/printer.h"
+#include "codegen/device/expr/expr.h"
 
 #include "ir/build.h"
+#include "kernel/gpu.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -171,11 +172,12 @@ void define_table(struct printer *printer, const struct ir_var *table)
 
     struct text value = {.arena = arena}, definition = {.arena = arena};
     initialise(printer, &value, table->type, table->bytes);
-    const bool may_be_widened = table->type->kind == IR_ARRAY && table->type->align < 16;
-    lay_out_fields(&definition, "%s %s%s%s =" HANG "%s;", printer->dialect->table_qualifier,
-                   may_be_widened ? aligned_to(printer, 16) : "", may_be_widened ? " " : "",
-                   declaration(printer, table->type, name), text_string(&value));
-    print_if_able(printer, &printer->tables, needs_of_type(table->type), NULL,
+    const bool may_be_widened = table->type->kind == IR_ARRAY && table->type->align < WIDEST_ACCESS;
+    lay_out_code(&definition, "%s %s%s%s =" HANG "%s;", printer->dialect->table_qualifier,
+                 may_be_widened ? aligned_to(printer, WIDEST_ACCESS) : "",
+                 may_be_widened ? " " : "", declaration(printer, table->type, name),
+                 text_string(&value));
+    print_guarded(printer, &printer->tables, needs_of_type(table->type), NULL,
                   text_string(&definition));
     text_line(&printer->tables, "%s", "");
 }

@@ -1,5 +1,5 @@
 /* Calls of built-in functions. They are overloaded, so each argument has exactly its type. */
-#include "codegen/device/printer.h"
+#include "codegen/device/expr/expr.h"
 
 #include "ir/walk.h"
 
@@ -7,10 +7,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEEPEST_PROOF = 12 };
+/* Definitions share their operands, so following them could otherwise take exponential time. */
+enum { MAX_PROOF_DEPTH = 12 };
 
 /* The expression that a variable stands for if it never changes, or else the expression itself. */
-static const struct ir_expr *meaning_of(struct printer *printer, const struct ir_expr *expr)
+static const struct ir_expr *definition_of(struct printer *printer, const struct ir_expr *expr)
 {
     if (expr->kind != IR_VAR)
         return expr;
@@ -21,7 +22,7 @@ static const struct ir_expr *meaning_of(struct printer *printer, const struct ir
 /* A bound below which a float never is, unless it is a NaN: from sums of squares and constants. */
 static double lower_bound(struct printer *printer, const struct ir_expr *expr, int depth)
 {
-    expr = meaning_of(printer, expr);
+    expr = definition_of(printer, expr);
     if (expr->kind == IR_REAL)
         return expr->real;
     if (expr->kind != IR_BINARY || depth == 0)
@@ -34,9 +35,9 @@ static double lower_bound(struct printer *printer, const struct ir_expr *expr, i
            lower_bound(printer, expr->operands[1], depth - 1);
 }
 
-static bool is_ample_constant(struct printer *printer, const struct ir_expr *expr)
+static bool is_far_from_subnormal(struct printer *printer, const struct ir_expr *expr)
 {
-    expr = meaning_of(printer, expr);
+    expr = definition_of(printer, expr);
     return expr->kind == IR_REAL && fabs(expr->real) >= 0x1p-70;
 }
 
@@ -44,12 +45,13 @@ static bool is_ample_constant(struct printer *printer, const struct ir_expr *exp
  * with 48 bits. */
 static bool is_never_subnormal(struct printer *printer, const struct ir_expr *expr)
 {
-    expr = meaning_of(printer, expr);
+    expr = definition_of(printer, expr);
     if (expr->kind == IR_BINARY && (expr->op == IR_ADD || expr->op == IR_SUB) &&
-        (is_ample_constant(printer, expr->operands[0]) ||
-         is_ample_constant(printer, expr->operands[1])))
+        (is_far_from_subnormal(printer, expr->operands[0]) ||
+         is_far_from_subnormal(printer, expr->operands[1])))
         return true;
-    return lower_bound(printer, expr, DEEPEST_PROOF) >= 0x1p-120;
+    /* Subnormals start below 2^-126. The margin covers rounding. */
+    return lower_bound(printer, expr, MAX_PROOF_DEPTH) >= 0x1p-120;
 }
 
 static struct code call_with_operands(struct printer *printer, const char *function,

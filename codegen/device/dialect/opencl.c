@@ -3,7 +3,7 @@
  *
  * Compilers let a vector alias anything, so only casts between scalars need an aliasing type. */
 #include "codegen/device/device_file.h"
-#include "codegen/device/dialect.h"
+#include "codegen/device/dialect/dialect.h"
 
 static const char *function_name(struct arena *arena, const struct intrinsic *function)
 {
