@@ -68,6 +68,7 @@ struct symbol {
     /* A function. One defined in a system header has no body here. */
     struct stmt *body;
     symbol_list parameters;
+    symbol_list enumerators; /* Those that its body declares, since no statement lists them. */
     struct token_range definition; /* From its first specifier to its closing brace. */
     bool is_inline;                /* Some declaration says so. */
     bool is_inline_only;           /* Its body gives no external definition (C11 6.7.4p7). */

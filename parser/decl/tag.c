@@ -190,6 +190,8 @@ void enum_add(struct parser *parser, struct definition *enumeration, int name,
     if (fits_int(enumerator))
         enumerator->type = type_basic(TYPE_INT);
     VEC_PUSH(parser->arena, enumeration->enumerators, enumerator);
+    if (parser->function)
+        VEC_PUSH(parser->arena, parser->function->enumerators, enumerator);
     scope_add(parser, enumerator);
 }
 

@@ -17,17 +17,13 @@ static bool declaration_hides(const struct stmt *stmt, const struct symbol *symb
     return stmt && stmt->kind == STMT_DECLARATION && hides(&stmt->declared, symbol);
 }
 
-/* No statement lists the enumerators that it declares, so they are looked for by their tokens. */
+/* An enumerator's scope is not recorded, so any that comes before the loop may be in scope. */
 static bool enumerator_may_hide(const struct lowering *l, const struct symbol *global)
 {
-    bool in_enum = false;
-    for (int at = l->nest->function->definition.first; at < l->nest->directive->tokens.first;
-         at++) {
-        const char *text = l->unit->tokens.items[at].text;
-        in_enum = strcmp(text, "enum") == 0 || (in_enum && strcmp(text, ";") != 0);
-        if (in_enum && strcmp(text, global->name) == 0)
+    VEC_EACH (enumerator, l->nest->function->enumerators)
+        if ((*enumerator)->token < l->nest->directive->tokens.first &&
+            strcmp((*enumerator)->name, global->name) == 0)
             return true;
-    }
     return false;
 }
 

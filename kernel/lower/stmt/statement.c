@@ -28,24 +28,11 @@ void lower_into(struct lowering *l, const struct stmt *stmt, ir_block *block)
     emit_into(l, outer);
 }
 
-static bool find_label(struct stmt *stmt, void *found)
-{
-    *(bool *)found |= stmt->kind == STMT_LABEL || stmt->kind == STMT_CASE;
-    return true;
-}
-
-static bool has_label(const struct stmt *stmt)
-{
-    bool found = false;
-    walk_stmt(&(struct visitor){.stmt = find_label, .context = &found}, stmt);
-    return found;
-}
-
 static void lower_if(struct lowering *l, const struct stmt *stmt)
 {
     value_ref condition = lower_condition(l, stmt->branch.condition);
     /* What `if (DEBUG)` turns off must not be an obstacle. */
-    if (condition->kind == IR_INT && !has_label(stmt)) {
+    if (condition->kind == IR_INT && !stmt_holds(stmt, stmt_is_label)) {
         lower_stmt(l, condition->integer ? stmt->branch.then : stmt->branch.otherwise);
         return;
     }
