@@ -57,7 +57,7 @@ static bool guard_bound(struct search *search, const struct ir_expr *guard,
                         struct poly *bound)
 {
     struct arena *arena = search->arena;
-    if (guard->kind != IR_BINARY || guard->op < IR_LT || guard->op > IR_NE ||
+    if (guard->kind != IR_BINARY || !ir_is_comparison(guard->op) ||
         guard->operands[0]->type->kind != IR_INTEGER)
         return false;
     bool is_reversed = guard->op == IR_GT || guard->op == IR_GE, may_wrap = false;

@@ -19,8 +19,7 @@ enum range_end { LEAST = -1, GREATEST = 1 };
 struct extreme find_extreme(const struct accesses *accesses, const struct access *access,
                             struct poly value, enum range_end side);
 
-/* Both extremes, by intervals where they would rest on an assumption. False if either is unknown.
- */
+/* Both extremes, by intervals where they would need an assumption. False if one is unknown. */
 bool range_at_access(const struct accesses *accesses, const struct access *access,
                      struct poly value, struct range *range);
 

@@ -85,8 +85,8 @@ struct compiled_loop {
     struct grid grid;
     const struct footprint *footprint;
     pitch_list pitches;
-    VEC(struct kernel *)
-    kernels; /* Best first; the last assumes nothing. None if the host runs it. */
+    /* Best first; the last assumes nothing. There are none if only the host can run it. */
+    VEC(struct kernel *) kernels;
     VEC(struct kernel_tuning) tunings;
     int probe_number;        /* From 1 in a build for the tuner; else 0. */
     const char *host_reason; /* Why no device can run it, or null. */

@@ -9,8 +9,8 @@
 
 enum {
     MAX_JUDGED_PAIRS = 2000, /* For each array. Pairs beyond count as not affine. */
-    LONG_TRIPS =
-        8, /* A dependence that shows once every loop has run this often is a certain one. */
+    /* A dependence that shows once every loop has run this often is a certain one. */
+    LONG_TRIPS = 8,
 };
 
 /* ---- Where an access may run */

@@ -269,7 +269,8 @@ struct target_search {
 static bool compares_target(const struct ir_expr *expr, void *context)
 {
     const struct target_search *search = context;
-    if (expr->kind != IR_BINARY || expr->op < IR_MIN || expr->op > IR_GE)
+    if (expr->kind != IR_BINARY ||
+        !(expr->op == IR_MIN || expr->op == IR_MAX || ir_is_ordering(expr->op)))
         return false;
     for (int at = 0; at < 2; at++) {
         const struct ir_expr *value = see_through(search->accesses, expr->operands[at]);

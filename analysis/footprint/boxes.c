@@ -57,8 +57,7 @@ static void add_accessed(struct footprint *footprint, const struct accesses *acc
         VEC_PUSH(arena, footprint->boxes, box_of_shape(arena, shape));
 }
 
-/* A place that all iterations update. The kernel keeps those updates apart, so it counts as atomic.
- */
+/* A place that all iterations update. The kernel orders the updates, so it counts as atomic. */
 static void add_shared_place(struct footprint *footprint, struct arena *arena,
                              const struct ir_array *array, const struct ir_expr *offset,
                              const struct ir_expr *size)

@@ -238,7 +238,8 @@ static bool check_wrap(struct writer *writer, const struct ir_expr *expr)
 static bool is_sum_or_product(const struct ir_expr *expr)
 {
     return expr->kind == IR_VAR || expr->kind == IR_CAST ||
-           (expr->kind == IR_BINARY && expr->op <= IR_MUL);
+           (expr->kind == IR_BINARY &&
+            (expr->op == IR_ADD || expr->op == IR_SUB || expr->op == IR_MUL));
 }
 
 /* What cannot be spelled out stands for all the values that it takes anywhere in the loop. */

@@ -59,8 +59,7 @@ static bool is_minimum(const struct ir_expr *expr, const struct ir_expr *operand
     if (expr == test)
         return expr->op == IR_MIN;
     bool is_reversed = test->op == IR_GT || test->op == IR_GE;
-    return test->op >= IR_LT && test->op <= IR_GE &&
-           ir_equal(expr->operands[1], operands[is_reversed]) &&
+    return ir_is_ordering(test->op) && ir_equal(expr->operands[1], operands[is_reversed]) &&
            ir_equal(expr->operands[2], operands[!is_reversed]);
 }
 

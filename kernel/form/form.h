@@ -33,8 +33,7 @@ struct form {
     VEC(struct poly) margins;
     const ir_block *border;
     VEC(struct latest) latest;
-    /* Or null. Its workspaces lie in scratch memory; where this holds, optimised forms need none.
-     */
+    /* Or null. Its workspaces lie in scratch memory; where this holds, they need not. */
     const struct ir_expr *fits_privately;
     const struct ir_expr *assumes; /* An invariant ir_bool, on which the equivalence rests. */
     string_list notes;             /* What the transforms did, for --explain. */

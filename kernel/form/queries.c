@@ -52,8 +52,7 @@ bool sets_before_use(const ir_block *block, const struct ir_var *var)
         if (stmt->kind == IR_ASSIGN)
             return ir_is_var(stmt->target, var) && !ir_mentions(stmt->value, var);
         /* Or each pass through one inner block sets it, and nothing else looks at it. */
-        return stmt->kind != IR_SWITCH && !ir_mentions(stmt->value, var) &&
-               !ir_mentions(stmt->limit, var) && !ir_mentions(stmt->step, var) &&
+        return stmt->kind != IR_SWITCH && !ir_stmt_mentions(stmt, var) &&
                !ir_block_mentions(&stmt->otherwise, var) && ir_block_mentions(&stmt->body, var) &&
                sets_before_use(&stmt->body, var) && sets_before_use(&rest, var);
     }
@@ -74,8 +73,7 @@ bool sets_fields_before_use(const ir_block *block, const struct ir_var *var)
         if (!ir_block_mentions(&alone, var))
             continue;
         if (stmt->kind == IR_FOR)
-            return !ir_mentions(stmt->value, var) && !ir_mentions(stmt->limit, var) &&
-                   !ir_mentions(stmt->step, var) && !ir_block_mentions(&rest, var) &&
+            return !ir_stmt_mentions(stmt, var) && !ir_block_mentions(&rest, var) &&
                    sets_fields_before_use(&stmt->body, var);
         if (stmt->kind != IR_ASSIGN || stmt->target->kind != IR_MEMBER ||
             !ir_is_var(stmt->target->operands[0], var) || ir_mentions(stmt->value, var))

@@ -1,6 +1,5 @@
 /* What the form's variables and places stand for in one of a thread's iterations. Indices, and
- * integers that follow from them, are computed again wherever they are needed, to save registers.
- */
+ * integers that follow from them, are computed again where they are needed, to save registers. */
 #ifndef KERNEL_PASSES_COPY_H
 #define KERNEL_PASSES_COPY_H
 

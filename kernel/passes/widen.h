@@ -5,8 +5,7 @@
 
 #include "kernel/passes/builder.h"
 
-/* As build_run, in batches. False, with nothing built, if the plan has none for these statements.
- */
+/* As build_run, in batches. False, with nothing built, if the plan has none for them. */
 bool build_batched(struct builder *builder, ir_block *out, const ir_block *statements,
                    struct mask mask);
 

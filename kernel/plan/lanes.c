@@ -39,8 +39,7 @@ static bool is_accumulation(const struct ir_expr *value, const struct ir_var *va
 static bool picks_extreme(const struct ir_expr *condition, const struct ir_expr *taken,
                           const struct ir_var *var, enum ir_op op)
 {
-    if (condition->kind != IR_BINARY || condition->op < IR_LT || condition->op > IR_GE ||
-        ir_mentions(taken, var))
+    if (condition->kind != IR_BINARY || !ir_is_ordering(condition->op) || ir_mentions(taken, var))
         return false;
     const int own = ir_is_var(condition->operands[1], var);
     const bool takes_greater = (condition->op == IR_GT || condition->op == IR_GE) == own;
@@ -62,10 +61,8 @@ static bool only_accumulates(const ir_block *block, const struct ir_var *var, en
         if (stmt->kind == IR_IF && inner && !stmt->otherwise.count && inner->kind == IR_ASSIGN &&
             ir_is_var(inner->target, var) && picks_extreme(value, inner->value, var, op))
             continue;
-        struct ir_stmt own = *stmt, *own_item = &own;
-        own.body = own.otherwise = (ir_block){0};
-        if (ir_block_mentions(&(ir_block){.items = &own_item, .count = 1}, var) ||
-            !only_accumulates(&stmt->body, var, op) || !only_accumulates(&stmt->otherwise, var, op))
+        if (ir_stmt_mentions(stmt, var) || !only_accumulates(&stmt->body, var, op) ||
+            !only_accumulates(&stmt->otherwise, var, op))
             return false;
     }
     return true;

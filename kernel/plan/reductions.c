@@ -25,7 +25,7 @@ bool is_section_update(struct arena *arena, const struct ir_stmt *stmt,
 
 static bool is_comparison(const struct ir_expr *expr)
 {
-    return expr->kind == IR_BINARY && expr->op >= IR_LT && expr->op <= IR_NE;
+    return expr->kind == IR_BINARY && ir_is_comparison(expr->op);
 }
 
 static bool may_be_atomic(const struct form *form, const struct ir_reduction *reduction)

@@ -9,15 +9,16 @@
 enum {
     SPREAD_THREADS = 256,
     FEW_LANES = 8, /* The most for a loop whose length the launch cannot bound. */
-    MIN_WARP_BLOCKS =
-        400, /* For each 100 units. With fewer, a block for each iteration is better. */
+    /* With fewer blocks, a whole one for each iteration is better. */
+    MIN_WARP_BLOCKS = 400,
     /* Lanes that are not neighbours in memory pay only where the grid cannot fill the device. */
     SMALL_GRID = 1 << 16,
 };
 
 /* One way to spread a loop, and the launches that it is for. */
 struct tier {
-    int lanes, min_trips, min_blocks_per_100_units;
+    int lanes, min_trips;
+    int min_blocks; /* For each 100 units. */
     bool widens;
 };
 
@@ -47,7 +48,7 @@ static void add_plan(struct planner *planner, struct lanes lanes, struct tier ti
                      lanes.are_neighbours ? SPREAD_THREADS : MAX_BLOCK_THREADS))
         return;
     plan.widens = tier.widens;
-    plan.min_blocks_per_100_units = tier.min_blocks_per_100_units;
+    plan.min_blocks_per_100_units = tier.min_blocks;
     struct range trips;
     if (trip_range(form->accesses, lanes.loops.items[0].loop, &trips))
         plan_assume(&plan, ir_binary_int(arena, IR_GE, trips.high, tier.min_trips));
@@ -65,14 +66,18 @@ void plan_spread(struct planner *planner)
     if (!lanes.loops.count || planner->form->loop->has_block_clause)
         return;
     if (!lanes.are_neighbours) {
-        add_plan(planner, lanes, (struct tier){WARP_THREADS, .min_trips = 4 * WARP_THREADS});
+        add_plan(planner, lanes,
+                 (struct tier){.lanes = WARP_THREADS, .min_trips = 4 * WARP_THREADS});
         return;
     }
     static const struct tier tiers[] = {
-        {WARP_THREADS, .min_trips = 16 * WARP_THREADS, MIN_WARP_BLOCKS, .widens = true},
-        {WARP_THREADS, .min_trips = 4 * WARP_THREADS, MIN_WARP_BLOCKS},
-        {SPREAD_THREADS, .min_trips = 2 * SPREAD_THREADS},
-        {FEW_LANES, .min_trips = 3 * FEW_LANES / 2},
+        {.lanes = WARP_THREADS,
+         .min_trips = 16 * WARP_THREADS,
+         .min_blocks = MIN_WARP_BLOCKS,
+         .widens = true},
+        {.lanes = WARP_THREADS, .min_trips = 4 * WARP_THREADS, .min_blocks = MIN_WARP_BLOCKS},
+        {.lanes = SPREAD_THREADS, .min_trips = 2 * SPREAD_THREADS},
+        {.lanes = FEW_LANES, .min_trips = 3 * FEW_LANES / 2},
     };
     for (int at = 0; at < COUNT_OF(tiers); at++)
         if (!tiers[at].widens || can_widen(planner->form, &lanes))

@@ -7,8 +7,7 @@
 /* Adds the plans, if the form has loops that can be spread. */
 void plan_spread(struct planner *planner);
 
-/* Gives each iteration `count` lanes, in a block of `threads`. False if they have no room to join.
- */
+/* Gives each iteration `count` lanes, in a block of `threads`. False if they cannot join. */
 bool spread_plan(const struct planner *planner, struct plan *plan, const struct lanes *lanes,
                  int count, int threads);
 /* Whether a lane can load for several passes in one wide read. */

@@ -142,7 +142,8 @@ static const struct ir_expr *settle_order(struct settling *settling, const struc
 
 static const struct ir_expr *settle_expr(struct ir_rewrite *rewrite, const struct ir_expr *expr)
 {
-    if (expr->kind != IR_BINARY || (expr->op != IR_MOD && (expr->op < IR_MIN || expr->op > IR_NE)))
+    if (expr->kind != IR_BINARY || !(expr->op == IR_MOD || expr->op == IR_MIN ||
+                                     expr->op == IR_MAX || ir_is_comparison(expr->op)))
         return NULL;
     const struct ir_expr *const operands[] = {ir_rewrite_expr(rewrite, expr->operands[0]),
                                               ir_rewrite_expr(rewrite, expr->operands[1])};

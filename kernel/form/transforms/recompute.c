@@ -4,8 +4,7 @@
  *     for k  c[j][k] = t[k - 1] + t[k + 1];     for k  c[j][k] = (a[j][k - 1] + b[j][k - 1]) + ...
  *
  * On a CPU the row saves additions; on a GPU it ties a whole plane to one thread. It is sound when
- * each read is of an element that the filling loop has just set, from memory that nothing writes.
- */
+ * each read is of an element that the filling loop has just set, from unwritten memory. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
 #include "ir/walk.h"

@@ -1,6 +1,5 @@
 /* A serial recurrence may amplify the last bit of what a loop inside it computes, as an elimination
- * does on a singular matrix. Such a loop rounds each product before it adds it, as the host does.
- */
+ * does on a singular matrix. Such a loop rounds each product before adding it, as the host does. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
 #include "kernel/form/transforms/transforms.h"

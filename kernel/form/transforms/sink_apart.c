@@ -6,6 +6,7 @@
 #include "ir/build.h"
 #include "kernel/form/queries.h"
 #include "kernel/form/transforms/sinking.h"
+#include "support/integer.h"
 
 /* The depth, in its `loops`, of the one sunk loop around an access; or -1. */
 static int sunk_depth(const struct sinking *sinking, const struct access *access)
@@ -49,9 +50,8 @@ static struct poly part_within_iteration(const struct form *form, struct poly of
 struct window {
     const struct access *first;
     struct poly stride, start;
-    struct range bytes; /* From `start`, with `high` one past the end. */
-    const struct ir_expr
-        *never_wraps; /* Under which its accesses' offsets are their polynomials. */
+    struct range bytes;                /* From `start`, with `high` one past the end. */
+    const struct ir_expr *never_wraps; /* Under which the offsets are their polynomials. */
 };
 
 /* Where the index picks the row, the window is one of slots in the row's table. The launch sees to
@@ -148,7 +148,7 @@ static bool find_two_offsets(const struct sinking *sinking, const struct ir_arra
             return false;
         offsets[at] = offset;
         count += at == count;
-        *size = access->size > *size ? access->size : *size;
+        *size = max_of(*size, access->size);
     }
     return count == 2;
 }

@@ -1,6 +1,6 @@
 /* Unflattening: a loop over t that takes `t / n` and `t % n` becomes two, over the quotient and the
- * remainder, so that its subscripts are linear. It counts from 0 by 1, and n must divide its count.
- */
+ * remainder, so that its subscripts are linear. The loop must count from 0 by 1, and n must
+ * divide its count: each value of t then has exactly one row and column. */
 #include "ir/build.h"
 #include "ir/rewrite.h"
 #include "ir/walk.h"

@@ -1,6 +1,5 @@
 /* Reductions over array sections: the body's updates go to a copy of the section, as the plan
- * says. Copies are interleaved, so that threads which update one element touch neighbouring words.
- */
+ * says. Copies are interleaved, so threads that update one element touch neighbouring words. */
 #ifndef KERNEL_PASSES_REDUCTIONS_SECTION_H
 #define KERNEL_PASSES_REDUCTIONS_SECTION_H
 

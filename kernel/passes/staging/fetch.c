@@ -103,8 +103,7 @@ static const struct ir_expr *is_whole(const struct fetch *fetch)
         padded = tile->is_exact && term->dimension == 0 && term->source != UNROLLED ? term : padded;
     VEC_EACH (term, tile->terms) {
         const int64_t needed = term->extent + (term == padded ? tile->padding[1] : 0);
-        /* With the buffer's bounds to go by, only a chunk that is cut short is not worth loading.
-         */
+        /* Within the buffer's bounds, a tile is loaded whole unless its chunk is cut short. */
         if (needed > 1 && term->source != UNROLLED && (tile->is_exact || term->source == CHUNKED))
             whole = apply(builder, whole, IR_AND,
                           apply_int(builder, iterations_left(fetch, term), IR_GE, needed));

@@ -93,8 +93,7 @@ static bool moves_along(const struct form *form, const struct access *access,
     return !stride_along(form, access, loop, &stride) || stride.terms.count;
 }
 
-/* Whether each iteration of the grid starts an inner loop around the access at a place of its own.
- */
+/* Whether each iteration of the grid starts the loop around the access at its own place. */
 static bool has_own_range(const struct form *form, const struct access *access)
 {
     return access->loops.count > form->grid.levels.count &&

@@ -45,8 +45,7 @@ static int choose_innermost(const struct plan *plan, const struct stage *stage,
     return 0;
 }
 
-/* Rows start at an aligned address, and are whole vectors long, even if that loads a little more.
- */
+/* Has rows start aligned and be whole vectors long, even if that loads a little more. */
 static void widen_copies(const struct form *form, struct tile *tile)
 {
     struct arena *arena = form->arena;

@@ -1,6 +1,5 @@
 /* A tile's size under a plan, and how it lies in shared memory: so that a warp's reads meet no
- * bank conflict, a thread's neighbouring reads become one, and copies are as wide as they can be.
- */
+ * bank conflict, a thread's neighbouring reads become one, and copies are as wide as possible. */
 #ifndef KERNEL_PLAN_STAGING_LAYOUT_H
 #define KERNEL_PLAN_STAGING_LAYOUT_H
 

@@ -186,8 +186,7 @@ static void add_largest(struct planner *planner, struct plan largest)
     add_plan(planner, with_tables, false, planner->shared_bytes);
 }
 
-/* A smaller tile, and then blocks that are small enough for the block rule to allow on short loops.
- */
+/* A smaller tile, and then blocks small enough for the block rule to allow on short loops. */
 static void add_smaller(struct planner *planner, struct search search)
 {
     const bool is_line = planner->form->grid.levels.count == 1;
