@@ -1,4 +1,4 @@
-// Nests that resemble those which the forms restructure, and whose inner loops must stay as they are.
+// Nests that resemble those which the forms restructure, but whose inner loops must stay whole.
 #include "common.h"
 
 enum { ROWS = 200, COLUMNS = 40 };
