@@ -89,6 +89,15 @@ static bool changes_types(const char *flag)
                    "-funsigned-bitfields", "-mms-bitfields", "-fsingle-precision-constant");
 }
 
+/* The last option of each kind counts. */
+static void note_charset(struct options *options, const char *word)
+{
+    if (MATCHES(word, "-fexec-charset=*"))
+        options->charset_flag = MATCHES(word, "*=[Uu][Tt][Ff]-8", "*=[Uu][Tt][Ff]8") ? NULL : word;
+    if (MATCHES(word, "-fwide-exec-charset=*"))
+        options->wide_charset_flag = MATCHES(word, "*=UTF-32LE", "*=utf-32le") ? NULL : word;
+}
+
 static const char *c89_upgrade(const char *standard)
 {
     if (MATCHES(standard, "-ansi", "-std=c89", "-std=c90", "-std=iso9899:199[04]*"))
@@ -120,6 +129,7 @@ static void note_meaning(struct reader *reader, const char *word)
         options->debugs = !MATCHES(word, "-g0", "-ggdb0");
     if (changes_types(word))
         options->abi_flag = word;
+    note_charset(options, word);
     if (MATCHES(word, "-std=*", "-ansi"))
         options->c89_upgrade = c89_upgrade(word);
     reader->follows_linker_flag = MATCHES(word, "-Wl,*");

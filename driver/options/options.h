@@ -64,9 +64,11 @@ struct options {
     string_list link_flags;      /* With the libraries among the inputs, in order. */
     string_list listing_flags;   /* These shape the text of -E, and would spoil ours. */
     bool optimises, asks_warnings, uses_openmp, debugs; /* -O, -W, -fopenmp and -g. */
-    bool omits_runtime;      /* The link is partial, or not of a program that could hold it. */
-    bool writes_side_files;  /* Such as gcov's notes, which cc names after its output. */
-    const char *abi_flag;    /* One that changes C's types in a way that kernels do not follow. */
+    bool omits_runtime;     /* The link is partial, or not of a program that could hold it. */
+    bool writes_side_files; /* Such as gcov's notes, which cc names after its output. */
+    const char *abi_flag;   /* One that changes C's types in a way that kernels do not follow. */
+    /* Or null: those that give strings, and wide strings, another encoding than kernels use. */
+    const char *charset_flag, *wide_charset_flag;
     const char *c89_upgrade; /* Under C89, the -std= that generated code needs; else null. */
 
     bool writes_dependencies;     /* -MD or -MMD. */

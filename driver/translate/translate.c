@@ -169,6 +169,16 @@ string_list source_flags(const struct job *job, const struct translation *transl
     return flags;
 }
 
+/* Says how an option changes the meaning of C for cc alone; null if none does. */
+static const char *unfollowed_option(const struct job *job)
+{
+    const struct options *options = job->options;
+    const char *charset = options->charset_flag ?: options->wide_charset_flag;
+    if (options->abi_flag)
+        return arena_format(job->arena, "'%s' changes C's types", options->abi_flag);
+    return charset ? arena_format(job->arena, "'%s' changes how text is encoded", charset) : NULL;
+}
+
 /* Leaves `result` without a host file if the source is better left to cc. */
 static bool translate_text(struct job *job, const struct source *text, struct translation *result,
                            struct device_files names)
@@ -176,12 +186,13 @@ static bool translate_text(struct job *job, const struct source *text, struct tr
     const struct input *input = result->input;
     unsigned standards = job->options->standards;
     bool is_annotated = has_pragma(text->text, text->length, standards);
-    if (input->kind == INPUT_C && !is_annotated && job->options->abi_flag)
+    const char *unfollowed = unfollowed_option(job);
+    if (input->kind == INPUT_C && !is_annotated && unfollowed)
         return true;
 
-    if (job->options->abi_flag) {
-        JOB_ERROR(job, "'%s' changes C's types, which kernels cannot follow; build '%s' without it",
-                  job->options->abi_flag, input->path);
+    if (unfollowed) {
+        JOB_ERROR(job, "%s, which kernels cannot follow; build '%s' without it", unfollowed,
+                  input->path);
         return false;
     }
     struct diag diag = *job->diag;

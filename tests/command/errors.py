@@ -31,6 +31,8 @@ def test_bad_options(box: Sandbox) -> None:
         ("-fno-such-flag", "-fno-such-flag"),
         ("-fshort-enums", "changes C's types"),
         ("-fsigned-char -funsigned-char", "changes C's types"),
+        ("-fexec-charset=ISO-8859-1", "changes how text is encoded"),
+        ("-fwide-exec-charset=UTF-32BE -fexec-charset=utf-8", "=UTF-32BE' changes how text"),
         ("-o", "'-o' needs a value"),
         ("- --emit=out", "must be a file"),
         ("absent.mc", "cannot read 'absent.mc'"),
