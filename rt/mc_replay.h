@@ -21,6 +21,11 @@ enum mc_replay_type {
     MC_BYTES     /* A union, in which any byte may hold data. */
 };
 
+/* What a register holds while its variable has no value. C lets a struct be copied with members
+ * unset, and a device may store anything for those. As a double this is a NaN that no operation
+ * makes, and no narrow integer extends to it. */
+#define MC_NO_VALUE (-0x000b5a3c96e1d287L)
+
 /* `to`, `a`, `b` and `c` are registers, unless a comment says otherwise. A register that no step
  * sets holds 0. `type` is that of the result, or of what is compared or stored. */
 enum mc_replay_operation {

@@ -196,7 +196,7 @@ bool mc_do_put(struct mc_machine *machine, const struct mc_replay_step *step)
     const struct mc_zone *zone = access.origin->zone;
     memcpy(mc_byte_in(zone, zone->work, access.address), bytes, access.size);
     struct mc_mark mark = mark_of(step->type, datum);
-    if (sharing_of(machine, &access) == MC_ORDERED)
+    if (sharing_of(machine, &access) == MC_ORDERED || datum->integer == MC_NO_VALUE)
         mark.kind = MC_HOLDS_ANYTHING;
     else if (sharing_of(machine, &access) == MC_GATHERED)
         mark.kind = MC_HOLDS_TOTAL;

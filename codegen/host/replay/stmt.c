@@ -5,6 +5,7 @@
 #include "ir/intrinsic.h"
 #include "ir/update.h"
 #include "ir/walk.h"
+#include "rt/mc_replay.h"
 
 #include <assert.h>
 #include <string.h>
@@ -36,6 +37,16 @@ static void record_assignment(struct recorder *recorder, const struct ir_expr *t
     record_store(recorder, target, value, sharing_of_place(recorder, target, true));
     if (target->kind == IR_VAR)
         gather(recorder, target->var);
+}
+
+static void record_declaration(struct recorder *recorder, const struct ir_stmt *stmt)
+{
+    const struct ir_expr *variable = ir_use(recorder->arena, stmt->var);
+    if (stmt->value)
+        record_assignment(recorder, variable, stmt->value);
+    else if (is_in_register(recorder, variable))
+        add_step(recorder, (struct step){"MOVE", .to = register_of(recorder, stmt->var),
+                                         .a = constant_register(recorder, MC_NO_VALUE)});
 }
 
 /* `if (x > most) most = x;` is recorded as a selection, which may be seen to have no cliff. */
@@ -176,8 +187,7 @@ static void record_stmt(struct recorder *recorder, struct ir_stmt *stmt)
 {
     switch (stmt->kind) {
     case IR_DECLARE:
-        if (stmt->value)
-            record_assignment(recorder, ir_use(recorder->arena, stmt->var), stmt->value);
+        record_declaration(recorder, stmt);
         break;
     case IR_ASSIGN:
         record_assignment(recorder, stmt->target, stmt->value);
