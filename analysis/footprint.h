@@ -13,8 +13,9 @@ struct box_dimension {
 struct box {
     const struct ir_array *array;
     bool reads, writes, is_atomic;
-    bool is_exact;                       /* Every byte of it is touched. */
-    bool may_wrap;                       /* As in struct access. */
+    bool is_exact;  /* Every byte of it is touched. */
+    bool fills_row; /* The same in each row that it reaches, of a linked array. */
+    bool may_wrap;  /* As in struct access. */
     const struct ir_expr *offset, *size; /* Null if the box is unbounded. */
     ir_expr_list level_strides;          /* One for each level of the grid, or none. */
     VEC(struct box_dimension) inner;

@@ -128,7 +128,10 @@ enum {
                               write it, under any name, the loop runs serially. */
     MC_ARRAY_DOUBTED = 32, /* Unproven, and no pragma is believed: unless its boxes are shown not
                               to meet across iterations, the loop runs serially. */
-    MC_ARRAY_HINTED = 64   /* Any extent is from another standard's clause, and may be too short. */
+    MC_ARRAY_HINTED = 64,  /* Any extent is from another standard's clause, and may be too short. */
+    /* Linked, and an iteration may write one row and touch another. Disjoint kernels take such rows
+     * to be apart. */
+    MC_ARRAY_MIXES_ROWS = 128
 };
 
 /* A step of a formula for the bytes that iterations touch, from their array's pointer. It replaces
@@ -220,7 +223,8 @@ enum {
     MC_EXACT = 8,      /* Every byte of the box is accessed; else it is clipped to its object. */
     MC_UNBOUNDED = 16, /* No box: anywhere in the array's extent or object. */
     MC_MAY_WRAP = 32,  /* Unsigned arithmetic: a box that leaves its object means unbounded. */
-    MC_FENCED = 64     /* The loop's own tests keep it to those bytes that lie in [low, high). */
+    MC_FENCED = 64,    /* The loop's own tests keep it to those bytes that lie in [low, high). */
+    MC_FILLS_ROW = 128 /* As MC_EXACT, in those rows of a linked array that it reaches at all. */
 };
 
 /* One dimension of a box: `count` places, `stride` bytes apart. The stride may be 0 or negative. */

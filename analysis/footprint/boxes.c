@@ -13,6 +13,7 @@ static struct box box_of_shape(struct arena *arena, const struct shape *shape)
         .writes = shape->writes,
         .is_atomic = shape->access->is_atomic,
         .is_exact = shape->is_exact,
+        .fills_row = shape->fills_row,
         .may_wrap = shape->may_wrap,
         .low = shape->low,
         .high = shape->high,

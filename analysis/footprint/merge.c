@@ -45,7 +45,8 @@ static bool same_conditions(const struct shape *a, const struct shape *b)
 
 static bool same_use(const struct shape *a, const struct shape *b)
 {
-    return a->reads == b->reads && a->writes == b->writes && a->is_exact == b->is_exact;
+    return a->reads == b->reads && a->writes == b->writes && a->is_exact == b->is_exact &&
+           a->fills_row == b->fills_row;
 }
 
 static bool contains(const struct shape *whole, const struct shape *part)
@@ -77,7 +78,7 @@ static bool is_written_first(const struct shape *write, const struct shape *read
 static bool absorb(struct shape *into, const struct shape *other)
 {
     if (contains(into, other) && into->reads >= other->reads && into->writes >= other->writes &&
-        into->is_exact >= other->is_exact)
+        into->is_exact >= other->is_exact && into->fills_row >= other->fills_row)
         return true;
     if (!same_dimensions(into, other) || !same_conditions(into, other) ||
         !poly_equal(into->origin, other->origin))
@@ -86,6 +87,7 @@ static bool absorb(struct shape *into, const struct shape *other)
     if (into->start == other->start && end == other_end && into->is_exact == other->is_exact) {
         into->reads |= other->reads;
         into->writes |= other->writes;
+        into->fills_row |= other->fills_row;
         return true;
     }
     if (!same_use(into, other) || into->start > other_end || other->start > end)

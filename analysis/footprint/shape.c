@@ -215,9 +215,7 @@ struct shape shape_of_access(const struct accesses *accesses, const struct grid 
     shape->is_unbounded = false;
     shape->size = access->size;
     shape->may_wrap = access->may_wrap;
-    /* A linked array's box is laid over every row, and not each of them need be accessed. */
-    shape->is_exact =
-        access->guards_are_all && !access->row && access->loops.count >= grid->levels.count;
+    shape->is_exact = access->guards_are_all && access->loops.count >= grid->levels.count;
     for (int level = 0; level < grid->levels.count; level++)
         VEC_PUSH(arena, shape->level_strides, (struct poly){0});
     VEC_EACH (guard, access->guards) {
@@ -232,6 +230,9 @@ struct shape shape_of_access(const struct accesses *accesses, const struct grid 
         const struct access *whole = widened_to_member(accesses, access);
         return whole ? shape_of_access(accesses, grid, whole) : unbounded;
     }
+    /* A linked array's box is laid over every row, and not each of them need be accessed. */
+    shape->fills_row = shape->is_exact && access->row;
+    shape->is_exact &= !access->row;
     if (!shape->is_exact)
         add_clipping_bounds(&builder);
     return *shape;

@@ -12,7 +12,7 @@ struct shape_dimension {
 /* As struct box, whose offset is origin + start. */
 struct shape {
     const struct access *access; /* The first that it stands for. */
-    bool reads, writes, is_exact, is_unbounded, may_wrap;
+    bool reads, writes, is_exact, fills_row, is_unbounded, may_wrap;
     struct poly origin; /* It has no constant term. */
     int64_t start, size;
     VEC(struct poly) level_strides;

@@ -29,7 +29,7 @@ void mc_add_term(struct mc_equation *equation, long coefficient, long low, long 
         equation->terms[equation->count++] = (struct mc_term){labs(coefficient), high - low};
 }
 
-static long gcd(long a, long b)
+long mc_gcd(long a, long b)
 {
     while (b) {
         long rest = a % b;
@@ -87,11 +87,11 @@ static struct candidates candidates_of(const struct mc_term *terms, int count, i
     for (int i = 0; i < count; i++)
         if (i != index) {
             reach += terms[i].coefficient * terms[i].most;
-            divisor = gcd(terms[i].coefficient, divisor);
+            divisor = mc_gcd(terms[i].coefficient, divisor);
         }
     long first = mc_max(0, mc_divide_up(target - reach, coefficient));
     long last = mc_min(terms[index].most, mc_divide_down(target, coefficient));
-    long common = gcd(coefficient, divisor);
+    long common = mc_gcd(coefficient, divisor);
     if (first > last || target % common != 0)
         return (struct candidates){0};
     long step = mc_max(divisor / common, 1);

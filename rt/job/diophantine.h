@@ -28,4 +28,6 @@ enum mc_solvability { MC_NO, MC_YES, MC_GAVE_UP };
 /* Takes its steps out of `*work`, and gives up when none are left. */
 enum mc_solvability mc_solve_equation(const struct mc_equation *equation, long *work);
 
+long mc_gcd(long a, long b); /* Of two numbers that are not negative. */
+
 #endif

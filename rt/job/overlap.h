@@ -25,7 +25,7 @@ struct mc_verdict mc_judge_overlap(const struct mc_job *job, struct mc_verdicts 
 
 /* For two regions of which the first is linked: the worst conflict of their rows
  * (rt/job/row_overlap.c). Its verdict on a single region is that on rows that the table holds
- * twice. */
+ * twice, or that overlap. */
 enum mc_conflict mc_compare_rows(const struct mc_job *job, int first, int second);
 
 #endif

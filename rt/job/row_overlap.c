@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rt/job/diophantine.h"
 #include "rt/job/overlap.h"
 #include "rt/job/table.h"
 
@@ -195,8 +196,59 @@ static enum mc_conflict compare_one_table(const struct mc_job *job, int first, i
     return compare_all_paths(job, paths, 0, first, second);
 }
 
+/* The greatest common divisor of `period` and of the access's strides. */
+static long common_period(const struct mc_launch *launch, const struct mc_access *access,
+                          long period)
+{
+    for (int l = 0; access->level_strides && l < launch->level_count; l++)
+        period = mc_gcd(period, labs(access->level_strides[l]));
+    for (int i = 0; i < access->inner_count; i++)
+        period = mc_gcd(period, labs(access->inner[i].stride));
+    return period;
+}
+
+/* Whether each row keeps to bytes of its own, if it touches `first` and its repeats at this period.
+ * That is so for `columns[j] = matrix + j`. The second piece catches one that wraps around. */
+static bool rows_interleave(const struct mc_table *table, struct mc_span first, long period)
+{
+    if (mc_length(first) >= period)
+        return false;
+    for (long r = 0; r < table->rows.count; r++) {
+        const struct mc_row *row = &table->rows.items[r];
+        if (mc_is_empty(row->object.span))
+            continue;
+        long start = row->pointer + first.low;
+        struct mc_span span =
+            mc_shift(first, row->pointer - mc_divide_down(start, period) * period);
+        MC_PUSH(pieces, (struct piece){span, row->slot});
+        MC_PUSH(pieces, (struct piece){mc_shift(span, period), row->slot});
+    }
+    return !pieces_clash(false);
+}
+
+/* Whether two rows have bytes in common among the boxes that have the `required` flags. */
+static bool boxes_share_bytes(const struct mc_job *job, int array, unsigned required)
+{
+    struct mc_span touched = {0}, first = {0};
+    long period = 0;
+    EACH_ACCESS (i, array) {
+        const struct mc_access *access = &job->launch->accesses[i];
+        if ((access->flags & (required | MC_ATOMIC)) != required || !job->touches[i].has_box)
+            continue;
+        touched = mc_hull(touched, job->touches[i].span);
+        first = mc_hull(first, (struct mc_span){access->offset, access->offset + access->size});
+        period = common_period(job->launch, access, period);
+    }
+    add_pieces(&job->regions[array], touched, BY_SLOT);
+    return pieces_clash(false) && !rows_interleave(job->regions[array].table, first, period);
+}
+
 /* A row that is in the table twice is written twice. A row with no box may be empty, and empty rows
- * cut from one block share their pointers, so those are trusted. */
+ * cut from one block share their pointers, so those are trusted.
+ *
+ * Rows that overlap, as sliding windows do, are proved to only by boxes that are sure to be filled:
+ * the boxes of a triangle's packed rows overlap, though the rows do not. For other boxes the pragma
+ * is trusted, but each iteration must keep its own order. */
 static enum mc_conflict compare_own_rows(const struct mc_job *job, int array)
 {
     struct mc_span written = {0};
@@ -205,7 +257,11 @@ static enum mc_conflict compare_own_rows(const struct mc_job *job, int array)
             job->touches[i].has_box && !(job->launch->accesses[i].flags & MC_MAY_WRAP))
             written = mc_hull(written, job->touches[i].span);
     add_pieces(&job->regions[array], written, BY_SLOT);
-    return pieces_clash(true) ? MC_UNDECIDED : MC_APART;
+    if (pieces_clash(true) || boxes_share_bytes(job, array, MC_FILLS_ROW))
+        return MC_UNDECIDED;
+    return mc_array_is(job, array, MC_ARRAY_MIXES_ROWS) && boxes_share_bytes(job, array, 0)
+               ? MC_WITHIN_ITERATIONS
+               : MC_APART;
 }
 
 enum mc_conflict mc_compare_rows(const struct mc_job *job, int first, int second)

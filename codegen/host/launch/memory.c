@@ -74,6 +74,18 @@ static bool has_in_place_kernel(const struct compiled_loop *compiled)
     return false;
 }
 
+static bool mixes_rows(const struct accesses *accesses, const struct ir_array *array)
+{
+    const struct ir_expr *first = NULL;
+    VEC_EACH (access, accesses->list)
+        if (access->array == array && access->row) {
+            first = first ?: access->row;
+            if (!ir_equal(first, access->row))
+                return array_is_written(accesses, array);
+        }
+    return false;
+}
+
 static void print_array(struct site *site, const struct ir_array *array)
 {
     struct arena *arena = site->arena;
@@ -87,6 +99,7 @@ static void print_array(struct site *site, const struct ir_array *array)
     flags = with_flag(arena, flags, array->is_mapped, "MC_ARRAY_MAPPED");
     flags = with_flag(arena, flags, may_be_hinted(site, array), "MC_ARRAY_HINTED");
     flags = with_flag(arena, flags, array->parent != NULL, "MC_ARRAY_LINKED");
+    flags = with_flag(arena, flags, mixes_rows(accesses, array), "MC_ARRAY_MIXES_ROWS");
     add_field(&fields, "name", quoted(arena, array_name(array)));
     add_field(&fields, "pointer", array->parent ? NULL : host_var(site, array->var));
     add_field(&fields, "flags", flags);
@@ -203,6 +216,7 @@ static const char *flags_of(struct arena *arena, const struct box *box)
     flags = with_flag(arena, flags, box->writes, "MC_WRITE");
     flags = with_flag(arena, flags, box->is_atomic, "MC_ATOMIC");
     flags = with_flag(arena, flags, box->is_exact, "MC_EXACT");
+    flags = with_flag(arena, flags, box->fills_row, "MC_FILLS_ROW");
     flags = with_flag(arena, flags, !box->offset, "MC_UNBOUNDED");
     flags = with_flag(arena, flags, box->may_wrap, "MC_MAY_WRAP");
     return with_flag(arena, flags, box->low != NULL, "MC_FENCED");

@@ -1,5 +1,5 @@
-// Tables stay on the device when their rows alternate in one block, when one goes by two names, and
-// when they count from 1.
+// Tables stay on the device when their rows alternate in one block, when one goes by two names, when
+// they count from 1, when they are a matrix's columns, and when two overlap within one iteration.
 // OCLGRIND
 // SANITIZE
 #include <stdio.h>
@@ -24,6 +24,26 @@ static void report(int first, int **table)
     printf("%ld\n", sum);
 }
 
+static void interleave_and_overlap(void)
+{
+    static int matrix[ROWS * COLUMNS], skipped[ROWS];
+    int *rows[ROWS];
+    for (int i = 0; i < ROWS; i++)
+        rows[i] = matrix + i;
+#pragma mc parallel for
+    for (int i = 0; i < ROWS; i++)
+        for (int j = 0; j < COLUMNS; j++)
+            rows[i][j * ROWS] = i + j;
+    for (int i = 0; i < ROWS; i++)
+        rows[i] = matrix + i / 2 * 2 * COLUMNS + i % 2;
+#pragma mc parallel for // Each iteration makes a running sum.
+    for (int i = 0; i < ROWS / 2; i++)
+        if (!skipped[i])
+            for (int j = 0; j < COLUMNS; j++)
+                rows[2 * i + 1][j] += rows[2 * i][j];
+    report(0, rows);
+}
+
 int main(void)
 {
     int *block = calloc(2 * ROWS * COLUMNS, sizeof *block), *even[ROWS], *odd[ROWS];
@@ -42,4 +62,5 @@ int main(void)
     report(0, even);
     report(0, odd);
     report(1, from_one);
+    interleave_and_overlap();
 }

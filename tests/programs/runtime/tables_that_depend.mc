@@ -1,9 +1,9 @@
 // Tables whose rows make iterations depend on each other give the serial result.
-// HOST: one row is another iteration's input, or is in the table twice
+// HOST: one row is another iteration's input, or is in the table twice, or overlaps the next
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ROWS = 300, COLUMNS = 40 };
+enum { ROWS = 40, COLUMNS = 300 };
 
 static void add_rows(int rows, unsigned **to, unsigned **from)
 {
@@ -23,4 +23,10 @@ int main(void)
     add_rows(ROWS - 1, table + 1, table);
     add_rows(ROWS, same, table);
     printf("%u %u\n", table[ROWS - 1][3], single[COLUMNS - 1]);
+
+    unsigned *line = calloc(ROWS + COLUMNS, sizeof *line), *windows[ROWS];
+    for (int i = 0; i < ROWS; i++)
+        windows[i] = line + i;
+    add_rows(ROWS, windows, table);
+    printf("%u\n", line[COLUMNS / 2] + line[COLUMNS - 1] + line[COLUMNS - 30]);
 }
