@@ -51,6 +51,11 @@ struct nest_variable {
      * results must start in that range, and a variable that starts outside it cannot be split. */
     bool is_narrowed;
     int64_t least, greatest;
+    /* Or 0. A scalar integer minimum that is worked out in floating point, as by fminf, cannot
+     * start a partial result from the greatest integer, which would round up and overflow. It
+     * starts from these bits, which round down. So one that still holds them was never updated, and
+     * is left out. */
+    int64_t unset_mark;
 };
 
 struct nest {
@@ -85,9 +90,16 @@ void nest_cache_clear(struct nest_cache *cache);
 struct nest *analyse_nest(struct unit *unit, struct nest_cache *cache,
                           const struct directive *directive);
 
-/* What a partial result of a narrowed reduction starts from. */
-static inline int64_t narrowed_identity(const struct nest_variable *variable)
+/* Whether a partial result cannot start from the operator's identity; and what it starts from. */
+static inline bool has_own_start(const struct nest_variable *variable)
 {
+    return variable->is_narrowed || variable->unset_mark;
+}
+
+static inline int64_t own_start(const struct nest_variable *variable)
+{
+    if (variable->unset_mark)
+        return variable->unset_mark;
     return variable->op == REDUCE_MIN ? variable->greatest : variable->least;
 }
 

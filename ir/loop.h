@@ -62,6 +62,7 @@ struct ir_reduction {
     /* For a scalar: the local that the body updates in its stead, which no statement declares. */
     struct ir_var *partial;
     const struct ir_expr *start; /* Its first value, or null for the operator's identity. */
+    bool start_means_unset;      /* A total that equals it is not joined to the variable. */
     /* For a section, which the body updates in place: in elements of `type` from the array's
      * pointer. Both are ir_i64, written in terms of values. */
     const struct ir_expr *first, *length;

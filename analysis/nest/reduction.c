@@ -4,6 +4,8 @@
 #include "analysis/nest/update.h"
 #include "support/integer.h"
 
+#include <float.h>
+
 static const char *usual_update(struct arena *arena, enum reduction_op op, const char *name)
 {
     if (op == REDUCE_MIN || op == REDUCE_MAX)
@@ -86,23 +88,49 @@ static void narrow_range(struct nest_variable *variable, type_list conversions)
     variable->least = is_signed ? -variable->greatest - 1 : 0;
 }
 
+/* Gives a minimum its unset_mark, if it needs one: the number after the greatest that both types
+ * hold. Returns false if none will do. The identity of a maximum is exact in any floating type. */
+static bool find_unset_mark(struct nest_variable *variable, const struct update_match *match)
+{
+    const int bits = variable->is_narrowed ? __builtin_popcountll((uint64_t)variable->greatest)
+                                           : value_bits(variable->element);
+    const int digits = match->real->kind == TYPE_FLOAT    ? FLT_MANT_DIG
+                       : match->real->kind == TYPE_DOUBLE ? DBL_MANT_DIG
+                                                          : LDBL_MANT_DIG;
+    if (bits <= digits)
+        return true;
+    if (match->has_other_updates || variable->is_narrowed ||
+        !type_is_integer(variable->symbol->type) || bits > 64)
+        return false;
+    variable->unset_mark = (int64_t)((UINT64_MAX >> (64 - digits) << (bits - digits)) + 1);
+    return true;
+}
+
+static void refuse_conversion(struct checker *checker, const struct nest_variable *variable,
+                              const struct type *type, event_list events)
+{
+    run_serially(checker, first_event(events, EVENT_WRITE)->expr->loc,
+                 arena_format(checker->arena,
+                              "a reduction, '%s', whose updates convert it to '%s' (give "
+                              "both one type)",
+                              variable->symbol->name, type_spelling(checker->arena, type, "")));
+}
+
 /* A partial result starts from the operator's identity, which a conversion may not keep. */
 static void check_conversions(struct checker *checker, struct nest_variable *variable,
-                              type_list conversions, event_list events)
+                              const struct update_match *match, event_list events)
 {
-    VEC_EACH (type, conversions)
+    VEC_EACH (type, match->conversions)
         if (is_lossy(variable, *type)) {
-            run_serially(checker, first_event(events, EVENT_WRITE)->expr->loc,
-                         arena_format(checker->arena,
-                                      "a reduction, '%s', whose updates convert it to '%s' (give "
-                                      "both one type)",
-                                      variable->symbol->name,
-                                      type_spelling(checker->arena, *type, "")));
+            refuse_conversion(checker, variable, *type, events);
             return;
         }
-    if ((variable->op == REDUCE_MIN || variable->op == REDUCE_MAX) &&
-        type_is_integer(variable->element))
-        narrow_range(variable, conversions);
+    if ((variable->op != REDUCE_MIN && variable->op != REDUCE_MAX) ||
+        !type_is_integer(variable->element))
+        return;
+    narrow_range(variable, match->conversions);
+    if (variable->op == REDUCE_MIN && match->real && !find_unset_mark(variable, match))
+        refuse_conversion(checker, variable, match->real, events);
 }
 
 static void check_uses(struct checker *checker, struct nest_variable *variable,
@@ -114,7 +142,7 @@ static void check_uses(struct checker *checker, struct nest_variable *variable,
         match.is_logical || variable->op == REDUCE_AND || variable->op == REDUCE_OR;
     if (!misuse) {
         check_rounding(checker, variable, events);
-        check_conversions(checker, variable, match.conversions, events);
+        check_conversions(checker, variable, &match, events);
         return;
     }
     const char *name = variable->symbol->name, *op = reduction_spelling(clause->op);

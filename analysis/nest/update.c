@@ -11,6 +11,7 @@ struct update {
     const struct expr *self; /* The place that is updated. */
     expr_list reads;         /* The reads of it that belong to an update. */
     type_list conversions;
+    const struct type *real; /* As in struct update_match, but for the latest write alone. */
     bool is_logical;
 };
 
@@ -162,6 +163,12 @@ static bool call_combines(struct update *update, const struct expr *call)
     return false;
 }
 
+/* Either may be null. */
+static const struct type *narrower(const struct type *a, const struct type *b)
+{
+    return !a || (b && type_size(b) < type_size(a)) ? b : a;
+}
+
 /* Whether the value is the variable's own, combined with others by its operator. */
 static bool combines(struct update *update, const struct expr *expr)
 {
@@ -171,10 +178,12 @@ static bool combines(struct update *update, const struct expr *expr)
         VEC_PUSH(update->arena, update->reads, (struct expr *)expr);
         return true;
     }
-    if (expr->kind == EXPR_CONDITIONAL)
-        return choice_combines(update, expr);
-    if (expr->kind == EXPR_CALL)
-        return call_combines(update, expr);
+    if (expr->kind == EXPR_CONDITIONAL || expr->kind == EXPR_CALL) {
+        const bool fits = (expr->kind == EXPR_CALL ? call_combines : choice_combines)(update, expr);
+        if (fits && type_is_floating(expr->type))
+            update->real = narrower(update->real, expr->type);
+        return fits;
+    }
     if (expr->kind != EXPR_BINARY)
         return is_absorbing(update, expr);
     const struct expr *left = expr->binary.left, *right = expr->binary.right;
@@ -273,12 +282,17 @@ static bool is_update(struct update *update, const struct event *write)
     return skip && prefers(update, skip, false, value, update->self);
 }
 
-static const struct event *first_misuse(struct update *update, event_list events)
+static const struct event *first_misuse(struct update *update, event_list events,
+                                        struct update_match *match)
 {
-    VEC_EACH (event, events)
-        if ((*event)->kind == EVENT_ESCAPE ||
-            ((*event)->kind == EVENT_WRITE && !is_update(update, *event)))
+    VEC_EACH (event, events) {
+        const bool is_write = (*event)->kind == EVENT_WRITE;
+        update->real = NULL;
+        if ((*event)->kind == EVENT_ESCAPE || (is_write && !is_update(update, *event)))
             return *event;
+        match->real = narrower(match->real, update->real);
+        match->has_other_updates |= is_write && !update->real;
+    }
     struct table allowed = {0};
     VEC_EACH (read, update->reads)
         table_put(update->arena, &allowed, *read, *read);
@@ -291,6 +305,9 @@ static const struct event *first_misuse(struct update *update, event_list events
 struct update_match match_updates(struct arena *arena, enum reduction_op op, event_list events)
 {
     struct update update = {.arena = arena, .op = op};
-    const struct event *misuse = first_misuse(&update, events);
-    return (struct update_match){misuse, update.conversions, update.is_logical};
+    struct update_match match = {0};
+    match.misuse = first_misuse(&update, events, &match);
+    match.conversions = update.conversions;
+    match.is_logical = update.is_logical;
+    return match;
 }

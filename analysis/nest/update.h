@@ -10,7 +10,11 @@ typedef VEC(const struct type *) type_list;
 struct update_match {
     const struct event *misuse; /* The first event that is no part of an update, or null. */
     type_list conversions;      /* The types that the running value passes through. */
-    bool is_logical;            /* Some update takes the variable for a truth value. */
+    /* The narrowest floating type in which an update works out its result, or null; and whether
+     * some other update uses none. */
+    const struct type *real;
+    bool has_other_updates;
+    bool is_logical; /* Some update takes the variable for a truth value. */
 };
 
 /* Matches all the events of one variable, or of one section, against updates by this operator. */

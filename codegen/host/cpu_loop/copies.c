@@ -42,8 +42,8 @@ static const char *identity(struct arena *arena, const struct nest_variable *var
     const struct type *type = variable->element;
     const char *name = plain_type_text(arena, type, "");
     bool is_min = variable->op == REDUCE_MIN;
-    if (variable->is_narrowed)
-        return arena_format(arena, "%ld", (long)narrowed_identity(variable));
+    if (has_own_start(variable))
+        return arena_format(arena, "%ld", (long)own_start(variable));
     if (variable->op == REDUCE_MUL || variable->op == REDUCE_AND)
         return "1";
     if (variable->op != REDUCE_BIT_AND && variable->op != REDUCE_MAX && !is_min)
@@ -64,14 +64,21 @@ static const char *fold(struct arena *arena, enum reduction_op op, const char *a
     return arena_format(arena, "%s = %s %s %s;", all, all, reduction_spelling(op), own);
 }
 
-/* The first thread goes on from the variable's value, as the serial loop does. */
+/* The first thread goes on from the variable's value, as the serial loop does; but not from above
+ * an unset_mark, since its iterations need not be the loop's first. */
 static void reduce_scalar(struct copies *copies, const struct nest_variable *variable)
 {
     struct arena *arena = copies->enter.arena;
+    const char *start = identity(arena, variable), *is_below_mark = "";
+    if (variable->unset_mark) {
+        is_below_mark = arena_format(arena, " && mc_all_@ < (__typeof__(@))%s", start);
+        line(&copies->merge, variable,
+             arena_format(arena, "if (@ == (__typeof__(@))%s)\n    @ = mc_all_@;", start));
+    }
     line(&copies->before, variable, "__typeof__(@) mc_all_@ = @;");
     line(&copies->enter, variable,
-         arena_format(arena, "__typeof__(@) @ = mc_thread == 0 ? mc_all_@ : %s;",
-                      identity(arena, variable)));
+         arena_format(arena, "__typeof__(@) @ = mc_thread == 0%s ? mc_all_@ : %s;", is_below_mark,
+                      start));
     line(&copies->merge, variable, "if (mc_thread == 0)\n    mc_all_@ = @;\nelse");
     line(&copies->merge, variable,
          arena_format(arena, "    %s", fold(arena, variable->op, "mc_all_@", "@")));

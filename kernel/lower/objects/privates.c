@@ -58,8 +58,9 @@ static void add_reduction(struct lowering *l, const struct nest_variable *variab
     } else {
         reduction.array = import_object(l, variable->symbol);
         reduction.partial = new_local(l, variable->symbol);
-        if (variable->is_narrowed)
-            reduction.start = ir_int(l->arena, reduction.type, narrowed_identity(variable));
+        if (has_own_start(variable))
+            reduction.start = ir_int(l->arena, reduction.type, own_start(variable));
+        reduction.start_means_unset = variable->unset_mark != 0;
     }
     if (reduction.array)
         VEC_PUSH(l->arena, l->loop->reductions, reduction);

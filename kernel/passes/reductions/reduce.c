@@ -154,6 +154,8 @@ static void combine_reduction(struct combiner *combiner, const struct ir_reducti
         join_block(builder, out, reduction->op, total, combiner->room);
         out = only_if(builder, out, apply_int(builder, builder->thread, IR_EQ, 0));
     }
+    if (reduction->start_means_unset)
+        out = only_if(builder, out, apply(builder, total, IR_LT, reduction->start));
     const struct ir_expr *result = reduced_element(builder, reduction, element);
     ir_assign(arena, out, result, joined(arena, reduction->op, result, total));
 }

@@ -1,4 +1,6 @@
 // An update may convert a minimum or a maximum to a type that cannot hold its identity.
+#include <limits.h>
+#include <math.h>
 #include <stdio.h>
 
 enum { N = 1000 };
@@ -8,8 +10,34 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
+// Nearly every thread sees only infinities, and the greatest integer would round up and overflow.
+static void through_floating_point(void)
+{
+    enum { MANY = 300000 };
+    static float x[MANY];
+    for (int i = 0; i < MANY; i++)
+        x[i] = i < 2 ? 70 - i : INFINITY;
+    int small = 5, from_top = INT_MAX, untouched = INT_MAX, most = INT_MIN;
+    unsigned chosen = 100;
+    long wide = LONG_MAX;
+    unsigned long widest = ULONG_MAX;
+#pragma mc parallel for reduction(min : small, from_top, untouched, chosen, wide, widest) reduction(max : most)
+    for (int i = 0; i < MANY; i++) {
+        small = fminf(small, x[i]);
+        from_top = fminf(x[i], from_top);
+        if (x[i] < 0)
+            untouched = fminf(untouched, x[i]);
+        chosen = x[i] < chosen ? x[i] : chosen;
+        wide = fmin(wide, x[i]);
+        widest = fminf(widest, x[i]);
+        most = fmaxf(most, -x[i]);
+    }
+    printf("%d %d %d %u %ld %lu %d\n", small, from_top, untouched, chosen, wide, widest, most);
+}
+
 int main(void)
 {
+    through_floating_point();
     static size_t lengths[N];
     static int values[N];
     for (int i = 0; i < N; i++)
