@@ -65,6 +65,17 @@ extern int mc_pointers_stray;
         mc_pointers_stray = 1;                                        \
     }
 
+/* Around an integer that is added to a pointer. One below `lowest` may make the pointer stray. */
+#define MC_OFFSET(lowest, ...) mc_tested_offset((__VA_ARGS__), lowest)
+
+MC_INLINE long mc_tested_offset(long mc_count, long mc_lowest)
+{
+    if (__builtin_expect(mc_count < mc_lowest, 0) &&
+        !__atomic_load_n(&mc_pointers_stray, __ATOMIC_RELAXED))
+        __atomic_store_n(&mc_pointers_stray, 1, __ATOMIC_RELAXED);
+    return mc_count;
+}
+
 /* `size` bytes at `offset` in each row of a table. For that table, and any that it leads through,
  * `path` holds the offset of the first pointer, the stride to the next, and their count. */
 #define MC_WHOLE_ROW __LONG_MAX__
@@ -205,6 +216,21 @@ MC_INLINE void *mc_lend(void *mc_pointer)
 
 /* Before vprintf and its kin: guards what the format makes them follow. The list is not used up. */
 void mc_read_printed(const char *format, __builtin_va_list values);
+
+/* Around the argument of fflush or fclose. A stream in memory then stores to variables that no
+ * guard has named, and on which hoisted guards may have relied. So for such a one this does
+ * mc_write_all. */
+void mc_guard_stream(void *stream);
+#define MC_FLUSHED(...) mc_flushed(__VA_ARGS__, MC_HERE(MC_BY_ANYTHING))
+
+MC_INLINE void *mc_flushed(void *mc_stream, const char *mc_where)
+{
+    if (mc_needs_guard(MC_HOST_WRITES)) {
+        mc_blame(mc_where);
+        mc_guard_stream(mc_stream);
+    }
+    return mc_stream;
+}
 
 /* In place of `signal`, so that the handler can be guarded. */
 void (*mc_signal(int number, void (*handler)(int)))(int);

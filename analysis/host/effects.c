@@ -54,9 +54,16 @@ struct effects own_effects(const struct host_program *program, const struct symb
     return interpret(stretch, reach, run_statement, where);
 }
 
+static void run_function(struct stretch *stretch, const void *function)
+{
+    execute_function(stretch, function);
+}
+
 struct effects body_effects(const struct host_program *program, const struct symbol *function)
 {
-    return loop_effects(program, function, function->body);
+    const struct host_function *host = host_function(program, function);
+    return interpret(stretch_of(program, function, function->body, function->body->tokens),
+                     host->reach, run_function, host);
 }
 
 struct effects repeated_effects(const struct host_program *program, const struct symbol *function)
@@ -68,7 +75,8 @@ struct effects repeated_effects(const struct host_program *program, const struct
     VEC_EACH (parameter, function->parameters)
         if ((*parameter)->type->kind != TYPE_POINTER)
             assign_variable(&stretch, *parameter, unknown_value);
-    return interpret(stretch, stmt_reach(program, body), run_statement, body);
+    const struct host_function *host = host_function(program, function);
+    return interpret(stretch, host->reach, run_function, host);
 }
 
 struct held_call {
@@ -117,6 +125,18 @@ static void run_expressions(struct stretch *stretch, const void *list)
 {
     VEC_EACH (expr, *(const expr_list *)list)
         evaluate(stretch, *expr);
+}
+
+static void run_expression(struct stretch *stretch, const void *expr)
+{
+    evaluate(stretch, expr);
+}
+
+struct effects length_effects(const struct host_program *program, const struct symbol *function,
+                              const struct expr *length)
+{
+    return interpret(stretch_of(program, function, function->body, length->tokens),
+                     expr_reach(program, length), run_expression, length);
 }
 
 struct effects header_effects(const struct host_program *program, const struct symbol *function,

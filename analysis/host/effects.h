@@ -63,6 +63,10 @@ struct effects own_effects(const struct host_program *program, const struct symb
 struct effects header_effects(const struct host_program *program, const struct symbol *function,
                               const struct stmt *where);
 
+/* Of one of a function's parameter_lengths, just before it in the parameter list. */
+struct effects length_effects(const struct host_program *program, const struct symbol *function,
+                              const struct expr *length);
+
 /* Of a call to a library function or to one with a body, apart from evaluating the arguments.
  * An argument with a name in `held` is taken to lie in a variable of that name. */
 struct effects call_effects(const struct host_program *program, const struct symbol *function,

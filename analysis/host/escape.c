@@ -165,7 +165,7 @@ void find_escapes(struct host_program *program)
     }
     VEC_EACH (function, program->unit->functions) {
         flows.in_parallel_loop = host_function(program, *function)->runs_in_parallel_loop;
-        walk_stmt(&visitor, (*function)->body);
+        walk_function(&visitor, host_function(program, *function));
     }
 }
 

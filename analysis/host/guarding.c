@@ -95,6 +95,10 @@ static void choose_for(const struct host_program *program, struct host_function 
     if (is_callback || function->calls_itself ||
         !program->unit->tokens.items[symbol->token].in_main_file)
         unguard(program, function, false);
+    /* Calls in a parameter list are not rewritten either. */
+    struct call_search in_lengths = {.program = program, .in_parallel_loop = true};
+    VEC_EACH (length, function->lengths)
+        walk_expr(&(struct visitor){.expr = unguard_if_call, .context = &in_lengths}, *length);
     struct call_search search = {.program = program, .function = function};
     walk_stmt(&(struct visitor){.stmt = unguard_in_loops, .context = &search}, symbol->body);
 }

@@ -23,9 +23,9 @@ static const struct library_function functions[] = {
      "__sigsetjmp __uint16_identity __uint32_identity __uint64_identity _exit _setjmp _tolower "
      "_toupper a64l abort abs access alarm alloca asctime asprintf atof atoi atol atoll chdir "
      "chmod clearerr clock_getres clock_nanosleep close closedir creat ctime difftime div dprintf "
-     "drand48 drand48_r dup dup2 erand48 erand48_r err errx fchdir fchmod fclose fdatasync fdopen "
+     "drand48 drand48_r dup dup2 erand48 erand48_r err errx fchdir fchmod fdatasync fdopen "
      "feclearexcept fedisableexcept feenableexcept fegetenv fegetround feholdexcept feof "
-     "feraiseexcept ferror fesetenv fesetround fetestexcept fflush fflush_unlocked ffs ffsl ffsll "
+     "feraiseexcept ferror fesetenv fesetround fetestexcept ffs ffsl ffsll "
      "fgetc fgetpos fgetwc fileno flock fnmatch fopen fopen64 fprintf fputc fputc_unlocked fputs "
      "fputs_unlocked fputwc fputws freopen fseek fseeko fseeko64 fsetpos fstat fstatat fsync "
      "ftell ftello ftello64 ftruncate fwprintf get_nprocs get_nprocs_conf getc getc_unlocked "
@@ -80,6 +80,7 @@ static const struct library_function functions[] = {
     {"vsnprintf", .roles = "Wnrp"},
     {"fscanf scanf sscanf", .roles = "", .scans = true},
     {"fmemopen putenv strtok strtok_r", .roles = "k"},
+    {"fclose fflush fflush_unlocked", .roles = "f"},
     {"setbuf setvbuf", .roles = "-k"},
     {"__rdtsc __rdtscp clock clock_gettime getrusage gettimeofday ia32_rdtsc ia32_rdtscp "
      "omp_get_wtime time times timespec_get",

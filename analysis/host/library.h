@@ -15,8 +15,9 @@ enum argument_role {
     ROLE_WRITES_BYTES = 'W',
     ROLE_FILLS_BYTES = 'F', /* Writes every one of them. */
     ROLE_SIZE = 'n',
-    ROLE_KEEPS = 'k',  /* Later calls use the pointer too. */
-    ROLE_PRINTS = 'p', /* A va_list for the format before it, which only the runtime can follow. */
+    ROLE_KEEPS = 'k',   /* Later calls use the pointer too. */
+    ROLE_FLUSHES = 'f', /* A stream of open_memstream then stores its address and its size. */
+    ROLE_PRINTS = 'p',  /* A va_list for the format before it, which only the runtime can follow. */
 };
 
 struct library_function {

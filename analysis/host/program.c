@@ -12,6 +12,13 @@ struct host_function *host_function(const struct host_program *program, const st
     return table_get(&program->functions, symbol);
 }
 
+void walk_function(const struct visitor *visitor, const struct host_function *function)
+{
+    VEC_EACH (length, function->lengths)
+        walk_expr(visitor, *length);
+    walk_stmt(visitor, function->symbol->body);
+}
+
 bool may_run(const struct host_function *function)
 {
     return function->is_called || function->has_unknown_callers;
@@ -142,12 +149,14 @@ const struct host_program *analyse_host_program(const struct unit *unit)
     program->includes_mc_h = unit_mentions(unit, "mc_device_pointer");
     VEC_EACH (symbol, unit->functions) {
         struct host_function *function = NEW(unit->arena, struct host_function);
-        *function = (struct host_function){.symbol = *symbol, .guards_itself = true};
+        *function = (struct host_function){.symbol = *symbol,
+                                           .guards_itself = true,
+                                           .lengths = parameter_lengths(unit->arena, *symbol)};
         table_put(unit->arena, &program->functions, *symbol, function);
     }
     VEC_EACH (symbol, unit->functions) {
         struct survey survey = {program, host_function(program, *symbol)};
-        walk_stmt(&(struct visitor){survey_expr, survey_stmt, &survey}, (*symbol)->body);
+        walk_function(&(struct visitor){survey_expr, survey_stmt, &survey}, survey.function);
     }
     VEC_EACH (global, unit->globals)
         if ((*global)->initializer)
@@ -158,5 +167,6 @@ const struct host_program *analyse_host_program(const struct unit *unit)
     choose_guarding(program);
     find_escapes(program);
     unguard_accessors(program);
+    program->strays = find_strays(program);
     return program;
 }

@@ -10,8 +10,10 @@
 
 #include "analysis/host/library.h"
 #include "analysis/host/mpi.h"
+#include "analysis/host/strays.h"
 #include "analysis/host/syntax.h"
 #include "parser/parser.h"
+#include "parser/walk.h"
 #include "support/table.h"
 
 /* A goto or a switch, as token indexes. A computed goto comes from -1. */
@@ -27,6 +29,7 @@ struct host_function {
     bool calls_itself;
     bool has_unknown_callers; /* Or calls that the host file does not rewrite. */
     bool runs_in_parallel_loop;
+    expr_list lengths; /* Its parameter_lengths. */
     VEC(struct jump) jumps;
     VEC(struct host_function *) callers;
 };
@@ -58,6 +61,7 @@ struct host_program {
     struct table escaping;  /* See escape.h. */
     struct table scopes, enumerators; /* See scopes.h. */
     symbol_list pointed_to;           /* Other files' functions whose address is taken here. */
+    struct strays strays;
     /* If so, any code, such as cuBLAS, may leave kept data on the device. */
     bool includes_mc_h;
 };
@@ -68,6 +72,9 @@ struct host_function *host_function(const struct host_program *program,
                                     const struct symbol *symbol);
 struct callee find_callee(const struct host_program *program, const struct expr *call);
 bool is_mc_h_function(const struct host_program *program, const struct symbol *symbol);
+
+/* Visits all that a call evaluates: the lengths of the parameters, and the body. */
+void walk_function(const struct visitor *visitor, const struct host_function *function);
 
 /* False for a function that nothing calls. The host file leaves it unedited. */
 bool may_run(const struct host_function *function);

@@ -95,6 +95,14 @@ unsigned stmt_reach(const struct host_program *program, const struct stmt *stmt)
     return search.reach;
 }
 
+unsigned lengths_reach(const struct host_program *program, const struct host_function *function)
+{
+    unsigned reach = 0;
+    VEC_EACH (length, function->lengths)
+        reach |= expr_reach(program, *length);
+    return reach;
+}
+
 static void spread_reach(const struct host_function *function)
 {
     VEC_EACH (caller, function->callers) {
@@ -109,7 +117,7 @@ void find_reaches(const struct host_program *program)
 {
     VEC_EACH (symbol, program->unit->functions) {
         struct host_function *function = host_function(program, *symbol);
-        function->reach |= stmt_reach(program, (*symbol)->body);
+        function->reach |= lengths_reach(program, function) | stmt_reach(program, (*symbol)->body);
         spread_reach(function);
     }
 }

@@ -20,6 +20,7 @@ void find_reaches(const struct host_program *program);
 
 unsigned expr_reach(const struct host_program *program, const struct expr *expr);
 unsigned stmt_reach(const struct host_program *program, const struct stmt *stmt);
+unsigned lengths_reach(const struct host_program *program, const struct host_function *function);
 
 /* Of the called function alone, without the arguments. */
 unsigned callee_reach(const struct host_program *program, const struct expr *call);

@@ -16,6 +16,17 @@ struct expr *changed_lvalue(const struct expr *expr)
     return expr->kind == EXPR_INCREMENT ? expr->increment.target : NULL;
 }
 
+bool is_never_negative(const struct expr *count)
+{
+    int64_t constant;
+    if (const_int(count, &constant))
+        return constant >= 0;
+    const struct type *type = count->type;
+    if (count->kind == EXPR_CAST && type_size(type) > type_size(count->cast.operand->type))
+        type = count->cast.operand->type;
+    return type_is_integer(type) && !type_is_signed(type) && type_size(type) < 8;
+}
+
 bool declares_cleanup(const struct stmt *stmt)
 {
     if (stmt->kind == STMT_DECLARATION)
@@ -39,6 +50,20 @@ bool is_parallel_loop(const struct stmt *stmt)
 bool is_host_construct(const struct stmt *stmt)
 {
     return stmt->construct && stmt->construct->openmp && stmt->construct->kind == DIRECTIVE_REGION;
+}
+
+expr_list parameter_lengths(struct arena *arena, const struct symbol *function)
+{
+    expr_list lengths = {0};
+    VEC_EACH (parameter, function->parameters)
+        for (const struct type *type = (*parameter)->type; type; type = type->base) {
+            bool is_new = type->length_expr != NULL; /* With typeof, two types may share one. */
+            VEC_EACH (known, lengths)
+                is_new &= *known != type->length_expr;
+            if (is_new)
+                VEC_PUSH(arena, lengths, type->length_expr);
+        }
+    return lengths;
 }
 
 bool unit_mentions(const struct unit *unit, const char *name)

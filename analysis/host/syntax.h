@@ -19,4 +19,10 @@ bool is_host_construct(const struct stmt *stmt); /* OpenMP that the host compile
 /* Whether the name stands anywhere in the unit, its headers included. */
 bool unit_mentions(const struct unit *unit, const char *name);
 
+/* Whether an integer's value or its type shows that, even as a pointer's offset. */
+bool is_never_negative(const struct expr *count);
+
+/* The variable lengths in the types of a function's parameters, which it evaluates on entry. */
+expr_list parameter_lengths(struct arena *arena, const struct symbol *function);
+
 #endif

@@ -4,7 +4,9 @@
 #include "codegen/host/guards/clones.h"
 #include "codegen/host/guards/entries.h"
 #include "codegen/host/guards/hoisted.h"
+#include "codegen/host/guards/lengths.h"
 #include "codegen/host/guards/library_calls.h"
+#include "codegen/host/guards/offsets.h"
 #include "codegen/host/guards/placer.h"
 
 static void guard_in_front(struct placer *placer, const struct stmt *stmt, struct effects effects)
@@ -58,6 +60,7 @@ void guard_statement(struct placer *placer, const struct stmt *stmt)
         guard_in_front(placer, stmt, header_effects(program, function, stmt));
         placer->device_is_empty = false;
     } else if (is_once && !copy) {
+        test_offsets_in(placer->rewrite, program, stmt);
         guard_in_front(placer, stmt, loop_effects(program, function, stmt));
     } else if (stmt->kind == STMT_ASM) {
         guard_in_front(placer, stmt, (struct effects){.everything = USE_WRITE});
@@ -100,8 +103,12 @@ static void guard_function(struct placer *placer)
                             : NULL);
     if (asks_for_its_caller(function))
         explain_return(placer->movement, function->symbol);
-    if (function->guards_itself)
+    if (function->guards_itself) {
+        guard_lengths(placer->rewrite, placer->program, function, NULL);
         guard_statement(placer, body);
+    } else {
+        test_offsets_in(placer->rewrite, placer->program, body);
+    }
 }
 
 void place_guards(struct rewrite *rewrite, const struct host_program *program,

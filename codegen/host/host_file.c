@@ -1,6 +1,5 @@
 #include "codegen/host/host_file.h"
 
-#include "analysis/host/strays.h"
 #include "codegen/host/cpu_loop.h"
 #include "codegen/host/guards.h"
 #include "codegen/host/guards/entries.h"
@@ -109,7 +108,7 @@ struct host_file write_host_file(struct unit *unit, compiled_loop_list loops,
     bool is_preprocessed = rewrite_print(rewrite, keeps_openmp, marks_lines, &out);
     print_globals(&out, program);
     print_outside_targets(&out, program);
-    if (may_make_stray_pointers(program))
+    if (program->strays.are_assumed)
         text_line(&out, "MC_STRAY_POINTERS");
     print_accessors(&out, loops, true);
     print_mpi_wrappers(&out, program, is_preprocessed);

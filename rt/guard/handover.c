@@ -1,5 +1,8 @@
 /* The guards that come before code that has none: other threads, other compilers' code, and the C
  * library. Also the wait before a clock reading. */
+#include <errno.h>
+#include <stdio.h>
+
 #include "rt/data/eviction.h"
 #include "rt/data/mirror.h"
 #include "rt/keep/holds.h"
@@ -58,6 +61,15 @@ void mc_lend_object(const volatile void *pointer)
         return;
     mc_make_transient(mc_address(pointer));
     mc_range_ended(object.span, true);
+}
+
+/* Only a stream in memory has no descriptor. glibc's fflush(NULL) passes over such streams. */
+void mc_guard_stream(void *stream)
+{
+    const int saved_errno = errno;
+    if (stream && fileno(stream) < 0)
+        mc_guard_all(MC_HOST_WRITES);
+    errno = saved_errno;
 }
 
 void mc_wait(void)

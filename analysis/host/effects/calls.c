@@ -15,6 +15,13 @@ static const struct value *passed_value(const struct expr *call, const struct va
     return matches ? &arguments[index] : NULL;
 }
 
+void execute_function(struct stretch *stretch, const struct host_function *function)
+{
+    VEC_EACH (length, function->lengths)
+        evaluate(stretch, *length);
+    execute(stretch, function->symbol->body);
+}
+
 static struct value run_call_of(struct stretch *stretch, const struct host_function *function,
                                 const struct expr *call, const struct value *arguments)
 {
@@ -28,7 +35,7 @@ static struct value run_call_of(struct stretch *stretch, const struct host_funct
         if (!type_is_record(parameter->type) || (passed && passed->has_bases))
             initialise_variable(stretch, parameter, passed ? *passed : unknown_value);
     }
-    execute(stretch, symbol->body);
+    execute_function(stretch, function);
     stretch->frame = frame.caller;
     return frame.result;
 }
@@ -50,7 +57,7 @@ static void run_any_call_of(struct stretch *stretch, const struct host_function 
     struct frame frame = {.caller = stretch->frame, .function = function};
     stretch->frame = &frame;
     stretch->condition = NULL;
-    execute(stretch, symbol->body);
+    execute_function(stretch, function);
     stretch->condition = condition;
     stretch->frame = frame.caller;
 }
@@ -98,7 +105,7 @@ static struct value call_library(struct stretch *stretch, const struct library_f
     for (int i = 0; i < count; i++) {
         const struct expr *argument = call->call.arguments.items[i];
         enum argument_role role = argument_role(library, call, i);
-        if (role == ROLE_NONE || role == ROLE_SIZE || role == ROLE_PRINTS)
+        if (role == ROLE_NONE || role == ROLE_SIZE || role == ROLE_PRINTS || role == ROLE_FLUSHES)
             continue;
         enum use use = role == ROLE_READS || role == ROLE_READS_BYTES ? USE_READ
                        : role == ROLE_FILLS_BYTES && is_sure_to_run   ? USE_OVERWRITE

@@ -80,6 +80,10 @@ struct value evaluate(struct stretch *stretch, const struct expr *expr)
         return evaluate_cast(stretch, expr);
     case EXPR_CALL:
         return evaluate_call(stretch, expr);
+    case EXPR_VA_ARG:
+        evaluate_written_lengths(stretch, expr->type, expr->tokens.first);
+        evaluate(stretch, expr->operand);
+        return unknown_value;
     default:
         evaluate_children(stretch, expr);
         return unknown_value;

@@ -55,17 +55,6 @@ struct value advance_pointer(struct stretch *stretch, struct value pointer, stru
     return pointer;
 }
 
-bool is_never_negative(const struct expr *count)
-{
-    int64_t constant;
-    if (const_int(count, &constant))
-        return constant >= 0;
-    const struct type *type = count->type;
-    if (count->kind == EXPR_CAST && type_size(type) > type_size(count->cast.operand->type))
-        type = count->cast.operand->type;
-    return type_is_integer(type) && !type_is_signed(type) && type_size(type) < 8;
-}
-
 /* A pointer that was made from an integer has neither bases nor an offset. */
 static struct value evaluate_pointer(struct stretch *stretch, const struct expr *expr)
 {

@@ -81,7 +81,6 @@ void evaluate_written_lengths(struct stretch *stretch, const struct type *type, 
 
 struct value advance_pointer(struct stretch *stretch, struct value pointer, struct affine count,
                              const struct type *element);
-bool is_never_negative(const struct expr *count);
 
 /* ---- arithmetic.c */
 
@@ -91,6 +90,8 @@ struct value evaluate_binary(struct stretch *stretch, const struct expr *expr);
 
 /* ---- calls.c */
 
+/* In the running frame, whose parameters have their values. */
+void execute_function(struct stretch *stretch, const struct host_function *function);
 struct value evaluate_call(struct stretch *stretch, const struct expr *call);
 /* The call without its operands. Only one that is sure to run may be said to overwrite memory. */
 struct value evaluate_callee(struct stretch *stretch, const struct expr *call,

@@ -40,8 +40,24 @@ static bool can_be_spelled(const struct type *type)
     return true;
 }
 
+/* The parameters, with 1 in place of each of these lengths. */
+static const char *parameters_text(const struct unit *unit, struct token_range list,
+                                   expr_list dropped)
+{
+    struct text out = {.arena = unit->arena};
+    for (int at = list.first; at <= list.last; at++)
+        VEC_EACH (length, dropped)
+            if ((*length)->tokens.first == at) {
+                const struct token_range before = {list.first, at - 1};
+                text_print(&out, "%s1", tokens_text(unit->arena, &unit->tokens, before));
+                at = list.first = (*length)->tokens.last + 1;
+            }
+    text_print(&out, "%s", tokens_text(unit->arena, &unit->tokens, list));
+    return text_string(&out);
+}
+
 const char *heading_like(const struct unit *unit, const struct symbol *function, const char *name,
-                         const char *first_parameter)
+                         const char *first_parameter, expr_list dropped_lengths)
 {
     struct arena *arena = unit->arena;
     struct token_range list;
@@ -49,7 +65,7 @@ const char *heading_like(const struct unit *unit, const struct symbol *function,
         return NULL;
     const char *parameters = first_parameter ? first_parameter : "void";
     if (function->parameters.count > 0) {
-        const char *own = tokens_text(arena, &unit->tokens, list);
+        const char *own = parameters_text(unit, list, dropped_lengths);
         parameters = first_parameter ? arena_format(arena, "%s, %s", first_parameter, own) : own;
     }
     return type_spelling(arena, function->type->base,
@@ -70,7 +86,7 @@ bool can_copy_body(const struct rewrite *rewrite, const struct unit *unit,
                    const struct symbol *function)
 {
     if (!rewrite_can_copy(rewrite, function->body->tokens) ||
-        !heading_like(unit, function, function->name, NULL))
+        !heading_like(unit, function, function->name, NULL, (expr_list){0}))
         return false;
     bool has_state = false;
     walk_stmt(&(struct visitor){.stmt = find_static_variable, .context = &has_state},

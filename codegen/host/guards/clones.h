@@ -5,9 +5,11 @@
 #include "codegen/host/rewrite.h"
 
 /* The head of a definition of `name`, with the function's result and parameters, and in front of
- * those `first_parameter` unless it is null. Null if they cannot be written a second time. */
+ * those `first_parameter` unless it is null. Null if they cannot be written a second time.
+ * A definition that only passes its parameters on may drop their lengths, so as not to evaluate
+ * them. */
 const char *heading_like(const struct unit *unit, const struct symbol *function, const char *name,
-                         const char *first_parameter);
+                         const char *first_parameter, expr_list dropped_lengths);
 
 /* Whether another function with the same body would do the same, and is short. */
 bool can_copy_body(const struct rewrite *rewrite, const struct unit *unit,

@@ -4,6 +4,7 @@
 #include "codegen/host/fields.h"
 #include "codegen/host/guards/clones.h"
 #include "codegen/host/guards/hoisted.h"
+#include "codegen/host/guards/lengths.h"
 
 bool asks_for_its_caller(const struct host_function *function)
 {
@@ -48,7 +49,8 @@ static const char *second_entry(const struct host_program *program,
         return arena_format(arena, " %sMC_SAME_ENTRY(%s);", storage, symbol->name);
 
     const char *heading =
-        heading_like(program->unit, symbol, arena_format(arena, "mc_entry_%s", symbol->name), NULL);
+        heading_like(program->unit, symbol, arena_format(arena, "mc_entry_%s", symbol->name), NULL,
+                     has_plain_lengths(program, function) ? (expr_list){0} : function->lengths);
     VEC_EACH (parameter, symbol->parameters)
         if ((*parameter)->name == symbol->name)
             return NULL;
@@ -113,7 +115,8 @@ static bool needs_second_entry(const struct unit *unit, const struct symbol *fun
 bool wants_guarded_body(const struct host_program *program, const struct host_function *function)
 {
     return !function->guards_itself && needs_second_entry(program->unit, function->symbol) &&
-           is_accessor(program, function->symbol) && find_manner(program, function).reaches_further;
+           has_plain_lengths(program, function) && is_accessor(program, function->symbol) &&
+           find_manner(program, function).reaches_further;
 }
 
 /* Other code calls the function itself, with no guard, while mc.h may keep data on a device. */
@@ -123,13 +126,13 @@ static void guard_kept_data(struct rewrite *rewrite, const struct host_program *
     struct arena *arena = program->unit->arena;
     if (function->guards_itself || asks_for_its_caller(function))
         return;
+    const char *keeps_data = program->includes_mc_h ? "MC_KEEPS_DATA" : "MC_LIBRARY_KEEPS_DATA";
+    guard_lengths(rewrite, program, function, keeps_data);
     string_list steps = entry_steps(program, function);
     if (steps.count > 0)
         rewrite_after(
             rewrite, function->symbol->body->tokens.first,
-            arena_format(arena, " if (%s) { %s}",
-                         program->includes_mc_h ? "MC_KEEPS_DATA" : "MC_LIBRARY_KEEPS_DATA",
-                         join_calls(arena, steps, "; ")));
+            arena_format(arena, " if (%s) { %s}", keeps_data, join_calls(arena, steps, "; ")));
 }
 
 void write_entries(struct rewrite *rewrite, const struct host_program *program,

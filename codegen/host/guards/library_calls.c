@@ -1,5 +1,6 @@
 #include "codegen/host/guards/library_calls.h"
 
+#include "analysis/nest/syntax.h"
 #include "parser/constant.h"
 #include "parser/walk.h"
 
@@ -48,6 +49,19 @@ static void lend(const struct editor *editor, const struct expr *pointer)
     explain_loan(editor->movement, pointer);
 }
 
+/* Whether a stream is plainly not one in memory: it is stdout or the like, or comes from fopen. */
+static bool is_file(const struct host_program *program, const struct expr *stream)
+{
+    const struct symbol *variable = named_variable(stream);
+    if (!variable || variable->is_address_taken || table_get(&program->assigned, variable))
+        return false;
+    const struct initializer *initializer = variable->initializer;
+    return variable->in_system_header ||
+           (initializer && initializer->items.count == 1 &&
+            is_one_of(library_callee(without_conversions(initializer->items.items[0].value)),
+                      "fdopen fopen fopen64 tmpfile"));
+}
+
 static bool edit_if_call(struct expr *call, void *context)
 {
     const struct editor *editor = context;
@@ -61,6 +75,8 @@ static bool edit_if_call(struct expr *call, void *context)
             guard_printed(editor, arguments->items[i - 1], arguments->items[i]);
         else if (role == ROLE_KEEPS)
             lend(editor, arguments->items[i]);
+        else if (role == ROLE_FLUSHES && !is_file(editor->program, arguments->items[i]))
+            wrap_argument(editor, arguments->items[i], "MC_FLUSHED(");
     }
     if (callee.symbol && callee.symbol->in_system_header && !callee.symbol->link_name &&
         strcmp(callee.symbol->name, "signal") == 0)

@@ -20,6 +20,7 @@ static void survey_helper(struct quiet_loop *loop, const struct host_function *h
         return;
     table_put(loop->arena, &loop->helpers, helper, helper);
     const bool was_unique = loop->is_unique;
+    loop->own_reach |= lengths_reach(loop->program, helper);
     loop->surveyed = helper->symbol;
     walk_stmt(&(struct visitor){survey_expr, survey_stmt, loop}, helper->symbol->body);
     loop->surveyed = caller;

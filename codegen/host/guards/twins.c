@@ -2,6 +2,7 @@
 
 #include "analysis/host/reach.h"
 #include "codegen/host/guards/clones.h"
+#include "codegen/host/guards/offsets.h"
 #include "parser/walk.h"
 
 #include <string.h>
@@ -90,14 +91,12 @@ static void call_twin(const struct call_editor *editor, const struct expr *call,
             arena_format(arena, "\nstatic __typeof__(%s) %s;\n", symbol->name, name));
 }
 
-static bool edit_call(struct expr *expr, void *context)
+static void edit_call(struct call_editor *editor, const struct expr *expr)
 {
-    struct call_editor *editor = context;
     const struct twins *twins = editor->twins;
     struct arena *arena = twins->program->unit->arena;
-    walk_expr_children(&(struct visitor){.expr = edit_call, .context = editor}, expr);
-    if (expr->kind != EXPR_CALL || table_get(&editor->settled, expr))
-        return false;
+    if (table_get(&editor->settled, expr))
+        return;
     table_put(arena, &editor->settled, expr, expr);
     const struct callee callee = find_callee(twins->program, expr);
     const struct token_range name = expr->call.callee->tokens;
@@ -108,17 +107,26 @@ static bool edit_call(struct expr *expr, void *context)
                         arena_format(arena, "MC_CALL_WARILY(%s)", callee.symbol->name));
     else if (editor->caution == WARY && callee.kind == CALLEE_POINTER)
         rewrite_wrap(twins->unguarded, name, "MC_CALL_QUIET(", ")");
+}
+
+static bool edit_expr(struct expr *expr, void *context)
+{
+    struct call_editor *editor = context;
+    walk_expr_children(&(struct visitor){.expr = edit_expr, .context = editor}, expr);
+    if (expr->kind == EXPR_CALL)
+        edit_call(editor, expr);
+    test_offset(editor->twins->unguarded, editor->twins->program, expr);
     return false;
 }
 
 void edit_calls_in_stmt(struct call_editor *editor, const struct stmt *stmt)
 {
-    walk_stmt(&(struct visitor){.expr = edit_call, .context = editor}, stmt);
+    walk_stmt(&(struct visitor){.expr = edit_expr, .context = editor}, stmt);
 }
 
 void edit_calls_in_expr(struct call_editor *editor, const struct expr *expr)
 {
-    walk_expr(&(struct visitor){.expr = edit_call, .context = editor}, expr);
+    walk_expr(&(struct visitor){.expr = edit_expr, .context = editor}, expr);
 }
 
 /* ---- Definitions */
@@ -135,7 +143,7 @@ static void write_twin(struct twins *twins, const struct symbol *function, enum 
     const struct unit *unit = twins->program->unit;
     struct call_editor editor = {.twins = twins, .caller = function, .caution = caution};
     const char *heading = heading_like(unit, function, twin_name(unit->arena, function, caution),
-                                       caution == WARY ? "int *mc_left" : NULL);
+                                       caution == WARY ? "int *mc_left" : NULL, (expr_list){0});
     const char *body = rewrite_copy(twins->unguarded, function->body->tokens, edit_body, &editor);
     rewrite_after(twins->rewrite, function->definition.last,
                   arena_format(unit->arena, "\n\nstatic __inline__ %s\n%s", heading, body));

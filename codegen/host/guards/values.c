@@ -3,6 +3,7 @@
 
 #include "analysis/host/escape.h"
 #include "codegen/host/guards/hoisted.h"
+#include "codegen/host/guards/offsets.h"
 #include "parser/walk.h"
 
 static bool visit_value(struct expr *expr, void *context)
@@ -152,6 +153,11 @@ void guard_value(struct placer *placer, const struct expr *expr)
         guard_change(placer, expr);
     } else if (expr->kind == EXPR_CALL) {
         guard_call(placer, expr);
+    } else if (expr->kind == EXPR_VA_ARG) {
+        guard_value(placer, expr->operand);
+        for (const struct type *type = expr->type; type; type = type->base)
+            if (type->length_expr && type->length_expr->tokens.first > expr->tokens.first)
+                visit_value(type->length_expr, placer);
     } else if (expr_is_lvalue(expr)) {
         guard_place(placer, expr);
         if (expr->type->kind != TYPE_ARRAY && expr->type->kind != TYPE_VOID)
@@ -159,4 +165,5 @@ void guard_value(struct placer *placer, const struct expr *expr)
     } else {
         guard_children(placer, expr);
     }
+    test_offset(placer->rewrite, placer->program, expr);
 }

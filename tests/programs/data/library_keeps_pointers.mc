@@ -29,8 +29,30 @@ static void lend_beside_unknown_code(void)
     puts(strtok(NULL, " "));
 }
 
+// Each flush stores the stream's size, which the next subscript uses.
+static void subscript_by_size_of_stream(void)
+{
+    static int squares[4000];
+    char *text;
+    size_t size = 0;
+    FILE *file = open_memstream(&text, &size);
+    if (!file)
+        return;
+#pragma mc parallel for
+    for (int i = 0; i < 4000; i++)
+        squares[i] = i * i;
+    for (int i = 0; i < 3; i++) {
+        fprintf(file, "%1000d", i);
+        fflush(file);
+        printf("%d\n", squares[size]);
+    }
+    fclose(file);
+    free(text);
+}
+
 int main(void)
 {
+    subscript_by_size_of_stream();
     shift(words, 0);
     puts(strtok(words, " "));
     shift(words, 5);
