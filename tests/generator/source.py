@@ -1,10 +1,12 @@
 """From a seed to a program, which prints one line for each of its cases, and to how it is run."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from generator.body import NUMBERS, block, new_body
+from generator.body import NUMBERS, Body, Lines, block, new_body
 from generator.idioms import IDIOMS
+from generator.imperfect import imperfect_nest
 from generator.nest import Dice
 from generator.story import HELPERS, Story
 
@@ -59,11 +61,11 @@ def options_for(dice: Dice) -> list[str]:
     return options
 
 
-def nest_case(name: str, work: int, is_idiom: bool) -> Case:
+def nest_case(name: str, work: int, makers: list[Callable[[Body], Lines]]) -> Case:
     dice = Dice(name)
     while True:
         body = new_body(dice, work)
-        loop, nest = dice.choice(IDIOMS)(body) if is_idiom else body.parallel_loop(), body.nest
+        loop, nest = dice.choice(makers)(body), body.nest
         if sum(array.length for array in nest.arrays) < 2 * work + 1_400_000:
             break
     before, after = [], ["unsigned long digest = 0;"]
@@ -99,9 +101,9 @@ def story_case(name: str, work: int) -> Case:
 def trial_of(seed: int, scale: float) -> Trial:
     dice, work = Dice(f"options {seed}"), round(WORK * scale)
     cases = [
-        nest_case(f"nest_{seed}", work, False),
-        nest_case(f"idiom_{seed}", work, True),
-        story_case(f"story_{seed}", work) if seed % 2 else nest_case(f"other_{seed}", work, True),
+        nest_case(f"nest_{seed}", work, [Body.parallel_loop] * 2 + [imperfect_nest]),
+        nest_case(f"idiom_{seed}", work, IDIOMS),
+        story_case(f"story_{seed}", work) if seed % 2 else nest_case(f"other_{seed}", work, IDIOMS),
     ]
     memory = round(dice.choice([8, 20, 60, 200]) * 1024 * scale) if dice.chance(25) else None
     return Trial(cases, options_for(dice), memory, dice.chance(15))
