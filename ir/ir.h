@@ -35,6 +35,7 @@ struct ir_var {
     const unsigned char *bytes; /* The contents of an IR_CONSTANT. */
     /* A local that is too large for a thread's own memory, or may be. Pointers to it are global. */
     bool is_workspace;
+    bool has_variable_length; /* Of a workspace. Its type then gives only the room in a thread. */
     const struct ir_expr *most_elements; /* Of a workspace, once measured: an invariant ir_i64. */
 };
 

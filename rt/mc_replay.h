@@ -111,8 +111,9 @@ struct mc_replay_layout {
 };
 
 enum {
-    MC_IS_SINGLE = 1,  /* A variable that is not an array, so that it takes no subscript. */
-    MC_IS_INDIRECT = 2 /* Where the loop writes it depends on data. */
+    MC_IS_SINGLE = 1,     /* A variable that is not an array, so that it takes no subscript. */
+    MC_IS_INDIRECT = 2,   /* Where the loop writes it depends on data. */
+    MC_MAY_BE_LONGER = 4, /* An own array of variable length, whose `size` is only a first guess. */
 };
 
 /* One of the launch's arrays; or one of the loop's own variables, or constant tables. */

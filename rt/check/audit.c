@@ -26,9 +26,14 @@ void mc_close_audit(struct mc_audit *audit)
 
 static void interpret(struct mc_audit *audit, bool finds_races, const struct mc_ranges *only)
 {
-    mc_free_machine(&audit->machine);
-    audit->machine = (struct mc_machine){&audit->survey, finds_races, .only = only};
-    mc_run_machine(&audit->machine);
+    const struct mc_sighting *stray = &audit->machine.sighting;
+    do {
+        mc_free_machine(&audit->machine);
+        audit->machine = (struct mc_machine){&audit->survey, finds_races, .only = only};
+        mc_run_machine(&audit->machine);
+    } while (
+        audit->machine.outcome == MC_STRAYED &&
+        mc_lengthen_own_array(&audit->survey, stray->origin, stray->address + stray->size - 1));
     audit->was_interpreted = !only;
 }
 

@@ -231,6 +231,20 @@ void mc_prepare_zones(struct mc_survey *survey, bool with_stamps)
     }
 }
 
+bool mc_lengthen_own_array(struct mc_survey *survey, const struct mc_origin *origin, long address)
+{
+    enum { MOST_BYTES = 64 << 20 }; /* Far more than the stack on which the serial loop keeps it. */
+    if (!origin || !(survey->replay->variables[origin->variable].flags & MC_MAY_BE_LONGER) ||
+        address < origin->limits.high || address - origin->base >= MOST_BYTES)
+        return false;
+    struct mc_origin *own = &survey->origins.items[origin - survey->origins.items];
+    const struct mc_span span = {own->base, own->base + 2 * (address - own->base)};
+    own->limits = own->reached = own->written = own->zone->span = span;
+    mc_free(own->zone->before);
+    own->zone->before = mc_allocate(mc_length(span));
+    return true;
+}
+
 /* ---- The whole */
 
 bool mc_make_survey(struct mc_survey *survey, const struct mc_launch *launch, char *reason,

@@ -72,6 +72,8 @@ struct mc_survey {
  * and returns false. */
 bool mc_make_survey(struct mc_survey *survey, const struct mc_launch *launch, char *reason,
                     size_t reason_size);
+/* Makes an own array of variable length long enough to hold `address`, if it may be that long. */
+bool mc_lengthen_own_array(struct mc_survey *survey, const struct mc_origin *origin, long address);
 void mc_free_survey(struct mc_survey *survey);
 
 /* Gives each zone a fresh `work`, marks and, if asked, stamps. */

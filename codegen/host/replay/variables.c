@@ -88,10 +88,13 @@ static const char *describe_own(struct layouts *layouts, const struct ir_var *va
     struct arena *arena = layouts->arena;
     const struct ir_type *type = var->type;
     const bool is_array = type->kind == IR_ARRAY;
+    const char *flags = !is_array                  ? "MC_IS_SINGLE"
+                        : var->has_variable_length ? "MC_MAY_BE_LONGER"
+                                                   : "0";
     return arena_format(
         arena, "{%d, %d, %s, %s, %" PRId64 ", %s}",
         layout_of(layouts, is_array ? type->element : type), (int)smallest_part(type, ir_f32.size),
-        is_array ? "0" : "MC_IS_SINGLE", quoted(arena, var->name), type->size,
+        flags, quoted(arena, var->name), type->size,
         var->bytes ? c_string_literal(arena, (const char *)var->bytes, (size_t)type->size) : "0");
 }
 

@@ -63,7 +63,7 @@ static const struct ir_type *flat_array_type(struct lowering *l, const struct sy
 
 void declare_local(struct lowering *l, const struct symbol *symbol, struct ir_var *var)
 {
-    value_ref length = has_variable_length(l, symbol) ? element_count(l, symbol) : NULL;
+    value_ref length = var->has_variable_length ? element_count(l, symbol) : NULL;
     emit(l, (struct ir_stmt){.kind = IR_DECLARE, .var = var, .limit = length});
 }
 
@@ -94,7 +94,8 @@ struct ir_var *new_local(struct lowering *l, const struct symbol *symbol)
     bool is_flat = is_flat_array(symbol);
     const struct ir_type *type = is_flat ? flat_array_type(l, symbol) : lower_type(l, symbol->type);
     struct ir_var *var = ir_new_var(l->arena, IR_LOCAL, symbol->name, type);
-    if (type->size > MAX_LOCAL_BYTES || has_variable_length(l, symbol))
+    var->has_variable_length = has_variable_length(l, symbol);
+    if (type->size > MAX_LOCAL_BYTES || var->has_variable_length)
         make_workspace(l, var);
     if (table_get(&l->assigned, symbol))
         table_put(l->arena, &l->assigned, var, var);

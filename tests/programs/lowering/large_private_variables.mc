@@ -1,6 +1,6 @@
 // Private variables that outgrow a thread's own memory lie in scratch memory on the device.
+// ARGS: 1500
 // ARGS: 5
-// ARGS: 3000
 // FLAGS:
 // FLAGS: --direct
 #include <stdio.h>
