@@ -81,14 +81,15 @@ void mc_find_bundles(const struct mc_job *job, bool arrays_overlap, bool has_oth
     }
 }
 
-static bool array_moves(const struct mc_job *job, int array, int level)
+static bool array_moves(const struct mc_job *job, const struct mc_bundle *bundles, int array,
+                        int level)
 {
     for (int i = 0; i < job->launch->access_count; i++) {
         const struct mc_access *access = &job->launch->accesses[i];
         if (access->array == array && access->level_strides && access->level_strides[level])
             return true;
     }
-    return false;
+    return bundles[array].has_formula && mc_formula_follows(job, array, level);
 }
 
 bool mc_bundle_moves(const struct mc_job *job, const struct mc_bundle *bundles, int leader,
@@ -98,9 +99,8 @@ bool mc_bundle_moves(const struct mc_job *job, const struct mc_bundle *bundles, 
         const struct mc_array *array = &job->launch->arrays[a];
         if (bundles[a].leader != leader)
             continue;
-        if (array_moves(job, a, level) ||
-            (array->flags & MC_ARRAY_LINKED && array_moves(job, array->parent, level)) ||
-            (bundles[a].has_formula && mc_formula_follows(job, a, level)))
+        if (array_moves(job, bundles, a, level) ||
+            (array->flags & MC_ARRAY_LINKED && array_moves(job, bundles, array->parent, level)))
             return true;
     }
     return false;

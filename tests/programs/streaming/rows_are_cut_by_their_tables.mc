@@ -35,4 +35,10 @@ int main(void)
             if (to[i])
                 to[i][j] += from[i - 1][j] - from[i + 1][j - 1];
     show("tables", block, ROWS * COLUMNS);
+
+    // No stride says which rows a piece needs, yet they differ from piece to piece.
+#pragma mc parallel for
+    for (int at = 0; at < ROWS * COLUMNS; at++)
+        block[at] = from[at / COLUMNS][at % COLUMNS];
+    show("flattened", block, ROWS * COLUMNS);
 }
