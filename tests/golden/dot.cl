@@ -9,6 +9,14 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+/* PoCL lets one work-item decide the others' tests near the end of a loop or a branch that
+ * holds a barrier, unless more barriers mark that end. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define mc_rejoin() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define mc_rejoin()
+#endif
+
 #if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 2 iterations, with wide accesses. */
 /* Passes: coarsen widen reduce */
@@ -54,6 +62,7 @@ dot_5_wide(int i_first, int i_count, const __global char *restrict sum_buffer, l
             results[thread] += results[thread + distance];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    mc_rejoin();
     sum = results[0];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (thread == 0)
@@ -83,11 +92,14 @@ dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum
                 results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
+        mc_rejoin();
         total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;
+        mc_rejoin();
     }
+    mc_rejoin();
 }
 #endif
 
@@ -141,6 +153,7 @@ dot_5_coarse(int i_first, int i_count, const __global char *restrict sum_buffer,
             results[thread] += results[thread + distance];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    mc_rejoin();
     sum = results[0];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (thread == 0)
@@ -170,11 +183,14 @@ dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long s
                 results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
+        mc_rejoin();
         total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;
+        mc_rejoin();
     }
+    mc_rejoin();
 }
 #endif
 
@@ -209,6 +225,7 @@ dot_5_plain(int i_first, int i_count, const __global char *sum_buffer, long sum_
             results[thread] += results[thread + distance];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    mc_rejoin();
     sum = results[0];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (thread == 0)
@@ -238,10 +255,13 @@ dot_5_plain_combine(int i_first, int i_count, __global char *sum_buffer, long su
                 results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
+        mc_rejoin();
         total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;
+        mc_rejoin();
     }
+    mc_rejoin();
 }
 #endif

@@ -45,6 +45,14 @@ static void mc_commit_copies(void)
 #endif
 }
 
+/* PoCL lets one work-item decide the others' tests near the end of a loop or a branch that
+ * holds a barrier, unless more barriers mark that end. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define mc_rejoin() barrier(CLK_LOCAL_MEM_FENCE)
+#else
+#define mc_rejoin()
+#endif
+
 #if MC_LOCAL_BYTES >= 33280
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory, with wide
  * accesses. */
@@ -176,7 +184,9 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                 }
             }
         }
+        mc_rejoin();
     }
+    mc_rejoin();
     #pragma unroll
     for (int i_copy = 0; i_copy < 8; i_copy++) {
         #pragma unroll
@@ -335,7 +345,9 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
                 }
             }
         }
+        mc_rejoin();
     }
+    mc_rejoin();
     #pragma unroll
     for (int i_copy = 0; i_copy < 8; i_copy++) {
         #pragma unroll
@@ -480,7 +492,9 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
                 }
             }
         }
+        mc_rejoin();
     }
+    mc_rejoin();
     #pragma unroll
     for (int i_copy = 0; i_copy < 4; i_copy++) {
         #pragma unroll
@@ -623,7 +637,9 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
                 }
             }
         }
+        mc_rejoin();
     }
+    mc_rejoin();
     #pragma unroll
     for (int i_copy = 0; i_copy < 4; i_copy++) {
         #pragma unroll
@@ -695,6 +711,7 @@ multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
                 ((__local mc_any_float *)lane_results)[thread + distance * 32];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
+    mc_rejoin();
     sum_part = ((__local mc_any_float *)lane_results)[thread - lane * 32];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     sum += sum_part;

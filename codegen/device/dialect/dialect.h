@@ -30,6 +30,7 @@ enum piece_id {
     PIECE_NARROW_LOAD,
     PIECE_NARROW_REPLACE,
     PIECE_EXCHANGE, /* $T ([lanes,] value, step), of $N words. */
+    PIECE_REJOIN,   /* Marks where threads come together again after code that holds a barrier. */
     PIECE_COPY_ASYNC,
     PIECE_COPY_LINE_ASYNC, /* Of 16 bytes, which need not stay in the first-level cache. */
     PIECE_COMMIT_COPIES,

@@ -138,6 +138,15 @@ static const char exchange[] =
     "#endif\n"                                                                      \
     "}\n"
 
+static const char rejoin[] =
+    "/* PoCL lets one work-item decide the others' tests near the end of a loop or a branch that\n"
+    " * holds a barrier, unless more barriers mark that end. */\n"
+    "#ifdef POCL_DEVICE_ADDRESS_BITS\n"
+    "#define mc_rejoin() barrier(CLK_LOCAL_MEM_FENCE)\n"
+    "#else\n"
+    "#define mc_rejoin()\n"
+    "#endif\n";
+
 static const char commit_copies[] =
     "/* Makes a group of the copies started since the last. */\n"
     "static void mc_commit_copies(void)\n"
@@ -207,6 +216,7 @@ const struct dialect opencl_dialect = {
             [PIECE_NARROW_LOAD] = {"mc_load_$S_$W", narrow_load},
             [PIECE_NARROW_REPLACE] = {"mc_replace_$S_$W", narrow_replace},
             [PIECE_EXCHANGE] = {"mc_exchange_$W", exchange},
+            [PIECE_REJOIN] = {"mc_rejoin", rejoin},
             [PIECE_COPY_ASYNC] = {"mc_copy$N_async", COPY_ASYNC("ca")},
             [PIECE_COPY_LINE_ASYNC] = {"mc_copy$N_async", COPY_ASYNC("cg")},
             [PIECE_COMMIT_COPIES] = {"mc_commit_copies", commit_copies},
