@@ -20,11 +20,53 @@ struct builder {
     struct shape shape;
     struct poly offset; /* What is not yet a dimension. */
     bool is_ragged;     /* Its corners may lie beyond anything that the access reaches. */
+    bool is_diagonal;   /* A loop moves both its row and its place in the row, as in a[i][i]. */
 };
 
 static void require(struct builder *builder, const struct ir_expr *condition)
 {
     builder->shape.when = ir_binary(builder->arena, IR_AND, builder->shape.when, condition);
+}
+
+/* ---- Rows of a linked array */
+
+/* Whether the loop at `depth` changes the row, itself or through the start of an inner loop. */
+static bool row_follows(const struct accesses *accesses, const struct access *access, int depth)
+{
+    const struct ir_var *index = access->loops.items[depth]->var;
+    for (int inner = depth + 1; inner < access->loops.count; inner++) {
+        const struct ir_stmt *loop = access->loops.items[inner];
+        if (ir_mentions(access->row, loop->var) &&
+            ir_mentions(see_through(accesses, loop->value), index))
+            return true;
+    }
+    return ir_mentions(access->row, index);
+}
+
+static bool row_moves(const struct access *access)
+{
+    VEC_EACH (loop, access->loops)
+        if (access->row && ir_mentions(access->row, (*loop)->var))
+            return true;
+    return false;
+}
+
+/* Whether the access plainly leaves out some of the rows that the runtime lays its box over, which
+ * may be shorter than the box. That is so if data picks its row, or if it stays in one row while
+ * other accesses move, as the pivot row of an elimination does. */
+static bool skips_rows(const struct accesses *accesses, const struct access *access)
+{
+    for (const struct access *link = access; link->row;) {
+        link = row_pointer_read(accesses, link);
+        if (!link || depends_on_data(accesses, link))
+            return true;
+    }
+    if (row_moves(access))
+        return false;
+    VEC_EACH (other, accesses->list)
+        if (other->array == access->array && row_moves(other))
+            return true;
+    return false;
 }
 
 /* ---- Loops */
@@ -106,6 +148,8 @@ static void add_loop(struct builder *builder, const struct grid *grid, int depth
         builder->shape.is_exact = false;
         builder->is_ragged |= stride.terms.count > 0;
     }
+    builder->is_diagonal |= builder->access->row && stride.terms.count > 0 &&
+                            row_follows(builder->accesses, builder->access, depth);
     if (!is_invariant(signed_step(builder->accesses, loop)))
         return;
     if (is_level) {
@@ -210,7 +254,7 @@ struct shape shape_of_access(const struct accesses *accesses, const struct grid 
     if (!access->has_offset)
         return unbounded;
 
-    struct builder builder = {accesses, arena, access, unbounded, access->offset, false};
+    struct builder builder = {accesses, arena, access, unbounded, access->offset, false, false};
     struct shape *shape = &builder.shape;
     shape->is_unbounded = false;
     shape->size = access->size;
@@ -231,7 +275,8 @@ struct shape shape_of_access(const struct accesses *accesses, const struct grid 
         return whole ? shape_of_access(accesses, grid, whole) : unbounded;
     }
     /* A linked array's box is laid over every row, and not each of them need be accessed. */
-    shape->fills_row = shape->is_exact && access->row;
+    shape->fills_row =
+        shape->is_exact && access->row && !builder.is_diagonal && !skips_rows(accesses, access);
     shape->is_exact &= !access->row;
     if (!shape->is_exact)
         add_clipping_bounds(&builder);

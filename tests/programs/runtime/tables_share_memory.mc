@@ -1,5 +1,6 @@
 // Tables stay on the device when their rows alternate in one block, when one goes by two names, when
-// they count from 1, when they are a matrix's columns, and when two overlap within one iteration.
+// they count from 1, when they are a matrix's columns, when two overlap within one iteration, and
+// when they are the rows of a packed triangle.
 // OCLGRIND
 // SANITIZE
 #include <stdio.h>
@@ -44,6 +45,29 @@ static void interleave_and_overlap(void)
     report(0, rows);
 }
 
+// The span of the diagonal, of the longest row or of a chosen row would overrun the other rows.
+static void pack_triangle(void)
+{
+    static int packed[ROWS * (ROWS + 1) / 2];
+    int *rows[ROWS], chosen[] = {ROWS - 1, COLUMNS};
+    for (int i = 0; i < ROWS; i++)
+        rows[i] = packed + i * (i + 1) / 2;
+#pragma mc parallel for
+    for (int i = 0; i < ROWS; i++)
+        rows[i][i] = i + 1;
+#pragma mc parallel for
+    for (int i = 0; i < 2; i++)
+        for (int j = 0; j < COLUMNS; j++)
+            rows[chosen[i]][j] += i + j;
+#pragma mc parallel for
+    for (int i = 0; i < ROWS - 1; i++)
+        rows[i][0] += rows[ROWS - 1][i];
+    long sum = 0;
+    for (int at = 0; at < ROWS * (ROWS + 1) / 2; at++)
+        sum += (long)packed[at] * at;
+    printf("%ld\n", sum);
+}
+
 int main(void)
 {
     int *block = calloc(2 * ROWS * COLUMNS, sizeof *block), *even[ROWS], *odd[ROWS];
@@ -63,4 +87,5 @@ int main(void)
     report(0, odd);
     report(1, from_one);
     interleave_and_overlap();
+    pack_triangle();
 }
