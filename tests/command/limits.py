@@ -20,6 +20,7 @@ def test_too_much_is_refused_at_its_place(box: Sandbox) -> None:
         ("x = " + " + ".join(["x"] * 5000) + ";", "", "nested too deeply"),
         ("{" * 5000 + "}" * 5000, "", "nested too deeply"),
         ("float " + "*" * 300 + "p;", "", "type is nested too deeply"),
+        ("", "char many[1 << 25] = {[0 ... (1 << 25) - 1] = 1};", "too many elements"),
         ("x += 1;\n" * 26000, "", "over 100000 tokens"),
         ("#pragma mc parallel for if(M30)\nfor (int j = 0; j < n; j++);", doubling, "expand"),
     ]:

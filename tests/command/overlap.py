@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from command.common import SQUARES, SQUARES_OUTPUT, mock_cuda
-from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text
+from harness.sandbox import ROOT, Env, Sandbox, expect, expect_equal, expect_text
 
 CHAINS = """\
 #include <locale.h>
@@ -34,18 +34,27 @@ int main(void)
 #pragma mc parallel for device(cpu) reduction(+ : sum)
     for (int i = 0; i < N; i++)
         sum += a[i] ^ b[i];
-    printf("%u\\n", sum);
+    printf("%u %.1f\\n", sum, 0.5);
     return chdir("/");
 }
 """
+
+
+def decimal_comma(box: Sandbox) -> Env:
+    """Makes a locale that would spoil JSON's numbers. localedef warns of its missing parts."""
+    box.write("comma.txt", 'LC_NUMERIC\ndecimal_point ","\ngrouping -1\nEND LC_NUMERIC\n')
+    box.attempt("localedef", "--force", "--inputfile=comma.txt", "./comma")
+    return {"LOCPATH": str(box.folder), "LC_NUMERIC": "comma", "LC_ALL": "", "LANG": "C"}
 
 
 def test_the_trace_has_a_row_for_each_stream(box: Sandbox) -> None:
     name = 'a "b".mc'
     box.write(name, CHAINS)
     box.mesicc(name)
-    wanted = box.run("./a.out", env={"MC_DEVICE": "cpu"}).stdout
-    output, profile = box.profiled(box.device, "./a.out", env={"MC_TRACE": "trace.json"})
+    locale = decimal_comma(box)
+    wanted = box.run("./a.out", env={"MC_DEVICE": "cpu"} | locale).stdout
+    expect_text(wanted, "0,5")
+    output, profile = box.profiled(box.device, "./a.out", env={"MC_TRACE": "trace.json"} | locale)
     expect_equal(output, wanted, "the output")
     events = json.loads((box.folder / "trace.json").read_text())["traceEvents"]
     rows = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name"}
@@ -68,7 +77,7 @@ def test_the_trace_has_a_row_for_each_stream(box: Sandbox) -> None:
     for before, after in zip(chain, chain[1:]):
         expect(before["ts"] + before["dur"] <= after["ts"] + 5, f"{after} starts within {before}")
 
-    result = box.attempt("./a.out", env={"MC_DEVICE": "cpu", "MC_TRACE": "no/such.json"})
+    result = box.attempt("./a.out", env={"MC_DEVICE": "cpu", "MC_TRACE": "no/such.json"} | locale)
     expect_equal((result.returncode, result.stdout), (1, wanted), "the result with a bad path")
     expect_text(result.stderr, "MC_TRACE: cannot write")
 
