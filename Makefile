@@ -68,13 +68,14 @@ include packaging/rules.mk
 
 # ---- Trying it. With MESICC=PATH, these use that compiler and build nothing.
 
+PREBUILT := $(MESICC)
 MESICC ?= $(BUILD)/mesicc
 DEVICES ?= cuda
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -DLARGEST_POOLED=0
 SUBMAKE = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 ready:
-ifeq ($(MESICC),$(BUILD)/mesicc)
+ifeq ($(PREBUILT),)
 	@scripts/setup build
 	@$(MAKE) -s $(SUBMAKE) all
 endif

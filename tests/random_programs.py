@@ -3,7 +3,7 @@
 
 A seed gives one program, the options to build it with, a cap on device memory, and whether the CPU
 shares its loops. The part of a program that fails is saved, for tests/run.py. Large tiles need
-large loops: a GPU of a hundred units wants --scale 200 or more.
+large loops: a GPU of a hundred units wants --scale 1000 or more.
 """
 
 import argparse

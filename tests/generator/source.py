@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from generator.body import NUMBERS, Body, Lines, block, new_body
-from generator.idioms import IDIOMS
+from generator.idioms import IDIOMS, product
 from generator.imperfect import imperfect_nest
 from generator.nest import Dice
 from generator.story import HELPERS, Story
 
 WORK = 50_000  # Passes through the innermost loop, at scale 1.
+GPU_SCALE = 1000  # From here on, a product's tiles on the matrix unit can fill a GPU.
 
 PRELUDE = """\
 #include <math.h>
@@ -105,6 +106,8 @@ def trial_of(seed: int, scale: float) -> Trial:
         nest_case(f"idiom_{seed}", work, IDIOMS),
         story_case(f"story_{seed}", work) if seed % 2 else nest_case(f"other_{seed}", work, IDIOMS),
     ]
+    if scale >= GPU_SCALE and seed % 3 == 0:
+        cases.append(nest_case(f"product_{seed}", work, [product]))
     memory = round(dice.choice([8, 20, 60, 200]) * 1024 * scale) if dice.chance(25) else None
     return Trial(cases, options_for(dice), memory, dice.chance(15))
 
