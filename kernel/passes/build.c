@@ -119,6 +119,10 @@ struct kernel *build_kernel(const struct plan *plan, const char *name)
         build_stage(&builder, work, &plan->stages.items[0], all);
     else
         build_body(&builder, work, all);
+    /* In a branch that holds a barrier, PoCL lets one thread decide the others' last tests, unless
+     * the branch ends with a barrier too. */
+    if (plan->stages.count && form->edges.count)
+        add_barrier(&builder, work);
     end_reductions(&builder, &kernel->body);
     if (form->fits_privately)
         move_workspaces(&builder, after_thread);

@@ -9,18 +9,18 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-/* PoCL lets one work-item decide the others' tests near the end of a loop or a branch that
- * holds a barrier, unless more barriers mark that end. */
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define mc_rejoin() barrier(CLK_LOCAL_MEM_FENCE)
+/* On a CPU, PoCL turns the code between barriers into loops over work-items. Once its
+ * optimiser has rearranged the branches, one work-item may decide the others' tests. */
+#if defined POCL_DEVICE_ADDRESS_BITS && !defined __NVPTX__ && !defined __SPIR__
+#define MC_HAS_BARRIERS __attribute__((optnone))
 #else
-#define mc_rejoin()
+#define MC_HAS_BARRIERS
 #endif
 
 #if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 2 iterations, with wide accesses. */
 /* Passes: coarsen widen reduce */
-__kernel void
+MC_HAS_BARRIERS __kernel void
 dot_5_wide(int i_first, int i_count, const __global char *restrict sum_buffer, long sum_origin,
            const __global char *restrict x_buffer, long x_origin,
            const __global char *restrict y_buffer, long y_origin, int n, __global double *sum_parts)
@@ -62,7 +62,6 @@ dot_5_wide(int i_first, int i_count, const __global char *restrict sum_buffer, l
             results[thread] += results[thread + distance];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
-    mc_rejoin();
     sum = results[0];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (thread == 0)
@@ -70,7 +69,7 @@ dot_5_wide(int i_first, int i_count, const __global char *restrict sum_buffer, l
 }
 
 /* dot.mc:5: Joins the partial results, in a fixed order, with the first values. */
-__kernel void
+MC_HAS_BARRIERS __kernel void
 dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                    const __global char *x_buffer, long x_origin,
                    const __global char *y_buffer, long y_origin, int n,
@@ -92,21 +91,18 @@ dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum
                 results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
-        mc_rejoin();
         total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;
-        mc_rejoin();
     }
-    mc_rejoin();
 }
 #endif
 
 #if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 4 iterations. */
 /* Passes: coarsen reduce */
-__kernel void
+MC_HAS_BARRIERS __kernel void
 dot_5_coarse(int i_first, int i_count, const __global char *restrict sum_buffer, long sum_origin,
              const __global char *restrict x_buffer, long x_origin,
              const __global char *restrict y_buffer, long y_origin, int n,
@@ -153,7 +149,6 @@ dot_5_coarse(int i_first, int i_count, const __global char *restrict sum_buffer,
             results[thread] += results[thread + distance];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
-    mc_rejoin();
     sum = results[0];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (thread == 0)
@@ -161,7 +156,7 @@ dot_5_coarse(int i_first, int i_count, const __global char *restrict sum_buffer,
 }
 
 /* dot.mc:5: Joins the partial results, in a fixed order, with the first values. */
-__kernel void
+MC_HAS_BARRIERS __kernel void
 dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                      const __global char *x_buffer, long x_origin,
                      const __global char *y_buffer, long y_origin, int n,
@@ -183,21 +178,18 @@ dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long s
                 results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
-        mc_rejoin();
         total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;
-        mc_rejoin();
     }
-    mc_rejoin();
 }
 #endif
 
 #if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: One thread for each iteration; it assumes nothing about its arrays. */
 /* Passes: reduce */
-__kernel void
+MC_HAS_BARRIERS __kernel void
 dot_5_plain(int i_first, int i_count, const __global char *sum_buffer, long sum_origin,
             const __global char *x_buffer, long x_origin,
             const __global char *y_buffer, long y_origin, int n, __global double *sum_parts)
@@ -225,7 +217,6 @@ dot_5_plain(int i_first, int i_count, const __global char *sum_buffer, long sum_
             results[thread] += results[thread + distance];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
-    mc_rejoin();
     sum = results[0];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     if (thread == 0)
@@ -233,7 +224,7 @@ dot_5_plain(int i_first, int i_count, const __global char *sum_buffer, long sum_
 }
 
 /* dot.mc:5: Joins the partial results, in a fixed order, with the first values. */
-__kernel void
+MC_HAS_BARRIERS __kernel void
 dot_5_plain_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                     const __global char *x_buffer, long x_origin,
                     const __global char *y_buffer, long y_origin, int n,
@@ -255,13 +246,10 @@ dot_5_plain_combine(int i_first, int i_count, __global char *sum_buffer, long su
                 results[thread] += results[thread + distance];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
-        mc_rejoin();
         total = results[0];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         if (thread == 0)
             *sum += total;
-        mc_rejoin();
     }
-    mc_rejoin();
 }
 #endif

@@ -7,6 +7,14 @@
 
 typedef float __attribute__((may_alias)) mc_any_float;
 
+/* On a CPU, PoCL turns the code between barriers into loops over work-items. Once its
+ * optimiser has rearranged the branches, one work-item may decide the others' tests. */
+#if defined POCL_DEVICE_ADDRESS_BITS && !defined __NVPTX__ && !defined __SPIR__
+#define MC_HAS_BARRIERS __attribute__((optnone))
+#else
+#define MC_HAS_BARRIERS
+#endif
+
 /* Waits until at most 0 of this work-item's groups of copies are unfinished. */
 static void mc_await_copies_but_0(void)
 {
@@ -45,19 +53,11 @@ static void mc_commit_copies(void)
 #endif
 }
 
-/* PoCL lets one work-item decide the others' tests near the end of a loop or a branch that
- * holds a barrier, unless more barriers mark that end. */
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define mc_rejoin() barrier(CLK_LOCAL_MEM_FENCE)
-#else
-#define mc_rejoin()
-#endif
-
 #if MC_LOCAL_BYTES >= 33280
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory, with wide
  * accesses. */
 /* Passes: coarsen stage swap widen */
-__kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
+MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
@@ -184,9 +184,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                 }
             }
         }
-        mc_rejoin();
     }
-    mc_rejoin();
     #pragma unroll
     for (int i_copy = 0; i_copy < 8; i_copy++) {
         #pragma unroll
@@ -216,7 +214,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
 #if MC_LOCAL_BYTES >= 33280
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
 /* Passes: coarsen stage swap */
-__kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
+MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
@@ -345,9 +343,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
                 }
             }
         }
-        mc_rejoin();
     }
-    mc_rejoin();
     #pragma unroll
     for (int i_copy = 0; i_copy < 8; i_copy++) {
         #pragma unroll
@@ -365,7 +361,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
 #if MC_LOCAL_BYTES >= 33792
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
 /* Passes: coarsen stage swap */
-__kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
+MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
@@ -492,9 +488,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
                 }
             }
         }
-        mc_rejoin();
     }
-    mc_rejoin();
     #pragma unroll
     for (int i_copy = 0; i_copy < 4; i_copy++) {
         #pragma unroll
@@ -512,7 +506,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
 #if MC_LOCAL_BYTES >= 34816
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
 /* Passes: coarsen stage swap */
-__kernel __attribute__((reqd_work_group_size(8, 8, 1))) void
+MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(8, 8, 1))) void
 multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
@@ -637,9 +631,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
                 }
             }
         }
-        mc_rejoin();
     }
-    mc_rejoin();
     #pragma unroll
     for (int i_copy = 0; i_copy < 4; i_copy++) {
         #pragma unroll
@@ -657,7 +649,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
 #if MC_LOCAL_BYTES >= 8192
 /* product.mc:4: 32 threads share the inner loop of each iteration. */
 /* Passes: spread */
-__kernel __attribute__((reqd_work_group_size(1024, 1, 1))) void
+MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(1024, 1, 1))) void
 multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
                   const __global char *restrict a_buffer, long a_origin,
                   const __global char *restrict b_buffer, long b_origin,
@@ -711,7 +703,6 @@ multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
                 ((__local mc_any_float *)lane_results)[thread + distance * 32];
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
-    mc_rejoin();
     sum_part = ((__local mc_any_float *)lane_results)[thread - lane * 32];
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     sum += sum_part;

@@ -1,26 +1,11 @@
 /* Blocks and control statements, with braces only where a person would write them. */
 #include "codegen/device/stmt/stmt.h"
 
-#include "codegen/device/usage.h"
 #include "ir/build.h"
-#include "ir/walk.h"
-
-/* Every thread enters a block that holds a barrier. With no jump out of it, all reach its end. */
-static bool must_rejoin(const struct printer *printer, const ir_block *block)
-{
-    return printer->dialect->pieces[PIECE_REJOIN].name && synchronises(block) && !ir_exits(block);
-}
-
-/* `neighbour` is the statement beside that place, or null. */
-static void print_rejoin(struct printer *printer, const struct ir_stmt *neighbour)
-{
-    if (!neighbour || (neighbour->kind != IR_BARRIER && neighbour->kind != IR_EXCHANGE))
-        text_line(&printer->out, "%s();", use_piece(printer, PIECE_REJOIN));
-}
 
 static bool is_one_statement(struct printer *printer, const ir_block *block)
 {
-    if (block->count != 1 || must_rejoin(printer, block))
+    if (block->count != 1)
         return false;
     const struct ir_stmt *only = block->items[0];
     switch (only->kind) {
@@ -56,8 +41,6 @@ static void print_indented(struct printer *printer, const ir_block *block)
 {
     printer->out.indent++;
     print_statements(printer, block);
-    if (must_rejoin(printer, block) && !must_rejoin(printer, &VEC_LAST(*block)->body))
-        print_rejoin(printer, VEC_LAST(*block));
     printer->out.indent--;
 }
 
@@ -243,10 +226,7 @@ void print_statements(struct printer *printer, const ir_block *block)
         note_line(printer, line_of(stmt, around));
         if (at > 0 && stmt->kind == IR_COMMENT && block->items[at - 1]->kind != IR_COMMENT)
             text_line(&printer->out, "%s", "");
-        const struct ir_stmt *next = at + 1 < block->count ? block->items[at + 1] : NULL;
-        print_statement(printer, stmt, next);
-        if (must_rejoin(printer, &stmt->body))
-            print_rejoin(printer, next);
+        print_statement(printer, stmt, at + 1 < block->count ? block->items[at + 1] : NULL);
     }
     note_line(printer, around);
     release_names(printer, &printer->variables, kept);
