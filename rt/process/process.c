@@ -24,8 +24,8 @@ typedef void (*exit_handler)(void);
 
 pid_t __real_fork(void);
 _Noreturn void __real_exit(int status);
-int __real_atexit(exit_handler handler);
 int __real_on_exit(void (*handler)(int, void *), void *argument);
+int __cxa_atexit(exit_handler handler, void *argument, void *library);
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *library);
 
 extern void *__dso_handle __attribute__((visibility("hidden")));
@@ -37,6 +37,12 @@ extern const struct mc_static __stop_mc_statics[] __attribute__((weak, visibilit
 static bool may_fork, has_launched, is_forked, has_ended;
 static MC_LIST(exit_handler) handlers;
 static bool uses_on_exit; /* Such handlers need the exit status, so they cannot run early. */
+
+/* What atexit does. That is in a static part of glibc, which lld leaves out once it is wrapped. */
+static int run_at_exit(exit_handler handler)
+{
+    return __cxa_atexit(handler, NULL, __dso_handle);
+}
 
 /* ---- Forks. Drivers fork too, on threads that we may be waiting for, so the handlers that run at
  * every fork never take the runtime lock. */
@@ -157,7 +163,7 @@ int __wrap_atexit(exit_handler handler)
     mc_lock();
     MC_PUSH(handlers, handler);
     mc_unlock();
-    return __real_atexit(run_a_handler);
+    return run_at_exit(run_a_handler);
 }
 
 int __wrap_on_exit(void (*handler)(int, void *), void *argument)
@@ -184,7 +190,7 @@ void mc_loop_started(void)
     }
     /* For an exit that neither route above sees: the last thread ends, or a library calls it. */
     if (mc_has_accelerator() && !watches_exit)
-        watches_exit = __real_atexit(leave_device) == 0;
+        watches_exit = run_at_exit(leave_device) == 0;
 }
 
 static void write_reports(void)
@@ -210,7 +216,7 @@ void mc_start_process(void)
     mc_start_profile();
     mc_start_trace();
     mc_start_checking();
-    __real_atexit(write_reports);
+    run_at_exit(write_reports);
     pthread_atfork(mc_lock_objects, mc_unlock_objects, start_child);
     watch_main_thread();
     mc_consider_early_start();

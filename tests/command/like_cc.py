@@ -59,6 +59,16 @@ def test_objects_link_later(box: Sandbox) -> None:
     expect_runs(box, "prog")
 
 
+def test_other_linkers(box: Sandbox) -> None:
+    require("ld.lld")
+    box.write("fill.mc", FILL)
+    box.write("main.c", CALLS_FILL)
+    box.mesicc("-c", "fill.mc", "main.c")
+    for linker in ["gold", "lld"]:
+        box.mesicc(f"-fuse-ld={linker}", "main.o", "fill.o", "-o", "prog")
+        expect_runs(box, "prog")
+
+
 def test_libraries_may_come_before_their_users(box: Sandbox) -> None:
     box.write("fill.mc", FILL)
     box.write("main.c", CALLS_FILL)
