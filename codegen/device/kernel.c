@@ -210,8 +210,6 @@ static void print_heading(struct printer *printer, const struct kernel *kernel,
                                                 loc.line, kernel->summary));
     if (kernel->passes)
         text_line(&printer->out, "/* Passes:%s */", kernel->passes);
-    if (printer->dialect->pieces[PIECE_HAS_BARRIERS].name && synchronises(&kernel->body))
-        text_print(&printer->out, "%s ", use_piece(printer, PIECE_HAS_BARRIERS));
     text_line(&printer->out, "%s",
               printer->dialect->kernel_heading(printer->arena,
                                                kernel->block[0] ? kernel->block : NULL,

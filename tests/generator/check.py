@@ -52,8 +52,6 @@ def run_on(device: str, trial: Trial, box: Sandbox) -> tuple[str, Profile]:
     if device in WATCHERS:
         return compute_sanitizer_run(box, device, "emitted/random", env=env)
     env["POCL_CACHE_DIR"] = str(box.folder / "pocl")
-    if "-O0" in trial.options:  # Optimising is most of what a program costs on PoCL.
-        env["POCL_EXTRA_BUILD_FLAGS"] = "-cl-opt-disable"
     shared = f"{device}+cpu" if trial.shares and device != "cpu" else device
     return box.profiled(shared, "emitted/random", env=env)
 

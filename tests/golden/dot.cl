@@ -9,18 +9,10 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
-/* On a CPU, PoCL turns the code between barriers into loops over work-items. Once its
- * optimiser has rearranged the branches, one work-item may decide the others' tests. */
-#if defined POCL_DEVICE_ADDRESS_BITS && !defined __NVPTX__ && !defined __SPIR__
-#define MC_HAS_BARRIERS __attribute__((optnone))
-#else
-#define MC_HAS_BARRIERS
-#endif
-
 #if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 2 iterations, with wide accesses. */
 /* Passes: coarsen widen reduce */
-MC_HAS_BARRIERS __kernel void
+__kernel void
 dot_5_wide(int i_first, int i_count, const __global char *restrict sum_buffer, long sum_origin,
            const __global char *restrict x_buffer, long x_origin,
            const __global char *restrict y_buffer, long y_origin, int n, __global double *sum_parts)
@@ -69,7 +61,7 @@ dot_5_wide(int i_first, int i_count, const __global char *restrict sum_buffer, l
 }
 
 /* dot.mc:5: Joins the partial results, in a fixed order, with the first values. */
-MC_HAS_BARRIERS __kernel void
+__kernel void
 dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                    const __global char *x_buffer, long x_origin,
                    const __global char *y_buffer, long y_origin, int n,
@@ -102,7 +94,7 @@ dot_5_wide_combine(int i_first, int i_count, __global char *sum_buffer, long sum
 #if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: Each thread does 4 iterations. */
 /* Passes: coarsen reduce */
-MC_HAS_BARRIERS __kernel void
+__kernel void
 dot_5_coarse(int i_first, int i_count, const __global char *restrict sum_buffer, long sum_origin,
              const __global char *restrict x_buffer, long x_origin,
              const __global char *restrict y_buffer, long y_origin, int n,
@@ -156,7 +148,7 @@ dot_5_coarse(int i_first, int i_count, const __global char *restrict sum_buffer,
 }
 
 /* dot.mc:5: Joins the partial results, in a fixed order, with the first values. */
-MC_HAS_BARRIERS __kernel void
+__kernel void
 dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                      const __global char *x_buffer, long x_origin,
                      const __global char *y_buffer, long y_origin, int n,
@@ -189,7 +181,7 @@ dot_5_coarse_combine(int i_first, int i_count, __global char *sum_buffer, long s
 #if defined cl_khr_fp64 && MC_LOCAL_BYTES >= 8192
 /* dot.mc:5: One thread for each iteration; it assumes nothing about its arrays. */
 /* Passes: reduce */
-MC_HAS_BARRIERS __kernel void
+__kernel void
 dot_5_plain(int i_first, int i_count, const __global char *sum_buffer, long sum_origin,
             const __global char *x_buffer, long x_origin,
             const __global char *y_buffer, long y_origin, int n, __global double *sum_parts)
@@ -224,7 +216,7 @@ dot_5_plain(int i_first, int i_count, const __global char *sum_buffer, long sum_
 }
 
 /* dot.mc:5: Joins the partial results, in a fixed order, with the first values. */
-MC_HAS_BARRIERS __kernel void
+__kernel void
 dot_5_plain_combine(int i_first, int i_count, __global char *sum_buffer, long sum_origin,
                     const __global char *x_buffer, long x_origin,
                     const __global char *y_buffer, long y_origin, int n,

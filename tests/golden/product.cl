@@ -7,14 +7,6 @@
 
 typedef float __attribute__((may_alias)) mc_any_float;
 
-/* On a CPU, PoCL turns the code between barriers into loops over work-items. Once its
- * optimiser has rearranged the branches, one work-item may decide the others' tests. */
-#if defined POCL_DEVICE_ADDRESS_BITS && !defined __NVPTX__ && !defined __SPIR__
-#define MC_HAS_BARRIERS __attribute__((optnone))
-#else
-#define MC_HAS_BARRIERS
-#endif
-
 /* Waits until at most 0 of this work-item's groups of copies are unfinished. */
 static void mc_await_copies_but_0(void)
 {
@@ -57,7 +49,7 @@ static void mc_commit_copies(void)
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory, with wide
  * accesses. */
 /* Passes: coarsen stage swap widen */
-MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
+__kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
@@ -214,7 +206,7 @@ multiply_4_tiled_3(int i_first, int i_count, int j_first, int j_count,
 #if MC_LOCAL_BYTES >= 33280
 /* product.mc:4: Each thread does 8 x 8 iterations, from tiles in shared memory. */
 /* Passes: coarsen stage swap */
-MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
+__kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
@@ -361,7 +353,7 @@ multiply_4_tiled_4(int i_first, int i_count, int j_first, int j_count,
 #if MC_LOCAL_BYTES >= 33792
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
 /* Passes: coarsen stage swap */
-MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
+__kernel __attribute__((reqd_work_group_size(16, 16, 1))) void
 multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
@@ -506,7 +498,7 @@ multiply_4_tiled_5(int i_first, int i_count, int j_first, int j_count,
 #if MC_LOCAL_BYTES >= 34816
 /* product.mc:4: Each thread does 4 x 4 iterations, from tiles in shared memory. */
 /* Passes: coarsen stage swap */
-MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(8, 8, 1))) void
+__kernel __attribute__((reqd_work_group_size(8, 8, 1))) void
 multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
                    const __global char *restrict a_buffer, long a_origin,
                    const __global char *restrict b_buffer, long b_origin,
@@ -649,7 +641,7 @@ multiply_4_tiled_6(int i_first, int i_count, int j_first, int j_count,
 #if MC_LOCAL_BYTES >= 8192
 /* product.mc:4: 32 threads share the inner loop of each iteration. */
 /* Passes: spread */
-MC_HAS_BARRIERS __kernel __attribute__((reqd_work_group_size(1024, 1, 1))) void
+__kernel __attribute__((reqd_work_group_size(1024, 1, 1))) void
 multiply_4_spread(int i_first, int i_count, int j_first, int j_count,
                   const __global char *restrict a_buffer, long a_origin,
                   const __global char *restrict b_buffer, long b_origin,

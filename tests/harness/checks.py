@@ -26,9 +26,6 @@ COMMON_FLAGS = ["-O2", "-pthread", "-lm"]
 SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # Test programs, and the OpenCL libraries, leave memory to the end of the process.
 IGNORE_LEAKS = {"ASAN_OPTIONS": "detect_leaks=0"}
-# This halves PoCL's time for large kernels. An optimiser exposes undefined behaviour in emitted
-# code, so only bench/kernels does without: its kinds of kernel are also those of the workloads.
-QUICK_POCL_BUILD = {"POCL_EXTRA_BUILD_FLAGS": "-cl-opt-disable"}
 
 
 def run_serial(box: Sandbox, args: list[str], env: Env) -> str:
@@ -111,8 +108,6 @@ def against_serial(program: Program, flags: list[str], box: Sandbox) -> None:
     for remark in program.said("EXPLAIN"):
         expect_text(explanation, remark.text)
     env = program.env()
-    if program.path.is_relative_to(ROOT / "bench/kernels"):
-        env |= QUICK_POCL_BUILD
     run_everywhere(program, flags, box, env)
     run_checked(program, box, env)
 

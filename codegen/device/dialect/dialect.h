@@ -29,8 +29,7 @@ enum piece_id {
     PIECE_REPLACE,
     PIECE_NARROW_LOAD,
     PIECE_NARROW_REPLACE,
-    PIECE_EXCHANGE,     /* $T ([lanes,] value, step), of $N words. */
-    PIECE_HAS_BARRIERS, /* A macro that marks a kernel whose threads wait for each other. */
+    PIECE_EXCHANGE, /* $T ([lanes,] value, step), of $N words. */
     PIECE_COPY_ASYNC,
     PIECE_COPY_LINE_ASYNC, /* Of 16 bytes, which need not stay in the first-level cache. */
     PIECE_COMMIT_COPIES,

@@ -138,15 +138,6 @@ static const char exchange[] =
     "#endif\n"                                                                      \
     "}\n"
 
-static const char has_barriers[] =
-    "/* On a CPU, PoCL turns the code between barriers into loops over work-items. Once its\n"
-    " * optimiser has rearranged the branches, one work-item may decide the others' tests. */\n"
-    "#if defined POCL_DEVICE_ADDRESS_BITS && !defined __NVPTX__ && !defined __SPIR__\n"
-    "#define MC_HAS_BARRIERS __attribute__((optnone))\n"
-    "#else\n"
-    "#define MC_HAS_BARRIERS\n"
-    "#endif\n";
-
 static const char commit_copies[] =
     "/* Makes a group of the copies started since the last. */\n"
     "static void mc_commit_copies(void)\n"
@@ -216,7 +207,6 @@ const struct dialect opencl_dialect = {
             [PIECE_NARROW_LOAD] = {"mc_load_$S_$W", narrow_load},
             [PIECE_NARROW_REPLACE] = {"mc_replace_$S_$W", narrow_replace},
             [PIECE_EXCHANGE] = {"mc_exchange_$W", exchange},
-            [PIECE_HAS_BARRIERS] = {"MC_HAS_BARRIERS", has_barriers},
             [PIECE_COPY_ASYNC] = {"mc_copy$N_async", COPY_ASYNC("ca")},
             [PIECE_COPY_LINE_ASYNC] = {"mc_copy$N_async", COPY_ASYNC("cg")},
             [PIECE_COMMIT_COPIES] = {"mc_commit_copies", commit_copies},

@@ -97,6 +97,7 @@ static enum mc_status read_abilities(struct mc_device *device)
     cl->has_doubles = strstr(extensions, "cl_khr_fp64");
     cl->has_wide_atomics = strstr(extensions, "cl_khr_int64_base_atomics");
 
+    cl->is_pocl = strcasestr(version, "PoCL");
     const char *lack = NULL;
     if (strverscmp(version, "OpenCL 1.2") < 0)
         lack = "OpenCL 1.2";

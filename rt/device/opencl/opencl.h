@@ -55,7 +55,7 @@ struct opencl {
     /* Drivers allocate at first use, too late to make room, so we count for ourselves. */
     long free_bytes;
     int queued; /* Launches since the last wait. */
-    bool is_nvidia, has_doubles, has_wide_atomics;
+    bool is_nvidia, is_pocl, has_doubles, has_wide_atomics;
     char options[160];
     cl_event events[MC_TIMERS];
 };

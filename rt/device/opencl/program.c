@@ -11,11 +11,22 @@ enum { BLOCK_PRIVATE_KIB = 4096 };
 /* PoCL compiles up to this many soon enough for their binary to be worth asking for. */
 enum { FEW_KERNELS = 4 };
 
-static enum mc_status build(struct mc_device *device, const char *source, void **program)
+/* On a CPU, PoCL turns the code between barriers into loops over work-items. Once its optimiser
+ * has rearranged the branches, one work-item may decide the others' tests. Neither more barriers
+ * nor `optnone` on the kernel prevents wrong answers. */
+static char *options_for(const struct mc_device *device, const char *source)
+{
+    const struct opencl *cl = device->state;
+    bool is_at_risk = cl->is_pocl && !device->model.is_gpu && strstr(source, "barrier(");
+    return mc_format("%s%s", cl->options, is_at_risk ? " -cl-opt-disable" : "");
+}
+
+static enum mc_status build(struct mc_device *device, const char *source, const char *options,
+                            void **program)
 {
     struct opencl *cl = device->state;
     CREATE(*program, clCreateProgramWithSource, cl->context, 1, &source, NULL);
-    cl_int error = mc_cl.clBuildProgram(*program, 1, &cl->id, cl->options, NULL, NULL);
+    cl_int error = mc_cl.clBuildProgram(*program, 1, &cl->id, options, NULL, NULL);
     if (error == CL_SUCCESS)
         return MC_OK;
 
@@ -29,18 +40,18 @@ static enum mc_status build(struct mc_device *device, const char *source, void *
 }
 
 /* All that a built program depends on. */
-static char *key_of(const struct opencl *cl, const char *source)
+static char *key_of(const struct opencl *cl, const char *source, const char *options)
 {
     static const cl_device_info questions[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION,
                                                CL_DRIVER_VERSION};
     char answers[3][256] = {0};
     for (int i = 0; i < 3; i++)
         mc_cl.clGetDeviceInfo(cl->id, questions[i], sizeof answers[i] - 1, answers[i], NULL);
-    return mc_format("%s\n%s\n%s\n%s\n%s", answers[0], answers[1], answers[2], cl->options, source);
+    return mc_format("%s\n%s\n%s\n%s\n%s", answers[0], answers[1], answers[2], options, source);
 }
 
 /* Null if there is none, or if the driver no longer takes it. */
-static cl_program recall(const struct opencl *cl, const char *key)
+static cl_program recall(const struct opencl *cl, const char *key, const char *options)
 {
     size_t size;
     unsigned char *binary = mc_cache_get(key, &size);
@@ -49,8 +60,7 @@ static cl_program recall(const struct opencl *cl, const char *key)
     cl_program program = mc_cl.clCreateProgramWithBinary(
         cl->context, 1, &cl->id, &size, (const unsigned char **)&binary, NULL, NULL);
     mc_free(binary);
-    if (!program ||
-        mc_cl.clBuildProgram(program, 1, &cl->id, cl->options, NULL, NULL) == CL_SUCCESS)
+    if (!program || mc_cl.clBuildProgram(program, 1, &cl->id, options, NULL, NULL) == CL_SUCCESS)
         return program;
     mc_cl.clReleaseProgram(program);
     return NULL;
@@ -58,18 +68,18 @@ static cl_program recall(const struct opencl *cl, const char *key)
 
 /* PoCL compiles a kernel when it is first launched, but all of them when asked for a binary. That
  * would slow a first run by seconds, to save what its own cache saves already. */
-static bool is_worth_keeping(cl_program program, const char *key)
+static bool is_worth_keeping(const struct opencl *cl, cl_program program)
 {
     const char *own_cache = getenv("POCL_KERNEL_CACHE");
     size_t kernels = 0;
     mc_cl.clGetProgramInfo(program, CL_PROGRAM_NUM_KERNELS, sizeof kernels, &kernels, NULL);
-    return kernels <= FEW_KERNELS || !strstr(key, "PoCL") || (own_cache && *own_cache == '0');
+    return kernels <= FEW_KERNELS || !cl->is_pocl || (own_cache && *own_cache == '0');
 }
 
-static void remember(cl_program program, const char *key)
+static void remember(const struct opencl *cl, cl_program program, const char *key)
 {
     size_t size = 0;
-    if (!is_worth_keeping(program, key) || !mc_has_cache() ||
+    if (!is_worth_keeping(cl, program) || !mc_has_cache() ||
         mc_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) || !size)
         return;
     unsigned char *binary = mc_allocate(size);
@@ -80,12 +90,13 @@ static void remember(cl_program program, const char *key)
 
 enum mc_status mc_cl_load(struct mc_device *device, const void *code, void **program)
 {
-    char *key = key_of(device->state, code);
+    char *options = options_for(device, code), *key = key_of(device->state, code, options);
     enum mc_status status = MC_OK;
-    *program = recall(device->state, key);
-    if (!*program && (status = build(device, code, program)) == MC_OK)
-        remember(*program, key);
+    *program = recall(device->state, key, options);
+    if (!*program && (status = build(device, code, options, program)) == MC_OK)
+        remember(device->state, *program, key);
     mc_free(key);
+    mc_free(options);
     return status;
 }
 
