@@ -120,13 +120,27 @@ bool covers(const struct model *model, isl_set *values, isl_set *points)
     return holds;
 }
 
+/* Whether the loops around the parallel one get to any of the points, which it keeps. A triangle's
+ * rows may all be shorter than is presumed. */
+static bool is_reached(const struct side *side, isl_set *points)
+{
+    points = isl_set_copy(points);
+    for (int depth = 0; depth < side->model->depth; depth++) {
+        isl_set *made = affine_loop(side, side->access->loops.items[depth], 0);
+        points = made ? isl_set_intersect(points, made) : points;
+    }
+    const bool is_any_left = isl_set_is_empty(points) == isl_bool_false;
+    isl_set_free(points);
+    return is_any_left;
+}
+
 bool always_meet(isl_ctx *isl, struct pair pair)
 {
     struct question question;
     start_question(&question, isl, pair);
     const struct model *model = &question.model;
     isl_set *all = meetings(&question, 0);
-    if (isl_set_is_empty(all) != isl_bool_false) {
+    if (!is_reached(&question.sides[0], all)) {
         isl_set_free(all);
         return false;
     }
@@ -142,7 +156,7 @@ bool sometimes_meet(isl_ctx *isl, struct pair pair)
     struct question question;
     start_question(&question, isl, pair);
     isl_set *points = meetings(&question, 0);
-    const bool is_shown = isl_set_is_empty(points) == isl_bool_false;
+    const bool is_shown = is_reached(&question.sides[0], points);
     isl_set_free(points);
     return is_shown;
 }
