@@ -28,7 +28,7 @@ WRONG = "of the output is"
 # Neighbouring reads are described as one, so a stencil loses an element where that is cut short.
 TWO_READS = r"(MC_READ \| MC_EXACT,(?: \.offset = \d+,)? \.size =) 8,"
 FAULTS = {
-    "dropped barrier": Fault("idiom", "random.cl", r"barrier\(CLK_\w+\);", ";", "data race"),
+    "dropped barrier": Fault("idiom", "random.cl", r"barrier\(CLK_[^)]+\);", ";", "data race"),
     "short halo": Fault("story", "random.host.c", TWO_READS, r"\1 4,", WRONG),
     "missing download": Fault("story", "random.host.c", r"\bmc_read\(", "(void)(", WRONG),
 }
@@ -38,6 +38,8 @@ def check_is_caught(fault: Fault, box: Sandbox) -> None:
     for seed in range(MOST_SEEDS):
         whole = trial_of(seed, 1)
         cases = [case for case in whole.cases if case.name.startswith(fault.case)]
+        if not cases:
+            continue
         trial = replace(whole, cases=cases, memory=None, shares=False)
         try:
             check_trial(trial, ["oclgrind"], box, fault.plant)
