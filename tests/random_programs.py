@@ -18,7 +18,7 @@ from pathlib import Path
 
 from generator.check import WATCHERS, check_trial
 from generator.source import Trial, program_text, trial_of
-from harness.sandbox import Failure, Sandbox, Settings
+from harness.sandbox import QUICK_POCL, Failure, Sandbox, Settings
 
 
 def read_options() -> argparse.Namespace:
@@ -32,6 +32,7 @@ def read_options() -> argparse.Namespace:
     add("--scale", type=float, default=1, help="multiplies the work of each loop")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     add("--keep", type=Path, default="build/random", help="the folder for loops that fail")
+    add("--quick", action="store_true", help="PoCL does not optimise kernels that have barriers")
     add("--verbose", action="store_true", help="a line for each program that passes")
     return parser.parse_args()
 
@@ -64,6 +65,8 @@ def try_seed(seed: int, options: argparse.Namespace) -> set[str] | None:
 
 def main() -> int:
     options = read_options()
+    if options.quick:
+        os.environ.update(QUICK_POCL)
     seeds = range(options.first, options.end)
     with ThreadPoolExecutor(options.jobs) as pool:
         outcomes = list(pool.map(lambda seed: try_seed(seed, options), seeds))

@@ -152,8 +152,9 @@ def through_nvcc(program: Program, flags: list[str], box: Sandbox) -> None:
     mesicc = box.settings.sanitized or box.settings.mesicc
     box.run(mesicc, "--target=cuda,opencl", "--emit=out", "--explain", *program.sources, *flags)
     nvcc = require("nvcc")
+    effort = [] if program.is_optimised else ["-Xcicc", "-O1"]
     for source in sorted((box.folder / "out").glob("*.cu")):
-        said = box.run(nvcc, "-cubin", "-arch=sm_90", source, "-o", "out/cubin").stderr
+        said = box.run(nvcc, "-cubin", "-arch=sm_90", *effort, source, "-o", "out/cubin").stderr
         expect(not said, f"nvcc says:\n{excerpt(said)}")
 
 

@@ -5,7 +5,10 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.sandbox import Env
+from harness.sandbox import QUICK_POCL, ROOT, Env
+
+# These are compiled just as a user's programs are. The rest trade that for time.
+OPTIMISED_FOLDERS = ["bench/workloads", "samples"]
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,14 @@ class Program:
         """The words of each line with this key, or one empty list if there is no such line."""
         return [shlex.split(remark.text) for remark in self.said(key)] or [[]]
 
+    @property
+    def is_optimised(self) -> bool:
+        in_folder = any(self.path.is_relative_to(ROOT / folder) for folder in OPTIMISED_FOLDERS)
+        return in_folder or not self.path.is_relative_to(ROOT) or bool(self.said("OPTIMISED"))
+
     def env(self) -> Env:
-        return dict(word.split("=", 1) for words in self.word_lists("ENV") for word in words)
+        own = dict(word.split("=", 1) for words in self.word_lists("ENV") for word in words)
+        return own if self.is_optimised else QUICK_POCL | own
 
     def runs_on(self, device: str) -> bool:
         allowed = self.word_lists("DEVICES")[0]

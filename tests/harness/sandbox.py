@@ -10,6 +10,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 TIMEOUT_SECONDS = 300
+# Undoes the macros by which libmc has PoCL optimise kernels with barriers, which is slow work.
+QUICK_POCL = {"POCL_EXTRA_BUILD_FLAGS": "-D__kernel=kernel -Dstatic=static"}
 
 Word = str | Path
 Env = dict[str, str]

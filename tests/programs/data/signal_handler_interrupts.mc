@@ -25,6 +25,6 @@ int main(void)
             least = data[i] < least ? data[i] : least;
         }
         if (round == 0)
-            alarm(least);
+            ualarm(100000 * least, 0);
     }
 }

@@ -1,6 +1,7 @@
 // Threads past the loop's end help to load tiles, and fail the tests that follow. Optimised before
 // its barriers are resolved, PoCL lets the first thread of a block decide those tests for all.
 // FLAGS: --stage=always --shared-mem=4096 --random-plans=49
+// OPTIMISED: the fault is the optimiser's
 // EXPLAIN: 1 chunk of 4
 #include <stdio.h>
 #include <stdlib.h>
