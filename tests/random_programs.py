@@ -18,7 +18,7 @@ from pathlib import Path
 
 from generator.check import WATCHERS, check_trial
 from generator.source import Trial, program_text, trial_of
-from harness.sandbox import QUICK_POCL, Failure, Sandbox, Settings
+from harness.sandbox import Failure, Sandbox, Settings
 
 
 def read_options() -> argparse.Namespace:
@@ -38,6 +38,7 @@ def read_options() -> argparse.Namespace:
 
 
 def attempt(trial: Trial, options: argparse.Namespace) -> set[str] | Failure:
+    trial = replace(trial, is_optimised=not options.quick)
     settings = Settings(options.mesicc.resolve(), None, options.devices.split(","), False)
     with tempfile.TemporaryDirectory(prefix="mesicc-random-") as folder:
         try:
@@ -65,8 +66,6 @@ def try_seed(seed: int, options: argparse.Namespace) -> set[str] | None:
 
 def main() -> int:
     options = read_options()
-    if options.quick:
-        os.environ.update(QUICK_POCL)
     seeds = range(options.first, options.end)
     with ThreadPoolExecutor(options.jobs) as pool:
         outcomes = list(pool.map(lambda seed: try_seed(seed, options), seeds))

@@ -26,6 +26,10 @@ COMMON_FLAGS = ["-O2", "-pthread", "-lm"]
 SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 # Test programs, and the OpenCL libraries, leave memory to the end of the process.
 IGNORE_LEAKS = {"ASAN_OPTIONS": "detect_leaks=0"}
+# Their kernels are like those of other programs, so nvcc meets them only in `make test-gpu`.
+USUAL_KERNELS = [
+    "bench/kernels", "tests/programs/data", "tests/programs/host_text", "tests/programs/runtime"
+]
 
 
 def run_serial(box: Sandbox, args: list[str], env: Env) -> str:
@@ -151,6 +155,8 @@ def through_nvcc(program: Program, flags: list[str], box: Sandbox) -> None:
     """The emitted CUDA compiles without a warning. The sanitized compiler emits it, if given."""
     mesicc = box.settings.sanitized or box.settings.mesicc
     box.run(mesicc, "--target=cuda,opencl", "--emit=out", "--explain", *program.sources, *flags)
+    if program.is_under(*USUAL_KERNELS):
+        return
     nvcc = require("nvcc")
     effort = [] if program.is_optimised else ["-Xcicc", "-O1"]
     for source in sorted((box.folder / "out").glob("*.cu")):

@@ -5,10 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.sandbox import QUICK_POCL, ROOT, Env
-
-# These are compiled just as a user's programs are. The rest trade that for time.
-OPTIMISED_FOLDERS = ["bench/workloads", "samples"]
+from harness.sandbox import FULL_POCL, ROOT, Env
 
 
 @dataclass(frozen=True)
@@ -36,14 +33,17 @@ class Program:
         """The words of each line with this key, or one empty list if there is no such line."""
         return [shlex.split(remark.text) for remark in self.said(key)] or [[]]
 
+    def is_under(self, *folders: str) -> bool:
+        return any(self.path.is_relative_to(ROOT / folder) for folder in folders)
+
     @property
     def is_optimised(self) -> bool:
-        in_folder = any(self.path.is_relative_to(ROOT / folder) for folder in OPTIMISED_FOLDERS)
-        return in_folder or not self.path.is_relative_to(ROOT) or bool(self.said("OPTIMISED"))
+        """Whether PoCL and nvcc take the time that they would take for a user."""
+        return bool(self.said("OPTIMISED")) or not self.is_under("tests", "bench/kernels")
 
     def env(self) -> Env:
         own = dict(word.split("=", 1) for words in self.word_lists("ENV") for word in words)
-        return own if self.is_optimised else QUICK_POCL | own
+        return FULL_POCL | own if self.is_optimised else own
 
     def runs_on(self, device: str) -> bool:
         allowed = self.word_lists("DEVICES")[0]

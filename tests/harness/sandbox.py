@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 TIMEOUT_SECONDS = 300
 # Undoes the macros by which libmc has PoCL optimise kernels with barriers, which is slow work.
 QUICK_POCL = {"POCL_EXTRA_BUILD_FLAGS": "-D__kernel=kernel -Dstatic=static"}
+FULL_POCL = {"POCL_EXTRA_BUILD_FLAGS": ""}
 
 Word = str | Path
 Env = dict[str, str]
@@ -92,11 +93,12 @@ class Sandbox:
         """Runs a command, which may fail. The caller's MC_ and make settings do not reach it."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("MC_", "MAKE"))}
         inherited["MC_CACHE"] = "0"  # Tests leave nothing in the user's cache.
+        inherited["OMP_WAIT_POLICY"] = "passive"  # Other tests can use the cores.
         try:
             return subprocess.run(
                 command,
                 cwd=self.folder,
-                env=inherited | (env or {}),
+                env=inherited | QUICK_POCL | (env or {}),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness.compare import check_on_device, check_output
 from harness.program import Program
-from harness.sandbox import ROOT, Env, Failure, Profile, Sandbox, expect
+from harness.sandbox import Env, Failure, Profile, Sandbox, expect
 
 UNCUT = "cannot be cut small enough"
 UNITS = {"K": 10, "M": 20, "G": 30}
@@ -45,7 +45,7 @@ def check_streamed(cap: int, profile: Profile, usual: Profile) -> int:
 
 
 def is_workload(program: Program) -> bool:
-    return program.path.is_relative_to(ROOT / "bench/workloads")
+    return program.is_under("bench/workloads")
 
 
 def must_stream(program: Program) -> bool:
@@ -86,7 +86,9 @@ def on_several_devices(program: Program, device: str, run: Run, box: Sandbox) ->
     settings: list[Env] = []
     if program.runs_on("cpu"):
         settings.append({"MC_DEVICE": f"{device}+cpu"})
-    if device == "opencl" and has_second_opencl_device(box.settings.mesicc):
+    is_about_sharing = must_stream(program) or program.is_under("tests/programs/sharing")
+    wants_two = is_about_sharing or not settings
+    if device == "opencl" and wants_two and has_second_opencl_device(box.settings.mesicc):
         settings.append({"MC_DEVICE": "opencl:0+opencl:1"} | TWO_POCLS)
     if settings and must_stream(program):
         caps = caps_for(program, run, box)[:1]
