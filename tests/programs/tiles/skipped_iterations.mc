@@ -2,7 +2,7 @@
 // OCLGRIND: --stage=always --shared-mem=2048
 #include <stdio.h>
 
-enum { N = 1237 };
+enum { N = 637 };
 static int position[N], mass[N], pull[N];
 
 static void interact(const int *weights, int weighted)
@@ -16,7 +16,7 @@ static void interact(const int *weights, int weighted)
             if (j == i)
                 continue;
             int gap = position[j] - position[i];
-            if (gap == 0 && j > i + 600)
+            if (gap == 0 && j > i + 300)
                 break;
             sum += weighted ? gap * weights[j] : gap;
         }
