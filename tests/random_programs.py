@@ -32,13 +32,11 @@ def read_options() -> argparse.Namespace:
     add("--scale", type=float, default=1, help="multiplies the work of each loop")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     add("--keep", type=Path, default="build/random", help="the folder for loops that fail")
-    add("--quick", action="store_true", help="PoCL does not optimise kernels that have barriers")
     add("--verbose", action="store_true", help="a line for each program that passes")
     return parser.parse_args()
 
 
 def attempt(trial: Trial, options: argparse.Namespace) -> set[str] | Failure:
-    trial = replace(trial, is_optimised=not options.quick)
     settings = Settings(options.mesicc.resolve(), None, options.devices.split(","), False)
     with tempfile.TemporaryDirectory(prefix="mesicc-random-") as folder:
         try:

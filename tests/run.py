@@ -23,7 +23,6 @@ to 1e-4. Comment lines in it say more:
                             memory that it used, and only a workload must be cut.
   // OCLGRIND               Also runs on Oclgrind, which must find no race or bad access.
   // OCLGRIND: --direct     The same, and once more with these options added.
-  // OPTIMISED: why         PoCL and nvcc optimise in full, as they do for workloads and samples.
   // SANITIZE               Also runs with the runtime under ASan and UBSan.
 
 A diagnostic (tests/diagnostics) has `// ERROR: text`, `// WARNING: text` or `// NOTE: text` at the

@@ -3,7 +3,7 @@
 import math
 
 from command.common import SQUARES
-from harness.sandbox import FULL_POCL, ROOT, Sandbox, expect, expect_equal, expect_text
+from harness.sandbox import ROOT, Sandbox, expect, expect_equal, expect_text
 
 COUNTED = """\
 #include <stdio.h>
@@ -53,9 +53,7 @@ def test_more_repeats_move_no_more_bytes(box: Sandbox) -> None:
     reduction_bytes = {"dot": 8, "histogram": 1024}
     for source in sorted(ROOT.glob("bench/workloads/*.mc")):
         box.mesicc("-O2", source)
-        few, many = (
-            box.profiled(box.device, "./a.out", "67", n, env=FULL_POCL)[1] for n in ("2", "20")
-        )
+        few, many = (box.profiled(box.device, "./a.out", "67", n)[1] for n in ("2", "20"))
         expect_equal(many["loops"][0]["launches"], 20, f"{source.stem}'s count of launches")
         for key in ("to_device_bytes", "to_host_bytes"):
             allowed = few[key] + 18 * reduction_bytes.get(source.stem, 0)

@@ -8,7 +8,7 @@ from pathlib import Path
 from generator.source import Case, Trial, program_text, trial_of
 from harness.checks import oclgrind_run
 from harness.compare import check_on_device, check_output
-from harness.sandbox import FULL_POCL, Env, Profile, Sandbox, excerpt, expect, target_option
+from harness.sandbox import Env, Profile, Sandbox, excerpt, expect, target_option
 
 KERNEL = re.compile(rb"/\* Passes:([a-z ]*)\*/\n[^\n]*\n(\w+)\(")
 Tamper = Callable[[Path], None]
@@ -52,7 +52,6 @@ def run_on(device: str, trial: Trial, box: Sandbox) -> tuple[str, Profile]:
     if device in WATCHERS:
         return compute_sanitizer_run(box, device, "emitted/random", env=env)
     env["POCL_CACHE_DIR"] = str(box.folder / "pocl")
-    env |= FULL_POCL if trial.is_optimised else {}
     shared = f"{device}+cpu" if trial.shares and device != "cpu" else device
     return box.profiled(shared, "emitted/random", env=env)
 

@@ -50,7 +50,6 @@ class Trial:
     options: list[str]
     memory: int | None  # For MC_DEVICE_MEM.
     shares: bool  # The CPU takes part in each loop.
-    is_optimised: bool = True  # By PoCL.
 
 
 def options_for(dice: Dice) -> list[str]:
@@ -117,7 +116,7 @@ def program_text(trial: Trial) -> str:
     cases = trial.cases
     pairs = [f"struct {kind.replace(' ', '_')}_pair {{ {kind} x, y; }};" for kind in NUMBERS]
     main = "\n".join(block("int main(void)", [case.call for case in cases]))
-    head = f"// FLAGS: {' '.join(trial.options)}\n// OCLGRIND\n// OPTIMISED\n"
+    head = f"// FLAGS: {' '.join(trial.options)}\n// OCLGRIND\n"
     if trial.memory:
         head += f"// ENV: MC_DEVICE_MEM={trial.memory}\n// HOST: it may not fit\n"
     parts = [head + PRELUDE, HELPERS, "\n".join(pairs), *(case.function for case in cases), main]

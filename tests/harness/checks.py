@@ -158,7 +158,7 @@ def through_nvcc(program: Program, flags: list[str], box: Sandbox) -> None:
     if program.is_under(*USUAL_KERNELS):
         return
     nvcc = require("nvcc")
-    effort = [] if program.is_optimised else ["-Xcicc", "-O1"]
+    effort = ["-Xcicc", "-O1"] if program.is_under("tests") else []  # Up to six times as fast.
     for source in sorted((box.folder / "out").glob("*.cu")):
         said = box.run(nvcc, "-cubin", "-arch=sm_90", *effort, source, "-o", "out/cubin").stderr
         expect(not said, f"nvcc says:\n{excerpt(said)}")

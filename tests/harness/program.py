@@ -5,7 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.sandbox import FULL_POCL, ROOT, Env
+from harness.sandbox import ROOT, Env
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,8 @@ class Program:
     def is_under(self, *folders: str) -> bool:
         return any(self.path.is_relative_to(ROOT / folder) for folder in folders)
 
-    @property
-    def is_optimised(self) -> bool:
-        """Whether PoCL and nvcc take the time that they would take for a user."""
-        return bool(self.said("OPTIMISED")) or not self.is_under("tests", "bench/kernels")
-
     def env(self) -> Env:
-        own = dict(word.split("=", 1) for words in self.word_lists("ENV") for word in words)
-        return FULL_POCL | own if self.is_optimised else own
+        return dict(word.split("=", 1) for words in self.word_lists("ENV") for word in words)
 
     def runs_on(self, device: str) -> bool:
         allowed = self.word_lists("DEVICES")[0]

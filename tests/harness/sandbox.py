@@ -10,9 +10,6 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 TIMEOUT_SECONDS = 300
-# Undoes the macros by which libmc has PoCL optimise kernels with barriers, which is slow work.
-QUICK_POCL = {"POCL_EXTRA_BUILD_FLAGS": "-D__kernel=kernel -Dstatic=static"}
-FULL_POCL = {"POCL_EXTRA_BUILD_FLAGS": ""}
 
 Word = str | Path
 Env = dict[str, str]
@@ -98,7 +95,7 @@ class Sandbox:
             return subprocess.run(
                 command,
                 cwd=self.folder,
-                env=inherited | QUICK_POCL | (env or {}),
+                env=inherited | (env or {}),
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,

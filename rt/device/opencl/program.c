@@ -11,18 +11,14 @@ enum { BLOCK_PRIVATE_KIB = 4096 };
 /* PoCL compiles up to this many soon enough for their binary to be worth asking for. */
 enum { FEW_KERNELS = 4 };
 
-/* On a CPU, PoCL turns the code between barriers into loops over work-items. If clang has first
- * rearranged the branches, one work-item may decide the others' tests, whatever barriers are added.
- * So clang must not optimise. PoCL still optimises those loops in a function that has one of these
- * attributes, which keep clang from marking it `optnone`. */
+/* On a CPU, PoCL turns the code between barriers into loops over work-items. Once its optimiser
+ * has rearranged the branches, one work-item may decide the others' tests. Wrong answers remain
+ * with more barriers, with `optnone` on the kernel, and with only clang's optimiser off. */
 static char *options_for(const struct mc_device *device, const char *source)
 {
-    static const char optimise_late[] = " -cl-opt-disable"
-                                        " -D__kernel=__attribute__((minsize))kernel"
-                                        " -Dstatic=__attribute__((always_inline))static";
     const struct opencl *cl = device->state;
     bool is_at_risk = cl->is_pocl && !device->model.is_gpu && strstr(source, "barrier(");
-    return mc_format("%s%s", cl->options, is_at_risk ? optimise_late : "");
+    return mc_format("%s%s", cl->options, is_at_risk ? " -cl-opt-disable" : "");
 }
 
 static enum mc_status build(struct mc_device *device, const char *source, const char *options,

@@ -1,5 +1,4 @@
 // Long loops on different streams still see each other's results, and take turns with scratch.
-// OPTIMISED: it runs for longer than it compiles
 #include <stdio.h>
 #include <stdlib.h>
 

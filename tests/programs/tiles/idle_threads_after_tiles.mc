@@ -1,7 +1,6 @@
-// Threads past the loop's end help to load tiles, and fail the tests that follow. Optimised before
-// its barriers are resolved, PoCL lets the first thread of a block decide those tests for all.
+// Threads past the loop's end help to load tiles, and fail the tests that follow. PoCL's optimiser
+// lets the first thread of a block decide those tests for all, so it must stay off here.
 // FLAGS: --stage=always --shared-mem=4096 --random-plans=49
-// OPTIMISED: the fault is the optimiser's
 // EXPLAIN: 1 chunk of 4
 #include <stdio.h>
 #include <stdlib.h>
