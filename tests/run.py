@@ -58,7 +58,8 @@ def read_options() -> argparse.Namespace:
     add("--devices", default="cpu,opencl", help="values of MC_DEVICE, with commas")
     add("--kinds", help="only these kinds of test, with commas: see docs/testing.md")
     add("--match", default="", help="only tests whose name holds this text")
-    add("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    # One more than the cores, as some tests spend their time waiting.
+    add("--jobs", type=int, default=len(os.sched_getaffinity(0)) + 1)
     add("--memory-parts", type=int, nargs="*", default=[4], metavar="N",
         help="also run each program with an Nth of the device memory that it used")
     add("--no-sharing", action="store_true", help="do not also run programs on several devices")
