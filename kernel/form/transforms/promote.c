@@ -91,7 +91,7 @@ static bool promote_over(struct promotion *promotion, const ir_block *span, ir_b
         touches = surely_touches(promotion, &head->body);
         runs = ir_binary(arena, head->compare, head->value, head->limit);
     }
-    if (!touches || ir_any_expr(runs, is_promoted, promotion))
+    if (!touches || ir_is_int(runs, false) || ir_any_expr(runs, is_promoted, promotion))
         return false;
     form_assume(promotion->form, touches);
     if (runs->kind != IR_INT)
